@@ -1,0 +1,52 @@
+"""What becomes of an object, and what the gates hand to one another."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.pod import Pod
+from kqlint.kube.reasons import Notes
+from kqlint.kube.requests import Amounts
+from kqlint.model.workload import PodSet
+
+Outcome = Literal["ok", "rejected", "inactive", "unadmittable", "uncreatable", "unschedulable", "partial", "unknown"]
+
+
+class Domain(NamedTuple):
+    """A place that topology-aware scheduling chose: `size` of the pods get these labels as their nodeSelector."""
+
+    labels: Mapping[str, str]
+    size: int
+
+
+class Assignment(NamedTuple):
+    """Kueue's admission of one pod set: `size` pods, a ResourceFlavor for each resource, and totals for the set."""
+
+    pod_set: PodSet
+    size: int
+    flavors: Mapping[str, Manifest]
+    usage: Amounts
+    borrows: bool = False
+    domains: tuple[Domain, ...] = ()
+
+
+class Batch(NamedTuple):
+    """Identical pods on their way to a node, with their flavors' labels and tolerations added."""
+
+    name: str
+    size: int
+    pod: Pod
+    size_at: tuple[Spot, ...] = ()
+    flavors: tuple[Manifest, ...] = ()
+
+
+class Verdict(NamedTuple):
+    """`queued` says that Kueue makes a Workload for it, and is None for an object that has no pods."""
+
+    manifest: Manifest
+    outcome: Outcome
+    notes: Notes = ()
+    queued: bool | None = None
+    assignments: tuple[Assignment, ...] = ()
+    local_queue: Manifest | None = None
+    cluster_queue: Manifest | None = None

@@ -1,0 +1,113 @@
+"""All that a gate may know of the cluster. It asks for a name and gets the object, Absent or a Gap."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.reasons import Gap, Notes, Reason
+from kqlint.kube.target import Target
+
+T = TypeVar("T")
+
+
+class Settings(NamedTuple):
+    """What the user said of the cluster. None means that nobody said.
+
+    With `closed_world`, what is in view is one whole stock cluster. `explain` asks the gates for Steps.
+    `local_policies` came from `--policy` or the config: they need no binding, and may read `kqlint.*`.
+    """
+
+    closed_world: bool = False
+    explain: bool = False
+    gpu_runtime_class: str | None = None
+    extended_resource_toleration: bool | None = None
+    autoscaled: bool = False
+    local_policies: tuple[Manifest, ...] = ()
+
+
+class Absent(NamedTuple):
+    """The name resolves nowhere, or to an object that the API server refuses, for the reasons in `rejected`."""
+
+    doubt: str = ""
+    help: str = ""
+    related: tuple[Spot, ...] = ()
+    rejected: tuple[Reason, ...] = ()
+
+    def reasons(self, rule: str, message: str, at: Spot, help: str) -> tuple[Reason, ...]:
+        """Why the referring object is stopped: the refusal if there was one, else the dangling name at `at`."""
+        return self.rejected or (Reason(rule, message, at, self.help or help, self.related).doubted(self.doubt),)
+
+
+class Listing:
+    """The accepted objects of one kind that an object can see. Unless `complete`, the cluster may have more."""
+
+    __slots__ = ("_derived", "complete", "items")
+
+    def __init__(self, items: tuple[Manifest, ...], complete: bool) -> None:
+        self.items = items
+        self.complete = complete
+        self._derived: dict[Any, Any] = {}
+
+    def derive(self, read: Callable[[Listing], T]) -> T:
+        """`read(self)`, worked out once: objects that see the same things share one Listing."""
+        if read not in self._derived:
+            self._derived[read] = read(self)
+        result: T = self._derived[read]
+        return result
+
+
+class Installed(NamedTuple):
+    """Kueue's accepted Configuration, if one is in view. With none, the shipped one holds.
+
+    `doubt` is set where it was found elsewhere in the project and may not be this cluster's. A `partial` one is a patch
+    or Helm values: what it omits is as shipped. `assumed` means that none is in view and the world is open, so every
+    integration is taken to be on.
+    """
+
+    configuration: Manifest | None = None
+    doubt: str = ""
+    partial: bool = False
+    assumed: bool = False
+
+
+class View(Protocol):
+    """`asker` is the object that holds the reference: a name means what it means there, in that object's namespace."""
+
+    @property
+    def settings(self) -> Settings: ...
+
+    def target(self, asker: Manifest) -> Target: ...
+
+    def kueue(self, asker: Manifest) -> Installed: ...
+
+    def find(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> Manifest | Absent | Gap:
+        """The accepted object of that kind and name. `namespace` replaces the asker's.
+
+        The kind `Scheduler` gives the KubeSchedulerConfiguration that has the profile.
+        """
+
+    def peek(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> Manifest | None:
+        """As `find`, for an object whose absence is no fault, such as the LocalQueue named `default`."""
+
+    def every(self, kind: str, asker: Manifest, namespace: str | None = None) -> Listing:
+        """All of a kind; of a namespaced kind, those in the asker's namespace. Not for workload kinds."""
+
+    def complete(self, kind: str, asker: Manifest) -> bool:
+        """Whether every object of the kind is in view."""
+
+    def namespace_labels(self, asker: Manifest) -> dict[str, str] | Gap:
+        """The labels of the asker's namespace, `kubernetes.io/metadata.name` among them."""
+
+    def cohort(self, member: Manifest) -> Listing:
+        """Every ClusterQueue and Cohort linked to a ClusterQueue or Cohort by cohort and parent names, itself too."""
+
+    def pod_group(self, pod: Manifest, name: str) -> Listing:
+        """The Pods that name this group beside `pod`, itself too, that pass the checks that need no view."""
+
+    def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
+        """`work(subject, view)`, worked out once for all who ask. `work` must be a module-level function."""
+
+    def applied(self, manifest: Manifest) -> Notes:
+        """What the apply gate said of an object that is no workload."""

@@ -1,0 +1,1 @@
+"""Kubernetes basics: manifests, quantities, selectors, taints, pods and schemas."""

@@ -1,0 +1,50 @@
+"""The kinds that the gates read, each with its API group."""
+
+KUEUE_GROUP = "kueue.x-k8s.io"
+
+# Nodes that exist or can be added, from the config's `nodePools` or a snapshot. No cluster has this kind.
+NODE_GROUP = "NodeGroup"
+
+_WORKLOADS = {
+    "": "Pod",
+    "apps": "DaemonSet Deployment ReplicaSet StatefulSet",
+    "batch": "CronJob Job",
+    "jobset.x-k8s.io": "JobSet",
+    "kubeflow.org": "JAXJob MPIJob PaddleJob PyTorchJob TFJob XGBoostJob",
+    KUEUE_GROUP: "Workload",
+    "leaderworkerset.x-k8s.io": "LeaderWorkerSet",
+    "ray.io": "RayCluster RayJob RayService",
+    "sparkoperator.k8s.io": "SparkApplication",
+    "trainer.kubeflow.org": "TrainJob",
+    "workload.codeflare.dev": "AppWrapper",
+}
+_NAMESPACED = {
+    "": "ConfigMap LimitRange PersistentVolumeClaim ResourceQuota Secret ServiceAccount",
+    KUEUE_GROUP: "LocalQueue",
+    "resource.k8s.io": "ResourceClaim ResourceClaimTemplate",
+    "trainer.kubeflow.org": "TrainingRuntime",
+}
+_CLUSTER_SCOPED = {
+    "": "Namespace Node",
+    "admissionregistration.k8s.io": "ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding",
+    "apiextensions.k8s.io": "CustomResourceDefinition",
+    "config.kueue.x-k8s.io": "Configuration",
+    "karpenter.sh": "NodePool",
+    "kqlint": NODE_GROUP,
+    "kubescheduler.config.k8s.io": "KubeSchedulerConfiguration",
+    KUEUE_GROUP: "AdmissionCheck ClusterQueue Cohort MultiKueueCluster MultiKueueConfig ProvisioningRequestConfig "
+    "ResourceFlavor Topology WorkloadPriorityClass",
+    "node.k8s.io": "RuntimeClass",
+    "resource.k8s.io": "DeviceClass DeviceTaintRule ResourceSlice",
+    "scheduling.k8s.io": "PriorityClass",
+    "trainer.kubeflow.org": "ClusterTrainingRuntime",
+}
+
+
+def _groups(table: dict[str, str]) -> dict[str, str]:
+    return {kind: group for group, kinds in table.items() for kind in kinds.split()}
+
+
+GROUP_OF = _groups(_WORKLOADS) | _groups(_NAMESPACED) | _groups(_CLUSTER_SCOPED)
+WORKLOAD_KINDS = frozenset(_groups(_WORKLOADS))
+CLUSTER_SCOPED_KINDS = frozenset(_groups(_CLUSTER_SCOPED))

@@ -1,0 +1,6 @@
+"""The names of the labels that several layers read."""
+
+QUEUE_NAME = "kueue.x-k8s.io/queue-name"
+POD_GROUP_NAME = "kueue.x-k8s.io/pod-group-name"
+NAMESPACE_NAME = "kubernetes.io/metadata.name"
+HOSTNAME = "kubernetes.io/hostname"

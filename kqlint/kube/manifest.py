@@ -1,0 +1,126 @@
+"""One Kubernetes object as it was written, and places within it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, GROUP_OF
+from kqlint.text.values import Fields, KeyPath, Span, dig
+
+T = TypeVar("T")
+
+
+class Location(NamedTuple):
+    """A span in a file. `file` is absolute, or `<stdin>`; `text` is the whole file, for excerpts."""
+
+    file: str
+    span: Span
+    text: str
+
+
+class Origin(Protocol):
+    """Where a manifest was written. The gates never look at it."""
+
+    @property
+    def file(self) -> str: ...
+
+    @property
+    def line(self) -> int: ...
+
+    def locate(self, path: KeyPath) -> Location:
+        """The key and value at `path`, or the nearest ancestor that is written down."""
+
+
+class Manifest:
+    """One object. Two manifests are equal only if they are the same one.
+
+    `data` is as written until the apply gate has checked it against its schema. From then on every field of an
+    accepted object has the schema's type and default, and nulls are gone. A string or quantity may be a Placeholder.
+    Any other placeholder has been taken out, and its path is in `holes`.
+
+    `role` is the kind where the API group is the one that kqlint knows it by, else "": Volcano's Job is no Job.
+    `namespace` is None for a cluster-scoped kind, and where the object may be applied to any namespace.
+    """
+
+    __slots__ = ("api_version", "data", "derived", "group", "holes", "kind", "name", "namespace", "origin", "role")
+
+    def __init__(self, data: Fields, origin: Origin, default_namespace: str | None = None) -> None:
+        self.data = data
+        self.origin = origin
+        self.api_version = _text(data.get("apiVersion"))
+        self.group = self.api_version.rpartition("/")[0]
+        self.kind = _text(data.get("kind"))
+        self.role = self.kind if GROUP_OF.get(self.kind) == self.group else ""
+        metadata = data.get("metadata")
+        metadata = metadata if isinstance(metadata, dict) else {}
+        self.name = _text(metadata.get("name")) or _text(metadata.get("generateName"))
+        self.namespace: str | None = None
+        if self.role not in CLUSTER_SCOPED_KINDS:
+            self.namespace = _text(metadata.get("namespace")) or default_namespace
+        self.holes: tuple[KeyPath, ...] = ()
+        self.derived: dict[Any, Any] = {}
+
+    def __repr__(self) -> str:
+        return f"<{self.title}>"
+
+    @property
+    def title(self) -> str:
+        """How messages name it: `Job research/train`."""
+        return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}".rstrip()
+
+    @property
+    def metadata(self) -> Fields:
+        return _fields(self.data.get("metadata"))
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return _fields(self.metadata.get("labels"))
+
+    @property
+    def annotations(self) -> dict[str, str]:
+        return _fields(self.metadata.get("annotations"))
+
+    @property
+    def spec(self) -> Fields:
+        return _fields(self.data.get("spec"))
+
+    def at(self, *path: str | int, label: str = "") -> Spot:
+        return Spot(self, path, label)
+
+
+class Spot(NamedTuple):
+    """A key path in a manifest, with the words to show beside it. The path need not be written down."""
+
+    manifest: Manifest
+    path: KeyPath
+    label: str = ""
+
+    def at(self, *path: str | int, label: str = "") -> Spot:
+        return Spot(self.manifest, self.path + path, label)
+
+    @property
+    def value(self) -> Any:
+        return dig(self.manifest.data, *self.path)
+
+
+def once_per_manifest(read: Callable[[Manifest], T]) -> Callable[[Manifest], T]:
+    """Keep a reader's result on the manifest, so that a queue is read once however many jobs use it."""
+
+    @wraps(read)
+    def remembered(manifest: Manifest) -> T:
+        if read not in manifest.derived:
+            manifest.derived[read] = read(manifest)
+        result: T = manifest.derived[read]
+        return result
+
+    return remembered
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def _fields(value: object) -> Fields:
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,48 @@
+"""What Kueue queues. Past this point nothing asks which kind of job it was."""
+
+from typing import NamedTuple
+
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.pod import Pod
+
+
+class SliceLayer(NamedTuple):
+    level: str
+    size: int
+
+
+class TopologyRequest(NamedTuple):
+    """A pod set's wishes for topology-aware scheduling. `slices` go from the coarsest layer to the finest."""
+
+    at: Spot
+    required: str | None = None
+    preferred: str | None = None
+    unconstrained: bool | None = None
+    slices: tuple[SliceLayer, ...] = ()
+    group: str | None = None
+
+
+class PodSet(NamedTuple):
+    """Identical pods. `size_at` are the fields whose product is `size`; `min_size` allows partial admission."""
+
+    name: str
+    size: int
+    pod: Pod
+    size_at: tuple[Spot, ...] = ()
+    min_size: int | None = None
+    topology: TopologyRequest | None = None
+
+
+class Workload(NamedTuple):
+    """Pod sets that Kueue admits together or not at all.
+
+    `copies` is how many such Workloads the object makes, each admitted by itself: a Deployment's replicas, or a
+    LeaderWorkerSet's groups.
+    """
+
+    manifest: Manifest
+    queue: str
+    queue_at: Spot
+    pod_sets: tuple[PodSet, ...]
+    copies: int = 1
+    copies_at: Spot | None = None

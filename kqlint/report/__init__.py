@@ -1,0 +1,1 @@
+"""Findings and verdicts as text, a file per format."""

@@ -1,0 +1,1 @@
+"""The rule registry, and the way from verdicts to findings."""

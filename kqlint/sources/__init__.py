@@ -1,0 +1,1 @@
+"""Files, stdin, Lists, kustomize, Helm and snapshots, read into manifests."""

@@ -1,0 +1,39 @@
+"""The values that a document is made of, and addresses within it."""
+
+from typing import Any, NamedTuple
+
+Fields = dict[str, Any]
+KeyPath = tuple[str | int, ...]
+
+
+class Placeholder(str):
+    """A scalar that a template will fill in, wholly or in part. Its text is what the file says, such as `${QUEUE}`."""
+
+    __slots__ = ()
+
+
+class Span(NamedTuple):
+    """Lines and columns start at 1; `end_column` is one past the end."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+def dig(value: Any, *path: str | int) -> Any:
+    """The value at a key path, or None where the path leads nowhere."""
+    for step in path:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+            value = value[step]
+        else:
+            return None
+    return value
+
+
+def show_path(path: KeyPath) -> str:
+    """A key path as people write it: `spec.containers[0].resources.limits[nvidia.com/gpu]`."""
+    steps = (f".{step}" if isinstance(step, str) and step.isidentifier() else f"[{step}]" for step in path)
+    return "".join(steps).removeprefix(".")

@@ -1,0 +1,1 @@
+"""What each object can see: names resolve to their nearest definition, one plain view per alternative."""
