@@ -1,0 +1,70 @@
+"""The API server's rules for labels, annotations and label selectors, wherever they appear.
+
+Each check takes the spot of the mapping itself, such as `manifest.at("metadata", "labels")`, after the schema walk.
+"""
+
+from collections.abc import Iterator
+
+from kqlint.kube.manifest import Spot
+from kqlint.kube.names import label_value_fault, qualified_name_fault
+from kqlint.kube.reasons import Reason
+from kqlint.text.values import Fields, Placeholder
+from kqlint.text.words import closest, listed
+
+_MOST_ANNOTATION_BYTES = 256 * 1024
+_SELECTOR_OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist")
+_KEY_HELP = "write a key such as `team` or `example.com/team`"
+_VALUE_HELP = "use at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end"
+
+
+def refusal(rule: str, at: Spot, why: str, help: str, *related: Spot) -> Reason:
+    """The API server will not take the object that `at` is in."""
+    return Reason(rule, f"{at.manifest.title} will be rejected: {why}", at, help, related)
+
+
+def check_labels(spot: Spot) -> Iterator[Reason]:
+    """Also for a `nodeSelector` or `matchLabels`."""
+    for key, value in (spot.value or {}).items():
+        if fault := qualified_name_fault(key):
+            yield refusal("invalid-label", spot.at(key), f"the label key {key!r} {fault}", _KEY_HELP)
+        if fault := label_value_fault(value):
+            yield refusal("invalid-label", spot.at(key), f"the value {value!r} of label {key} {fault}", _VALUE_HELP)
+
+
+def check_annotations(spot: Spot) -> Iterator[Reason]:
+    size = 0
+    for key, value in (spot.value or {}).items():
+        size += len(f"{key}{value}".encode(errors="replace"))
+        if type(key) is not Placeholder and (fault := qualified_name_fault(key.lower())):
+            yield refusal("invalid-label", spot.at(key), f"the annotation key {key!r} {fault}", _KEY_HELP)
+    if size > _MOST_ANNOTATION_BYTES:
+        why = f"its annotations come to {size} bytes, and at most {_MOST_ANNOTATION_BYTES} are allowed"
+        yield refusal("invalid-value", spot, why, "move the large values to a ConfigMap")
+
+
+def check_label_selector(spot: Spot) -> Iterator[Reason]:
+    selector = spot.value or {}
+    if "matchLabels" in selector:
+        yield from check_labels(spot.at("matchLabels"))
+    for index, requirement in enumerate(selector.get("matchExpressions") or ()):
+        yield from _check_requirement(requirement, spot.at("matchExpressions", index))
+
+
+def _check_requirement(requirement: Fields, spot: Spot) -> Iterator[Reason]:
+    key, operator, values = requirement.get("key", ""), requirement.get("operator", ""), requirement.get("values") or ()
+    if fault := qualified_name_fault(key):
+        yield refusal("invalid-selector", spot.at("key"), f"the selector key {key!r} {fault}", _KEY_HELP)
+    if operator not in _SELECTOR_OPERATORS and type(operator) is not Placeholder:
+        meant = closest(operator, _SELECTOR_OPERATORS)
+        help = f"did you mean {meant}?" if meant else f"use {listed(_SELECTOR_OPERATORS, 'or')}"
+        yield refusal("invalid-selector", spot.at("operator"), f"{operator!r} is no selector operator", help)
+    elif operator in ("In", "NotIn") and not values:
+        why = f"the selector on {key} has operator {operator} and no values"
+        yield refusal("invalid-selector", spot.at("values"), why, "list the values, or use Exists or DoesNotExist")
+    elif operator in ("Exists", "DoesNotExist") and values:
+        why = f"the selector on {key} has values, and operator {operator} takes none"
+        yield refusal("invalid-selector", spot.at("values"), why, "remove the values, or use In or NotIn")
+    for index, value in enumerate(values):
+        if fault := label_value_fault(value):
+            why = f"the selector value {value!r} {fault}"
+            yield refusal("invalid-selector", spot.at("values", index), why, _VALUE_HELP)
