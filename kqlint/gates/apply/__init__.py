@@ -1,0 +1,1 @@
+"""The apply gate: what the API server does with an object."""
