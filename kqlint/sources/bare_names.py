@@ -1,0 +1,35 @@
+"""Placeholders with no brackets: a bare `NODEPOOL_NAME` where a name or an amount belongs."""
+
+import re
+from typing import Any
+
+from kqlint.kube.manifest import Manifest
+from kqlint.text.values import Placeholder
+
+_SHOUTED = re.compile(r"(?<![A-Za-z0-9_])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![A-Za-z0-9_])")
+_ANY_CAPITALS = re.compile(r"[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)+|[A-Z]{4,}")
+_MAYBE_SHOUTED = re.compile(r"_[A-Z0-9]|: [A-Z]{4}")
+_NAME_FIELDS = frozenset({"name", "namespace", "clusterQueue", "cohort", "cohortName", "kueue.x-k8s.io/queue-name"})
+# In these, capitals are what people mean.
+_LITERAL = frozenset({"env", "envFrom", "command", "args", "capabilities", "data", "stringData", "annotations"})
+
+
+def mark_bare_names(manifest: Manifest, written: str) -> Manifest:
+    """The manifest, with each such value made a Placeholder. `written` is its text, to spare most of them the walk."""
+    if not manifest.role or not _MAYBE_SHOUTED.search(written) or not _mark(manifest.data):
+        return manifest
+    marked = Manifest(manifest.data, manifest.origin, manifest.namespace)
+    marked.holes = manifest.holes
+    return marked
+
+
+def _mark(holder: dict[str, Any] | list[Any]) -> bool:
+    changed = False
+    for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
+        if type(value) is str:
+            if ("_" in value and _SHOUTED.search(value)) or (key in _NAME_FIELDS and _ANY_CAPITALS.fullmatch(value)):
+                holder[key] = Placeholder(value)  # type: ignore[index]
+                changed = True
+        elif isinstance(value, (dict, list)) and key not in _LITERAL:
+            changed |= _mark(value)
+    return changed

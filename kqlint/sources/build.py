@@ -1,0 +1,29 @@
+"""What kustomize and Helm make of a folder."""
+
+from typing import NamedTuple
+
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Notes
+
+
+class Build(NamedTuple):
+    """Objects that are applied together: a leaf overlay, or a chart with its values.
+
+    `folder` is absolute. `opaque` says what was left out that could define more objects, such as "a remote base".
+    """
+
+    folder: str
+    manifests: tuple[Manifest, ...]
+    inputs: frozenset[str] = frozenset()
+    opaque: str = ""
+
+
+class Builds(NamedTuple):
+    """`used` holds every file that belongs to a build, made or not: such a file is never judged by itself.
+
+    `notes` are Gaps (one for each thing not judged; equal ones are counted) and faults of files.
+    """
+
+    builds: tuple[Build, ...] = ()
+    used: frozenset[str] = frozenset()
+    notes: Notes = ()
