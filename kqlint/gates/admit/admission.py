@@ -1,0 +1,63 @@
+"""The result of the admit gate, and the pods that it lets go."""
+
+from typing import NamedTuple
+
+from kqlint.gates.verdict import Assignment, Batch
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.pod import Pod
+from kqlint.kube.reasons import Notes
+from kqlint.model.queues import Flavor, read_flavor
+
+
+class Round(NamedTuple):
+    """`copies` Workloads that are admitted alike. Each assignment is for one of them."""
+
+    assignments: tuple[Assignment, ...]
+    copies: int = 1
+
+
+class Admission(NamedTuple):
+    """With no rounds it is unadmittable if the notes hold a stopper, else unknown.
+
+    With rounds, a stopper says why only some of the copies are admitted. `elsewhere` means that the pods are not for
+    the nodes in view: MultiKueue sends them away, or a ProvisioningRequest adds nodes for them.
+    """
+
+    notes: Notes = ()
+    rounds: tuple[Round, ...] = ()
+    local_queue: Manifest | None = None
+    cluster_queue: Manifest | None = None
+    elsewhere: bool = False
+
+    @property
+    def admitted_copies(self) -> int:
+        return sum(each.copies for each in self.rounds)
+
+
+def batches_of(admission: Admission) -> tuple[Batch, ...]:
+    """The admitted pods, with what Kueue adds to them. A pod that no topology domain takes is in no batch."""
+    batches = []
+    for assignments, copies in admission.rounds:
+        for assignment in assignments:
+            pod_set = assignment.pod_set
+            flavors = tuple(dict.fromkeys(assignment.flavors.values()))
+            pod = pod_set.pod
+            for flavor in flavors:
+                pod = _on_flavor(pod, read_flavor(flavor))
+            for labels, size in assignment.domains or (({}, assignment.size),):
+                placed = pod.with_spec(nodeSelector={**pod.node_selector, **labels}) if labels else pod
+                batches.append(Batch(pod_set.name, size * copies, placed, pod_set.size_at, flavors))
+    return tuple(batches)
+
+
+def _on_flavor(pod: Pod, flavor: Flavor) -> Pod:
+    if labels := {key: value for key, value in flavor.labels.items() if key not in pod.node_selector}:
+        pod = pod.with_spec(nodeSelector=pod.node_selector | labels)
+        for key in labels:
+            pod = pod.with_source(("spec", "nodeSelector", key), flavor.manifest.at("spec", "nodeLabels", key))
+    for index, toleration in enumerate(flavor.tolerations):
+        if toleration not in pod.tolerations:
+            source = flavor.manifest.at("spec", "tolerations", index)
+            pod = pod.with_source(("spec", "tolerations", len(pod.tolerations)), source)
+            pod = pod.with_spec(tolerations=[*pod.tolerations, toleration])
+    return pod

@@ -1,0 +1,161 @@
+"""Kueue's queues, cohorts, flavors and checks, the same in both API versions. The readers take accepted manifests."""
+
+from typing import NamedTuple
+
+from kqlint.kube.manifest import Manifest, Spot, once_per_manifest
+from kqlint.kube.quantity import UNLIMITED, counted, parse_quantity
+from kqlint.text.values import Fields, dig
+
+MULTIKUEUE = "kueue.x-k8s.io/multikueue"
+PROVISIONING = "kueue.x-k8s.io/provisioning-request"
+
+
+class Reference(NamedTuple):
+    name: str
+    at: Spot
+
+
+class Quota(NamedTuple):
+    """One resource of one flavor. A placeholder is read generously: an UNLIMITED quota, and no limit."""
+
+    nominal: int
+    borrowing_limit: int | None
+    lending_limit: int | None
+    at: Spot
+
+
+class FlavorQuotas(NamedTuple):
+    name: str
+    quotas: dict[str, Quota]
+    at: Spot
+
+
+class ResourceGroup(NamedTuple):
+    """Resources that a pod set takes from one and the same flavor. Kueue tries `flavors` in order."""
+
+    resources: tuple[str, ...]
+    flavors: tuple[FlavorQuotas, ...]
+    at: Spot
+
+
+class CheckUse(NamedTuple):
+    """An admission check that a ClusterQueue names. It applies to every flavor where `on_flavors` is empty."""
+
+    check: Reference
+    on_flavors: tuple[str, ...] = ()
+
+
+class Cohort(NamedTuple):
+    manifest: Manifest
+    parent: Reference | None
+    groups: tuple[ResourceGroup, ...]
+
+
+class ClusterQueue(NamedTuple):
+    """`parent` is its cohort. One that `shuns_borrowing` tries later flavors before it borrows."""
+
+    manifest: Manifest
+    parent: Reference | None
+    groups: tuple[ResourceGroup, ...]
+    namespace_selector: Fields | None
+    checks: tuple[CheckUse, ...]
+    shuns_borrowing: bool
+
+
+class Flavor(NamedTuple):
+    manifest: Manifest
+    labels: dict[str, str]
+    taints: list[Fields]
+    tolerations: list[Fields]
+    topology: Reference | None
+
+
+def reference(spot: Spot) -> Reference | None:
+    name = spot.value
+    return Reference(name, spot) if name else None
+
+
+@once_per_manifest
+def read_cluster_queue(manifest: Manifest) -> ClusterQueue:
+    spec = manifest.spec
+    return ClusterQueue(
+        manifest,
+        parent=reference(manifest.at("spec", "cohort" if "cohort" in spec else "cohortName")),
+        groups=_read_groups(manifest),
+        namespace_selector=spec.get("namespaceSelector"),
+        checks=_read_checks(manifest),
+        shuns_borrowing=dig(spec, "flavorFungibility", "whenCanBorrow") == "TryNextFlavor",
+    )
+
+
+@once_per_manifest
+def read_cohort(manifest: Manifest) -> Cohort:
+    parent = manifest.at("spec", "parent" if "parent" in manifest.spec else "parentName")
+    return Cohort(manifest, reference(parent), _read_groups(manifest))
+
+
+@once_per_manifest
+def read_flavor(manifest: Manifest) -> Flavor:
+    spec = manifest.spec
+    return Flavor(
+        manifest,
+        labels=spec.get("nodeLabels") or {},
+        taints=spec.get("nodeTaints") or [],
+        tolerations=spec.get("tolerations") or [],
+        topology=reference(manifest.at("spec", "topologyName")),
+    )
+
+
+@once_per_manifest
+def read_levels(topology: Manifest) -> tuple[str, ...]:
+    """The node labels of a Topology, from the widest level to the narrowest."""
+    return tuple(level.value.get("nodeLabel", "") for level in _entries(topology.at("spec", "levels")))
+
+
+def stop_policy(queue: Manifest) -> str | None:
+    """What holds a ClusterQueue or LocalQueue, if anything does."""
+    policy = queue.spec.get("stopPolicy")
+    return policy if policy in ("Hold", "HoldAndDrain") else None
+
+
+def _entries(listing: Spot) -> list[Spot]:
+    return [listing.at(index) for index, entry in enumerate(listing.value or ()) if entry is not None]
+
+
+def _read_groups(manifest: Manifest) -> tuple[ResourceGroup, ...]:
+    return tuple(
+        ResourceGroup(
+            tuple(resource.value for resource in _entries(group.at("coveredResources"))),
+            tuple(map(_read_flavor_quotas, _entries(group.at("flavors")))),
+            group,
+        )
+        for group in _entries(manifest.at("spec", "resourceGroups"))
+    )
+
+
+def _read_flavor_quotas(flavor: Spot) -> FlavorQuotas:
+    quotas = {entry.value.get("name", ""): _read_quota(entry) for entry in _entries(flavor.at("resources"))}
+    return FlavorQuotas(flavor.value.get("name", ""), quotas, flavor.at("name"))
+
+
+def _read_quota(entry: Spot) -> Quota:
+    fields = entry.value
+
+    def amount(field: str, default: int | None = None) -> int | None:
+        written = fields.get(field, default)
+        parsed = None if written is None else parse_quantity(written)
+        return None if parsed is None else counted(fields.get("name", ""), parsed)
+
+    nominal = amount("nominalQuota", 0)
+    return Quota(UNLIMITED if nominal is None else nominal, amount("borrowingLimit"), amount("lendingLimit"), entry)
+
+
+def _read_checks(manifest: Manifest) -> tuple[CheckUse, ...]:
+    # v1beta1's plain list replaces the strategy; the two are not merged.
+    if plain := _entries(manifest.at("spec", "admissionChecks")):
+        return tuple(CheckUse(check) for entry in plain if (check := reference(entry)))
+    return tuple(
+        CheckUse(check, tuple(rule.value.get("onFlavors") or ()))
+        for rule in _entries(manifest.at("spec", "admissionChecksStrategy", "admissionChecks"))
+        if (check := reference(rule.at("name")))
+    )
