@@ -1,18 +1,31 @@
 """Nodes, with identical ones folded into pools."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
+from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Spot
+from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.requests import Amounts
-from kqlint.text.values import Fields
+from kqlint.text.values import Fields, Placeholder
+
+T = TypeVar("T")
+
+UNBOUNDED = 10**12
+KARPENTER_POOL = "karpenter.sh/nodepool"
+
+_ON_EVERY_NODE = ("cpu", "memory", "pods", "ephemeral-storage")
+_CLOUD_DOMAINS = ("karpenter.", "k8s.aws", "eks.amazonaws.com", "kubernetes.azure.com")
 
 
 class Pool(NamedTuple):
-    """`size` nodes that differ only in their names.
+    """`size` nodes that differ only in their names; UNBOUNDED where an autoscaler has no stated limit.
 
-    `labels` lacks the hostname where it is each node's own; `node_names` is empty where the names are not known.
+    `labels` lacks the hostname where it is each node's own, which `own_hostnames` tells from nodes that have no such
+    label. `node_names` is empty where the names are not known, and `hostnames` where they equal the names.
     A `sketched` pool comes from the config or an autoscaler, not from real nodes: the `pods`, `ephemeral-storage` and
-    `kubernetes.io` labels that it omits are unknown, not absent.
+    `kubernetes.io` labels that it omits are unknown, not absent. Unless `sized`, all of `allocatable` is unknown.
+    Karpenter picks each node's further labels within `requirements`, and stops at the totals in `limits`.
     """
 
     name: str
@@ -25,10 +38,77 @@ class Pool(NamedTuple):
     cordoned: bool = False
     ready: bool = True
     sketched: bool = False
+    own_hostnames: bool = True
+    hostnames: tuple[str, ...] = ()
+    sized: bool = True
+    requirements: tuple[Fields, ...] = ()
+    limits: tuple[tuple[str, int], ...] = ()
+
+    def offers(self, resource: str) -> int:
+        """How much of a resource each node has; UNLIMITED where that is unknown."""
+        unknown = not self.sized or (self.sketched and resource in _ON_EVERY_NODE)
+        return self.allocatable.get(resource, UNLIMITED if unknown else 0)
+
+    def leaves_open(self, key: str) -> bool:
+        """Whether its nodes may have this label, although `labels` does not say so."""
+        if not self.sketched or key in self.labels:
+            return False
+        domain = key.rpartition("/")[0]
+        if domain.endswith("kubernetes.io") or any(each.get("key") == key for each in self.requirements):
+            return True
+        return KARPENTER_POOL in self.labels and any(cloud in domain for cloud in _CLOUD_DOMAINS)
+
+    def node_name(self, index: int) -> str:
+        """A Placeholder where the name is not known."""
+        return self.node_names[index] if index < len(self.node_names) else Placeholder(f"{self.name}-{index + 1}")
+
+    def node_labels(self, index: int) -> dict[str, str]:
+        """The labels of one node, with its hostname."""
+        if not self.own_hostnames:
+            return self.labels
+        return self.labels | {HOSTNAME: self.hostnames[index] if self.hostnames else self.node_name(index)}
 
 
-class Fleet(NamedTuple):
-    """The nodes in view. `doubt` says why there may be more, such as an autoscaler: doubt every reason with it."""
+class Fleet:
+    """The nodes in view. `doubt` says why there may be more, such as an autoscaler: doubt every reason with it.
 
-    pools: tuple[Pool, ...]
-    doubt: str = ""
+    A `sampled` fleet was found in manifests, and nothing says that they are all the nodes.
+    """
+
+    __slots__ = ("_derived", "doubt", "pools", "sampled")
+
+    def __init__(self, pools: tuple[Pool, ...], doubt: str = "", sampled: bool = False) -> None:
+        self.pools = pools
+        self.doubt = doubt
+        self.sampled = sampled
+        self._derived: dict[Any, Any] = {}
+
+    def derive(self, read: Callable[["Fleet"], T]) -> T:
+        """`read(self)`, worked out once: objects that see the same nodes share one Fleet."""
+        if read not in self._derived:
+            self._derived[read] = read(self)
+        result: T = self._derived[read]
+        return result
+
+    def may_have(self, labels: Mapping[str, str]) -> Sequence[int]:
+        """The positions of a short list of pools that holds every pool with these labels."""
+        by_label, loose = self.derive(_index_labels)
+        lists = [
+            by_label.get((key, value), ())
+            for key, value in labels.items()
+            if key != HOSTNAME and Placeholder not in (type(key), type(value))
+        ]
+        return [*min(lists, key=len), *loose] if lists else range(len(self.pools))
+
+
+def _index_labels(fleet: Fleet) -> tuple[dict[tuple[str, str], list[int]], list[int]]:
+    """Pools by label, and apart from them the pools whose labels are not all known."""
+    by_label: dict[tuple[str, str], list[int]] = {}
+    loose = []
+    for position, pool in enumerate(fleet.pools):
+        if pool.sketched or Placeholder in map(type, pool.labels.values()):
+            loose.append(position)
+        else:
+            for label in pool.labels.items():
+                by_label.setdefault(label, []).append(position)
+    return by_label, loose

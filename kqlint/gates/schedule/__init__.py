@@ -1,0 +1,1 @@
+"""The schedule gate: which nodes take the pods, and how many of the pods run."""
