@@ -37,3 +37,12 @@ def show_path(path: KeyPath) -> str:
     """A key path as people write it: `spec.containers[0].resources.limits[nvidia.com/gpu]`."""
     steps = (f".{step}" if isinstance(step, str) and step.isidentifier() else f"[{step}]" for step in path)
     return "".join(steps).removeprefix(".")
+
+
+def copied(value: Any) -> Any:
+    """A deep copy, many times faster than the standard library's."""
+    if type(value) is dict:
+        return {key: copied(item) for key, item in value.items()}
+    if type(value) is list:
+        return [copied(item) for item in value]
+    return value

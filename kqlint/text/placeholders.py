@@ -1,0 +1,34 @@
+"""Which text is a template's placeholder."""
+
+import re
+from functools import cache
+
+from kqlint.text.values import Placeholder
+
+# One level of braces may nest, as in `${A:-${B}}` and `{{ x | default({}) }}`.
+_BRACED = r"(?:[^{}\n]|\{[^{}\n]*\})*"
+_DIRECTIVE_KEYS = "patch|ref|schema|retainKeys|setElementOrder|deleteFromPrimitiveList"
+PLACEHOLDER = "|".join(
+    (
+        r"\{\{(?:[^{}`\n]|`[^`\n]*`|\{[^{}\n]*\})*\}\}",
+        r"\{%" + _BRACED + r"%\}",
+        r"[$%]\{" + _BRACED + r"\}",
+        rf"\$(?!(?:{_DIRECTIVE_KEYS})\b)[A-Za-z_][A-Za-z0-9_]*",
+        r"<[A-Za-z](?:[\w ./|:-]{0,80}[\w.])?>",
+        r"__[A-Z][A-Z0-9_-]{0,80}__",
+    )
+)
+
+
+def may_hold_placeholder(text: str) -> bool:
+    return "$" in text or "{" in text or "<" in text or "__" in text
+
+
+def marked(text: str) -> str:
+    """The same text, as a Placeholder if a template will fill in any of it."""
+    return Placeholder(text) if may_hold_placeholder(text) and _pattern().search(text) else text
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    return re.compile(PLACEHOLDER)

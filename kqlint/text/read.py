@@ -1,0 +1,111 @@
+"""A file's text to its documents, split and read as kubectl does it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kqlint.text.document import Document
+from kqlint.text.placeholders import marked
+from kqlint.text.plain import read_plain
+from kqlint.text.plain_lines import NotPlain
+from kqlint.text.problems import Fault, Unreadable
+
+if TYPE_CHECKING:
+    from kqlint.text.full import FullReader
+
+__all__ = ["Document", "read_documents"]
+
+
+def read_documents(text: str, templated: bool = False, every_branch: bool = False) -> list[Document | Unreadable]:
+    """YAML or JSON. A broken document costs only itself, and empty ones are left out. No two values are one object.
+
+    With `templated`, placeholders come out as Placeholder. Of an if and its else only the first is read, unless
+    `every_branch`.
+    """
+    head = text[:4096].lstrip()
+    if head.startswith("{") and not head.startswith(("{{", "{%", "{#")):
+        return _read_json(text, templated, every_branch)
+    return _read_yaml(text, 0, templated, every_branch)
+
+
+def _read_yaml(text: str, offset: int, templated: bool, every_branch: bool) -> list[Document | Unreadable]:
+    found: list[Document | Unreadable] = []
+    full: FullReader | None = None
+    line = 1 + text.count("\n", 0, offset)
+    for start, end, next_start in _split(text, offset):
+        source = text[start:end]
+        if "\r" in source:
+            source = source.replace("\r\n", "\n")
+        try:
+            data = read_plain(source if source.endswith("\n") else source + "\n", templated)
+        except NotPlain:
+            full = full or _full_reader(text, templated, every_branch)
+            found += full.read(Document(None, line, start, end, line))
+        else:
+            if data is not None:
+                found.append(Document(data, line + _leading_lines(source), start, end, line))
+        line += source.count("\n")
+        after_dashes = text[end + 3 : next_start].strip()
+        if after_dashes and after_dashes[0] != "#":
+            found.append(_bad_separator(line, end, next_start, templated and marked(after_dashes) is not after_dashes))
+        line += 1
+    return found
+
+
+def _split(text: str, start: int) -> Iterator[tuple[int, int, int]]:
+    """Each document's start and end, and the end of the line that separates it from the next."""
+    size = len(text)
+    while start < size:
+        start += text.startswith("\ufeff", start)
+        end = start if text.startswith("---", start) else text.find("\n---", start) + 1 or size
+        next_start = text.find("\n", end) + 1 or size
+        yield start, end, next_start
+        start = next_start
+
+
+def _leading_lines(source: str) -> int:
+    count = position = 0
+    while source[position] in " #\n":
+        line_end = source.find("\n", position)
+        if line_end < 0 or source[position:line_end].lstrip(" ")[:1] not in ("", "#"):
+            break
+        count, position = count + 1, line_end + 1
+    return count
+
+
+def _bad_separator(line: int, start: int, end: int, templated: bool) -> Unreadable:
+    problem = Unreadable("kubectl allows only a comment after `---`", "move the rest to the next line", line, 4)
+    problem.start, problem.end, problem.templated = start, end, templated
+    return problem
+
+
+def _full_reader(text: str, templated: bool, every_branch: bool) -> FullReader:
+    from kqlint.text.full import FullReader
+
+    return FullReader(text, templated, every_branch)
+
+
+def _read_json(text: str, templated: bool, every_branch: bool) -> list[Document | Unreadable]:
+    """Text that is no JSON after all is read as YAML, unless two objects have shown it to be a stream."""
+    from kqlint.text.json_stream import read_json
+
+    documents, fault = read_json(text, templated)
+    found: list[Document | Unreadable] = []
+    for document in documents:
+        found += [document] if document.data is not None else _full_reader(text, templated, False).read(document)
+    if fault is None:
+        return found
+    if len(documents) > 1:
+        return [*found, _json_problem(text, fault)]
+    offset = documents[0].end if documents else 0
+    rest = _read_yaml(text, offset, templated, every_branch)
+    if len(rest) == 1 and isinstance(rest[0], Unreadable) and text[offset:].lstrip("{ \t\r\n").startswith('"'):
+        return [*found, rest[0] if templated and marked(text) is not text else _json_problem(text, fault)]
+    return found + rest
+
+
+def _json_problem(text: str, fault: Fault) -> Unreadable:
+    from kqlint.text.full import unreadable
+
+    return unreadable(text, Document(None, 1, 0, len(text)), fault)
