@@ -48,3 +48,4 @@ def _groups(table: dict[str, str]) -> dict[str, str]:
 GROUP_OF = _groups(_WORKLOADS) | _groups(_NAMESPACED) | _groups(_CLUSTER_SCOPED)
 WORKLOAD_KINDS = frozenset(_groups(_WORKLOADS))
 CLUSTER_SCOPED_KINDS = frozenset(_groups(_CLUSTER_SCOPED))
+NAMESPACED_KINDS = frozenset(GROUP_OF) - CLUSTER_SCOPED_KINDS
