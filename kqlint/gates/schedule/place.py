@@ -1,0 +1,127 @@
+"""The schedule gate: how many of a workload's pods get a node on an idle cluster, and why the rest do not."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kqlint.gates.schedule.bypass import named_node, own_gate
+from kqlint.gates.schedule.contradictions import contradiction
+from kqlint.gates.schedule.demand import Demand, demand_of
+from kqlint.gates.schedule.fleet import fleet
+from kqlint.gates.schedule.neighbours import Rule, has_rules, read_rules
+from kqlint.gates.schedule.profiles import STOCK, Profile, find_profile
+from kqlint.gates.schedule.tally import Tally, tally
+from kqlint.gates.schedule.wording import subject
+from kqlint.gates.verdict import Batch
+from kqlint.gates.view import View
+from kqlint.kube.reasons import Gap, Note, Notes, Step, stoppers
+from kqlint.kube.requests import is_extended
+from kqlint.kube.unknowns import without_guesses
+from kqlint.model.nodes import Fleet
+
+_TOO_MANY = Gap("a workload has too many pods, with too many rules among them, to place one by one")
+_MAYBE_TOLERATED = (
+    "many clusters add this toleration to pods that ask for the resource; "
+    "set `extendedResourceToleration` in .kqlint.yaml to say whether yours does"
+)
+
+
+class Placement(NamedTuple):
+    """Pods of which nothing is known count as running, with a Gap among the notes."""
+
+    running: int
+    notes: Notes = ()
+
+
+def schedule(batches: Sequence[Batch], view: View) -> Placement:
+    """The batches are those of one workload, and share the nodes."""
+    batches = [batch for batch in batches if batch.size > 0]
+    if not batches:
+        return Placement(0)
+    nodes = fleet(batches[0].pod.owner, view)
+    several = any(batch.name != batches[0].name for batch in batches)
+    running, demands = 0, []
+    notes: list[Note] = []
+    for batch in batches:
+        found = _demand(batch, several, nodes, view)
+        if isinstance(found, Demand):
+            demands.append(found)
+        elif found:
+            found = without_guesses(found)
+            notes += found
+            running += 0 if stoppers(found) else batch.size
+        else:
+            running += batch.size
+    if demands and isinstance(nodes, Fleet):
+        placed = _fit(demands, several, nodes, view)
+        running += placed.running
+        notes += placed.notes
+    return Placement(running, tuple(dict.fromkeys(notes)) if stoppers(notes) else tuple(notes))
+
+
+def _demand(batch: Batch, several: bool, nodes: Fleet | Gap, view: View) -> Demand | Notes:
+    """What the batch needs of the nodes, or its fate where that is settled before any is tried."""
+    spec = batch.pod.spec
+    if spec.get("nodeName"):
+        return (nodes,) if isinstance(nodes, Gap) else named_node(batch, subject(batch, several), nodes)
+    profile = find_profile(batch.pod, view)
+    judged = profile if isinstance(profile, Profile) else STOCK
+    notes: Notes = () if isinstance(profile, Profile) else profile
+    if "schedulingGates" in spec and (gate := own_gate(batch, subject(batch, several))):
+        notes += (gate,)
+    if "affinity" in spec and "NodeAffinity" not in judged.off:
+        fault = contradiction(batch, subject(batch, several))
+        notes += (fault,) if fault else ()
+    if notes:
+        return notes
+    return (nodes,) if isinstance(nodes, Gap) else demand_of(batch, judged, nodes)
+
+
+def _fit(demands: list[Demand], several: bool, nodes: Fleet, view: View) -> Placement:
+    settings = view.settings
+    rules: list[Sequence[Rule]] = [()] * len(demands)
+    notes: list[Note] = []
+    for position, demand in enumerate(demands):
+        if has_rules(demand.batch.pod):
+            rules[position], gaps = read_rules(demand, demands, view)
+            notes += gaps
+    if settings.extended_resource_toleration:
+        demands = [_tolerating_its_resources(demand) for demand in demands]
+    tallies = tally(demands, rules, nodes)
+    running, wanted = _running(tallies), sum(demand.batch.size for demand in demands)
+    if running < wanted:
+        from kqlint.gates.schedule.faults import faults
+
+        doubt = ""
+        if settings.extended_resource_toleration is None and not settings.closed_world:
+            lenient = [_tolerating_its_resources(demand) for demand in demands]
+            at_best = tally(lenient, rules, nodes)
+            if _running(at_best) == wanted:
+                doubt = _MAYBE_TOLERATED
+            else:
+                demands, tallies, running = lenient, at_best, _running(at_best)
+        found = without_guesses(tuple(each.doubted(doubt) for each in faults(demands, rules, tallies, several, nodes)))
+        notes += found
+        running = running if stoppers(found) else wanted
+    if not all(each.exact for each in tallies):
+        notes.append(_TOO_MANY)
+    if settings.explain:
+        notes += _steps(demands, tallies, nodes)
+    return Placement(running, tuple(notes))
+
+
+def _running(tallies: Sequence[Tally]) -> int:
+    return sum(each.running for each in tallies)
+
+
+def _tolerating_its_resources(demand: Demand) -> Demand:
+    """What the ExtendedResourceToleration admission plugin makes of a pod."""
+    added = [
+        {"key": name, "operator": "Exists", "effect": "NoSchedule"} for name in demand.requests if is_extended(name)
+    ]
+    return demand._replace(tolerations=[*demand.tolerations, *added]) if added else demand
+
+
+def _steps(demands: Sequence[Demand], tallies: Sequence[Tally], nodes: Fleet) -> list[Step]:
+    from kqlint.gates.schedule.steps import steps
+
+    return [step for demand, each in zip(demands, tallies, strict=True) for step in steps(demand, each.running, nodes)]
