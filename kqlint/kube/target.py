@@ -9,11 +9,15 @@ DEFAULT_KUBERNETES: Version = (1, 37)
 
 
 class Target(NamedTuple):
-    """`kueue_doubt` is set where the Kueue version was only found elsewhere in the project, and says where."""
+    """`kueue_doubt` is set where the Kueue version was only found elsewhere in the project, and says where.
+
+    `stock_operators` says that the job kinds have exactly the bundled CRDs, as in a closed world.
+    """
 
     kueue: Version = DEFAULT_KUEUE
     kubernetes: Version = DEFAULT_KUBERNETES
     kueue_doubt: str = ""
+    stock_operators: bool = False
 
 
 def show_version(version: Version) -> str:
