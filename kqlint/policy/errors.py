@@ -1,0 +1,32 @@
+"""The ways in which an expression gives no value."""
+
+from kqlint.kube.reasons import Gap
+
+
+class CompileError(Exception):
+    """The API server would not store the expression. `message` follows "it ..."."""
+
+    def __init__(self, message: str, help: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.help = help
+
+
+class EvalError(Exception):
+    """The expression fails in the cluster too, as when it reads a key that is not there."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.message = message
+
+
+class Undecided(Exception):
+    """The value depends on something that no file says. As with an error, `true || x` and `false && x` absorb it."""
+
+    def __init__(self, gap: Gap) -> None:
+        super().__init__(gap.reason)
+        self.gap = gap
+
+
+class TooCostly(Exception):
+    """The budget is spent. Nothing absorbs this."""
