@@ -49,14 +49,19 @@ class Cohort(NamedTuple):
     manifest: Manifest
     parent: Reference | None
     groups: tuple[ResourceGroup, ...]
+    has_unknown_quotas: bool
 
 
 class ClusterQueue(NamedTuple):
-    """`parent` is its cohort. One that `shuns_borrowing` tries later flavors before it borrows."""
+    """`parent` is its cohort. One that `shuns_borrowing` tries later flavors before it borrows.
+
+    `has_unknown_quotas` means that a template may add groups, flavors or resources to those that are written.
+    """
 
     manifest: Manifest
     parent: Reference | None
     groups: tuple[ResourceGroup, ...]
+    has_unknown_quotas: bool
     namespace_selector: Fields | None
     checks: tuple[CheckUse, ...]
     shuns_borrowing: bool
@@ -82,6 +87,7 @@ def read_cluster_queue(manifest: Manifest) -> ClusterQueue:
         manifest,
         parent=reference(manifest.at("spec", "cohort" if "cohort" in spec else "cohortName")),
         groups=_read_groups(manifest),
+        has_unknown_quotas=_has_unknown_quotas(manifest),
         namespace_selector=spec.get("namespaceSelector"),
         checks=_read_checks(manifest),
         shuns_borrowing=dig(spec, "flavorFungibility", "whenCanBorrow") == "TryNextFlavor",
@@ -91,7 +97,7 @@ def read_cluster_queue(manifest: Manifest) -> ClusterQueue:
 @once_per_manifest
 def read_cohort(manifest: Manifest) -> Cohort:
     parent = manifest.at("spec", "parent" if "parent" in manifest.spec else "parentName")
-    return Cohort(manifest, reference(parent), _read_groups(manifest))
+    return Cohort(manifest, reference(parent), _read_groups(manifest), _has_unknown_quotas(manifest))
 
 
 @once_per_manifest
@@ -131,6 +137,10 @@ def _read_groups(manifest: Manifest) -> tuple[ResourceGroup, ...]:
         )
         for group in _entries(manifest.at("spec", "resourceGroups"))
     )
+
+
+def _has_unknown_quotas(manifest: Manifest) -> bool:
+    return any(hole[:2] in ((), ("spec",), ("spec", "resourceGroups")) for hole in manifest.holes)
 
 
 def _read_flavor_quotas(flavor: Spot) -> FlavorQuotas:

@@ -1,0 +1,160 @@
+"""Whether Kueue would ever admit a Workload, and on which flavors."""
+
+from kqlint.gates.admit.admission import Admission, Round
+from kqlint.gates.admit.bid import Attempt, Bid
+from kqlint.gates.admit.bounds import bound_reasons
+from kqlint.gates.admit.demand import Demand, demand_of
+from kqlint.gates.admit.namespaces import namespace_notes
+from kqlint.gates.admit.search import MOST_PASSES, settle
+from kqlint.gates.admit.state import Route, route
+from kqlint.gates.create.limits import limit_ranges
+from kqlint.gates.settings import kueue_config
+from kqlint.gates.verdict import Assignment
+from kqlint.gates.view import Absent, View
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.quantity import UNLIMITED
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason, stoppers
+from kqlint.kube.unknowns import without_guesses
+from kqlint.model.workload import Workload
+
+LENDERS_UNKNOWN = Gap(
+    "a workload must borrow from a cohort whose other members are not in view",
+    "bring their ClusterQueues in with --context, or add ClusterQueue to `complete` in .kqlint.yaml",
+)
+TOO_MANY_STEPS = Gap("a workload takes Kueue too many separate decisions to follow")
+
+
+def admit(workload: Workload, view: View, *, avoid: frozenset[str] = frozenset()) -> Admission:
+    """`avoid` are flavors that are taken to be full; with any, a refusal comes without its reason."""
+    manifest = workload.manifest
+    local_queue, (notes, state) = _enter(workload, view)
+    cluster_queue = state.queue.manifest if state else None
+    if state and local_queue:
+        notes += namespace_notes(state.queue, manifest if manifest.namespace else local_queue, view)
+    if notes and _is_lost(notes := without_guesses(notes)):
+        return Admission(notes, (), local_queue, cluster_queue)
+    config, ranges = kueue_config(manifest, view), limit_ranges(manifest, view)
+    demands = tuple(demand_of(pod_set, ranges, config, view) for pod_set in workload.pod_sets)
+    for demand in demands:
+        notes += (*demand.notes, *bound_reasons(demand, ranges))
+    if not state or (notes and _is_lost(notes := without_guesses(notes))):
+        return Admission(without_guesses(notes), (), local_queue, cluster_queue)
+    decided, rounds = _decide(
+        Bid(workload, demands, state, config, view, config.gate("TopologyAwareScheduling"), avoid)
+    )
+    if notes and stoppers(notes):
+        return Admission(notes + decided, (), local_queue, cluster_queue)
+    flavors = (flavor.name for each in rounds for assigned in each.assignments for flavor in assigned.flavors.values())
+    elsewhere = bool(state.elsewhere) and not state.elsewhere.isdisjoint(flavors)
+    return Admission(notes + decided, rounds, local_queue, cluster_queue, elsewhere)
+
+
+def _is_lost(notes: Notes) -> bool:
+    """Past an error there is no more to say. Past a hold, a doubt or a gap, the rest is still worth judging."""
+    return any(reason.severity == "error" for reason in stoppers(notes))
+
+
+def _enter(workload: Workload, view: View) -> tuple[Manifest | None, Route]:
+    manifest, name = workload.manifest, workload.queue
+    if not name:
+        message = f"{manifest.title} can never be admitted: it names no LocalQueue"
+        return None, Route((Reason("local-queue-not-found", message, workload.queue_at, "name a LocalQueue"),))
+    found = view.find("LocalQueue", name, manifest)
+    if isinstance(found, Manifest):
+        return found, view.remember(route, found)
+    if not isinstance(found, Absent):
+        return None, Route((found,))
+    place = f" in namespace {manifest.namespace}" if manifest.namespace else ""
+    message = (
+        f"{manifest.title} {'may' if found.doubt else 'can'} never be admitted: there is no LocalQueue {name}{place}"
+    )
+    help = "create the LocalQueue, or correct the name"
+    return None, Route(found.reasons("local-queue-not-found", message, workload.queue_at, help))
+
+
+def _decide(bid: Bid) -> tuple[Notes, tuple[Round, ...]]:
+    uncovered = _uncovered(bid)
+    passes = [] if uncovered else settle(bid, bid.sizes, shrink=True)
+    notes: list[Note] = []
+    if bid.view.settings.explain and not bid.avoid:
+        from kqlint.gates.admit.steps import steps
+
+        notes += steps(bid, passes)
+    rounds: tuple[Round, ...] = ()
+    if passes and passes[-1].fits:
+        rounds = _rounds(bid, passes[-1], notes)
+    elif not bid.avoid:
+        notes += _refused(bid, uncovered, passes)
+    return (without_guesses(tuple(notes)) if notes else ()), rounds
+
+
+def _uncovered(bid: Bid) -> dict[str, Demand]:
+    wanted: dict[str, Demand] = {}
+    for demand in () if bid.config.ignores_undeclared else bid.demands:
+        for resource, amount in demand.charge.items():
+            if resource not in bid.state.menu_of and amount and demand.pod_set.size:
+                wanted.setdefault(resource, demand)
+    return wanted
+
+
+def _refused(bid: Bid, uncovered: dict[str, Demand], passes: list[Attempt]) -> Notes:
+    from kqlint.gates.admit.refusals import refusal
+    from kqlint.gates.admit.uncovered import uncovered_notes
+
+    if len(passes) >= MOST_PASSES:
+        return (TOO_MANY_STEPS,)
+    if bid.state.queue.has_unknown_quotas or (passes and passes[0].unserved == ()):
+        return (PLACEHOLDER_GAP,)
+    notes = uncovered_notes(bid, uncovered) if uncovered else (refusal(bid, passes),)
+    doubt = bid.config.doubt if any(demand.charge != demand.on_node for demand in bid.demands) else ""
+    return tuple(note.doubted(doubt) if isinstance(note, Reason) else note for note in notes)
+
+
+def _rounds(bid: Bid, first: Attempt, notes: list[Note]) -> tuple[Round, ...]:
+    """The admitted copies, or none where that is unknown. What there is to say of them is added to `notes`."""
+    copies = bid.workload.copies
+    fitted = [(first, copies)]
+    if copies > 1:
+        from kqlint.gates.admit.copies import waves
+        from kqlint.gates.admit.remarks import copies_left_waiting
+
+        found, failed = waves(bid, first)
+        fitted = [*found]
+        admitted = sum(wave.copies for wave in found)
+        if admitted < copies:
+            notes.append(copies_left_waiting(bid, admitted, failed) if failed else TOO_MANY_STEPS)
+    for attempt, times in fitted:
+        notes += [note for note in _remarks(bid, attempt, times) if note not in notes]
+    unseen = any(not offer.flavor for each, _ in fitted for grant in each.grants for offer in grant.offers.values())
+    return () if unseen else tuple(Round(_assignments(attempt), times) for attempt, times in fitted)
+
+
+def _remarks(bid: Bid, fitted: Attempt, copies: int) -> list[Note]:
+    notes: list[Note] = list(fitted.layout.notes) if fitted.layout else []
+    for grant in fitted.grants:
+        for resource, offer in grant.offers.items():
+            reach = offer.reach.get(resource)
+            if reach is None or reach.own >= UNLIMITED:
+                notes.append(PLACEHOLDER_GAP)
+            elif reach.borrowing_unknown and (grant.borrows or grant.usage[resource] * copies > reach.own):
+                notes.append(LENDERS_UNKNOWN)
+    if len(bid.state.menus) > 1 or fitted.sizes != bid.sizes:
+        from kqlint.gates.admit.remarks import label_conflicts, shrunk
+
+        notes += shrunk(bid, fitted)
+        notes += (reason for grant in fitted.grants for reason in label_conflicts(bid, grant))
+    return [note for index, note in enumerate(notes) if note not in notes[:index]]
+
+
+def _assignments(fitted: Attempt) -> tuple[Assignment, ...]:
+    return tuple(
+        Assignment(
+            grant.demand.pod_set,
+            grant.size,
+            {resource: offer.flavor.manifest for resource, offer in grant.offers.items() if offer.flavor},
+            grant.usage,
+            grant.borrows,
+            fitted.layout.domains(index) if fitted.layout else (),
+        )
+        for index, grant in enumerate(fitted.grants)
+    )

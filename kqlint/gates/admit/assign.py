@@ -1,0 +1,136 @@
+"""One pass of Kueue's flavor assignment: the pod sets in order, each resource group by itself, with no going back."""
+
+from collections.abc import Mapping
+
+from kqlint.gates.admit.bid import Attempt, Bid, Grant, Trial
+from kqlint.gates.admit.matching import asks_for_topology, mismatch
+from kqlint.gates.admit.reach import FlavorResource
+from kqlint.gates.admit.state import Menu, Offer
+from kqlint.kube.quantity import ONE
+from kqlint.kube.requests import Amounts, add_to
+
+Starts = Mapping[tuple[int, str], int]
+
+
+def attempt(bid: Bid, sizes: tuple[int, ...], starts: Starts) -> Attempt:
+    """`starts` is where an earlier pass left off in each list of flavors."""
+    used = dict(bid.used)
+    result = Attempt(sizes, [], {}, used=used)
+    grants: dict[int, Grant] = {}
+    for members in _together(bid):
+        needs = {index: needs_of(bid, index, sizes[index]) for index in members}
+        chosen: dict[str, tuple[Offer, int]] = {}
+        for resource, menu, wanted in _wanted(bid, needs):
+            trials, best, resume = _scan(bid, members, menu, wanted, used, starts.get((members[0], resource), 0))
+            result.trials.extend(trials)
+            if best is None:
+                return result._replace(unserved=tuple(trials))
+            chosen |= dict.fromkeys(wanted, (best, resume))
+        for index in members:
+            mine = _share(chosen, needs[index])
+            result.resume.update({(index, resource): resume for resource, (_, resume) in mine.items() if resume})
+            offers = {resource: offer for resource, (offer, _) in mine.items()}
+            grants[index] = _grant(bid, index, sizes[index], offers, needs[index], used)
+    result = Attempt(sizes, result.trials, result.resume, tuple(grants[index] for index in range(len(sizes))), used)
+    if bid.topology_on and (bid.state.topology_only or any(asks_for_topology(d.pod_set.topology) for d in bid.demands)):
+        from kqlint.gates.admit.topology.layout import with_layout
+
+        return with_layout(bid, result)
+    return result
+
+
+def needs_of(bid: Bid, index: int, size: int) -> Amounts:
+    needs = {resource: amount * size for resource, amount in bid.demands[index].charge.items()}
+    if "pods" in bid.state.menu_of:
+        needs["pods"] = size * ONE
+    return needs
+
+
+def _together(bid: Bid) -> list[tuple[int, ...]]:
+    """Pod sets of one topology group share their flavors; any other stands alone."""
+    groups: dict[str | int, tuple[int, ...]] = {}
+    for index, demand in enumerate(bid.demands):
+        request = demand.pod_set.topology
+        key = request.group if request and request.group is not None else index
+        groups[key] = (*groups.get(key, ()), index)
+    return list(groups.values())
+
+
+def _wanted(bid: Bid, needs: dict[int, Amounts]) -> list[tuple[str, Menu, Amounts]]:
+    """Each resource group that is drawn on, with the resource by which Kueue comes to it, and the amounts."""
+    total: Amounts = {}
+    for amounts in needs.values():
+        add_to(total, amounts)
+    wanted: dict[int, tuple[str, Menu, Amounts]] = {}
+    for resource in sorted(total, key=_kueue_order) if len(needs) > 1 else total:
+        if menu := bid.state.menu_of.get(resource):
+            wanted.setdefault(id(menu), (resource, menu, {}))[2][resource] = total[resource]
+    return list(wanted.values())
+
+
+def _kueue_order(resource: str) -> int:
+    """Kueue takes resources in the order of their FNV-1a hashes.
+
+    That shows in a group, which only moves on to its next flavor if its first pod set asks for the first resource.
+    """
+    digest = 0xCBF29CE484222325
+    for byte in resource.encode(errors="replace"):
+        digest = (digest ^ byte) * 0x100000001B3 % 2**64
+    return digest
+
+
+def _scan(
+    bid: Bid, members: tuple[int, ...], menu: Menu, needs: Amounts, used: Mapping[FlavorResource, int], start: int
+) -> tuple[list[Trial], Offer | None, int]:
+    """The flavors tried, the one chosen, and where the next pass would start."""
+    trials = []
+    best: tuple[int, Offer] | None = None
+    for position in range(start, len(menu.offers)):
+        offer = menu.offers[position]
+        if offer.name in bid.avoid:
+            continue
+        trial = _try(bid, members, menu, offer, needs, used)
+        trials.append(trial)
+        if trial.mismatch or trial.short:
+            continue
+        distance = _distance(trial) if bid.state.queue.shuns_borrowing and bid.config.gate("FlavorFungibility") else 0
+        if not distance:
+            return trials, offer, (position + 1) % len(menu.offers)
+        if best is None or distance < best[0]:
+            best = distance, offer
+    return trials, best[1] if best else None, 0
+
+
+def _try(
+    bid: Bid, members: tuple[int, ...], menu: Menu, offer: Offer, needs: Amounts, used: Mapping[FlavorResource, int]
+) -> Trial:
+    totals = {name: amount + used.get((offer.name, name), 0) for name, amount in needs.items()} if used else needs
+    for index in members:
+        demand = bid.demands[index]
+        if found := mismatch(demand, offer, menu, topology_on=bid.topology_on, topology_only=bid.state.topology_only):
+            return Trial(members, menu, offer, needs, totals, found)
+    reach = offer.reach
+    short = tuple(name for name, amount in totals.items() if name in reach and amount > reach[name].total)
+    return Trial(members, menu, offer, needs, totals, None, short)
+
+
+def _distance(trial: Trial) -> int:
+    reach = trial.offer.reach
+    return max((reach[name].distance(amount) for name, amount in trial.totals.items() if name in reach), default=0)
+
+
+def _share(chosen: dict[str, tuple[Offer, int]], needs: Amounts) -> dict[str, tuple[Offer, int]]:
+    """A pod set's part of its group's flavors. One that asks for nothing follows the group's topology flavor."""
+    return {name: choice for name, choice in chosen.items() if (name in needs if needs else choice[0].topological)}
+
+
+def _grant(
+    bid: Bid, index: int, size: int, offers: dict[str, Offer], needs: Amounts, used: dict[FlavorResource, int]
+) -> Grant:
+    """Adds the pod set's usage to `used`."""
+    usage = {resource: needs.get(resource, 0) for resource in offers}
+    borrows = False
+    for resource, offer in offers.items():
+        total = used[offer.name, resource] = used.get((offer.name, resource), 0) + usage[resource]
+        borrows = borrows or (resource in offer.reach and total > offer.reach[resource].own)
+    return Grant(bid.demands[index], size, offers, usage, borrows)

@@ -1,0 +1,43 @@
+"""What has been placed on the nodes so far. Nodes that carry the same load are one stretch, however many they are."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kqlint.kube.requests import Amounts, add_to
+
+_ENDLESS = 10**18
+
+
+class Stretch(NamedTuple):
+    start: int
+    stop: int
+    load: Amounts
+
+
+_UNUSED = (Stretch(0, _ENDLESS, {}),)
+
+
+class NodeUsage(NamedTuple):
+    """By row of numbered nodes: stretches that cover it, in order."""
+
+    rows: dict[object, tuple[Stretch, ...]]
+
+    def within(self, row: object, start: int, stop: int) -> Iterator[Stretch]:
+        for stretch in self.rows.get(row, _UNUSED):
+            if stretch.start < stop and start < stretch.stop:
+                yield Stretch(max(start, stretch.start), min(stop, stretch.stop), stretch.load)
+
+    def add(self, row: object, start: int, stop: int, load: Amounts) -> None:
+        """Put `load` on each of these nodes."""
+        loaded = (each._replace(load=add_to(dict(each.load), load)) for each in self.within(row, start, stop))
+        joined: list[Stretch] = []
+        for stretch in (*self.within(row, 0, start), *loaded, *self.within(row, stop, _ENDLESS)):
+            if joined and joined[-1].load == stretch.load:
+                stretch = stretch._replace(start=joined.pop().start)
+            joined.append(stretch)
+        self.rows[row] = tuple(joined)
+
+    def copy(self) -> NodeUsage:
+        return NodeUsage(dict(self.rows))
