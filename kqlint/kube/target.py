@@ -11,13 +11,13 @@ DEFAULT_KUBERNETES: Version = (1, 37)
 class Target(NamedTuple):
     """`kueue_doubt` is set where the Kueue version was only found elsewhere in the project, and says where.
 
-    `stock_operators` says that the job kinds have exactly the bundled CRDs, as in a closed world.
+    `stock` is a closed world: the job kinds have the bundled CRDs, and APIs that are off by default are off.
     """
 
     kueue: Version = DEFAULT_KUEUE
     kubernetes: Version = DEFAULT_KUBERNETES
     kueue_doubt: str = ""
-    stock_operators: bool = False
+    stock: bool = False
 
 
 def show_version(version: Version) -> str:
