@@ -3,7 +3,7 @@
 Each check takes the spot of the mapping itself, such as `manifest.at("metadata", "labels")`, after the schema walk.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kqlint.kube.manifest import Spot
 from kqlint.kube.names import label_value_fault, qualified_name_fault
@@ -20,6 +20,18 @@ _VALUE_HELP = "use at most 63 letters, digits, '-', '_' and '.', with a letter o
 def refusal(rule: str, at: Spot, why: str, help: str, *related: Spot) -> Reason:
     """The API server will not take the object that `at` is in."""
     return Reason(rule, f"{at.manifest.title} will be rejected: {why}", at, help, related)
+
+
+def check_unique(what: str, spots: Iterable[Spot]) -> Iterator[Reason]:
+    """A refusal for each value that an earlier spot has too."""
+    first: dict[object, Spot] = {}
+    for spot in spots:
+        value = spot.value
+        if first.setdefault(value, spot) is not spot:
+            earlier = first[value]._replace(label="first here")
+            yield refusal(
+                "duplicate-entry", spot, f"it lists the {what} {value} twice", "remove one of the two", earlier
+            )
 
 
 def check_labels(spot: Spot) -> Iterator[Reason]:

@@ -1,0 +1,98 @@
+"""All of the apply gate that needs no other object: served version, schema, metadata, then the rules of the kind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from kqlint.gates.apply.deprecations import deprecated_pod_fields
+from kqlint.gates.apply.object_meta import check_object_meta
+from kqlint.gates.apply.rewriting import prepare_reading
+from kqlint.gates.apply.versions import api_notes
+from kqlint.kube.kinds import KUEUE_GROUP
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Notes, Reason, stoppers
+from kqlint.kube.schema import Schema, check_metadata_shape, reasons_of, schema_of, stand_in_schema, walk_object
+from kqlint.kube.served import KUEUE_GROUPS, is_builtin, lifetime
+from kqlint.kube.target import Target
+from kqlint.kube.unknowns import without_guesses
+
+Rules = Callable[[Manifest, Target], Iterable[Reason]]
+
+
+def validate(manifest: Manifest, target: Target) -> Notes:
+    """The object is rejected if a reason stops it and has no doubt. Changes `manifest.data` as Manifest describes."""
+    key = (validate, target)
+    notes: Notes | None = manifest.derived.get(key)
+    if notes is None:
+        notes = manifest.derived[key] = _validate(manifest, target)
+    return notes
+
+
+def _validate(manifest: Manifest, target: Target) -> Notes:
+    notes = api_notes(manifest, target)
+    if notes and _is_rejected(notes):
+        return notes
+    schema = schema_of(manifest.api_version, manifest.kind, target)
+    if schema is None:
+        return notes + _without_schema(manifest, target)
+    if found := _check_shape(manifest, schema, target):
+        notes += without_guesses(tuple(found))
+        if _is_rejected(notes):
+            return notes
+    found = [*check_object_meta(manifest), *_rules_of(manifest.group)(manifest, target)]
+    return notes + without_guesses(tuple(found)) if found else notes
+
+
+def _is_rejected(notes: Notes) -> bool:
+    return any(not reason.doubt for reason in stoppers(notes))
+
+
+def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> list[Reason]:
+    reading = prepare_reading(manifest, target) if schema.metadata else "struct"
+    if target.kueue_doubt and manifest.group in KUEUE_GROUPS:
+        from kqlint.gates.apply.kueue_releases import walk_in_doubt
+
+        walk, reasons = walk_in_doubt(manifest, schema, reading, target)
+    else:
+        walk = walk_object(manifest.data, schema, reading)
+        reasons = reasons_of(walk, schema, manifest.at(), target) if walk.faults or walk.holes else []
+    for spec, trail in walk.pod_specs:
+        reasons += deprecated_pod_fields(manifest, spec, trail, target)
+    return reasons
+
+
+def _without_schema(manifest: Manifest, target: Target) -> Notes:
+    stand_in = stand_in_schema(manifest.group, manifest.role, target) if manifest.role else None
+    if stand_in is not None:
+        # The later gates read this kind, so it must have the usual shape. What does not fit is unknown, not wrong.
+        walk = walk_object(manifest.data, stand_in, "struct")
+        manifest.holes += (*walk.holes, *dict.fromkeys(fault.path[:1] for fault in walk.faults))
+        return ()
+    if lifetime(manifest.api_version, manifest.kind) is None:
+        return ()
+    return without_guesses(tuple(check_metadata_shape(manifest, target) or check_object_meta(manifest)))
+
+
+@cache
+def _rules_of(group: str) -> Rules:
+    """Imported on first use, so that a run pays only for the kinds that it meets."""
+    if group == KUEUE_GROUP:
+        from kqlint.gates.apply.kueue import check_kueue_object
+
+        return check_kueue_object
+    if group in KUEUE_GROUPS:
+        from kqlint.gates.apply.configuration import check_configuration
+
+        return check_configuration
+    if group == "resource.k8s.io":
+        from kqlint.gates.apply.devices import check_device_object
+
+        return check_device_object
+    if is_builtin(group):
+        from kqlint.gates.apply.builtin import check_builtin
+
+        return check_builtin
+    from kqlint.gates.apply.job_objects import check_job_object
+
+    return check_job_object

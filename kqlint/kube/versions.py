@@ -1,0 +1,98 @@
+"""Reading versions, and the versions that kqlint can judge."""
+
+import re
+from collections.abc import Iterator
+
+from kqlint.kube.target import DEFAULT_KUBERNETES, DEFAULT_KUEUE, Target, Version, show_version
+
+OLDEST_KUEUE: Version = (0, 3)
+# One release past the newest schema: what it stops serving is announced.
+NEWEST_KUEUE: Version = (0, DEFAULT_KUEUE[1] + 1)
+OLDEST_KUBERNETES: Version = (1, 25)
+
+# From each release's README: the first Kueue release that needs at least this Kubernetes.
+_KUBERNETES_NEEDED: tuple[tuple[Version, Version], ...] = (((0, 12), (1, 29)), ((0, 8), (1, 25)))
+
+_VERSION = r"[vV]?([0-9]{1,3})\.([0-9]{1,3})(?:[-+.][-+.\w]*)?"
+_RELEASE = r"v?0\.(?P<minor>[0-9]{1,2})\.[0-9]"
+_PINS = (
+    rf"[/\s\"']kueue(?:-rhel\d+)?:{_RELEASE}",
+    rf"kubernetes-sigs/kueue/(?:releases/download/|archive/refs/tags/|refs/tags/)?{_RELEASE}",
+    rf"kubernetes-sigs/kueue\b[^\s?]*\?(?:\S*&)?(?:ref|version)={_RELEASE}",
+    rf"(?:charts|kueue)/kueue\b(?:[^\n]*\\\r?\n){{0,8}}[^\n]*?--version[= ]+[\"']?{_RELEASE}",
+)
+_NAMES_KUEUE = (
+    r"[\s-]*(?:name|chart|image|newName|repository|repoURL|url)\s*[:=]\s*[\"']?(?:\S*/)?kueue(?:\.git)?[\"']?\s*"
+)
+_GIVES_VERSION = rf"[\s-]*(?:version|targetRevision|tag|newTag)\s*[:=]\s*[\"']?[=~^]?{_RELEASE}"
+_LONGEST_LINE = 1000
+
+
+def parse_version(text: str) -> Version | None:
+    """`0.19`, `v0.19.2` and `v1.34.1-gke.100` all name a minor release."""
+    found = re.fullmatch(_VERSION, text.strip())
+    return (int(found[1]), int(found[2])) if found else None
+
+
+def target_fault(target: Target) -> str | None:
+    for product, version, oldest, newest in (
+        ("Kueue", target.kueue, OLDEST_KUEUE, NEWEST_KUEUE),
+        ("Kubernetes", target.kubernetes, OLDEST_KUBERNETES, DEFAULT_KUBERNETES),
+    ):
+        if not oldest <= version <= newest:
+            known = f"{show_version(oldest)} to {show_version(newest)}"
+            return f"kqlint cannot judge {product} {show_version(version)}: it knows {known}"
+    return None
+
+
+def unsupported_pair(target: Target) -> str | None:
+    """Kueue names an oldest Kubernetes for each release, and no newest."""
+    needed = next((kubernetes for kueue, kubernetes in _KUBERNETES_NEEDED if target.kueue >= kueue), None)
+    if needed is None or target.kubernetes >= needed:
+        return None
+    kueue, kubernetes = show_version(target.kueue), show_version(target.kubernetes)
+    return f"Kueue {kueue} needs Kubernetes {show_version(needed)} or newer, and the target is {kubernetes}"
+
+
+def kueue_pins(text: str) -> Iterator[tuple[Version, int]]:
+    """The version and line of each image tag, release URL, kustomize ref and chart version. Comments pin nothing."""
+    if "kueue" not in text or not re.search(_RELEASE, text):
+        return
+    lines = [re.split(r"(?:^|\s)#", line[:_LONGEST_LINE], maxsplit=1)[0] for line in text.split("\n")]
+    code = "\n".join(lines)
+    pins = {
+        code.count("\n", 0, found.start("minor")): int(found["minor"])
+        for pattern in _PINS
+        for found in re.finditer(pattern, code)
+    }
+    for index, line in enumerate(lines):
+        if "kueue" in line and re.fullmatch(_NAMES_KUEUE, line):
+            for sibling in _siblings(lines, index):
+                if found := re.match(_GIVES_VERSION, lines[sibling]):
+                    pins[sibling] = int(found["minor"])
+    yield from (((0, minor), index + 1) for index, minor in sorted(pins.items()))
+
+
+def _siblings(lines: list[str], index: int) -> Iterator[int]:
+    """The other lines of the mapping that holds this one. Templates and Terraform have pins too, so nothing is parsed."""
+    column = _key_column(lines[index])
+    first = index
+    while first and not lines[first].lstrip().startswith("-") and _is_inside(lines[first - 1], column):
+        first -= 1
+        while first and _key_column(lines[first]) != column and _is_inside(lines[first - 1], column):
+            first -= 1
+    for other in range(first, len(lines)):
+        line = lines[other]
+        starts_item = line.lstrip().startswith("-") and _key_column(line) == column
+        if not _is_inside(line, column) or (other > index and starts_item):
+            return
+        if _key_column(line) == column:
+            yield other
+
+
+def _key_column(line: str) -> int:
+    return len(line) - len(line.lstrip(" -"))
+
+
+def _is_inside(line: str, column: int) -> bool:
+    return not line.strip() or (_key_column(line) >= column and not line.startswith("---"))

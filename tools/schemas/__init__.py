@@ -1,0 +1,1 @@
+"""The generator of `schemas/`. Its README gives the command."""
