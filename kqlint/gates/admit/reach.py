@@ -87,7 +87,8 @@ class CohortTree:
             self._add_queue(queue)
         self.cycle = self._sum_upwards()
         alone = len(queues) < 2 and not any(cohort.groups for cohort in cohorts)
-        self._lenders_unknown = (alone and not members.complete) or any(map(_is_vague, (*queues, *cohorts)))
+        vague = any(map(_is_vague, queues)) or any(map(_is_vague, cohorts))
+        self._lenders_unknown = vague or (alone and not members.complete)
 
     def reach(self, queue: ClusterQueue, key: FlavorResource, quota: Quota) -> Reach:
         pot = self._pot(queue.parent.name if queue.parent else "")

@@ -15,7 +15,7 @@ def settle(bid: Bid, sizes: tuple[int, ...], *, shrink: bool = False) -> list[At
     After a failure each pod set that had been served moves on to its next flavor. That is no full search: it ends when
     the passes repeat, though another combination might fit.
     """
-    passes = []
+    passes: list[Attempt] = []
     seen: set[frozenset[tuple[tuple[int, str], int]]] = set()
     starts: Starts = {}
     while len(passes) < MOST_PASSES:

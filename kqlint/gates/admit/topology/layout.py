@@ -28,9 +28,9 @@ _MOST_PINNED = 64
 
 
 class Share(NamedTuple):
-    """Each of these leaves gets `pods` pods of the pod set at `index`, and each pod takes `needs`."""
+    """Each of these leaves gets `pods` pods of the pod set at `owner`, and each pod takes `needs`."""
 
-    index: int
+    owner: int
     tree: Tree
     leaves: Leaves
     pods: int
@@ -55,7 +55,7 @@ class Layout:
         self.usage.add(share.leaves.row, share.leaves.start, share.leaves.stop, share.load())
 
     def domains(self, index: int) -> tuple[Domain, ...]:
-        found = tuple(domain for share in self.shares if share.index == index for domain in _domains(share))
+        found = tuple(domain for share in self.shares if share.owner == index for domain in _domains(share))
         return found or ((Domain({}, 0),) if index in self.placed else ())
 
     def repeats(self, most: int) -> int:

@@ -45,7 +45,7 @@ class Leaves(NamedTuple):
 
 
 class Tree(NamedTuple):
-    """`rows` holds the leaves under each domain of the last level but one. `unlabelled` counts nodes by missing level."""
+    """`rows` holds the leaves by their parent domain. `unlabelled` counts nodes by the level that they lack."""
 
     levels: tuple[str, ...]
     rows: dict[tuple[str, ...], list[Leaves]]
