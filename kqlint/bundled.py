@@ -8,3 +8,8 @@ _ROOT = _INSTALLED if os.path.isdir(_INSTALLED) else os.path.dirname(_PACKAGE)
 
 SCHEMAS = os.path.join(_ROOT, "schemas")
 RULES = os.path.join(_ROOT, "rules")
+
+
+def rule_ids() -> list[str]:
+    """The pages are the registry: a rule exists when `rules/<id>.md` does."""
+    return sorted(name.removesuffix(".md") for name in os.listdir(RULES) if name.endswith(".md") and name.islower())

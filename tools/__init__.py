@@ -1,1 +1,1 @@
-"""Programs for those who work on kqlint."""
+"""Tools for working on kqlint. They are not part of the package."""

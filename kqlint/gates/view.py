@@ -41,13 +41,18 @@ class Absent(NamedTuple):
 
 
 class Listing:
-    """The accepted objects of one kind that an object can see. Unless `complete`, the cluster may have more."""
+    """The accepted objects of one kind that an object can see. Unless `complete`, the cluster may have more.
 
-    __slots__ = ("_derived", "complete", "items")
+    A cohort is `open_ended` where more members are to be expected: the config lists external queues, or a queue's
+    cohort is a placeholder. What can be borrowed is then unknown, whatever the members in view hold.
+    """
+
+    __slots__ = ("_derived", "complete", "items", "open_ended")
 
     def __init__(self, items: tuple[Manifest, ...], complete: bool) -> None:
         self.items = items
         self.complete = complete
+        self.open_ended = False
         self._derived: dict[Any, Any] = {}
 
     def derive(self, read: Callable[[Listing], T]) -> T:

@@ -12,12 +12,11 @@ from kqlint.sources.origin import FileOrigin, file_reason
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import Document, read_documents
-from kqlint.text.values import KeyPath, Placeholder, dig, show_path
+from kqlint.text.values import KeyPath, Placeholder, show_path
 
 UNREAD_TEMPLATE = Gap("a template is not YAML until it is filled in", "pipe what it renders to `kqlint check -`")
 
 _KUBERNETES = r"(?m)^[ \t{]*\"?apiVersion\"?[ \t]*:"
-_TEMPLATE = r"\{\{|\{%|%\{|\$\{|<%|(?m:^\s*#@)"
 
 
 class Read(NamedTuple):
@@ -58,7 +57,9 @@ def read_manifests(
                     manifest.holes = tuple(_within(prefix, document.uncertain))
                 if document.duplicates:
                     notes += _duplicate_keys(manifest, document, prefix, text)
-                manifests.append(mark_bare_names(manifest, text[document.start : document.end]) if templated else manifest)
+                manifests.append(
+                    mark_bare_names(manifest, text[document.start : document.end]) if templated else manifest
+                )
     return Read(manifests, tuple(notes))
 
 
@@ -95,7 +96,7 @@ def _untyped(manifest: Manifest) -> Iterator[Reason]:
 
 def _duplicate_keys(manifest: Manifest, document: Document, prefix: KeyPath, text: str) -> Iterator[Reason]:
     for path, span in document.duplicates:
-        if manifest.role and path[: len(prefix)] == prefix and type(dig(path, -1)) is not Placeholder:
+        if manifest.role and path[: len(prefix)] == prefix:
             yield file_reason(
                 "duplicate-key",
                 f"{manifest.title} has `{show_path(path[len(prefix) :])}` twice: kubectl keeps only the last one",
@@ -110,21 +111,13 @@ def _duplicate_keys(manifest: Manifest, document: Document, prefix: KeyPath, tex
 
 def _broken(problem: Unreadable, file: str, text: str, templated: bool, named: bool) -> Iterator[Note]:
     kubernetes = re.search(_KUBERNETES, text)
-    if templated and re.search(_TEMPLATE, _document_at(text, problem.line)):
+    if templated and problem.templated:
         if kubernetes:
             yield UNREAD_TEMPLATE
     elif kubernetes:
         yield _unreadable(problem, "invalid-yaml", file, text)
     elif named and not file.lower().endswith(".json"):
         yield _unreadable(problem, "invalid-yaml", file, text).as_warning()
-
-
-def _document_at(text: str, line: int) -> str:
-    for document in re.split(r"(?m)^(?=---)", text):
-        line -= document.count("\n")
-        if line <= 0:
-            break
-    return document
 
 
 def _unreadable(problem: Unreadable, rule: str, file: str, text: str) -> Reason:

@@ -1,0 +1,5 @@
+"""`python -m kqlint`."""
+
+from kqlint.cli.main import main
+
+main()

@@ -1,0 +1,50 @@
+"""Results go to stdout or a file, and progress to a terminal's stderr."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from kqlint.errors import CannotRun
+from kqlint.report.style import Paint
+
+_PATIENCE = 1.0
+
+
+def _wants_colour() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+
+
+def emit(render: Callable[[Paint], str], output: str | None = None) -> None:
+    if output in (None, "-"):
+        sys.stdout.write(render(Paint(_wants_colour())))
+        sys.stdout.flush()
+        return
+    text = render(Paint())
+    try:
+        with open(str(output), "w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+            file.write(text)
+    except OSError as error:
+        raise CannotRun(f"cannot write {output}: {error.strerror}") from error
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[int, int], None] | None]:
+    """Shows only once a run is long enough to wonder about, and leaves nothing behind."""
+    started = time.monotonic()
+    shown = False
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown
+        if time.monotonic() - started > _PATIENCE:
+            shown = True
+            print(f"\rkqlint: {100 * done // total}%", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show if sys.stderr.isatty() else None
+    finally:
+        if shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,106 @@
+"""`check`: the findings of a run, less those that the project has silenced."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import NamedTuple, cast
+
+from kqlint.engine.silencing import IgnoreComments
+from kqlint.engine.survey import Survey, TargetUsed, surveys, weight
+from kqlint.engine.tally import Tally, tally_parts
+from kqlint.engine.workers import Progress, in_parallel
+from kqlint.kube.reasons import Severity
+from kqlint.rules.findings import Finding
+from kqlint.rules.fingerprints import with_fingerprints
+from kqlint.rules.merging import merged
+from kqlint.sources.config import Config
+from kqlint.sources.options import Options
+
+
+class NotJudged(NamedTuple):
+    reason: str
+    help: str
+    times: int
+
+
+class Report(NamedTuple):
+    """`root` is the project's folder, and `baselines` the files that its config names."""
+
+    findings: tuple[Finding, ...]
+    not_judged: tuple[NotJudged, ...]
+    targets: tuple[TargetUsed, ...]
+    root: str
+    files: int
+    objects: int
+    workloads: int
+    ignored: int = 0
+    baselined: int = 0
+    baselines: tuple[str, ...] = ()
+
+    def with_severity(self, severity: Severity) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == severity]
+
+
+def run_check(
+    options: Options, select: Sequence[str] = (), ignore: Sequence[str] = (), progress: Progress | None = None
+) -> Report:
+    """No baseline is applied yet: see `without_baselined`."""
+    if select or ignore:
+        from kqlint.rules.registry import require_rules
+
+        require_rules([*select, *ignore])
+    total = Tally()
+    comments = IgnoreComments()
+    scopes, targets = [], []
+    for survey in surveys(options):
+        tally = _tally(survey, progress)
+        tally.findings = _configured(comments.apply(tally, survey), survey.scope.config)
+        total.add(tally)
+        scopes.append(survey.scope)
+        targets.append(survey.target_used)
+    root = scopes[0].root if scopes else os.getcwd()
+    findings = merged([*total.findings, *(_configured(comments.idle(), scopes[-1].config) if scopes else ())])
+    findings = [each for each in findings if (not select or each.rule in select) and each.rule not in ignore]
+    gaps = (NotJudged(gap.reason, gap.help, times) for gap, times in total.gaps.items() if times)
+    return Report(
+        tuple(with_fingerprints(findings, root)),
+        tuple(sorted(gaps, key=lambda gap: (-gap.times, gap.reason))),
+        tuple(targets),
+        root,
+        len(total.files),
+        total.objects,
+        total.workloads,
+        len(merged(comments.silenced)),
+        baselines=tuple(dict.fromkeys(scope.config.baseline for scope in scopes if scope.config.baseline)),
+    )
+
+
+def without_baselined(report: Report, baseline: str | None = None) -> Report:
+    """Less the findings in `baseline`, or else in the config's."""
+    paths = [baseline] if baseline else report.baselines
+    if not paths:
+        return report
+    from kqlint.rules.baseline import read_baseline
+
+    accepted = {entry["fingerprint"] for path in paths for entry in read_baseline(path)}
+    fresh = tuple(finding for finding in report.findings if finding.fingerprint not in accepted)
+    return report._replace(findings=fresh, baselined=len(report.findings) - len(fresh))
+
+
+def _tally(survey: Survey, progress: Progress | None) -> Tally:
+    parts = survey.affected_parts()
+    tally = tally_parts(survey, (), survey.project.notes)
+    for each in in_parallel(partial(tally_parts, survey), parts, [weight(part) for part in parts], progress):
+        tally.add(each)
+    return tally
+
+
+def _configured(findings: Iterable[Finding], config: Config) -> list[Finding]:
+    """With the severities that the config's `rules` set."""
+    return [
+        finding._replace(severity=cast(Severity, severity)) if severity else finding
+        for finding in findings
+        if (severity := config.rules.get(finding.rule)) != "off"
+    ]

@@ -1,0 +1,107 @@
+"""`explain`: every object's verdict, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from kqlint.engine.survey import Part, Survey, TargetUsed, surveys, weight
+from kqlint.engine.workers import Progress, in_parallel
+from kqlint.gates.verdict import Assignment, Outcome, Verdict
+from kqlint.kube.quantity import show_quantity
+from kqlint.kube.reasons import Gap, Reason, Step
+from kqlint.rules.findings import Finding, ObjectName, finding_of, shown_path
+from kqlint.sources.options import Options
+
+
+class AdmittedSet(NamedTuple):
+    """Kueue's admission of a pod set: a flavor for each resource, and totals for all `size` pods."""
+
+    name: str
+    size: int
+    flavors: dict[str, str]
+    resource_usage: dict[str, str]
+    borrows: bool
+
+
+class Explained(NamedTuple):
+    """`reasons` decided the outcome; `remarks` stop nothing. `context` is its overlay or cluster, or ""."""
+
+    object: ObjectName
+    path: str
+    line: int
+    context: str
+    outcome: Outcome
+    queued: bool | None
+    local_queue: ObjectName | None
+    cluster_queue: str | None
+    pod_sets: tuple[AdmittedSet, ...]
+    reasons: tuple[Finding, ...]
+    remarks: tuple[Finding, ...]
+    gaps: tuple[Gap, ...]
+    steps: tuple[Step, ...]
+
+    @property
+    def file(self) -> str:
+        return shown_path(self.path)
+
+
+class Explanation(NamedTuple):
+    """`unread` are the faults of files, whose objects could not be listed."""
+
+    objects: tuple[Explained, ...]
+    unread: tuple[Finding, ...]
+    targets: tuple[TargetUsed, ...]
+
+
+def run_explain(options: Options, progress: Progress | None = None) -> Explanation:
+    objects: list[Explained] = []
+    unread: list[Finding] = []
+    targets = []
+    for survey in surveys(options, explain=True):
+        parts = survey.asked_parts()
+        for found, faults in in_parallel(partial(_explain, survey), parts, [weight(each) for each in parts], progress):
+            objects += found
+            unread += faults
+        targets.append(survey.target_used)
+    return Explanation(tuple(objects), tuple(dict.fromkeys(unread)), tuple(targets))
+
+
+def _explain(survey: Survey, parts: Sequence[Part]) -> tuple[list[Explained], list[Finding]]:
+    objects, unread = [], []
+    for contents in map(survey.read, parts):
+        asked = (manifest for manifest in contents.manifests if manifest in contents.asked)
+        objects += [explained(survey.world.verdict(manifest), contents.context) for manifest in asked]
+        unread += [finding_of(note) for note in contents.notes if isinstance(note, Reason)]
+    return objects, unread
+
+
+def explained(verdict: Verdict, context: str = "") -> Explained:
+    manifest = verdict.manifest
+    reasons = dict.fromkeys(note for note in verdict.notes if isinstance(note, Reason))
+    return Explained(
+        ObjectName.of(manifest),
+        manifest.origin.file,
+        manifest.origin.line,
+        context,
+        verdict.outcome,
+        verdict.queued,
+        verdict.local_queue and ObjectName.of(verdict.local_queue),
+        verdict.cluster_queue and str(verdict.cluster_queue.name),
+        tuple(map(_admitted, verdict.assignments)),
+        tuple(finding_of(reason) for reason in reasons if reason.stops),
+        tuple(finding_of(reason) for reason in reasons if not reason.stops),
+        tuple(dict.fromkeys(note for note in verdict.notes if isinstance(note, Gap))),
+        tuple(note for note in verdict.notes if isinstance(note, Step)),
+    )
+
+
+def _admitted(assignment: Assignment) -> AdmittedSet:
+    return AdmittedSet(
+        assignment.pod_set.name,
+        assignment.size,
+        {resource: flavor.name for resource, flavor in sorted(assignment.flavors.items())},
+        {resource: show_quantity(amount, resource) for resource, amount in sorted(assignment.usage.items())},
+        assignment.borrows,
+    )

@@ -1,0 +1,58 @@
+"""`explain` for people: each object's way through the gates."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kqlint.engine.explain import Explained, Explanation
+from kqlint.report.style import Paint
+from kqlint.report.summary import target_lines
+from kqlint.report.text import concise_line
+from kqlint.rules.findings import Finding
+from kqlint.text.words import plural
+
+OUTCOME_STYLES = {"ok": "good", "partial": "warning", "unknown": "note"}
+_MARGIN = len("create pods") + 2
+
+
+def render_explanation(explanation: Explanation, paint: Paint) -> str:
+    lines: list[str] = []
+    for each in explanation.objects:
+        body = [*_body(each, paint)]
+        # An object with nothing to tell takes one line; the others stand apart.
+        lines += [""] if body and lines and lines[-1] else []
+        lines += [_heading(each, paint), *body, *([""] if body else [])]
+    lines += [concise_line(finding, paint) for finding in explanation.unread]
+    lines += [""] if lines and lines[-1] else []
+    outcomes = Counter(each.outcome for each in explanation.objects).most_common()
+    totals = ", ".join(f"{count} {outcome}" for outcome, count in outcomes)
+    last = f"Explained {plural(len(explanation.objects), 'object')}{': ' if totals else ''}{totals}"
+    return "\n".join([*lines, *target_lines(explanation.targets, paint), last, ""])
+
+
+def _heading(each: Explained, paint: Paint) -> str:
+    where = f"{each.file}:{each.line}" + (f", in {each.context}" if each.context else "")
+    outcome = paint(each.outcome, OUTCOME_STYLES.get(each.outcome, "error"))
+    return f"{paint(each.object.title, 'bold')}: {outcome}  {paint(f'({where})', 'dim')}"
+
+
+def _row(label: str, style: str, text: str, paint: Paint) -> str:
+    return f"  {paint(label.ljust(_MARGIN), style)}{paint(text)}"
+
+
+def _body(each: Explained, paint: Paint) -> Iterator[str]:
+    gate = ""
+    for step in each.steps:
+        yield _row("" if step.gate == gate else step.gate, "frame", "  " * step.depth + step.text, paint)
+        gate = step.gate
+    for finding in (*each.reasons, *each.remarks):
+        yield from _finding_rows(finding, paint)
+    for gap in each.gaps:
+        yield _row("not judged", "note", gap.reason + (f"; {gap.help}" if gap.help else ""), paint)
+
+
+def _finding_rows(finding: Finding, paint: Paint) -> Iterator[str]:
+    yield _row(finding.severity, finding.severity, finding.message, paint)
+    for line in (f"{finding.file}:{finding.line}:{finding.column} [{finding.rule}]", *finding.details):
+        yield _row("", "", f"  {line}", paint)
+    if finding.help:
+        yield _row("", "", f"  help: {finding.help}", paint)

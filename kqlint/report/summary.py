@@ -1,0 +1,52 @@
+"""The last lines of a run: the targets, what was checked, and what was not. A run never looks greener than it is."""
+
+from collections.abc import Iterator, Sequence
+
+from kqlint.engine.check import Report
+from kqlint.engine.survey import TargetUsed
+from kqlint.kube.target import show_version
+from kqlint.kube.versions import unsupported_pair
+from kqlint.report.style import Paint
+from kqlint.rules.findings import SEVERITIES
+from kqlint.text.words import listed, plural
+
+_MOST_GAPS = 12
+
+
+def target_lines(targets: Sequence[TargetUsed], paint: Paint) -> Iterator[str]:
+    clusters: dict[str, list[str]] = {}
+    for used in targets:
+        kueue = f"Kueue {show_version(used.target.kueue)} ({used.kueue_source})"
+        kubernetes = f"Kubernetes {show_version(used.target.kubernetes)} ({used.kubernetes_source})"
+        clusters.setdefault(f"{kueue}, {kubernetes}", []).append(used.cluster or "the other files")
+    for versions, names in clusters.items():
+        yield paint(f"Target for {listed(names)}: {versions}" if len(clusters) > 1 else f"Target: {versions}")
+    for warning in dict.fromkeys(unsupported_pair(used.target) for used in targets):
+        if warning:
+            yield f"{paint('warning', 'warning')}: {paint(warning)}"
+
+
+def summary_lines(report: Report, paint: Paint) -> Iterator[str]:
+    yield from target_lines(report.targets, paint)
+    yield _totals(report, paint)
+    if report.not_judged:
+        yield paint("Not judged:", "bold")
+    shown = report.not_judged[:_MOST_GAPS]
+    for help in dict.fromkeys(gap.help for gap in shown):
+        yield from (f"{gap.times:>5}  {paint(gap.reason)}" for gap in shown if gap.help == help)
+        if help:
+            yield f"       {paint(f'-> {help}', 'dim')}"
+    if rest := len(report.not_judged) - len(shown):
+        yield f"       and {plural(rest, 'other reason')}, which `--format json` lists"
+
+
+def _totals(report: Report, paint: Paint) -> str:
+    counts = [(severity, len(report.with_severity(severity))) for severity in SEVERITIES]
+    found = [paint(plural(count, severity), severity) for severity, count in counts if count]
+    hidden = [(report.ignored, "ignored by a comment"), (report.baselined, "in the baseline")]
+    aside = ", ".join(f"{count} {why}" for count, why in hidden if count)
+    result = (", ".join(found) or paint("no findings", "good")) + (f" ({aside})" if aside else "")
+    if not report.objects:
+        return f"Checked nothing, as there is no Kubernetes object here{f': {result}' if found or aside else ''}"
+    checked = f"{plural(report.objects, 'object')} ({plural(report.workloads, 'workload')})"
+    return f"Checked {checked} in {plural(report.files, 'file')}: {result}"

@@ -1,0 +1,24 @@
+"""`check` for people: with excerpts, or one line a finding."""
+
+from kqlint.engine.check import Report
+from kqlint.report.style import Paint
+from kqlint.report.summary import summary_lines
+from kqlint.rules.findings import Finding
+
+
+def render_text(report: Report, paint: Paint) -> str:
+    lines: list[str] = []
+    if report.findings:
+        from kqlint.report.excerpts import finding_lines
+
+        lines = [line for finding in report.findings for line in (*finding_lines(finding, paint), "")]
+    return "\n".join([*lines, *summary_lines(report, paint), ""])
+
+
+def render_concise(report: Report, paint: Paint) -> str:
+    return "\n".join([*(concise_line(each, paint) for each in report.findings), *summary_lines(report, paint), ""])
+
+
+def concise_line(finding: Finding, paint: Paint) -> str:
+    place = paint(f"{finding.file}:{finding.line}:{finding.column}:", "bold")
+    return f"{place} {paint(f'{finding.severity}[{finding.rule}]', finding.severity)}: {paint(finding.message)}"

@@ -1,0 +1,24 @@
+"""Two objects with one name in one file or build: applying them leaves only the later."""
+
+from collections.abc import Iterator, Sequence
+
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Reason
+from kqlint.text.values import Placeholder
+
+
+def clashes(applied_together: Sequence[Manifest]) -> Iterator[Reason]:
+    first: dict[tuple[str, str | None, str], Manifest] = {}
+    for manifest in applied_together:
+        name = manifest.metadata.get("name")
+        if not manifest.role or type(name) is not str or type(manifest.namespace) is Placeholder:
+            continue
+        earlier = first.setdefault((manifest.kind, manifest.namespace, name), manifest)
+        if earlier is not manifest:
+            yield Reason(
+                "duplicate-object",
+                f"{manifest.title} is defined twice: this one is applied over the earlier one",
+                manifest.at("metadata", "name", label="again"),
+                "rename one of them, or remove it",
+                (earlier.at("metadata", "name", label="first defined here"),),
+            ).as_remark()

@@ -1,0 +1,21 @@
+"""What a run is asked to look at."""
+
+from typing import NamedTuple
+
+from kqlint.kube.target import Version
+
+
+class Options(NamedTuple):
+    """The options that the commands share. `stdin` is what the path `-` stands for."""
+
+    paths: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
+    config: str | None = None
+    closed_world: bool = False
+    cluster: str | None = None
+    namespace: str | None = None
+    kueue_version: Version | None = None
+    kubernetes_version: Version | None = None
+    policies: tuple[str, ...] = ()
+    force_exclude: bool = False
+    stdin: bytes = b""

@@ -1,0 +1,122 @@
+"""Everything that one scope holds: plain files, builds, stdin and the snapshot."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, NamedTuple
+
+from kqlint.kube.kinds import LOOKED_UP_KINDS
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Notes
+from kqlint.sources.build import Build, Builds
+from kqlint.sources.documents import Read
+from kqlint.sources.files import KUSTOMIZATION_NAMES
+from kqlint.sources.options import Options
+from kqlint.sources.origin import STDIN
+from kqlint.sources.scope import Scope
+from kqlint.sources.source_file import SourceFile, embedded_in
+
+if TYPE_CHECKING:
+    from kqlint.sources.snapshot.read import Snapshot
+
+
+class Project(NamedTuple):
+    """`files` are judged as they stand; `inputs` belong to builds. `notes` are about builds, not about objects."""
+
+    scope: Scope
+    files: tuple[SourceFile, ...]
+    inputs: tuple[SourceFile, ...]
+    builds: tuple[Build, ...]
+    notes: Notes
+    snapshot: Snapshot | None
+    policies: tuple[Manifest, ...]
+
+
+def read_project(scope: Scope, options: Options) -> Project:
+    config = scope.config
+    namespace = options.namespace or config.namespace or ("default" if options.closed_world else None)
+    templated = not options.closed_world
+    own_files = {config.file, config.baseline, config.snapshot, *(each.snapshot for each in config.clusters.values())}
+    loaded = (
+        SourceFile.load(path, namespace=namespace, templated=templated, named=path in scope.named)
+        for path in scope.files
+        if path not in own_files
+    )
+    files = [file for file in loaded if file is not None]
+    made = _builds(scope, files)
+    if STDIN in scope.focus:
+        piped = SourceFile(STDIN, options.stdin, namespace=namespace, templated=templated, named=True)
+        if b"# Source: " in piped.raw:
+            made = _with_piped_chart(made, piped, scope.root)
+        else:
+            files.append(piped)
+    return Project(
+        scope,
+        tuple(file for file in files if file.path not in made.used),
+        tuple(file for file in files if file.path in made.used),
+        tuple(_finished(build, namespace) for build in made.builds),
+        made.notes,
+        _snapshot(config.snapshot),
+        _policies((*config.policies, *options.policies)),
+    )
+
+
+def _builds(scope: Scope, files: list[SourceFile]) -> Builds:
+    names = [(file.path, file.path.rpartition(os.sep)[2]) for file in files]
+    kustomizations = [path for path, name in names if name in KUSTOMIZATION_NAMES]
+    charts = [os.path.dirname(path) for path, name in names if name == "Chart.yaml"]
+    if not kustomizations and not charts:
+        return Builds()
+    defining = {file.path for file in files if file.kinds & LOOKED_UP_KINDS}
+    # A change to a queue can break any workload; a change to a workload needs only the builds that define names.
+    everything = not defining.isdisjoint(scope.focus)
+
+    def wanted(inputs: frozenset[str]) -> bool:
+        return everything or not inputs.isdisjoint(scope.focus) or not inputs.isdisjoint(defining)
+
+    parts = []
+    if kustomizations:
+        from kqlint.sources.kustomize.builds import build_kustomizations
+
+        parts.append(build_kustomizations(scope.root, kustomizations, wanted))
+    if charts:
+        from kqlint.sources.helm.charts import render_charts
+
+        parts.append(render_charts(scope.root, charts, scope.config.helm, wanted))
+    return Builds(
+        tuple(build for part in parts for build in part.builds),
+        frozenset(path for part in parts for path in part.used),
+        tuple(note for part in parts for note in part.notes),
+    )
+
+
+def _with_piped_chart(made: Builds, piped: SourceFile, root: str) -> Builds:
+    from kqlint.sources.helm.piped import read_piped
+
+    read: Read = read_piped(piped.raw.decode("utf-8-sig", "replace"), root)
+    build = Build(os.getcwd(), tuple(read.manifests), frozenset({STDIN}))
+    return Builds((*made.builds, build), made.used, made.notes + read.notes)
+
+
+def _finished(build: Build, namespace: str | None) -> Build:
+    """With the run's namespace for objects that name none, and the settings found inside its objects."""
+    for manifest in build.manifests:
+        if manifest.namespace is None and namespace is not None:
+            manifest.namespace = Manifest(manifest.data, manifest.origin, namespace).namespace
+    return build._replace(manifests=(*build.manifests, *embedded_in(build.manifests)))
+
+
+def _snapshot(path: str | None) -> Snapshot | None:
+    if path is None:
+        return None
+    from kqlint.sources.snapshot.read import read_snapshot
+
+    return read_snapshot(path)
+
+
+def _policies(given: tuple[str, ...]) -> tuple[Manifest, ...]:
+    if not given:
+        return ()
+    from kqlint.sources.local_policies import read_policies
+
+    return read_policies(given)

@@ -1,0 +1,83 @@
+"""Which files a run sees, and which of them it reports on."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kqlint.errors import CannotRun
+from kqlint.sources.config import Config, find_config, start_folder
+from kqlint.sources.files import CONFIG_NAME, discover, folders_above, is_within, nearest_with
+from kqlint.sources.options import Options
+from kqlint.sources.origin import STDIN
+from kqlint.text.words import listed
+
+
+class Scope(NamedTuple):
+    """One cluster's worth of files. `cluster` is its name in the config, or "" where nearness decides.
+
+    `focus` are the files reported on, `named` those that the user named one by one, `context` those from `--context`.
+    """
+
+    root: str
+    config: Config
+    files: tuple[str, ...]
+    focus: frozenset[str]
+    named: frozenset[str]
+    context: frozenset[str]
+    cluster: str = ""
+
+
+def project_config(options: Options) -> Config:
+    return Config() if options.closed_world and not options.config else find_config(options.paths, options.config)
+
+
+def project_root(options: Options) -> str | None:
+    start = start_folder(options.paths)
+    return nearest_with(CONFIG_NAME, start) or nearest_with(".git", start)
+
+
+def whole_scope(options: Options, config: Config) -> Scope:
+    root = project_root(options)
+    exclude = config.excluded
+    paths = [path for path in options.paths if path != "-"]
+    if options.force_exclude and exclude:
+        paths = [path for path in paths if not _excluded(path, config)]
+    piped = "-" in options.paths
+    home = root or os.getcwd()
+    asked = discover(paths if options.paths else [home], exclude)
+    context = frozenset(discover(options.context, exclude))
+    named = frozenset(os.path.abspath(path) for path in paths if not os.path.isdir(path))
+    seen_already = not options.paths or any(os.path.abspath(path) == home for path in paths)
+    has_project = not options.closed_world and (root is not None or piped)
+    around = discover([home], exclude) if has_project and not seen_already else []
+    focus = (frozenset(asked) - context) | named | ({STDIN} if piped else set())
+    files = tuple(sorted({*asked, *context, *around}))
+    return Scope(root or start_folder(options.paths), config, files, focus, named, context - focus)
+
+
+def _excluded(path: str, config: Config) -> bool:
+    exclude, absolute = config.excluded, os.path.abspath(path)
+    places = [absolute, *(folder + os.sep for folder in folders_above(os.path.dirname(absolute)))]
+    return exclude is not None and any(map(exclude, places))
+
+
+def cluster_scopes(whole: Scope, wanted: str | None) -> Iterator[Scope]:
+    """A scope for each of the config's clusters, then one for the files that belong to none."""
+    clusters = whole.config.clusters
+    if wanted is not None and wanted not in clusters:
+        known = f"it has {listed(clusters)}" if clusters else "add it under `clusters` in .kqlint.yaml"
+        raise CannotRun(f"the config has no cluster named {wanted}: {known}")
+    claimed: set[str] = set()
+    for name, config in clusters.items():
+        if wanted not in (None, name):
+            continue
+        members = {file for file in whole.files if any(is_within(file, path) for path in config.paths)}
+        members = {file for file in members if file in whole.named or not _excluded(file, config)}
+        # Stdin belongs to no folder: it goes to the cluster that was asked for.
+        members |= {STDIN} & whole.focus if wanted else set()
+        claimed |= members
+        files = tuple(file for file in whole.files if file in members or file in whole.context)
+        if whole.focus & members:
+            yield whole._replace(config=config, files=files, focus=whole.focus & members, cluster=name)
+    if wanted is None and (not claimed or whole.focus - claimed):
+        yield whole._replace(focus=whole.focus - claimed, context=whole.context | claimed)

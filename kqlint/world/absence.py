@@ -1,0 +1,146 @@
+"""What it means when a name resolves nowhere: an error, a warning, or nothing that kqlint can know."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from kqlint.gates.view import Absent
+from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Gap
+from kqlint.sources.project import Project
+from kqlint.text.values import Placeholder
+from kqlint.world.evidence import Evidence, Wanted, find_evidence
+from kqlint.world.homes import SAME_BUILD, Home
+from kqlint.world.index import Index, may_be_in
+from kqlint.world.near_miss import is_near_miss
+
+_WELL_KNOWN = {
+    "RuntimeClass": ("nvidia", "nvidia-cdi", "nvidia-legacy", "gvisor", "kata", "runc", "crun", "runsc", "habana"),
+    "Scheduler": ("default-scheduler", "volcano", "yunikorn", "kai-scheduler", "runai-scheduler", "koord-scheduler"),
+}
+# Made by hand or by other tools so often that only `complete` makes their absence a fault.
+_SELDOM_COMMITTED = frozenset({"ConfigMap", "PersistentVolumeClaim", "Secret", "ServiceAccount"})
+_GENERATORS = ("ClusterPolicy", "Policy", "GeneratingPolicy")
+_BRING_INTO_VIEW = "add a snapshot (`kqlint snapshot`), or the manifests with `--context`"
+
+
+class Generated(NamedTuple):
+    """What a generator policy makes; None stands for any name or namespace."""
+
+    kind: str
+    name: str | None
+    namespace: str | None
+    policy: Manifest
+
+
+class Absence:
+    def __init__(self, project: Project, index: Index, closed_world: bool) -> None:
+        config, snapshot = project.scope.config, project.snapshot
+        self._index = index
+        self._closed_world = closed_world
+        self._complete = config.complete | (snapshot.complete if snapshot else frozenset())
+        self._complete |= {"Node"} if config.node_pools else frozenset()
+        self._external = {kind: list(patterns) for kind, patterns in config.external.items()}
+        if config.gpu_runtime_class:
+            self._external.setdefault("RuntimeClass", []).append(config.gpu_runtime_class)
+        if snapshot:
+            self._external.setdefault("Scheduler", []).extend(snapshot.schedulers)
+        self._generated: list[Generated] | None = None
+
+    def is_complete(self, kind: str) -> bool:
+        return self._closed_world or kind in self._complete
+
+    def has_external(self, kind: str) -> bool:
+        return bool(self._external.get(kind))
+
+    def explain(self, wanted: Wanted, asker: Manifest) -> Absent | Gap:
+        kind, name = wanted.kind, wanted.name
+        if self._is_external(wanted):
+            return Gap(f"{_noun(kind)} {name} exists outside the project, so what it holds is unknown")
+        generated = [] if self._closed_world else [each for each in self._all_generated() if _could_make(each, wanted)]
+        if any(each.name == name for each in generated):
+            return Gap(f"{kind} {name} is made by a generator policy, so what it holds is unknown", _BRING_INTO_VIEW)
+        if kind in _SELDOM_COMMITTED and not self.is_complete(kind):
+            return _not_in_view(kind)
+        evidence = [*find_evidence(wanted, asker, self._index), *self._declared_near_misses(wanted)]
+        if self.is_complete(kind):
+            return Absent(help=evidence[0].help, related=evidence[0].related) if evidence else Absent()
+        if evidence:
+            nearest = max(each.nearness for each in evidence)
+            opaque = [what for nearness, what in self._opaque(wanted, generated) if nearness >= nearest]
+            doubt = f"{opaque[0]} may define it" if opaque else ""
+            return Absent(doubt, _or_external(evidence[0].help, wanted), evidence[0].related)
+        return self._without_evidence(wanted, asker, any(self._opaque(wanted, generated)))
+
+    def _without_evidence(self, wanted: Wanted, asker: Manifest, opaque: bool) -> Absent | Gap:
+        kind, name = wanted.kind, wanted.name
+        known = _WELL_KNOWN.get(kind, ())
+        if name not in known and (meant := next((each for each in known if is_near_miss(name, each)), None)):
+            doubt = f"the cluster may have a {_noun(kind)} of that name"
+            return Absent(doubt, _or_external(f"did you mean `{meant}`?", wanted))
+        if asker.group == KUEUE_GROUP and asker.role not in WORKLOAD_KINDS and not opaque:
+            return Absent("it may exist outside this project", _or_external(f"add the {kind} `{name}`", wanted))
+        return _not_in_view(kind)
+
+    def _is_external(self, wanted: Wanted) -> bool:
+        for pattern in self._external.get(wanted.kind, ()):
+            space, _, name = pattern.rpartition("/")
+            in_namespace = not space or wanted.namespace is None or fnmatchcase(wanted.namespace, space)
+            if in_namespace and fnmatchcase(wanted.name, name):
+                return True
+        return False
+
+    def _declared_near_misses(self, wanted: Wanted) -> Iterator[Evidence]:
+        for pattern in self._external.get(wanted.kind, ()):
+            if not re.search(r"[*?\[/]", pattern) and is_near_miss(wanted.name, pattern):
+                yield Evidence(0, f"did you mean `{pattern}`?")
+
+    def _opaque(self, wanted: Wanted, generated: list[Generated]) -> Iterator[tuple[int, str]]:
+        """What could define the name without showing it, each with its nearness."""
+        index = self._index
+        for home in index.build_homes:
+            if home.build is not None and home.build.opaque:
+                yield wanted.home.nearness(home, index.flat), home.build.opaque
+        for name, named in index.definitions(wanted.kind).items():
+            for definition in named if type(name) is Placeholder else ():
+                if may_be_in(definition, wanted.namespace):
+                    yield index.nearness(wanted.home, definition), f"the template for {definition.title}"
+        for each in generated:
+            yield SAME_BUILD if _acts_on(each, wanted.home, index) else 0, each.policy.title
+
+    def _all_generated(self) -> list[Generated]:
+        if self._generated is None:
+            policies = [policy for kind in _GENERATORS for policy in self._index.all_of(kind)]
+            self._generated = []
+            if policies:
+                from kqlint.sources.embedded import generated_names
+
+                self._generated = [Generated(*made, policy) for policy in policies for made in generated_names(policy)]
+        return self._generated
+
+
+def _could_make(generated: Generated, wanted: Wanted) -> bool:
+    in_namespace = wanted.namespace is None or generated.namespace in (None, wanted.namespace)
+    return generated.kind == wanted.kind and generated.name in (None, wanted.name) and in_namespace
+
+
+def _acts_on(generated: Generated, home: Home, index: Index) -> bool:
+    """A generator reaches every namespace of its cluster, wherever its file is."""
+    return not index.are_rivals(home, index.home(generated.policy))
+
+
+def _noun(kind: str) -> str:
+    return "scheduler" if kind == "Scheduler" else kind
+
+
+def _not_in_view(kind: str) -> Gap:
+    return Gap(f"a {_noun(kind)} that is named is not in view", _BRING_INTO_VIEW)
+
+
+def _or_external(help: str, wanted: Wanted) -> str:
+    joined = f"{help} If" if help.endswith("?") else f"{help}; if"
+    return f"{joined} it exists elsewhere, say so in .kqlint.yaml: `external: {{{wanted.kind}: [{wanted.name}]}}`"

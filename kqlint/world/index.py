@@ -1,0 +1,161 @@
+"""Every definition by kind and name. A kind's files are parsed when it is first asked for."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS
+from kqlint.kube.manifest import Manifest
+from kqlint.sources.documents import Read
+from kqlint.sources.origin import STDIN
+from kqlint.sources.project import Project
+from kqlint.sources.source_file import POD_GROUP, SourceFile
+from kqlint.text.values import Placeholder
+from kqlint.world.homes import Home, home_of, settle
+
+Definitions = dict[str, list[Manifest]]
+
+# Two definitions of one of these names show that a project holds more than one cluster, or example.
+_LANDMARKS = ("ClusterQueue", "LocalQueue", "ResourceFlavor")
+
+
+class Shelf(NamedTuple):
+    """A kind's definitions in one namespace, grouped by name, and the homes that they come from."""
+
+    groups: list[list[Manifest]]
+    homes: tuple[Home, ...]
+    contested: bool
+
+
+class Index:
+    def __init__(self, project: Project, flat: bool, one_cluster: bool) -> None:
+        self.flat = flat
+        self.top = Home(project.scope.root)
+        self.outside = Home(project.scope.root, outside=True)
+        self._only_home = self.top if one_cluster else None
+        self._homes: dict[str, Home] = {}
+        self._files: dict[str, list[SourceFile]] = defaultdict(list)
+        self._given: dict[str, list[Manifest]] = defaultdict(list)
+        self._definitions: dict[str, Definitions] = {}
+        self._shelves: dict[str, dict[str | None, Shelf]] = {}
+        self._contested: list[list[Manifest]] | None = None
+        for file in project.files:
+            if file.defines_names:
+                for kind in file.kinds:
+                    self._files[kind].append(file)
+        self.build_homes = [self._only_home or Home(build.folder, build=build) for build in project.builds]
+        for build, home in zip(project.builds, self.build_homes, strict=True):
+            self._add(build.manifests, home)
+        self._add(project.scope.config.node_pools, self.outside)
+        self._add(project.snapshot.manifests if project.snapshot else (), self.outside)
+        for manifest in project.policies:
+            settle(manifest, self.top)
+
+    def _add(self, manifests: Iterable[Manifest], home: Home) -> None:
+        for manifest in manifests:
+            settle(manifest, home)
+            self._given[manifest.kind].append(manifest)
+
+    def home_of_file(self, file: SourceFile) -> Home:
+        if self._only_home is not None:
+            return self._only_home
+        folder = os.getcwd() if file.path == STDIN else file.path.rpartition(os.sep)[0]
+        key = file.path if file.defines_names else folder
+        if key not in self._homes:
+            self._homes[key] = Home(folder, file=file.path if file.defines_names else None)
+        return self._homes[key]
+
+    def home(self, manifest: Manifest) -> Home:
+        """An object that a gate made up, such as a CronJob's Job, is at the top until the world adopts it."""
+        return home_of(manifest) or self.top
+
+    def read(self, file: SourceFile) -> Read:
+        read, home = file.read(), self.home_of_file(file)
+        for manifest in read.manifests:
+            settle(manifest, home)
+        return read
+
+    def all_of(self, kind: str, marker: str | None = None) -> list[Manifest]:
+        """In the order of their files. `marker` narrows the files to parse."""
+        written = [manifest for file in self._files.get(marker or kind, ()) for manifest in self.read(file).manifests]
+        return [
+            manifest
+            for manifest in (*self._given.get(kind, ()), *written)
+            if (manifest.role if kind in GROUP_OF else manifest.kind) == kind
+        ]
+
+    def grouped_pods(self) -> list[Manifest]:
+        return self.all_of("Pod", POD_GROUP)
+
+    def definitions(self, kind: str) -> Definitions:
+        if kind not in self._definitions:
+            by_name: Definitions = {}
+            for manifest in self.all_of(kind):
+                by_name.setdefault(manifest.name, []).append(manifest)
+            self._definitions[kind] = by_name
+        return self._definitions[kind]
+
+    def shelf(self, kind: str, namespace: str | None) -> Shelf:
+        """An object of a namespaced kind that names no namespace, such as a LimitRange, binds nothing."""
+        if kind not in self._shelves:
+            grouped: dict[str | None, list[list[Manifest]]] = defaultdict(list)
+            for named in self.definitions(kind).values():
+                for space, same in by_namespace(named).items():
+                    if space is not None or kind not in NAMESPACED_KINDS:
+                        grouped[space].append(same)
+            self._shelves[kind] = {space: self._shelf(groups) for space, groups in grouped.items()}
+        return self._shelves[kind].get(namespace) or self._shelves[kind].get(None) or Shelf([], (), False)
+
+    def _shelf(self, groups: list[list[Manifest]]) -> Shelf:
+        homes = tuple(dict.fromkeys(self.home(each) for same in groups for each in same))
+        return Shelf(groups, homes, any(len(same) > 1 for same in groups))
+
+    def nearness(self, home: Home, definition: Manifest) -> int:
+        return home.nearness(self.home(definition), self.flat)
+
+    def nearest(self, home: Home, candidates: Sequence[Manifest]) -> Sequence[Manifest]:
+        if len(candidates) < 2:
+            return candidates
+        ranks = [self.nearness(home, candidate) for candidate in candidates]
+        best = max(ranks)
+        return [candidate for candidate, rank in zip(candidates, ranks, strict=True) if rank == best]
+
+    def are_rivals(self, first: Home, second: Home) -> bool:
+        """Whether two places belong to different clusters or examples: some name means something else in each."""
+        if first is second or first.outside or second.outside:
+            return False
+        if first.shares_inputs(second):
+            return True
+        theirs = self._meanings(second)
+        return any(mine.isdisjoint(other) for mine, other in zip(self._meanings(first), theirs, strict=True))
+
+    def _meanings(self, home: Home) -> list[frozenset[Manifest]]:
+        if self._contested is None:
+            self._contested = [
+                same
+                for kind in _LANDMARKS
+                for named in self.definitions(kind).values()
+                if len(named) > 1
+                for same in by_namespace(named).values()
+                if len(same) > 1
+            ]
+        if "meanings" not in home.memory:
+            home.memory["meanings"] = [frozenset(self.nearest(home, same)) for same in self._contested]
+        meanings: list[frozenset[Manifest]] = home.memory["meanings"]
+        return meanings
+
+
+def known_namespace(manifest: Manifest) -> str | None:
+    return None if type(manifest.namespace) is Placeholder else manifest.namespace
+
+
+def may_be_in(manifest: Manifest, namespace: str | None) -> bool:
+    return namespace is None or known_namespace(manifest) in (None, namespace)
+
+
+def by_namespace(manifests: Iterable[Manifest]) -> dict[str | None, list[Manifest]]:
+    grouped: dict[str | None, list[Manifest]] = {}
+    for manifest in manifests:
+        grouped.setdefault(manifest.namespace, []).append(manifest)
+    return grouped

@@ -1,0 +1,46 @@
+"""Whether one name is a slip for another, rather than its sibling."""
+
+import re
+
+from kqlint.text.words import edits_between
+
+_LONG_NAME = 8
+_SHORT_WORD = 3
+
+
+def _words(name: str) -> list[str]:
+    return re.split(r"[-_.]", name.lower())
+
+
+def is_near_miss(name: str, defined: str) -> bool:
+    most = 2 if max(len(name), len(defined)) >= _LONG_NAME else 1
+    if name == defined or edits_between(name.lower(), defined.lower(), most) > most:
+        return False
+    return not _are_siblings(name, defined)
+
+
+def adds_one_word(name: str, defined: str) -> bool:
+    """As in `spot` and `spot-flavor`."""
+    shorter, longer = sorted((_words(name), _words(defined)), key=len)
+    return len(longer) == len(shorter) + 1 and shorter in (longer[1:], longer[:-1])
+
+
+def _are_siblings(first: str, second: str) -> bool:
+    """Names from one series: `team-a` and `team-b`, `cpu-queue` and `gpu-queue`, `a100` and `h100`, `q` and `q-2`."""
+    ours, theirs = _words(first), _words(second)
+    if ours == theirs:
+        return False
+    if len(ours) != len(theirs):
+        return adds_one_word(first, second)
+    return any(_are_different_words(a, b) for a, b in zip(ours, theirs, strict=True) if a != b)
+
+
+def _are_different_words(first: str, second: str) -> bool:
+    letters = [re.sub(r"\d", "", word) for word in (first, second)]
+    if letters[0] == letters[1]:
+        return True
+    if sorted(first) == sorted(second):
+        return False
+    if len(first) == len(second) and (len(first) <= _SHORT_WORD or (letters[0] != first and letters[1] != second)):
+        return True
+    return max(len(first), len(second)) < 6 and edits_between(first, second, 1) > 1

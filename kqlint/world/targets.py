@@ -1,0 +1,80 @@
+"""The versions to judge against, and where each came from."""
+
+import os
+from typing import NamedTuple
+
+from kqlint.errors import CannotRun
+from kqlint.kube.target import DEFAULT_KUBERNETES, DEFAULT_KUEUE, Target, Version, show_version
+from kqlint.kube.versions import kueue_pins, target_fault
+from kqlint.sources.options import Options
+from kqlint.sources.project import Project
+from kqlint.sources.source_file import SourceFile
+from kqlint.world.homes import Home
+from kqlint.world.index import Index
+
+_DEFAULT = "default"
+
+
+class Pin(NamedTuple):
+    version: Version
+    file: SourceFile
+    line: int
+
+
+class Targets:
+    """A version that the project pins is certain only in its own build or file, and not for another example at all."""
+
+    def __init__(self, project: Project, options: Options, index: Index) -> None:
+        config, snapshot = project.scope.config, project.snapshot
+        self._index = index
+        kueue, self.kueue_source = _first(
+            (options.kueue_version, "--kueue-version"),
+            (config.kueue_version, "config"),
+            (snapshot.kueue if snapshot else None, "snapshot"),
+            (DEFAULT_KUEUE, _DEFAULT),
+        )
+        kubernetes, self.kubernetes_source = _first(
+            (options.kubernetes_version, "--kubernetes-version"),
+            (config.kubernetes_version, "config"),
+            (snapshot.kubernetes if snapshot else None, "snapshot"),
+            (DEFAULT_KUBERNETES, _DEFAULT),
+        )
+        self.target = self._unpinned = Target(kueue, kubernetes)
+        if fault := target_fault(self.target):
+            raise CannotRun(fault)
+        self._pins = _pins(project) if self.kueue_source == _DEFAULT and not options.closed_world else []
+        if len({pin.version for pin in self._pins}) != 1 or target_fault(Target(self._pins[0].version, kubernetes)):
+            self._pins = []
+        else:
+            self.target = Target(self._pins[0].version, kubernetes)
+            self.kueue_source = f"pinned in {os.path.relpath(self._pins[0].file.path)}:{self._pins[0].line}"
+
+    def at(self, home: Home) -> Target:
+        if not self._pins:
+            return self.target
+        if Target not in home.memory:
+            home.memory[Target] = self._reach_of_pin(home)
+        target: Target = home.memory[Target]
+        return target
+
+    def _reach_of_pin(self, home: Home) -> Target:
+        own_files = home.build.inputs if home.build else {home.file}
+        if any(pin.file.path in own_files for pin in self._pins):
+            return self.target
+        if all(self._index.are_rivals(home, self._index.home_of_file(pin.file)) for pin in self._pins):
+            return self._unpinned
+        doubt = f"Kueue {show_version(self.target.kueue)} is only {self.kueue_source}; `kueueVersion` would settle it"
+        return self.target._replace(kueue_doubt=doubt)
+
+
+def _first(*choices: tuple[Version | None, str]) -> tuple[Version, str]:
+    return next((version, source) for version, source in choices if version is not None)
+
+
+def _pins(project: Project) -> list[Pin]:
+    return [
+        Pin(version, file, line)
+        for file in (*project.files, *project.inputs)
+        if file.about_kueue
+        for version, line in kueue_pins(file.raw.decode(errors="replace"))
+    ]

@@ -1,0 +1,1 @@
+# An empty project, for tests that pipe their manifests in.
