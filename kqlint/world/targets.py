@@ -39,7 +39,7 @@ class Targets:
             (snapshot.kubernetes if snapshot else None, "snapshot"),
             (DEFAULT_KUBERNETES, _DEFAULT),
         )
-        self.target = self._unpinned = Target(kueue, kubernetes)
+        self.target = self._unpinned = Target(kueue, kubernetes, stock=options.closed_world)
         if fault := target_fault(self.target):
             raise CannotRun(fault)
         self._pins = _pins(project) if self.kueue_source == _DEFAULT and not options.closed_world else []
