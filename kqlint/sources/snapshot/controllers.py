@@ -49,7 +49,9 @@ def _kueue_settings(written: Fields, container: Fields) -> Fields:
     return settings
 
 
-def find_schedulers(kubectl: Kubectl, deployments: Sequence[Fields], pods: Sequence[Fields], version: str) -> Schedulers:
+def find_schedulers(
+    kubectl: Kubectl, deployments: Sequence[Fields], pods: Sequence[Fields], version: str
+) -> Schedulers:
     names = {"default-scheduler", *(["gke.io/optimize-utilization-scheduler"] if "-gke" in version else [])}
     names |= {pod["spec"].get("schedulerName", "default-scheduler") for pod in pods if _was_scheduled(pod)}
     configurations = []

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from kqlint.kube.kinds import NODE_GROUP
 from kqlint.kube.labels import HOSTNAME
+from kqlint.kube.pod import REQUIRED_NODE_TERMS
 from kqlint.kube.quantity import ONE, amounts, is_bytes, show_quantity
 from kqlint.kube.requests import Amounts, add_to, pod_total
 from kqlint.kube.selectors import has_labels, term_selects
-from kqlint.kube.pod import REQUIRED_NODE_TERMS
 from kqlint.kube.taints import untolerated
 from kqlint.sources.snapshot.privacy import holds_address
 from kqlint.sources.snapshot.read import API_VERSION, WITHHELD

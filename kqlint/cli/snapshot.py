@@ -1,0 +1,27 @@
+"""`kqlint snapshot`: a cluster's facts, as a file to commit."""
+
+import click
+
+from kqlint.errors import CannotRun
+from kqlint.sources.snapshot.take import take_snapshot
+from kqlint.text.words import listed, plural
+
+
+@click.command()
+@click.option("--kube-context", metavar="NAME", help="The kubeconfig context to read. Default: the current one.")
+@click.option("--output", "-o", metavar="FILE", default="-", help="Write the snapshot here, not to stdout.")
+def snapshot(kube_context: str | None, output: str) -> None:
+    """Record a cluster's queues, nodes and settings, as a file to commit.
+
+    It only reads, through your own kubectl, and keeps no secrets, addresses or annotations.
+    Name the file as `snapshot` in .kqlint.yaml.
+    """
+    taken = take_snapshot(kube_context)
+    try:
+        with click.open_file(output, "wb", atomic=output != "-") as file:
+            file.write(taken.text.encode())
+    except OSError as error:
+        raise CannotRun(f"cannot write {output}: {error.strerror}") from error
+    if taken.forbidden:
+        click.echo(f"Not allowed to list, so left unknown: {listed(taken.forbidden, most=30)}.", err=True)
+    click.echo(f"Recorded {plural(taken.objects, 'object')}. Name the file as `snapshot` in .kqlint.yaml.", err=True)

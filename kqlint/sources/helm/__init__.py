@@ -1,0 +1,1 @@
+"""Local charts, rendered by the real Helm and traced back to their templates."""
