@@ -17,6 +17,7 @@ class Settings(NamedTuple):
 
     With `closed_world`, what is in view is one whole stock cluster. `explain` asks the gates for Steps.
     `local_policies` came from `--policy` or the config: they need no binding, and may read `kqlint.*`.
+    `gpu_runtime_hint` is the runtimeClassName that the project's other GPU workloads state.
     """
 
     closed_world: bool = False
@@ -25,6 +26,7 @@ class Settings(NamedTuple):
     extended_resource_toleration: bool | None = None
     autoscaled: bool = False
     local_policies: tuple[Manifest, ...] = ()
+    gpu_runtime_hint: str | None = None
 
 
 class Absent(NamedTuple):

@@ -1,0 +1,85 @@
+"""The API server's admission of one pod: first what changes it, then what may refuse it."""
+
+from typing import NamedTuple
+
+from kqlint.gates.apply.admission import enforce
+from kqlint.gates.create.classes import with_priority, with_runtime_class
+from kqlint.gates.create.defaults import defaulted_spec, with_default_tolerations
+from kqlint.gates.create.gpus import gpu_runtime_remarks
+from kqlint.gates.create.limit_checks import limit_range_faults
+from kqlint.gates.create.limits import limit_ranges, with_limit_defaults
+from kqlint.gates.create.quota import single_pod_notes
+from kqlint.gates.create.references import service_account_notes
+from kqlint.gates.create.security import pod_security_notes
+from kqlint.gates.create.validation import validation_notes
+from kqlint.gates.view import View
+from kqlint.kube.pod import Pod
+from kqlint.kube.reasons import Notes, stoppers
+from kqlint.kube.unknowns import without_guesses
+from kqlint.text.values import Fields
+
+# The kind that owns the pods, where it is not the workload's own.
+_POD_OWNERS = {
+    "CronJob": ("batch/v1", "Job"),
+    "Deployment": ("apps/v1", "ReplicaSet"),
+    "JobSet": ("batch/v1", "Job"),
+    "LeaderWorkerSet": ("apps/v1", "StatefulSet"),
+    "TrainJob": ("batch/v1", "Job"),
+}
+
+
+class Created(NamedTuple):
+    """The pod as it is stored, unless `notes` has a stopper."""
+
+    pod: Pod
+    notes: Notes = ()
+
+
+def create_pod(pod: Pod, view: View, *, made: bool, policies: bool = True) -> Created:
+    """`made` says that a controller makes it from a template. Otherwise it is a bare Pod being applied."""
+    pod, notes = mutate_pod(pod, view, made=made)
+    return Created(pod, notes + check_pod(pod, view, made=made, policies=policies))
+
+
+def mutate_pod(pod: Pod, view: View, *, made: bool) -> Created:
+    """All that happens before Kueue's webhook sees the pod."""
+    pod = Pod(pod.metadata, defaulted_spec(pod.spec), pod.owner, pod.written, pod.moved)
+    if ranges := limit_ranges(pod.owner, view):
+        pod = with_limit_defaults(pod, ranges)
+    pod, priority_notes = with_priority(pod, view, made)
+    pod = with_default_tolerations(pod, bool(view.settings.extended_resource_toleration))
+    pod, runtime_notes = with_runtime_class(pod, view, made)
+    notes = service_account_notes(pod, view, made) + priority_notes + runtime_notes
+    return Created(pod, notes and without_guesses(notes))
+
+
+def check_pod(pod: Pod, view: View, *, made: bool, policies: bool = True) -> Notes:
+    """All that happens after Kueue's webhook, for a pod as `mutate_pod` returned it."""
+    ranges = limit_ranges(pod.owner, view)
+    notes = validation_notes(pod, view, made, got_defaults=bool(ranges))
+    notes = notes and without_guesses(notes)
+    if stoppers(notes):
+        return notes
+    later = tuple(limit_range_faults(pod, ranges, made)) if ranges else ()
+    found = later + pod_security_notes(pod, view, made) + single_pod_notes(pod, view, made)
+    if not pod.spec.get("runtimeClassName"):
+        found += gpu_runtime_remarks(pod, view)
+    notes += found and without_guesses(found)
+    if policies:
+        notes += enforce(pod_body(pod, made), lambda path: pod.at(*path), pod.owner, view)
+    return notes
+
+
+def pod_body(pod: Pod, made: bool) -> Fields:
+    """The pod as a whole object, for admission policies."""
+    owner, metadata = pod.owner, pod.metadata
+    if made:
+        api_version, kind = _POD_OWNERS.get(owner.role, (owner.api_version, owner.kind))
+        reference = {"apiVersion": api_version, "kind": kind, "name": owner.name, "controller": True}
+        metadata = metadata | {"name": f"{owner.name}-0", "ownerReferences": [reference]}
+    return {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": metadata,
+        "spec": {"serviceAccountName": "default"} | pod.spec,
+    }
