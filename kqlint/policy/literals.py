@@ -1,10 +1,15 @@
-"""The values of CEL's number, string and bytes literals."""
+"""CEL's words: names, and the values of number, string and bytes literals."""
 
 import re
 
 from kqlint.policy.errors import CompileError
 from kqlint.policy.values import LARGEST_INT, Uint
 
+_KEYWORDS = (
+    "as break const continue else false for function if import in let loop namespace null package return true var "
+    "void while"
+)
+RESERVED = frozenset(_KEYWORDS.split())
 QUOTED = "|".join(
     [
         *(rf"(?<!\w)[bB]?[rR](?:{mark * 3}[\s\S]*?{mark * 3}|{mark}[^{mark}\n\r]*{mark})" for mark in "'\""),
@@ -14,6 +19,10 @@ QUOTED = "|".join(
 )
 _ESCAPE = re.compile(r"(\\(?:[xX][0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-3][0-7]{2}|[\s\S]))")
 _SHORT_ESCAPES = dict(zip("abfnrtv\\?'\"`", b"\a\b\f\n\r\t\v\\?'\"`", strict=True))
+
+
+def is_identifier(name: str) -> bool:
+    return name.isascii() and name.isidentifier() and name not in RESERVED
 
 
 def quoted_value(written: str) -> str | bytes:

@@ -15,7 +15,7 @@ from celpy.celparser import CELParseError, CELParser
 
 from kqlint.policy.errors import CompileError
 from kqlint.policy.library.catalog import FUNCTIONS
-from kqlint.policy.literals import QUOTED, number_value, quoted_value
+from kqlint.policy.literals import QUOTED, RESERVED, number_value, quoted_value
 
 
 class Node(NamedTuple):
@@ -45,9 +45,6 @@ _MACROS = {
 }
 _OPERATORS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!=", "in": "in"}
 _OPERATORS |= {"add": "+", "sub": "-", "mul": "*", "div": "/", "mod": "%"}
-_RESERVED = re.compile(
-    "as|break|const|continue|else|for|function|if|import|in|let|loop|package|namespace|return|var|void|while"
-)
 _PASSES_THROUGH = re.compile("expr|conditional.*|relation|addition|multiplication|unary|member|primary|paren_expr")
 _LONGEST = 100_000
 
@@ -155,7 +152,7 @@ class _Reader:
         return str(token)
 
     def _name(self, token: Any) -> str:
-        if _RESERVED.fullmatch(token):
+        if token in RESERVED:
             raise CompileError(f"uses the reserved word `{token}` as a name")
         return str(token)
 

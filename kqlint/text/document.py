@@ -9,8 +9,8 @@ class Document(NamedTuple):
     """`start` and `end` are offsets that take in its comments but no `---`. `line` is that of its first value.
 
     `duplicates` are the keys written again, whose last value counts. `uncertain` are the mappings and lists to which
-    template logic may add entries, or from which it may take some. `masked` says that it is YAML only once its
-    template syntax is masked.
+    template logic may add entries, or from which it may take some; `open_ended` are those of them that may get
+    entries which are written nowhere in it. `masked` says that it is YAML only once its template syntax is masked.
     """
 
     data: Any
@@ -20,6 +20,7 @@ class Document(NamedTuple):
     start_line: int = 1
     duplicates: tuple[tuple[KeyPath, Span], ...] = ()
     uncertain: tuple[KeyPath, ...] = ()
+    open_ended: tuple[KeyPath, ...] = ()
     masked: bool = False
 
 

@@ -48,9 +48,11 @@ class FullReader:
             problem.templated = bool(masked.logic)
         if document.data is None:
             return _present(document, problem)
-        uncertain = settle_logic(source, masked, document.data) if masked.logic else ()
+        uncertain = settle_logic(source, masked, document.data) if masked.logic else {}
         duplicates = tuple(pair for pair in document.duplicates if self._every_branch or pair[0][:-1] not in uncertain)
-        return _present(document._replace(uncertain=uncertain, duplicates=duplicates, masked=True), problem)
+        open_ended = tuple(path for path, inserts in uncertain.items() if inserts)
+        document = document._replace(uncertain=tuple(uncertain), open_ended=open_ended, duplicates=duplicates)
+        return _present(document._replace(masked=True), problem)
 
     def _build(self, place: Document, source: str, mark: Callable[[str], str]) -> tuple[Document, Fault | None]:
         """The document, and a fault if kubectl would ignore some text after it."""

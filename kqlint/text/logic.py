@@ -10,10 +10,13 @@ from kqlint.text.nodes import Entry, Node, column_of, compose, walk
 from kqlint.text.values import KeyPath, Placeholder, dig
 
 
-def settle_logic(source: str, masked: Masked, data: Any) -> tuple[KeyPath, ...]:
-    """Turns each value that logic writes into a Placeholder, and gives the collections whose entries are uncertain."""
+def settle_logic(source: str, masked: Masked, data: Any) -> dict[KeyPath, bool]:
+    """Turns each value that logic writes into a Placeholder.
+
+    Gives the collections whose entries are uncertain, and for each whether an insert may add to it.
+    """
     root = compose(masked.source)
-    uncertain: list[KeyPath] = []
+    uncertain: dict[KeyPath, bool] = {}
     entries = list(walk(root))
     starts = [entry.start for _, entry in entries]
     by_path = dict(entries)
@@ -24,14 +27,15 @@ def settle_logic(source: str, masked: Masked, data: Any) -> tuple[KeyPath, ...]:
         if above and _writes_scalar(source, logic, above[-1], first == last):
             _put(data, path, Placeholder(_written(source, logic, above[-1].value)))
         elif logic.inserts:
-            uncertain += _open_to_insert(source, logic, root, above)
+            uncertain |= dict.fromkeys(_open_to_insert(source, logic, root, above), True)
         elif (first, last) != (0, len(entries)):
             inside = {path for path, _ in entries[first:last]}
-            uncertain += (path[:-1] for path, _ in entries[first:last] if path[:-1] not in inside)
-    return tuple(path for path in dict.fromkeys(uncertain) if isinstance(dig(data, *path), dict | list))
+            for parent in sorted({path[:-1] for path in inside} - inside, key=repr):
+                uncertain.setdefault(parent, False)
+    return {path: inserts for path, inserts in uncertain.items() if isinstance(dig(data, *path), dict | list)}
 
 
-def inserted_column(source: str, logic: Logic) -> int | None:
+def _inserted_column(source: str, logic: Logic) -> int | None:
     """The column at which an insert's text will start, or None where it may bring its own indentation."""
     text = source[logic.start : logic.end]
     if indent := re.match(r"[^\n]*\b(n?)indent +([0-9]{1,3})\b", text):
@@ -49,7 +53,7 @@ def _writes_scalar(source: str, logic: Logic, entry: Entry, holds_no_entry: bool
         return True
     if not logic.inserts or not holds_no_entry or not (value.is_empty or value.style in ("|", ">")):
         return False
-    column = inserted_column(source, logic)
+    column = _inserted_column(source, logic)
     return column is None or column >= column_of(source, entry.start) + (not value.is_empty)
 
 
@@ -72,6 +76,6 @@ def _open_to_insert(source: str, logic: Logic, root: Node, above: list[Entry]) -
     around = [(steps[:depth], node) for depth, node in enumerate(nodes) if node.kind in ("mapping", "list")]
     if inside_brackets := [path for path, node in around if node.style and node.start < logic.start < node.end]:
         return inside_brackets[-1:]
-    column = inserted_column(source, logic)
+    column = _inserted_column(source, logic)
     blocks = [(path, column_of(source, node.entries[0].start)) for path, node in around if node.is_block]
     return [path for path, at in blocks if at == column] or [path for path, _ in blocks]

@@ -76,3 +76,10 @@ def _extent(text: str, entry: Entry, offset: int) -> tuple[int, int]:
     if takes_lines and value.entries:
         return _extent(text, value.entries[0], offset)
     return (entry.start, entry.start + 1) if value.is_empty or takes_lines else (value.start, value.end)
+
+
+def written_scalar(text: str, document: Document, path: KeyPath) -> str | None:
+    """A scalar's own characters, such as `0755` or `yes`, whatever they are read as."""
+    entries = trail(_tree(text, document.start, document.end, document.masked), path)
+    node = entries[-1].value.target if path and len(entries) == len(path) else None
+    return node.text if node and node.kind == "scalar" else None

@@ -7,9 +7,8 @@ from kqlint.gates.schedule.selection import Alike, select
 from kqlint.gates.schedule.wording import show_amount, show_nodes
 from kqlint.gates.view import View
 from kqlint.kube.manifest import Manifest, Spot
-from kqlint.kube.quantity import ONE, parse_quantity, show_quantity
+from kqlint.kube.quantity import ONE, is_bytes, parse_quantity, show_quantity
 from kqlint.kube.reasons import Notes, Reason
-from kqlint.kube.requests import is_bytes
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.nodes import Fleet
 from kqlint.text.values import dig

@@ -1,0 +1,60 @@
+"""Kueue's Configuration in v1beta2, where a section's presence is its switch and some defaults differ."""
+
+from kqlint.kube.target import Version
+from kqlint.migrate.plan import Plan
+
+_PODS_READY = "waitForPodsReady"
+_PODS_READY_ON_BY_DEFAULT: Version = (0, 19)
+_OFF_SWITCH = "DisableWaitForPodsReady"
+# What v1beta1 took for granted in a section that is on, and v1beta2 does not.
+_OLD_DEFAULTS = {
+    _PODS_READY: {"timeout": "5m", "blockAdmission": True},
+    "fairSharing": {"preemptionStrategies": ["LessThanOrEqualToFinalShare", "LessThanInitialShare"]},
+}
+
+
+def convert_configuration(plan: Plan, was_old: bool, target: Version) -> None:
+    """One that already says v1beta2 has its sections converted only where they still have `enable`."""
+    had_pods_ready = _PODS_READY in plan.fields()
+    for section in _OLD_DEFAULTS:
+        if section in plan.fields() and (was_old or "enable" in plan.fields(section)):
+            _switch(plan, section)
+    if target >= _PODS_READY_ON_BY_DEFAULT and _PODS_READY not in plan.fields():
+        _keep_pods_ready_off(plan, had_pods_ready, was_old)
+    plan.drop(("queueVisibility",), "v1beta2 has no such field; the visibility API replaces it")
+    _pod_options(plan)
+
+
+def _switch(plan: Plan, section: str) -> None:
+    fields = plan.fields(section)
+    plan.require_fixed(section)
+    enabled = plan.known(section, "enable")
+    if enabled is None and plan.partial:
+        raise plan.refusal((section,), "the patch does not say whether this is on", "migrate it by hand")
+    if not isinstance(enabled, bool | None):
+        raise plan.refusal((section, "enable"), "`enable` is neither true nor false", "write it without quotes")
+    if not enabled:
+        plan.drop((section,), "it was off, and in v1beta2 writing it turns it on")
+        return
+    for key, default in _OLD_DEFAULTS[section].items():
+        if fields.get(key) in (None, []):
+            plan.set((section, key), default)
+    plan.drop((section, "enable"), "in v1beta2 the section itself turns it on")
+
+
+def _keep_pods_ready_off(plan: Plan, was_written: bool, was_old: bool) -> None:
+    if plan.get("featureGates", _OFF_SWITCH) is not None:
+        return
+    if was_written:
+        plan.set(("featureGates", _OFF_SWITCH), True)
+        plan.note((_PODS_READY,), f"added the gate {_OFF_SWITCH}, which keeps {_PODS_READY} off from Kueue 0.19 on")
+    elif was_old and not plan.partial:
+        plan.note((), f"from Kueue 0.19 on, v1beta2 turns {_PODS_READY} on by default; the gate {_OFF_SWITCH} keeps it off")
+
+
+def _pod_options(plan: Plan) -> None:
+    path = ("integrations", "podOptions")
+    if "podOptions" not in plan.fields("integrations"):
+        return
+    why = "Kueue no longer reads it; `managedJobsNamespaceSelector` chooses the namespaces"
+    plan.drop(path, why)

@@ -1,0 +1,110 @@
+"""Edits one document, all of a set of edits or none, and keeps only what is proved."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from kqlint.migrate.proof import holds, reads_as
+from kqlint.text.edits import CannotEdit, Edit, edit_data
+from kqlint.text.items import item_bounds
+from kqlint.text.read import Document
+from kqlint.text.values import KeyPath, copied, dig
+
+
+class Editor:
+    """A List is cut into its items, so that editing each costs no more than a document of its own would."""
+
+    def __init__(self, text: str, document: Document) -> None:
+        self._original = self._source = text[document.start : document.end]
+        self._masked = document.masked
+        self._parts: list[str] | None = None  # What is before the items, each item, and what is after them.
+        self.data = document.data
+
+    def edit(self, place: KeyPath, edits: Sequence[Edit]) -> bool:
+        """Makes edits whose paths start at `place`, and says whether it could."""
+        if len(place) > 1 and place[0] == "items" and isinstance(place[1], int) and (parts := self._cut()):
+            return self._edit_item(parts, place[1], _below(place[2:], edits))
+        made = _edited(self._joined(), self.data, _below(place, edits), self._masked)
+        if made:
+            (self._source, self.data), self._parts = made, None
+        return made is not None
+
+    def result(self) -> str | None:
+        """The document's new text, or None if its items do not add up to the intended data after all."""
+        source = self._joined()
+        return source if not self._parts or source == self._original or reads_as(source, self.data) else None
+
+    def _joined(self) -> str:
+        return "".join(self._parts) if self._parts else self._source
+
+    def _cut(self) -> list[str]:
+        if self._parts is None:
+            bounds = [] if self._masked else _item_bounds(self._source, len(self.data["items"]))
+            self._parts = [self._source[start:end] for start, end in pairwise([0, *bounds, None])] if bounds else []
+            self.data = {**self.data, "items": list(self.data["items"])}
+        return self._parts
+
+    def _edit_item(self, parts: list[str], index: int, edits: Sequence[Edit]) -> bool:
+        """An item without its dash, or without the comma after it, is a document."""
+        part = parts[index + 1]
+        dash = part.index("-") if part.lstrip().startswith("-") else -1
+        end = len(part) if dash >= 0 else part.rindex("}") + 1
+        source = part.replace("-", " ", 1) if dash >= 0 else part[:end]
+        made = _edited(source, self.data["items"][index], edits, False)
+        if made is None or made[0][: dash + 1].strip():
+            return False
+        source, self.data["items"][index] = made
+        parts[index + 1] = source[:dash] + "-" + source[dash + 1 :] if dash >= 0 else source + part[end:]
+        return True
+
+
+def _item_bounds(source: str, count: int) -> list[int]:
+    if re.match(r'\s*\{\s*"', source):
+        return _json_item_bounds(source)
+    shares_values = "*" in source and re.search(r"[:-] +&[\w-]+\s", source)
+    return [] if shares_values else item_bounds(source, count) or []
+
+
+def _json_item_bounds(source: str) -> list[int]:
+    from kqlint.text.nodes import compose, trail
+
+    items = trail(compose(source), ("items",))[-1].value.entries
+    lines = [source.rfind("\n", 0, item.start) + 1 for item in items]
+    starts = [item.start if source[line : item.start].strip() else line for item, line in zip(items, lines, strict=True)]
+    return [*starts, items[-1].end] if all(item.value.kind == "mapping" for item in items) else []
+
+
+def _below(place: KeyPath, edits: Sequence[Edit]) -> list[Edit]:
+    return [
+        Edit(action, place + path, place + argument if action == "move" else argument)
+        for action, path, argument in edits
+    ]
+
+
+def _edited(source: str, data: Any, edits: Sequence[Edit], masked: bool) -> tuple[str, Any] | None:
+    try:
+        intended = copied(data)
+        for edit in edits:
+            edit_data(intended, edit)
+        new = _with_words_swapped(source, data, edits)
+        if new is not None and holds(source, new, intended, masked):
+            return new, intended
+        from kqlint.text.splice import splice
+
+        new = splice(source, data, edits, masked)
+    except CannotEdit:
+        return None
+    return (new, intended) if holds(source, new, intended, masked) else None
+
+
+def _with_words_swapped(source: str, data: Any, edits: Sequence[Edit]) -> str | None:
+    """Most objects need only a word changed that they hold once, which takes no syntax tree."""
+    for action, path, new in edits:
+        old, tail = (path[-1], ":") if action == "rename" else (dig(data, *path), "")
+        if action not in ("rename", "set") or type(old) is not str or type(new) is not str or "\n" in old + new:
+            return None
+        if source.count(old + tail) != 1:
+            return None
+        source = source.replace(old + tail, new + tail)
+    return source

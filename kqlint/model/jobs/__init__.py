@@ -1,0 +1,1 @@
+"""An adapter for each kind that makes pods. `registry.py` lists them."""

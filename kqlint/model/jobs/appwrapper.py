@@ -1,0 +1,90 @@
+"""AppWrapper: any objects, queued as one. Its pod sets are declared, or inferred for the kinds that it knows."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.pod import Pod
+from kqlint.model.jobs.job import Job, Kind, entries, number_at, pod_set, pods_at_once, with_volumes_for
+from kqlint.model.workload import PodSet
+from kqlint.text.values import Fields
+
+APPWRAPPER = Kind("workload.codeflare.dev/appwrapper", "suspend", ("spec", "suspend"), may_be_prebuilt=True)
+
+# Kueue is shown only these fields, so it counts neither a RuntimeClass's overhead nor a sidecar as such.
+_SEEN_IN_POD = ("affinity", "nodeName", "nodeSelector", "overhead", "priorityClassName", "tolerations")
+
+
+class Wrapped(NamedTuple):
+    """A pod template inside a component. No schema has checked it yet."""
+
+    template: Spot
+    size: int
+    size_at: tuple[Spot, ...]
+    component: Spot
+
+
+def read(manifest: Manifest) -> Job:
+    """Read only once `wrapped_templates` have been checked against the pod schema."""
+    pod_sets = tuple(_pod_set(f"{manifest.name}-{index}", each) for index, each in enumerate(wrapped_templates(manifest)))
+    charged = tuple(each._replace(pod=_as_seen(each.pod)) for each in pod_sets)
+    unread = tuple(each.at("template", "metadata") for each in entries(manifest.at("spec", "components")))
+    return Job(APPWRAPPER, manifest.at(), pod_sets, charged=charged, unread=unread)
+
+
+def wrapped_templates(manifest: Manifest) -> Iterator[Wrapped]:
+    for component in entries(manifest.at("spec", "components")):
+        found = _declared(component) if component.at("podSets").value else _inferred(component.at("template"))
+        for template, size, size_at in found:
+            if isinstance(template.at("spec").value, dict):
+                yield Wrapped(template, size, size_at, component.at("template"))
+
+
+Found = Iterator[tuple[Spot, int, tuple[Spot, ...]]]
+
+
+def _declared(component: Spot) -> Found:
+    for declared in entries(component.at("podSets")):
+        steps = re.findall(r"\[([0-9]{1,9})\]|([^.\[\]]+)", declared.at("path").value or "")
+        yield _counted(component.at(*(int(index) if index else key for index, key in steps)), declared)
+
+
+def _counted(template: Spot, holder: Spot) -> tuple[Spot, int, tuple[Spot, ...]]:
+    return template, number_at(holder.at("replicas")), (holder.at("replicas"),)
+
+
+def _inferred(wrapped: Spot) -> Found:
+    spec, kind = wrapped.at("spec"), (wrapped.at("apiVersion").value, wrapped.at("kind").value)
+    if kind == ("v1", "Pod"):
+        yield wrapped, 1, ()
+    elif kind in (("apps/v1", "Deployment"), ("apps/v1", "StatefulSet")):
+        yield _counted(spec.at("template"), spec)
+    elif kind == ("batch/v1", "Job"):
+        size, size_at = pods_at_once(spec)
+        yield spec.at("template"), size, (size_at,)
+    elif kind == ("jobset.x-k8s.io/v1alpha2", "JobSet"):
+        for job in entries(spec.at("replicatedJobs")):
+            size, size_at = pods_at_once(job.at("template", "spec"))
+            replicas = job.at("replicas")
+            yield job.at("template", "spec", "template"), number_at(replicas) * size, (replicas, size_at)
+    elif kind == ("kubeflow.org/v1", "PyTorchJob"):
+        for role in (spec.at("pytorchReplicaSpecs", name) for name in ("Master", "Worker")):
+            yield _counted(role.at("template"), role)
+    elif kind in (("ray.io/v1", "RayCluster"), ("ray.io/v1", "RayJob")):
+        cluster = spec if kind[1] == "RayCluster" else spec.at("rayClusterSpec")
+        yield cluster.at("headGroupSpec", "template"), 1, ()
+        for group in entries(cluster.at("workerGroupSpecs")):
+            yield _counted(group.at("template"), group)
+
+
+def _pod_set(name: str, wrapped: Wrapped) -> PodSet:
+    claims = [each.value for each in entries(wrapped.component.at("spec", "volumeClaimTemplates"))]
+    return pod_set(name, wrapped.size, with_volumes_for(Pod.of(wrapped.template), claims), *wrapped.size_at)
+
+
+def _as_seen(pod: Pod) -> Pod:
+    spec: Fields = {field: pod.spec[field] for field in _SEEN_IN_POD if field in pod.spec}
+    for field in ("containers", "initContainers"):
+        spec[field] = [{key: each[key] for key in ("name", "resources") if key in each} for each in pod.spec.get(field) or ()]
+    return pod._replace(spec=spec)

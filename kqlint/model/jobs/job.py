@@ -1,0 +1,140 @@
+"""An object that makes pods, in the one shape that every adapter gives it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.pod import Pod
+from kqlint.kube.reasons import Reason
+from kqlint.model.jobs.keys import TOPOLOGY_KEYS
+from kqlint.model.workload import PodSet
+from kqlint.text.values import Fields, KeyPath, dig
+
+MOST_POD_SETS = 18
+
+# How Kueue keeps it waiting: by suspending it, by gating each pod or all pods as one, or because it is a Workload.
+Hold = Literal["suspend", "each pod", "all pods", "itself"]
+
+
+class Review(NamedTuple):
+    """What Kueue's webhook has found out and done by the time it applies a kind's own rules."""
+
+    queued: bool
+    changed: bool
+    elastic: bool
+
+
+class Kind(NamedTuple):
+    """What holds for every object of a kind. `integration` is its name in Kueue's Configuration, if it has one.
+
+    `suspend` is the path of the field that holds it back. `rules` are those that Kueue's webhook has for it alone.
+    An `operator` makes its pods, not Kubernetes. `exact_pods` is false where its pod sets only outline those pods, and
+    `on_every_node` is true where they go to whichever nodes suit them, even none.
+    """
+
+    integration: str
+    hold: Hold
+    suspend: KeyPath = ()
+    rules: Callable[[Job, Review], Iterable[Reason]] | None = None
+    may_be_elastic: bool = False
+    may_be_prebuilt: bool = False
+    checks_topology_groups: bool = False
+    operator: bool = True
+    exact_pods: bool = True
+    on_every_node: bool = False
+
+
+class Blueprint(NamedTuple):
+    """Another object that has the pod templates. `fill` gives the Job that the two make together."""
+
+    kind: str
+    name: str
+    at: Spot
+    fill: Callable[[Manifest], Job]
+
+
+class Job(NamedTuple):
+    """`written` is the object that Kueue sees, which for a CronJob is the template of its Jobs.
+
+    `charged` replaces `pod_sets` where Kueue counts something other than the real pods. `inherited_labels` are those
+    that it takes from elsewhere. `unread` is other metadata in the manifest, which Kueue does not look at.
+    `ignored` is a field that makes Kueue pass it over, and `paused` one that keeps its controller from making pods.
+    `run_by` names a controller that takes the usual one's place. `faults` keep Kueue from reading its pod sets.
+    """
+
+    kind: Kind
+    written: Spot
+    pod_sets: tuple[PodSet, ...]
+    copies: int = 1
+    copies_at: Spot | None = None
+    charged: tuple[PodSet, ...] | None = None
+    inherited_labels: Spot | None = None
+    unread: tuple[Spot, ...] = ()
+    priority_class: Spot | None = None
+    blueprint: Blueprint | None = None
+    ignored: Spot | None = None
+    paused: Spot | None = None
+    run_by: str = ""
+    faults: tuple[Reason, ...] = ()
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.written.manifest
+
+    @property
+    def labels_at(self) -> Spot:
+        return self.inherited_labels or self.written.at("metadata", "labels")
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return self.labels_at.value or {}
+
+    @property
+    def annotations(self) -> dict[str, str]:
+        return dig(self.written.value, "metadata", "annotations") or {}
+
+    @property
+    def suspended(self) -> bool:
+        return bool(self.kind.suspend) and dig(self.written.value, *self.kind.suspend) is True
+
+    def annotation_at(self, key: str, label: str = "") -> Spot:
+        return self.written.at("metadata", "annotations", key, label=label)
+
+
+def pod_set(name: str, size: int, pod: Pod, *size_at: Spot, min_size: int | None = None) -> PodSet:
+    """A pod set, with the topology request that its pods' annotations make."""
+    topology = None
+    if not TOPOLOGY_KEYS.isdisjoint(pod.annotations):
+        from kqlint.model.jobs.topology import requested_topology
+
+        topology = requested_topology(pod)
+    return PodSet(name.lower() or "main", size, pod, size_at, min_size, topology)
+
+
+def number_at(spot: Spot, default: int = 1) -> int:
+    value = spot.value
+    return value if type(value) is int else default
+
+
+def entries(listed: Spot) -> Iterator[Spot]:
+    value = listed.value
+    return (listed.at(index) for index in range(len(value) if isinstance(value, list) else 0))
+
+
+def pods_at_once(job_spec: Spot) -> tuple[int, Spot]:
+    """How many pods a batch Job runs together, and the field that says so."""
+    parallelism, completions = job_spec.at("parallelism"), job_spec.at("completions")
+    most = number_at(parallelism)
+    needed = number_at(completions, most)
+    return (needed, completions) if needed < most else (most, parallelism)
+
+
+def with_volumes_for(pod: Pod, claim_templates: Iterable[Fields] | None) -> Pod:
+    """The pod with the volumes that its controller adds, one for each claim template."""
+    volumes = pod.spec.get("volumes") or []
+    present = {volume.get("name") for volume in volumes}
+    names = [name for template in claim_templates or () if (name := dig(template, "metadata", "name"))]
+    added = [{"name": name, "emptyDir": {}} for name in dict.fromkeys(names) if name not in present]
+    return pod.with_spec(volumes=[*volumes, *added]) if added else pod

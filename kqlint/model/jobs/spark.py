@@ -1,0 +1,76 @@
+"""SparkApplication. It has no pod templates: Kueue outlines the driver and the executors from a few fields."""
+
+from collections.abc import Iterator
+
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.metadata import refusal
+from kqlint.kube.pod import Pod
+from kqlint.kube.quantity import parse_quantity
+from kqlint.kube.reasons import Reason
+from kqlint.model.jobs.job import Job, Kind, Review, number_at, pod_set
+from kqlint.text.values import Fields, Placeholder
+
+_COPIED = ("affinity", "initContainers", "nodeSelector", "priorityClassName", "tolerations")
+_AMOUNTS = {
+    "coreRequest": ("requests", "cpu"),
+    "coreLimit": ("limits", "cpu"),
+    "memory": ("requests", "memory"),
+    "memoryLimit": ("limits", "memory"),
+}
+_JAVA_UNITS = {letter + end: f"{letter.upper()}i" for letter in "kmgtp" for end in ("", "b")}
+
+
+def read(manifest: Manifest) -> Job:
+    driver, executor = manifest.at("spec", "driver"), manifest.at("spec", "executor")
+    instances = executor.at("instances")
+    pod_sets = (pod_set("driver", 1, _pod(driver)), pod_set("executor", number_at(instances, 0), _pod(executor), instances))
+    return Job(SPARK, manifest.at(), pod_sets, faults=(*_unreadable(driver), *_unreadable(executor)))
+
+
+def _amounts(role: Spot) -> Iterator[tuple[str, str, str, Spot]]:
+    """Each amount as its side, its resource, a quantity and the place where it is written."""
+    for field, (side, resource) in _AMOUNTS.items():
+        if (value := role.at(field).value) is not None:
+            yield side, resource, _from_java(value) if resource == "memory" else value, role.at(field)
+    name, count = role.at("gpu", "name").value, role.at("gpu", "quantity")
+    if name and number_at(count, 0) > 0:
+        yield "limits", name, str(count.value), count
+
+
+def _from_java(size: str) -> str:
+    number = size.rstrip("kmgtpb")
+    unit = _JAVA_UNITS.get(size[len(number) :])
+    return number + unit if unit and type(size) is not Placeholder else size
+
+
+def _pod(role: Spot) -> Pod:
+    fields = role.value or {}
+    template = role.at("template", "metadata").value or {}
+    metadata = {key: (template.get(key) or {}) | (fields.get(key) or {}) for key in ("labels", "annotations")}
+    pod = Pod(metadata, {key: fields[key] for key in _COPIED if key in fields}, role.manifest, role)
+    pod = pod.with_source(("metadata",), role).with_source(("spec",), role)
+    resources: Fields = {}
+    for side, resource, quantity, at in _amounts(role):
+        resources.setdefault(side, {})[resource] = quantity
+        pod = pod.with_source(("spec", "containers", 0, "resources", side, resource), at)
+    spark = {"name": f"spark-kubernetes-{role.path[-1]}", "resources": resources}
+    return pod.with_spec(containers=[spark, *(fields.get("sidecars") or ())])
+
+
+def _unreadable(role: Spot) -> Iterator[Reason]:
+    for _, resource, quantity, at in _amounts(role):
+        if parse_quantity(quantity) is None and type(quantity) is not Placeholder:
+            help = "write it as in `512m` or `4g`, in lower case" if resource == "memory" else "write it as in `500m`"
+            yield refusal("invalid-quantity", at, f"Kueue cannot read {at.value!r} as an amount of {resource}", help)
+
+
+def _rules(job: Job, review: Review) -> Iterator[Reason]:
+    mode, dynamic = job.written.at("spec", "mode"), job.written.at("spec", "dynamicAllocation", "enabled")
+    if review.queued and mode.value != "cluster":
+        yield refusal("invalid-value", mode, "Kueue queues Spark only in cluster mode", "set mode: cluster")
+    if review.queued and dynamic.value and not review.elastic:
+        why = "Kueue cannot queue a SparkApplication whose number of executors changes"
+        yield refusal("autoscaling-not-elastic", dynamic, why, "turn dynamic allocation off, and set executor.instances")
+
+
+SPARK = Kind("sparkoperator.k8s.io/sparkapplication", "suspend", ("spec", "suspend"), _rules, exact_pods=False)
