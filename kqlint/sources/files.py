@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from kqlint.errors import CannotRun
 
@@ -51,7 +52,7 @@ def patterns_in(folder: str, patterns: Sequence[str]) -> Ignore:
 def _compile(patterns: Sequence[str]) -> Callable[[str], bool | None]:
     from pathspec import GitIgnoreSpec
 
-    usable = []
+    usable: list[Any] = []
     for pattern in patterns:
         try:
             usable += GitIgnoreSpec.from_lines([pattern]).patterns

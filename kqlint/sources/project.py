@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
-from kqlint.kube.kinds import LOOKED_UP_KINDS
+from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
 from kqlint.sources.build import Build, Builds
-from kqlint.sources.documents import Read
 from kqlint.sources.files import KUSTOMIZATION_NAMES
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
@@ -43,25 +42,25 @@ def read_project(scope: Scope, options: Options) -> Project:
         if path not in own_files
     )
     files = [file for file in loaded if file is not None]
-    made = _builds(scope, files)
+    made = _builds(scope, options, files, namespace)
     if STDIN in scope.focus:
         piped = SourceFile(STDIN, options.stdin, namespace=namespace, templated=templated, named=True)
         if b"# Source: " in piped.raw:
-            made = _with_piped_chart(made, piped, scope.root)
+            made = _with_piped_chart(made, piped, scope)
         else:
             files.append(piped)
     return Project(
         scope,
         tuple(file for file in files if file.path not in made.used),
         tuple(file for file in files if file.path in made.used),
-        tuple(_finished(build, namespace) for build in made.builds),
+        tuple(build._replace(manifests=(*build.manifests, *embedded_in(build.manifests))) for build in made.builds),
         made.notes,
         _snapshot(config.snapshot),
         _policies((*config.policies, *options.policies)),
     )
 
 
-def _builds(scope: Scope, files: list[SourceFile]) -> Builds:
+def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: str | None) -> Builds:
     names = [(file.path, file.path.rpartition(os.sep)[2]) for file in files]
     kustomizations = [path for path, name in names if name in KUSTOMIZATION_NAMES]
     charts = [os.path.dirname(path) for path, name in names if name == "Chart.yaml"]
@@ -75,14 +74,20 @@ def _builds(scope: Scope, files: list[SourceFile]) -> Builds:
         return everything or not inputs.isdisjoint(scope.focus) or not inputs.isdisjoint(defining)
 
     parts = []
+    also = _kinds_that_matter(scope, options)
     if kustomizations:
-        from kqlint.sources.kustomize.builds import build_kustomizations
+        from kqlint.sources.kustomize.build import build_kustomizations
 
-        parts.append(build_kustomizations(scope.root, kustomizations, wanted))
+        templated = not options.closed_world
+        parts.append(
+            build_kustomizations(
+                scope.root, kustomizations, wanted, namespace=namespace, templated=templated, also=also
+            )
+        )
     if charts:
-        from kqlint.sources.helm.charts import render_charts
+        from kqlint.sources.helm.render import render_charts
 
-        parts.append(render_charts(scope.root, charts, scope.config.helm, wanted))
+        parts.append(render_charts(scope.root, charts, scope.config.helm, wanted, namespace=namespace, also=also))
     return Builds(
         tuple(build for part in parts for build in part.builds),
         frozenset(path for part in parts for path in part.used),
@@ -90,20 +95,21 @@ def _builds(scope: Scope, files: list[SourceFile]) -> Builds:
     )
 
 
-def _with_piped_chart(made: Builds, piped: SourceFile, root: str) -> Builds:
-    from kqlint.sources.helm.piped import read_piped
+def _kinds_that_matter(scope: Scope, options: Options) -> frozenset[str]:
+    """Once the cluster or its policies are known, there is something to say of a Deployment without a queue or GPU."""
+    config = scope.config
+    known = options.closed_world or options.policies or config.policies or config.snapshot or config.node_pools
+    return config.complete | WORKLOAD_KINDS if known or config.complete else frozenset()
 
-    read: Read = read_piped(piped.raw.decode("utf-8-sig", "replace"), root)
+
+def _with_piped_chart(made: Builds, piped: SourceFile, scope: Scope) -> Builds:
+    from kqlint.sources.helm.render import read_piped
+
+    text = piped.raw.decode("utf-8-sig", "replace")
+    charts = [os.path.dirname(path) for path in scope.files if os.path.basename(path) == "Chart.yaml"]
+    read = read_piped(text, scope.root, charts, namespace=piped.namespace, templated=piped.templated)
     build = Build(os.getcwd(), tuple(read.manifests), frozenset({STDIN}))
     return Builds((*made.builds, build), made.used, made.notes + read.notes)
-
-
-def _finished(build: Build, namespace: str | None) -> Build:
-    """With the run's namespace for objects that name none, and the settings found inside its objects."""
-    for manifest in build.manifests:
-        if manifest.namespace is None and namespace is not None:
-            manifest.namespace = Manifest(manifest.data, manifest.origin, namespace).namespace
-    return build._replace(manifests=(*build.manifests, *embedded_in(build.manifests)))
 
 
 def _snapshot(path: str | None) -> Snapshot | None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from kqlint.errors import CannotRun
@@ -11,7 +12,6 @@ from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.build import Build, Builds
 from kqlint.sources.documents import Read, read_manifests
 from kqlint.sources.embedded import in_values
-from kqlint.sources.files import walk
 from kqlint.sources.helm.alignment import Template
 from kqlint.sources.helm.charts import CHART_FILE, Chart, text_of
 from kqlint.sources.helm.output import FindTemplate, read_rendered, trace_piped
@@ -88,7 +88,7 @@ def _render(plans: Sequence[_Plan], inputs: Inputs, namespace: str | None) -> It
 
     program = find_program("helm")
     results = run_all([helm_task(program, plan.chart, plan.values, inputs) for plan in plans]) if program else []
-    for plan, ran in zip(plans, results or [None] * len(plans), strict=True):
+    for plan, ran in zip_longest(plans, results):
         chart = plan.chart
         missing = [name for member in chart.family() for name in member.missing]
         if ran and not ran.complaint:
@@ -134,11 +134,8 @@ def _finder(charts: Sequence[Chart], inputs: Inputs) -> FindTemplate:
     return find
 
 
-def read_piped(text: str, root: str, *, namespace: str | None = None, templated: bool = False) -> Read:
-    """Standard input. Where it is Helm's output, each object is traced to the template that `# Source:` names."""
+def read_piped(text: str, root: str, charts: Sequence[str], *, namespace: str | None, templated: bool) -> Read:
+    """Helm's output on stdin. Each object is traced to the template that `# Source:` names, in one of `charts`."""
     read = read_manifests(text, STDIN, namespace=namespace, templated=templated, named=True)
-    if "# Source: " not in text:
-        return read
     inputs = Inputs(root)
-    folders = [os.path.dirname(file) for file in walk(root) if os.path.basename(file) == CHART_FILE]
-    return trace_piped(read, text, _finder([Chart(folder, inputs) for folder in folders], inputs))
+    return trace_piped(read, text, _finder([Chart(folder, inputs) for folder in charts], inputs))

@@ -31,7 +31,7 @@ def _as_written(part: Part) -> yaml.Node:
     text = part.written.text[document.start : document.end]
     if not (part.written.prefix or document.duplicates or document.masked):
         try:
-            node: yaml.Node = yaml.compose(text, _LOADER)
+            node = yaml.compose(text, _LOADER)
             if isinstance(node, yaml.CollectionNode):
                 return node
         except yaml.YAMLError:
@@ -40,7 +40,8 @@ def _as_written(part: Part) -> yaml.Node:
 
 
 def _node(data: Any) -> yaml.Node:
-    node: yaml.Node = yaml.compose(yaml.dump(json.loads(json.dumps(data)), Dumper=_DUMPER, sort_keys=False), _LOADER)
+    node = yaml.compose(yaml.dump(json.loads(json.dumps(data)), Dumper=_DUMPER, sort_keys=False), _LOADER)
+    assert node is not None
     return node
 
 
