@@ -1,6 +1,7 @@
 """`kqlint check`."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 
 import click
@@ -9,6 +10,7 @@ from kqlint.cli.options import format_option, output_option, paths_argument, pro
 from kqlint.cli.output import emit, progress_line
 from kqlint.engine.check import Report, run_check, without_baselined
 from kqlint.report.formats import CHECK_FORMATS, renderer
+from kqlint.report.style import printable
 from kqlint.sources.options import Options
 from kqlint.text.words import plural
 
@@ -31,6 +33,7 @@ def _rule_list(ctx: click.Context, parameter: click.Parameter, given: tuple[str,
 )
 @click.option("--baseline", type=click.Path(readable=False), metavar="FILE", help="Leave out the findings in it.")
 @click.option("--write-baseline", is_flag=True, help="Accept today's findings: write them to the baseline.")
+@click.option("--fix", is_flag=True, help="First make the edits that have one right answer, in place.")
 @project_options
 def check(
     options: Options,
@@ -41,11 +44,16 @@ def check(
     fail_on: str,
     baseline: str | None,
     write_baseline: bool,
+    fix: bool,
 ) -> None:
     """Report what the cluster will refuse, never admit or never run.
 
     PATH is a file, a folder, or - for stdin. With none, the whole project is checked.
     """
+    if fix:
+        _fix(
+            options, lambda: without_baselined(run_check(options, select, ignore), None if write_baseline else baseline)
+        )
     with progress_line() as progress:
         report = run_check(options, select, ignore, progress)
     if write_baseline:
@@ -53,6 +61,18 @@ def check(
     report = without_baselined(report, baseline)
     emit(partial(renderer(format_name or "text"), report), output)
     click.get_current_context().exit(int(_fails(report, fail_on)))
+
+
+def _fix(options: Options, run: Callable[[], Report]) -> None:
+    from kqlint.migrate.fix_files import fix_files
+
+    if "-" in options.paths:
+        raise click.UsageError("--fix edits files in place, so it cannot read stdin")
+    fixed = 0
+    for finding in fix_files(options, run):
+        fixed += 1
+        click.echo(printable(f"{finding.file}:{finding.line}: fixed {finding.rule}"), err=True)
+    click.echo(f"Fixed {plural(fixed, 'finding')}", err=True)
 
 
 def _fails(report: Report, fail_on: str) -> bool:

@@ -49,7 +49,9 @@ def _keep_pods_ready_off(plan: Plan, was_written: bool, was_old: bool) -> None:
         plan.set(("featureGates", _OFF_SWITCH), True)
         plan.note((_PODS_READY,), f"added the gate {_OFF_SWITCH}, which keeps {_PODS_READY} off from Kueue 0.19 on")
     elif was_old and not plan.partial:
-        plan.note((), f"from Kueue 0.19 on, v1beta2 turns {_PODS_READY} on by default; the gate {_OFF_SWITCH} keeps it off")
+        plan.note(
+            (), f"from Kueue 0.19 on, v1beta2 turns {_PODS_READY} on by default; the gate {_OFF_SWITCH} keeps it off"
+        )
 
 
 def _pod_options(plan: Plan) -> None:

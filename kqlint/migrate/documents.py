@@ -4,63 +4,57 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.target import DEFAULT_KUEUE, Version
 from kqlint.migrate import patches
 from kqlint.migrate.editor import Editor
+from kqlint.migrate.kinds import convert_fields
 from kqlint.migrate.objects import CONFIG_GROUP, OLD_VERSION, convert_object
 from kqlint.migrate.plan import NeedsPerson, Plan
+from kqlint.migrate.remarks import Migrated, Remark, moved_down
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import Document, read_documents
-from kqlint.text.values import KeyPath, dig
+from kqlint.text.values import Fields, KeyPath, dig, show_path
 
-# Text with none of these has nothing to migrate. The second word is not the apiVersion of a half-migrated object.
-_SIGNS = (
-    r"v1(?:alpha|beta)1|cohort\b|admissionChecks|whenCan|retryDelayMinutes|kubeConfig|clusterProfileRef|parent\b"
-    r"|priorityClassSource|flavorUsage|pendingWorkloadsStatus|[Aa]dmissionFairSharingStatus|Exexcution|domains"
-    r"|Configuration|kind\W+(?:Workload|LocalQueue)\b|annotations"
+# What an object that says v1beta2 holds if it is only half migrated.
+_OLD_WORDS = (
+    *("cohort", "parent", "admissionChecks", "whenCan", "retryDelayMinutes", "kubeConfig", "clusterProfileRef"),
+    *("priorityClass", "status", "Configuration"),
 )
-_SERVER_RECORDS = frozenset({"managedFields", "kubectl.kubernetes.io/last-applied-configuration"})
-_UNPROVED = "the edit could not be made safely in the way that it is written"
-
-
-class Remark(NamedTuple):
-    """`changed`: an object was migrated. `note`: what it lost or gained. `left`: it needs a person."""
-
-    kind: Literal["changed", "note", "left"]
-    line: int
-    subject: str
-    message: str = ""
-    help: str = ""
-
-
-class Migrated(NamedTuple):
-    text: str
-    remarks: list[Remark]
+_KUSTOMIZE_WORDS = ("patch", "fieldPath")
+# The server writes these, and Kueue's own conversion leaves them.
+_SERVER_RECORDS = frozenset({"managedFields", "ownerReferences", "kubectl.kubernetes.io/last-applied-configuration"})
+_UNPROVED = "the edit cannot be made safely in the way that this is written"
+_MOST_STRINGS_DEEP = 4
 
 
 class Context(NamedTuple):
-    """`patches` is the Kueue kind that the text patches, "" where that is not known, or None if it is no patch.
+    """`is_patch`: kustomize lays the text over an object. `selects` is the Kueue kind of that object, "" for any.
 
-    In a string that is no patch, only Kueue's Configuration is a manifest: `settings_only`.
+    `depth` counts the strings around the text. In one that is no patch, only Kueue's Configuration is a manifest.
     """
 
     target: Version = DEFAULT_KUEUE
-    patches: str | None = None
-    patches_kueue: bool = False
-    settings_only: bool = False
+    is_patch: bool = False
+    selects: str | None = None
     depth: int = 0
+
+    @property
+    def settings_only(self) -> bool:
+        return self.depth > 0 and not self.is_patch
 
 
 def migrate_text(text: str, context: Context) -> Migrated:
     parts, reached = [], 0
     remarks: list[Remark] = []
-    for document in read_documents(text, templated=True, every_branch=True):
+    wanted = None if context.selects is not None else may_need_work
+    for document in read_documents(text, templated=True, every_branch=True, wanted=wanted):
         if isinstance(document, Unreadable):
             remarks += _unread(text, document, context)
-        elif _may_need_work(text[document.start : document.end], context):
+        else:
             source, said = _Migration(text, document, context).run()
             parts += (text[reached : document.start], source)
             reached = document.end
@@ -68,10 +62,13 @@ def migrate_text(text: str, context: Context) -> Migrated:
     return Migrated("".join(parts) + text[reached:], remarks)
 
 
-def _may_need_work(source: str, context: Context) -> bool:
-    if context.patches_kueue or "v1beta1" in source or "kueue.x-k8s.io/v1" in source:
+def may_need_work(source: str) -> bool:
+    if "v1beta1" in source or "v1alpha1" in source or (QUEUE_NAME in source and "annotations" in source):
         return True
-    return (QUEUE_NAME in source and "annotations" in source) or "target" in source or "fieldPath" in source
+    if "kind" not in source and KUEUE_GROUP not in source:
+        return False
+    is_kueue = f"{KUEUE_GROUP}/v" in source or "Queue" in source
+    return any(word in source for word in ((*_OLD_WORDS, *_KUSTOMIZE_WORDS) if is_kueue else _KUSTOMIZE_WORDS))
 
 
 def _unread(text: str, problem: Unreadable, context: Context) -> list[Remark]:
@@ -80,7 +77,7 @@ def _unread(text: str, problem: Unreadable, context: Context) -> list[Remark]:
     if not re.search(rf"(?m)^[^#\n]{{0,200}}apiVersion[\s\"':]+{group}{OLD_VERSION}", source):
         return []
     help = "migrate it by hand" if problem.templated else problem.help
-    return [Remark("left", problem.line, "A document", problem.cause, help)]
+    return [Remark("left", problem.line, "A document", f"it cannot be read: {problem.cause}", help)]
 
 
 class _Migration:
@@ -94,11 +91,13 @@ class _Migration:
         self._remarks: list[Remark] = []
 
     def run(self) -> tuple[str, list[Remark]]:
-        data, context = self._document.data, self._context
-        if context.patches_kueue and patches.is_json_patch(data):
-            self._carry_out((), "The patch", lambda plan: patches.convert_json_patch(plan, context.patches or ""))
-        else:
-            self._visit(data, ())
+        data, selects = self._document.data, self._context.selects
+        self._visit(data, ())
+        if selects is not None and patches.is_json_patch(data):
+            self._carry_out((), "The patch", lambda plan: patches.convert_json_patch(plan, selects))
+        elif selects and isinstance(data, dict) and KUEUE_GROUP not in str(data.get("apiVersion")):
+            # With a target, kustomize does not care what a patch calls itself.
+            self._carry_out((), "The patch", lambda plan: convert_fields(plan, selects))
         source = self._editor.result()
         if source is None:
             left = Remark("left", self._document.line, "The list", _UNPROVED, "put each item in a document of its own")
@@ -111,22 +110,74 @@ class _Migration:
             if type(item) is dict or type(item) is list:
                 if step not in _SERVER_RECORDS:
                     self._visit(item, (*place, step))
-            elif isinstance(item, str) and CONFIG_GROUP in item and ":" in item:
-                self._settings_string(value, (*place, step))
-        if type(value) is dict and ("kind" in value or "target" in value or "select" in value):
+            elif step == "patch" or (isinstance(item, str) and "kueue.x-k8s.io/v" in item and step != "apiVersion"):
+                self._string(value, (*place, step))
+        if type(value) is dict and ("kind" in value or "target" in value or "select" in value or "group" in value):
             self._mapping(value, place)
-        elif place[-2:-1] == ("patchesStrategicMerge",):
-            self._inline_patch(place)
 
-    def _mapping(self, fields: dict[str, Any], place: KeyPath) -> None:
+    def _mapping(self, fields: Fields, place: KeyPath) -> None:
         api_version, kind = fields.get("apiVersion"), fields.get("kind")
-        if isinstance(api_version, str) and isinstance(kind, str):
-            if not self._context.settings_only or api_version.startswith(CONFIG_GROUP):
-                name = dig(fields, "metadata", "name") or dig(fields, "metadata", "generateName") or fields.get("name")
-                subject = f"{kind} {name or ''}".rstrip()
-                self._carry_out(place, subject, lambda plan: convert_object(plan, self._context.target))
-        elif not self._context.settings_only:
-            self._kustomize_entry(fields, place)
+        group = CONFIG_GROUP if self._context.settings_only else ""
+        if isinstance(api_version, str) and isinstance(kind, str) and api_version.startswith(group):
+            name = dig(fields, "metadata", "name") or dig(fields, "metadata", "generateName") or fields.get("name")
+            subject = f"{kind} {name or ''}".rstrip()
+            self._carry_out(place, subject, lambda plan: convert_object(plan, self._context.target))
+        if self._context.settings_only:
+            return
+        if "path" in fields and patches.kind_selected(fields.get("target")) is not None:
+            self._carry_out(place, "The patch's target", lambda plan: patches.convert_selector(plan, ("target",)))
+        elif "select" in fields or place[-1:] == ("source",):
+            self._carry_out(place, "The replacement", patches.convert_replacement)
 
-    def _kustomize_entry(self, fields: dict[str, Any], place: KeyPath) -> None:
-        raise NotImplementedError
+    def _string(self, holder: Any, place: KeyPath) -> None:
+        text, inner = holder[place[-1]], self._context._replace(depth=self._context.depth + 1)
+        if not isinstance(text, str) or place[-1] in _SERVER_RECORDS or inner.depth > _MOST_STRINGS_DEEP:
+            return
+        if place[-1] == "patch" or place[-2:-1] == ("patchesStrategicMerge",):
+            selects = patches.kind_selected(dig(holder, "target"))
+            if not self._context.settings_only:
+                self._nested_text(text, place, inner._replace(is_patch=True, selects=selects))
+        elif CONFIG_GROUP in text and "apiVersion" in text:
+            self._nested_text(text, place, inner._replace(is_patch=False, selects=None))
+        elif re.search(OLD_VERSION, text):
+            message = "this text names an old version of Kueue's API, and is not rewritten"
+            self._remarks.append(Remark("note", self._line(place), show_path(place), message))
+
+    def _nested_text(self, text: str, place: KeyPath, context: Context) -> None:
+        """A patch that is left keeps its target as it is, too."""
+        # A kustomize literal is `name=text`.
+        lead = text[: text.find("=") + 1] if place[-2:-1] == ("literals",) else ""
+        new, remarks = migrate_text(text[len(lead) :], context)
+
+        def convert(plan: Plan) -> None:
+            if lead + new != text:
+                plan.set(place[-1:], lead + new)
+            if context.selects is not None and all(remark.kind != "left" for remark in remarks):
+                patches.convert_selector(plan, ("target",))
+
+        count = len(self._remarks)
+        if self._carry_out(place[:-1], "The patch" if context.is_patch else "Configuration", convert) and remarks:
+            line = self._line(place)
+            is_block = re.search(r"\|[-+\d]*\s*(?:#.*)?$", self._text.split("\n", line)[line - 1])
+            placed = moved_down(remarks, line) if is_block else [remark._replace(line=line) for remark in remarks]
+            self._remarks[count:] = placed
+
+    def _carry_out(self, place: KeyPath, subject: str, convert: Callable[[Plan], None]) -> bool:
+        """All of an object's edits or none. False if it is left for a person."""
+        plan = Plan(self._document, place, partial=self._context.is_patch and not place)
+        try:
+            convert(plan)
+            if plan.edits and not self._editor.edit(place, plan.edits):
+                raise plan.refusal((), _UNPROVED, "migrate it by hand")
+        except NeedsPerson as need:
+            self._remarks.append(Remark("left", self._line(need.path), subject, need.message, need.help))
+            return False
+        if plan.edits:
+            self._remarks.append(Remark("changed", self._document.line, subject))
+            self._remarks += (Remark("note", self._line(path), subject, message) for path, message in plan.notes)
+        return True
+
+    def _line(self, path: KeyPath) -> int:
+        from kqlint.text.spans import locate
+
+        return locate(self._text, self._document, path, every_branch=True).line

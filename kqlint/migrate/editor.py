@@ -71,7 +71,9 @@ def _json_item_bounds(source: str) -> list[int]:
 
     items = trail(compose(source), ("items",))[-1].value.entries
     lines = [source.rfind("\n", 0, item.start) + 1 for item in items]
-    starts = [item.start if source[line : item.start].strip() else line for item, line in zip(items, lines, strict=True)]
+    starts = [
+        item.start if source[line : item.start].strip() else line for item, line in zip(items, lines, strict=True)
+    ]
     return [*starts, items[-1].end] if all(item.value.kind == "mapping" for item in items) else []
 
 

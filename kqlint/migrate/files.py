@@ -1,12 +1,26 @@
-"""Writes a file back so that only its text differs."""
+"""Reads a file, and writes it back so that only its text differs."""
 
+import errno
 import os
-import shutil
+import stat
 import tempfile
 from contextlib import suppress
 
 from kqlint.errors import CannotRun
+from kqlint.sources.files import is_within
 from kqlint.text.decode import Decoded
+from kqlint.text.problems import MAX_BYTES
+
+
+def read_bytes(path: str) -> bytes:
+    """Raises OSError. One byte past the limit is enough for the decoder to refuse it."""
+    with open(path, "rb", buffering=0) as file:
+        return file.read(MAX_BYTES + 1) if os.fstat(file.fileno()).st_size > MAX_BYTES else file.readall()
+
+
+def leads_outside(path: str, root: str) -> bool:
+    """Whether it is a link to a file that is not the project's own."""
+    return os.path.islink(path) and not is_within(os.path.realpath(path), os.path.realpath(root))
 
 
 def rewrite(path: str, decoded: Decoded, new_text: str) -> None:
@@ -19,15 +33,17 @@ def rewrite(path: str, decoded: Decoded, new_text: str) -> None:
 
 
 def _replace(path: str, content: bytes) -> None:
+    old = os.stat(path)
+    if not stat.S_ISREG(old.st_mode):
+        raise OSError(errno.EINVAL, "it is not a regular file")
     descriptor, draft = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".kqlint-")
     try:
         with open(descriptor, "wb") as file:
             file.write(content)
         if hasattr(os, "chown"):
-            old = os.stat(path)
             with suppress(PermissionError):
                 os.chown(draft, old.st_uid, old.st_gid)
-        shutil.copymode(path, draft)
+        os.chmod(draft, stat.S_IMODE(old.st_mode))
         os.replace(draft, path)
     except BaseException:
         os.unlink(draft)

@@ -5,26 +5,23 @@ from collections.abc import Sequence
 
 from kqlint.kube.reasons import Fix
 from kqlint.migrate.editor import Editor
+from kqlint.rules.findings import Edit as Placed
 from kqlint.text.edits import Edit
 from kqlint.text.read import Document, read_documents
 from kqlint.text.spans import written_scalar
 from kqlint.text.values import KeyPath, Placeholder, dig
 
 
-def apply_fixes(text: str, wanted: Sequence[tuple[int, KeyPath, Fix]]) -> tuple[str, list[int]]:
-    """The new text, and the indexes of the fixes that were made.
-
-    Each fix comes with the `start` of its document, and its object's place in that document.
-    """
-    by_document: dict[int, list[int]] = defaultdict(list)
-    for index, (start, _, _) in enumerate(wanted):
-        by_document[start].append(index)
+def apply_fixes(text: str, wanted: Sequence[Sequence[Placed]]) -> tuple[str, list[int]]:
+    """The new text, and the indexes of the findings that were fixed: each with all of its edits, or none."""
+    by_document: dict[int, dict[int, Sequence[Placed]]] = defaultdict(dict)
+    for index, edits in enumerate(wanted):
+        by_document[edits[0].document][index] = edits
     made: list[int] = []
     parts, reached = [], 0
     for document in read_documents(text, templated=True, every_branch=True):
         if isinstance(document, Document) and document.start in by_document:
-            fixes = {index: wanted[index][1:] for index in by_document[document.start]}
-            source, done = _fix_document(text, document, fixes)
+            source, done = _fix_document(text, document, by_document[document.start])
             if source is not None:
                 parts += (text[reached : document.start], source)
                 reached = document.end
@@ -32,15 +29,15 @@ def apply_fixes(text: str, wanted: Sequence[tuple[int, KeyPath, Fix]]) -> tuple[
     return "".join(parts) + text[reached:], sorted(made)
 
 
-def _fix_document(text: str, document: Document, fixes: dict[int, tuple[KeyPath, Fix]]) -> tuple[str | None, list[int]]:
+def _fix_document(text: str, document: Document, wanted: dict[int, Sequence[Placed]]) -> tuple[str | None, list[int]]:
     editor = Editor(text, document)
-    done: list[int] = []
+    done: dict[int, Sequence[Placed]] = {}
     # Paths are those of the text as it was, so what shifts other entries comes last, the innermost first.
-    for index, (place, fix) in sorted(fixes.items(), key=lambda pair: _turn(pair[1][1])):
-        repeated = any(fixes[earlier] == (place, fix) for earlier in done)
-        if repeated or ((edit := _as_edit(text, document, place, fix)) and editor.edit(place, [edit])):
-            done.append(index)
-    return editor.result(), done
+    for index, placed in sorted(wanted.items(), key=lambda pair: _turn(pair[1][-1].fix)):
+        edits = [edit for _, place, fix in placed if (edit := _as_edit(text, document, place, fix))]
+        if placed in done.values() or (len(edits) == len(placed) and editor.edit(placed[0].prefix, edits)):
+            done[index] = placed
+    return editor.result(), list(done)
 
 
 def _turn(fix: Fix) -> tuple[int, int]:

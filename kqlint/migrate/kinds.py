@@ -5,7 +5,7 @@ from collections.abc import Callable
 from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP
 from kqlint.migrate.plan import Plan
 from kqlint.migrate.workloads import convert_workload
-from kqlint.text.values import KeyPath
+from kqlint.text.values import KeyPath, dig
 
 KUEUE_KINDS = frozenset(kind for kind, group in GROUP_OF.items() if group == KUEUE_GROUP)
 RENAMED_VALUES = {"whenCanBorrow": ("Borrow", "MayStopSearch"), "whenCanPreempt": ("Preempt", "MayStopSearch")}
@@ -53,7 +53,7 @@ def _replace_strategy(plan: Plan, checks: KeyPath, strategy: KeyPath) -> None:
         raise plan.refusal(checks, message, "move it under `admissionChecksStrategy`, with a `name` in each item")
     if strategy[-1] in plan.fields(*checks[:-1]):
         plan.require_fixed(*checks[:-1])
-        if plan.get(*strategy) and str(plan.original.get("apiVersion")).endswith("v1beta2"):
+        if plan.get(*strategy) and str(dig(plan.original, "apiVersion")).endswith("v1beta2"):
             message = "it says v1beta2 and has both `admissionChecks` and `admissionChecksStrategy`"
             raise plan.refusal(checks, message, "list the checks that you want in the strategy, and delete the other")
         plan.drop(strategy, "Kueue's conversion replaces it with `admissionChecks`")
@@ -67,7 +67,7 @@ def _fair_sharing_status(plan: Plan, top: KeyPath) -> None:
 
 
 def _cohort(plan: Plan, top: KeyPath) -> None:
-    if str(plan.original.get("apiVersion")).endswith("v1alpha1"):
+    if str(dig(plan.original, "apiVersion")).endswith("v1alpha1"):
         plan.fields(*top, "spec")
     plan.rename((*top, "spec", "parent"), "parentName")
     _fair_sharing_status(plan, top)

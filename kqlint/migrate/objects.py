@@ -42,7 +42,9 @@ def convert_object(plan: Plan, target: Version) -> None:
         return
     was_old = version in _OLD
     if was_old and plan.known("kind").removesuffix("List") not in _OLD[version]:
-        raise plan.refusal(("kind",), f"Kueue has no {kind} in {version} that converts", "check the kind and the version")
+        raise plan.refusal(
+            ("kind",), f"Kueue has no {kind} in {version} that converts", "check the kind and the version"
+        )
     if was_old:
         plan.set(("apiVersion",), f"{group}/v1beta2")
     elif version != "v1beta2":

@@ -27,12 +27,22 @@ def kind_selected(selector: Any) -> str | None:
 
 
 def convert_selector(plan: Plan, path: KeyPath) -> None:
-    if plan.get(*path, "version") == "v1beta1":
+    if kind_selected(plan.get(*path)) is not None and plan.get(*path, "version") == "v1beta1":
         plan.set((*path, "version"), "v1beta2")
 
 
-def convert_field_paths(plan: Plan) -> None:
-    """The dotted paths of a replacement's source or target."""
+def convert_replacement(plan: Plan) -> None:
+    """A replacement's source, which is its own selector, or one of its targets."""
+    own: KeyPath = ("select",) if "select" in plan.data else ()
+    rejected = plan.get("reject")
+    others = [("reject", index) for index in range(len(rejected))] if isinstance(rejected, list) else []
+    for path in (own, *others):
+        convert_selector(plan, path)
+    if kind_selected(plan.get(*own)) is not None:
+        _convert_field_paths(plan)
+
+
+def _convert_field_paths(plan: Plan) -> None:
     listed = plan.get("fieldPaths")
     paths: list[KeyPath] = [("fieldPaths", index) for index in range(len(listed))] if isinstance(listed, list) else []
     for path in [("fieldPath",), *paths]:
@@ -44,7 +54,7 @@ def convert_field_paths(plan: Plan) -> None:
 
 
 def is_json_patch(data: Any) -> bool:
-    return isinstance(data, list) and all(isinstance(dig(operation, "op"), str) for operation in data)
+    return isinstance(data, list) and bool(data) and all(isinstance(dig(operation, "op"), str) for operation in data)
 
 
 def convert_json_patch(plan: Plan, kind: str) -> None:

@@ -8,7 +8,7 @@ from kqlint.text.values import Fields, KeyPath, Placeholder, copied, dig, show_p
 
 
 class NeedsPerson(Exception):
-    """`path` is within the document. The message follows "was left alone: "."""
+    """`path` is within the document. The message follows "needs a person: "."""
 
     def __init__(self, path: KeyPath, message: str, help: str) -> None:
         super().__init__(path, message, help)
@@ -44,7 +44,9 @@ class Plan:
         value = self.get(*path)
         has_unknown_key = isinstance(value, dict) and any(isinstance(key, Placeholder) for key in value)
         if isinstance(value, Placeholder) or has_unknown_key or self.place + path in self._document.open_ended:
-            raise self.refusal(path, f"a template writes {_named(path)}", "migrate it and the template's values by hand")
+            raise self.refusal(
+                path, f"a template writes {_named(path)}", "migrate it and the template's values by hand"
+            )
         return value
 
     def fields(self, *path: str | int) -> Fields:

@@ -3,6 +3,7 @@
 from kqlint.kube.kinds import GROUP_OF, WORKLOAD_KINDS
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.names import label_value_fault
+from kqlint.kube.served import group_of, is_builtin
 from kqlint.migrate.plan import Plan
 from kqlint.text.values import KeyPath, dig
 
@@ -15,7 +16,8 @@ _TEMPLATES: dict[str, KeyPath] = {
 
 def convert_queue_annotation(plan: Plan, kind: str) -> None:
     """Only where Kueue used to read it: on a job of any kind, and on the template of what makes jobs or pods."""
-    if kind == "Workload" or (kind in GROUP_OF and kind not in WORKLOAD_KINDS):
+    is_known = kind in GROUP_OF or is_builtin(group_of(plan.get("apiVersion")))
+    if kind == "Workload" or (is_known and kind not in WORKLOAD_KINDS):
         return
     tops = [] if kind == "CronJob" else [()]
     for top in (*tops, *([_TEMPLATES[kind]] if kind in _TEMPLATES else [])):
@@ -52,4 +54,6 @@ def _require_nothing_inherited(plan: Plan, top: KeyPath, queue: str) -> None:
     for key, value in labels.items() if isinstance(labels, dict) else ():
         if key.startswith("kueue.x-k8s.io/") and (key, value) != (QUEUE_NAME, queue):
             message = f"it takes the label {key} from its pod template only while it has no labels of its own"
-            raise plan.refusal((*path, key), message, "put that label and the queue's on the Job, and delete the annotation")
+            raise plan.refusal(
+                (*path, key), message, "put that label and the queue's on the Job, and delete the annotation"
+            )

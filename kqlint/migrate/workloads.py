@@ -1,6 +1,6 @@
 """A Workload's priority class and status in v1beta2."""
 
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 from kqlint.migrate.plan import Plan
@@ -66,8 +66,13 @@ def _fits(domain: Any, levels: list[Any]) -> bool:
 def _column(values: list[str]) -> Fields:
     if len(set(values)) == 1:
         return {"universal": values[0]}
-    suffix = commonprefix([value[::-1] for value in values])[::-1]
+    suffix = _shared_start([value[::-1] for value in values])[::-1]
     stems = [value.removesuffix(suffix) for value in values]
-    prefix = commonprefix(stems)
+    prefix = _shared_start(stems)
     parts = {"prefix": prefix, "roots": [stem.removeprefix(prefix) for stem in stems], "suffix": suffix}
     return {"individual": {key: part for key, part in parts.items() if part}}
+
+
+def _shared_start(texts: list[str]) -> str:
+    same = takewhile(lambda pair: pair[0] == pair[1], zip(min(texts), max(texts), strict=False))
+    return "".join(character for character, _ in same)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from kqlint.text.document import Document
@@ -14,22 +14,30 @@ from kqlint.text.problems import Fault, Unreadable
 if TYPE_CHECKING:
     from kqlint.text.full import FullReader
 
-__all__ = ["Document", "read_documents"]
+__all__ = ["Document", "looks_like_json", "read_documents"]
 
 
-def read_documents(text: str, templated: bool = False, every_branch: bool = False) -> list[Document | Unreadable]:
+def read_documents(
+    text: str, templated: bool = False, every_branch: bool = False, wanted: Callable[[str], bool] | None = None
+) -> list[Document | Unreadable]:
     """YAML or JSON. A broken document costs only itself, and empty ones are left out. No two values are one object.
 
     With `templated`, placeholders come out as Placeholder. Of an if and its else only the first is read, unless
-    `every_branch`.
+    `every_branch`. A YAML document whose text is not `wanted` is not parsed.
     """
-    head = text[:4096].lstrip()
-    if head.startswith("{") and not head.startswith(("{{", "{%", "{#")):
+    if looks_like_json(text):
         return _read_json(text, templated, every_branch)
-    return _read_yaml(text, 0, templated, every_branch)
+    return _read_yaml(text, 0, templated, every_branch, wanted)
 
 
-def _read_yaml(text: str, offset: int, templated: bool, every_branch: bool) -> list[Document | Unreadable]:
+def looks_like_json(text: str) -> bool:
+    head = text[:4096].lstrip()
+    return head.startswith("{") and not head.startswith(("{{", "{%", "{#"))
+
+
+def _read_yaml(
+    text: str, offset: int, templated: bool, every_branch: bool, wanted: Callable[[str], bool] | None = None
+) -> list[Document | Unreadable]:
     found: list[Document | Unreadable] = []
     full: FullReader | None = None
     line = 1 + text.count("\n", 0, offset)
@@ -38,7 +46,8 @@ def _read_yaml(text: str, offset: int, templated: bool, every_branch: bool) -> l
         if "\r" in source:
             source = source.replace("\r\n", "\n")
         try:
-            data = read_plain(source if source.endswith("\n") else source + "\n", templated)
+            skipped = wanted is not None and not wanted(source)
+            data = None if skipped else read_plain(source if source.endswith("\n") else source + "\n", templated)
         except NotPlain:
             full = full or _full_reader(text, templated, every_branch)
             found += full.read(Document(None, line, start, end, line))

@@ -13,7 +13,7 @@ from kqlint.text.values import KeyPath, Span, dig
 _LARGE = 50_000
 
 
-def locate(text: str, document: Document, path: KeyPath) -> Span:
+def locate(text: str, document: Document, path: KeyPath, every_branch: bool = False) -> Span:
     """A key through its value, or the key alone where the value takes lines of its own.
 
     A path that is not written gives its nearest ancestor that is. A whole object is shown by its `kind`.
@@ -21,7 +21,7 @@ def locate(text: str, document: Document, path: KeyPath) -> Span:
     if document.end - document.start > _LARGE and (span := _locate_in_item(text, document, path)):
         return span
     try:
-        root = _tree(text, document.start, document.end, document.masked)
+        root = _tree(text, document.start, document.end, document.masked, every_branch)
     except Fault:
         return Span(document.line, 1, document.line, 2)
     return _span(text, root, path, document.start, document.start_line)
@@ -52,9 +52,9 @@ def _item_places(text: str, start: int, end: int, count: int) -> list[tuple[int,
 
 
 @lru_cache(maxsize=64)
-def _tree(text: str, start: int, end: int, masked: bool) -> Node:
+def _tree(text: str, start: int, end: int, masked: bool, every_branch: bool = False) -> Node:
     source = text[start:end]
-    return compose(mask(source).source if masked else source)
+    return compose(mask(source, every_branch).source if masked else source)
 
 
 def _span(text: str, root: Node, path: KeyPath, offset: int, line: int) -> Span:

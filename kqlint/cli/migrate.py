@@ -1,0 +1,66 @@
+"""`kqlint migrate`."""
+
+import sys
+from functools import partial
+
+import click
+
+from kqlint.cli.options import format_option, output_option, paths_argument, project_options
+from kqlint.cli.output import emit, progress_line
+from kqlint.errors import CannotRun
+from kqlint.migrate.files import rewrite
+from kqlint.migrate.run import Migration, plan_migration
+from kqlint.report.migration import migration_diff, migration_json, migration_text
+from kqlint.report.style import Paint
+from kqlint.sources.options import Options
+from kqlint.sources.origin import STDIN
+
+
+@click.command(short_help="Rewrite Kueue's v1beta1 objects as v1beta2, in place.")
+@paths_argument
+@click.option("--check", "only_check", is_flag=True, help="Write nothing; exit 1 if there is anything to migrate.")
+@click.option("--diff", is_flag=True, help="Write nothing; print the changes as a patch.")
+@format_option("text", "json")
+@output_option
+@project_options
+def migrate(options: Options, only_check: bool, diff: bool, format_name: str | None, output: str | None) -> None:
+    """Rewrite Kueue's v1beta1 objects as v1beta2, changing only the bytes that must change.
+
+    PATH is a file or a folder, or - to filter stdin to stdout. With none, the whole project is migrated. Exits 1 when
+    something is left for a person.
+    """
+    with progress_line() as progress:
+        migration = plan_migration(options, progress)
+    writes = not (only_check or diff)
+    failures = _write(migration) if writes else []
+    if diff:
+        _to_stdout(migration_diff(migration, Paint(True) if sys.stdout.isatty() else None))
+    done = migration._replace(files=[file for file in migration.files if file.path not in dict(failures)])
+    render = partial(migration_json if format_name == "json" else migration_text, done, writes)
+    if output in (None, "-") and (diff or (writes and "-" in options.paths)):
+        click.echo(render(Paint()), err=True, nl=False)
+    else:
+        emit(render, output)
+    if failures:
+        raise CannotRun("\n".join(message for _, message in failures))
+    has_work = only_check and any(file.is_changed for file in migration.files)
+    click.get_current_context().exit(int(has_work or migration.total("left") > 0))
+
+
+def _write(migration: Migration) -> list[tuple[str, str]]:
+    """The files that could not be written, and why. One of them does not stop the others."""
+    failures = []
+    for file in migration.files:
+        if file.path == STDIN:
+            _to_stdout(file.old.encode(file.new_text))
+        elif file.is_changed:
+            try:
+                rewrite(file.path, file.old, file.new_text)
+            except CannotRun as error:
+                failures.append((file.path, str(error)))
+    return failures
+
+
+def _to_stdout(content: bytes) -> None:
+    sys.stdout.buffer.write(content)
+    sys.stdout.buffer.flush()

@@ -1,0 +1,50 @@
+"""`check --fix`: writes the fixes of a run's findings to the files that were asked about."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from kqlint.engine.check import Report
+from kqlint.errors import CannotRun
+from kqlint.migrate.files import leads_outside, read_bytes, rewrite
+from kqlint.migrate.fixes import apply_fixes
+from kqlint.rules.findings import Finding
+from kqlint.sources.options import Options
+from kqlint.sources.scope import project_config, whole_scope
+from kqlint.text.decode import decode
+from kqlint.text.problems import Unreadable
+
+# One fault hides those of later checks: the schema's hide a kind's own rules, and those hide the queue's.
+_MOST_ROUNDS = 5
+
+
+def fix_files(options: Options, run: Callable[[], Report]) -> Iterator[Finding]:
+    """Gives each finding once it is fixed on disk."""
+    scope = whole_scope(options, project_config(options))
+    for _ in range(_MOST_ROUNDS):
+        by_file: dict[str, list[Finding]] = defaultdict(list)
+        for finding in run().findings:
+            path = finding.place.path
+            if finding.edits and path in scope.focus and (path in scope.named or not leads_outside(path, scope.root)):
+                by_file[path].append(finding)
+        # A file and a link to it have the same findings, whose offsets hold for only one rewrite.
+        distinct = {os.path.realpath(path): path for path in by_file}
+        progressed = False
+        for path in distinct.values():
+            for finding in _fix_file(path, by_file[path]):
+                progressed = True
+                yield finding
+        if not progressed:
+            return
+
+
+def _fix_file(path: str, findings: list[Finding]) -> list[Finding]:
+    try:
+        decoded = decode(read_bytes(path))
+    except (OSError, Unreadable) as error:
+        raise CannotRun(f"cannot read {os.path.relpath(path)} again to fix it: {error}") from error
+    text, made = apply_fixes(decoded.text, [finding.edits for finding in findings])
+    if text == decoded.text:
+        return []
+    rewrite(path, decoded, text)
+    return [findings[index] for index in made]

@@ -1,0 +1,125 @@
+"""`migrate`: the new text of each file that was asked about. Nothing is written here."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kqlint.engine.workers import Progress, in_parallel
+from kqlint.errors import CannotRun
+from kqlint.migrate.documents import Context, may_need_work, migrate_text
+from kqlint.migrate.files import leads_outside, read_bytes
+from kqlint.migrate.patch_files import patch_files
+from kqlint.migrate.remarks import Migrated, Remark, moved_down
+from kqlint.migrate.target import KueueTarget, kueue_target
+from kqlint.sources.options import Options
+from kqlint.sources.origin import STDIN
+from kqlint.sources.scope import Scope, cluster_scopes, project_config, whole_scope
+from kqlint.text.decode import Decoded, decode
+from kqlint.text.problems import Unreadable
+from kqlint.text.read import looks_like_json
+
+_PIECE_SIZE = 50_000
+
+
+class FileMigration(NamedTuple):
+    path: str
+    old: Decoded
+    new_text: str
+    remarks: list[Remark]
+
+    @property
+    def is_changed(self) -> bool:
+        return self.new_text != self.old.text
+
+
+class Migration(NamedTuple):
+    """`files` are all that were asked about, changed or not."""
+
+    files: list[FileMigration]
+    targets: list[KueueTarget]
+
+    def total(self, kind: str) -> int:
+        return sum(remark.kind == kind for file in self.files for remark in file.remarks)
+
+
+class _Piece(NamedTuple):
+    """Whole documents of a file, after `lines` lines of it."""
+
+    path: str
+    text: str
+    lines: int
+    context: Context
+
+
+def plan_migration(options: Options, progress: Progress | None = None) -> Migration:
+    files: dict[str, FileMigration] = {}
+    targets = []
+    for scope in cluster_scopes(whole_scope(options, project_config(options)), options.cluster):
+        decoded, unread = _read(scope, options.stdin)
+        texts = {path: each.text for path, each in decoded.items() if path != STDIN}
+        targets.append(kueue_target(options.kueue_version, scope.config, texts))
+        found = _migrate(scope, decoded, patch_files(texts), Context(targets[-1].version), progress)
+        for file in (*found, *unread):
+            # A file and a link to it are one.
+            files.setdefault(os.path.realpath(file.path) if os.path.islink(file.path) else file.path, file)
+    return Migration(sorted(files.values(), key=lambda file: file.path), list(dict.fromkeys(targets)))
+
+
+def _read(scope: Scope, stdin: bytes) -> tuple[dict[str, Decoded], list[FileMigration]]:
+    """A file that was named must be readable. One that was only come across is left, and said to be."""
+    decoded, unread = {}, []
+    for path in (*scope.files, *({STDIN} & scope.focus)):
+        try:
+            decoded[path] = decode(stdin if path == STDIN else read_bytes(path))
+        except (OSError, Unreadable) as error:
+            cause, help = (error.cause, error.help) if isinstance(error, Unreadable) else (error.strerror, "")
+            if path in scope.named or path == STDIN:
+                shown = path if path == STDIN else os.path.relpath(path)
+                raise CannotRun(f"cannot read {shown}: {cause}{help and '; '}{help}") from error
+            if path in scope.focus:
+                left = Remark("left", 1, "The file", f"it cannot be read: {cause}", help or "make it readable")
+                unread.append(FileMigration(path, Decoded(""), "", [left]))
+    return decoded, unread
+
+
+def _migrate(
+    scope: Scope,
+    decoded: dict[str, Decoded],
+    patches: dict[str, str | None],
+    context: Context,
+    progress: Progress | None,
+) -> Iterator[FileMigration]:
+    asked = {path: each for path, each in decoded.items() if path in scope.focus}
+    pieces = []
+    for path, each in asked.items():
+        real = os.path.realpath(path) if patches else path
+        own = context._replace(is_patch=True, selects=patches[real]) if real in patches else context
+        if own.selects is not None or may_need_work(each.text):
+            pieces += [_Piece(path, text, lines, own) for text, lines in _cut(each.text)]
+    done = in_parallel(_migrate_pieces, pieces, [len(piece.text) for piece in pieces], progress) if pieces else []
+    by_path = defaultdict(list)
+    for piece, migrated in zip(pieces, (each for part in done for each in part), strict=True):
+        by_path[piece.path].append(migrated)
+    for path, old in asked.items():
+        parts = by_path.get(path) or [Migrated(old.text, [])]
+        remarks = sorted((remark for part in parts for remark in part.remarks), key=lambda remark: remark.line)
+        file = FileMigration(path, old, "".join(part.text for part in parts), remarks)
+        if file.is_changed and path not in scope.named and leads_outside(path, scope.root):
+            left = Remark("left", 1, "The file", "it is a link to a file outside the project", "name it to migrate it")
+            file = FileMigration(path, old, old.text, [left])
+        yield file
+
+
+def _cut(text: str) -> Iterator[tuple[str, int]]:
+    """At lines that separate documents, so that workers can share one long file."""
+    start = lines = 0
+    while not looks_like_json(text) and (end := text.find("\n---", start + _PIECE_SIZE) + 1):
+        yield text[start:end], lines
+        start, lines = end, lines + text.count("\n", start, end)
+    yield text[start:], lines
+
+
+def _migrate_pieces(pieces: Sequence[_Piece]) -> list[Migrated]:
+    done = ((migrate_text(piece.text, piece.context), piece.lines) for piece in pieces)
+    return [Migrated(text, moved_down(remarks, lines)) for (text, remarks), lines in done]

@@ -1,0 +1,67 @@
+"""The Kueue release that files are migrated for."""
+
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kqlint.errors import CannotRun
+from kqlint.kube.target import DEFAULT_KUEUE, Target, Version, show_version
+from kqlint.kube.versions import kueue_pins, target_fault
+from kqlint.sources.config import Config
+
+FIRST_WITH_V1BETA2: Version = (0, 15)
+
+
+class KueueTarget(NamedTuple):
+    """`caution` is said once, of a project that pins a release too old for the result."""
+
+    version: Version
+    source: str
+    caution: str = ""
+
+
+def kueue_target(given: Version | None, config: Config, texts: Mapping[str, str]) -> KueueTarget:
+    """Raises CannotRun for a stated release without v1beta2. A pin may belong to one example, so it only cautions."""
+    target = _stated(given, config)
+    if target is None:
+        return _pinned(texts)
+    if fault := target_fault(Target(target.version)):
+        raise CannotRun(fault)
+    if target.version < FIRST_WITH_V1BETA2:
+        raise CannotRun(
+            f"Kueue {show_version(target.version)} ({target.source}) does not serve v1beta2: upgrade it to "
+            f"{show_version(FIRST_WITH_V1BETA2)} or newer first, and give that release with --kueue-version"
+        )
+    return target
+
+
+def _stated(given: Version | None, config: Config) -> KueueTarget | None:
+    if given:
+        return KueueTarget(given, "--kueue-version")
+    if config.kueue_version:
+        return KueueTarget(config.kueue_version, "config")
+    if config.snapshot:
+        from kqlint.sources.snapshot.read import read_snapshot
+
+        if version := read_snapshot(config.snapshot).kueue:
+            return KueueTarget(version, "snapshot")
+    return None
+
+
+def _pinned(texts: Mapping[str, str]) -> KueueTarget:
+    pins = {
+        version: f"{os.path.relpath(path)}:{line}"
+        for path, text in texts.items()
+        if text.count("kueue") > text.count("kueue.x-k8s.io")
+        for version, line in kueue_pins(text)
+    }
+    oldest = min(pins, default=DEFAULT_KUEUE)
+    if oldest < FIRST_WITH_V1BETA2:
+        caution = (
+            f"{pins[oldest]} pins Kueue {show_version(oldest)}, which does not serve v1beta2: "
+            f"upgrade it to {show_version(FIRST_WITH_V1BETA2)} or newer before you apply these files"
+        )
+        return KueueTarget(DEFAULT_KUEUE, "default", caution)
+    if len(pins) == 1 and not target_fault(Target(oldest)):
+        return KueueTarget(oldest, f"pinned in {pins[oldest]}")
+    return KueueTarget(DEFAULT_KUEUE, "default")
