@@ -1,5 +1,6 @@
 """What kustomize and Helm make of a folder."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kqlint.kube.manifest import Manifest
@@ -16,6 +17,20 @@ class Build(NamedTuple):
     manifests: tuple[Manifest, ...]
     inputs: frozenset[str] = frozenset()
     opaque: str = ""
+
+
+class Needs(NamedTuple):
+    """What a run needs of the project's overlays and charts, so that the others need not be built.
+
+    `wanted` is given a build's input files. `kinds` are everyday kinds for whose sake it is built all the same.
+    `namespaces` are those that workloads go to: each builder adds its own. `namespace` is for objects that name none.
+    """
+
+    wanted: Callable[[frozenset[str]], bool]
+    kinds: frozenset[str]
+    namespaces: set[bytes]
+    namespace: str | None
+    templated: bool
 
 
 class Builds(NamedTuple):

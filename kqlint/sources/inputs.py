@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence, Set
 
 from kqlint.kube.kinds import GROUP_OF
 from kqlint.sources.files import is_within
@@ -11,21 +11,26 @@ LARGEST_INPUT = 64 * 2**20
 
 # Nearly every application has these. They decide no verdict unless they name Kueue, a GPU or a scheduler.
 _EVERYDAY_KINDS = frozenset(
-    [
-        "ConfigMap",
-        "Configuration",
-        "CustomResourceDefinition",
-        "DaemonSet",
-        "Deployment",
-        "Namespace",
-        "PersistentVolumeClaim",
-        "ReplicaSet",
-        "Secret",
-        "ServiceAccount",
-        "StatefulSet",
-    ]
+    {"ConfigMap", "Configuration", "CustomResourceDefinition", "PersistentVolumeClaim", "Secret", "ServiceAccount"}
+    | {"DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"}
 )
-_TELLING_WORDS = (b"kueue", b"nvidia.com/", b"amd.com/gpu", b"google.com/tpu", b"runtimeClassName", b"schedulerName")
+# These decide a verdict only where a workload goes to their namespace.
+_NAMESPACE_KINDS = frozenset({"LimitRange", "Namespace", "ResourceQuota"})
+_TELLING_WORDS = (
+    *(b"kueue.x-k8s.io/", b"kueue.openshift.io/v1", b"kind: Kueue", b"controllerManagerConfigYaml"),
+    *(b"nvidia.com/", b"amd.com/gpu", b"google.com/tpu", b"runtimeClassName", b"schedulerName"),
+)
+_CRD = b"\nkind: CustomResourceDefinition"
+_NAMESPACE = rb"""\b[nN]amespace["']?: *["']?([a-z0-9-]+)"""
+_NAME = rb"""\bname["']?: *["']?([a-z0-9-]+)"""
+
+
+def namespaces_in(raw: bytes) -> set[bytes]:
+    return set(re.findall(_NAMESPACE, raw))
+
+
+def _kind_pattern(kinds: Iterable[str]) -> re.Pattern[bytes]:
+    return re.compile(rf"""kind["']?: *["']?(?:{"|".join(sorted(map(re.escape, kinds)))})\b""".encode())
 
 
 class Inputs:
@@ -37,8 +42,8 @@ class Inputs:
         self._real_folders: dict[str, str] = {}
         self._contents: dict[str, bytes | None] = {}
         self._matters: dict[str, bool] = {}
-        kinds = "|".join(sorted(map(re.escape, (GROUP_OF.keys() - _EVERYDAY_KINDS) | set(also))))
-        self._kinds = re.compile(rf"""kind["']?: *["']?(?:{kinds})\b""".encode())
+        self._kinds = _kind_pattern((GROUP_OF.keys() - _EVERYDAY_KINDS - _NAMESPACE_KINDS) | set(also))
+        self._namespace_kinds = _kind_pattern(_NAMESPACE_KINDS)
 
     def inside(self, path: str) -> str | None:
         """The path with its links followed, or None where it leads out of the project."""
@@ -64,23 +69,34 @@ class Inputs:
         return self._contents[path]
 
     def can_matter(self, paths: Iterable[str]) -> bool:
-        """Whether the bytes of some file show a queue, a job, a GPU or something that the gates look up."""
+        """Whether the bytes of some file show a queue, a job, a GPU or something that the gates look up by name."""
         return any(map(self._can_matter, paths))
+
+    def namespaces(self, paths: Iterable[str]) -> set[bytes]:
+        return {name for path in paths for name in namespaces_in(self._searchable(path))}
+
+    def sets_up(self, paths: Sequence[str], namespaces: Set[bytes]) -> bool:
+        """Whether the files may hold the Namespace, a LimitRange or a ResourceQuota of one of these namespaces."""
+        holders = [raw for raw in map(self._searchable, paths) if _holds(self._namespace_kinds, raw)]
+        if not holders or not namespaces:
+            return False
+        named = self.namespaces(paths) | {name for raw in holders for name in re.findall(_NAME, raw)}
+        # A template may take the name from its values.
+        return not namespaces.isdisjoint(named) or any(b"{{" in raw for raw in holders)
 
     def _can_matter(self, path: str) -> bool:
         if path not in self._matters:
-            # Without its zero bytes, UTF-16 can be searched like UTF-8.
-            raw = (self.read(path) or b"").replace(b"\0", b"")
-            self._matters[path] = any(word in raw for word in _TELLING_WORDS) or self._holds_a_needed_kind(raw)
+            raw = self._searchable(path)
+            self._matters[path] = any(word in raw for word in _TELLING_WORDS) or _holds(self._kinds, raw)
         return self._matters[path]
 
-    def _holds_a_needed_kind(self, raw: bytes) -> bool:
-        if b"kind: Namespace" in raw and b"labels:" in raw:
-            documents = re.split(rb"\n---", raw)
-            if any(b"labels:" in each and re.search(rb"(?m)^kind: Namespace\b", each) for each in documents):
-                return True
-        # An indented `kind` in YAML is a reference to an object, unless the file is a List.
-        return any(
-            raw[found.start() - 1 : found.start()] != b" " or b"kind: List" in raw or b"{apiVersion" in raw
-            for found in self._kinds.finditer(raw)
-        )
+    def _searchable(self, path: str) -> bytes:
+        """Without its zero bytes, UTF-16 can be searched like UTF-8. A CRD spells out every field, and sets none."""
+        raw = b"\n" + (self.read(path) or b"").replace(b"\0", b"")
+        return b"".join(each for each in raw.split(b"\n---") if _CRD not in each) if _CRD in raw else raw
+
+
+def _holds(kinds: re.Pattern[bytes], raw: bytes) -> bool:
+    """An indented `kind` in YAML is a reference to an object, unless the file is a List, JSON or in flow style."""
+    indented_counts = any(sign in raw for sign in (b"kind: List", b"{apiVersion", b"{ apiVersion", b'"apiVersion"'))
+    return any(indented_counts or raw[found.start() - 1] != ord(" ") for found in kinds.finditer(raw))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
+from kqlint.kube.kinds import GROUP_OF, LOOKED_UP_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
-from kqlint.sources.build import Build, Builds
+from kqlint.sources.build import Build, Builds, Needs
 from kqlint.sources.files import KUSTOMIZATION_NAMES
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
@@ -42,6 +43,10 @@ def read_project(scope: Scope, options: Options) -> Project:
         if path not in own_files
     )
     files = [file for file in loaded if file is not None]
+    # A snapshot holds facts, not manifests. One that the config does not name counts only when given as context.
+    snapshots = [file.path for file in files if "Snapshot" in file.kinds and b"apiVersion: kqlint/" in file.raw[:999]]
+    files = [file for file in files if file.path not in snapshots] if snapshots else files
+    given = (path for path in map(os.path.abspath, options.context) if path in snapshots)
     made = _builds(scope, options, files, namespace)
     if STDIN in scope.focus:
         piped = SourceFile(STDIN, options.stdin, namespace=namespace, templated=templated, named=True)
@@ -55,7 +60,7 @@ def read_project(scope: Scope, options: Options) -> Project:
         tuple(file for file in files if file.path in made.used),
         tuple(build._replace(manifests=(*build.manifests, *embedded_in(build.manifests))) for build in made.builds),
         made.notes,
-        _snapshot(config.snapshot),
+        _snapshot(next(given, config.snapshot)),
         _policies((*config.policies, *options.policies)),
     )
 
@@ -66,6 +71,8 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
     charts = [os.path.dirname(path) for path, name in names if name == "Chart.yaml"]
     if not kustomizations and not charts:
         return Builds()
+    from kqlint.sources.inputs import namespaces_in
+
     defining = {file.path for file in files if file.kinds & LOOKED_UP_KINDS}
     # A change to a queue can break any workload; a change to a workload needs only the builds that define names.
     everything = not defining.isdisjoint(scope.focus)
@@ -73,26 +80,29 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
     def wanted(inputs: frozenset[str]) -> bool:
         return everything or not inputs.isdisjoint(scope.focus) or not inputs.isdisjoint(defining)
 
+    namespaces = {name for file in files if _holds_jobs(file) for name in namespaces_in(file.raw)}
+    namespaces |= namespaces_in(options.stdin) | ({namespace.encode()} if namespace else set())
+    needs = Needs(wanted, _kinds_that_matter(scope, options), namespaces, namespace, not options.closed_world)
     parts = []
-    also = _kinds_that_matter(scope, options)
-    if kustomizations:
-        from kqlint.sources.kustomize.build import build_kustomizations
-
-        templated = not options.closed_world
-        parts.append(
-            build_kustomizations(
-                scope.root, kustomizations, wanted, namespace=namespace, templated=templated, also=also
-            )
-        )
     if charts:
         from kqlint.sources.helm.render import render_charts
 
-        parts.append(render_charts(scope.root, charts, scope.config.helm, wanted, namespace=namespace, also=also))
+        parts.append(render_charts(scope.root, charts, scope.config.helm, needs))
+    if kustomizations:
+        from kqlint.sources.kustomize.build import build_kustomizations
+
+        parts.append(build_kustomizations(scope.root, kustomizations, needs))
     return Builds(
         tuple(build for part in parts for build in part.builds),
         frozenset(path for part in parts for path in part.used),
         tuple(note for part in parts for note in part.notes),
     )
+
+
+def _holds_jobs(file: SourceFile) -> bool:
+    """A Deployment that has nothing to do with Kueue or GPUs is no reason to build its namespace's overlay."""
+    kinds = file.kinds & WORKLOAD_KINDS
+    return any(GROUP_OF[kind] != "apps" for kind in kinds) or bool(kinds and re.search(rb"kueue|/gpu", file.raw))
 
 
 def _kinds_that_matter(scope: Scope, options: Options) -> frozenset[str]:

@@ -14,9 +14,8 @@ from kqlint.kube.reasons import Gap
 from kqlint.sources.project import Project
 from kqlint.text.values import Placeholder
 from kqlint.world.evidence import Evidence, Wanted, find_evidence
-from kqlint.world.homes import SAME_BUILD, Home
 from kqlint.world.index import Index, may_be_in
-from kqlint.world.near_miss import is_near_miss
+from kqlint.world.near_miss import could_become, is_near_miss
 
 _WELL_KNOWN = {
     "RuntimeClass": ("nvidia", "nvidia-cdi", "nvidia-legacy", "gvisor", "kata", "runc", "crun", "runsc", "habana"),
@@ -106,11 +105,11 @@ class Absence:
             if home.build is not None and home.build.opaque:
                 yield wanted.home.nearness(home, index.flat), home.build.opaque
         for name, named in index.definitions(wanted.kind).items():
-            for definition in named if type(name) is Placeholder else ():
+            for definition in named if type(name) is Placeholder and could_become(name, wanted.name) else ():
                 if may_be_in(definition, wanted.namespace):
                     yield index.nearness(wanted.home, definition), f"the template for {definition.title}"
         for each in generated:
-            yield SAME_BUILD if _acts_on(each, wanted.home, index) else 0, each.policy.title
+            yield index.nearness(wanted.home, each.policy), each.policy.title
 
     def _all_generated(self) -> list[Generated]:
         if self._generated is None:
@@ -126,11 +125,6 @@ class Absence:
 def _could_make(generated: Generated, wanted: Wanted) -> bool:
     in_namespace = wanted.namespace is None or generated.namespace in (None, wanted.namespace)
     return generated.kind == wanted.kind and generated.name in (None, wanted.name) and in_namespace
-
-
-def _acts_on(generated: Generated, home: Home, index: Index) -> bool:
-    """A generator reaches every namespace of its cluster, wherever its file is."""
-    return not index.are_rivals(home, index.home(generated.policy))
 
 
 def _noun(kind: str) -> str:

@@ -35,7 +35,9 @@ class Cohorts:
             return self._shared[member]
         members, contested = self._linked(member)
         listing = Listing(tuple(sorted(members, key=lambda each: (each.kind, each.name))), self._complete)
-        listing.open_ended = self._has_external or any(each not in members for each in self._unplaced)
+        home = self._index.home(member)
+        strays = (self._index.home(each) for each in self._unplaced if each not in members)
+        listing.open_ended = self._has_external or any(not self._index.are_rivals(home, each) for each in strays)
         if not contested:
             self._shared |= dict.fromkeys(members, listing)
         return listing

@@ -1,6 +1,6 @@
 """Signs that the project manages a name which resolves nowhere, so that its absence is a fault."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from kqlint.kube.manifest import Manifest, Spot
@@ -55,13 +55,18 @@ def _literal(kind: str, namespace: str | None, index: Index) -> list[Manifest]:
 
 
 def _near_misses(wanted: Wanted, index: Index) -> Iterator[Evidence]:
-    candidates = _literal(wanted.kind, wanted.namespace, index)
-    similar = [each for each in candidates if is_near_miss(wanted.name, each.name)]
+    defined = {name: named for name, named in index.definitions(wanted.kind).items() if type(name) is not Placeholder}
+
+    def like(resembles: Callable[[str, str], bool]) -> dict[Manifest, str]:
+        names = (name for name in defined if resembles(wanted.name, name))
+        return {each: name for name in names for each in defined[name] if may_be_in(each, wanted.namespace)}
+
+    similar = like(is_near_miss)
     if not similar and wanted.kind in _PARTS_OF_A_QUEUE:
-        similar = [each for each in candidates if adds_one_word(wanted.name, each.name) and not _is_used(each, index)]
-    for definition in index.nearest(wanted.home, similar)[:1]:
+        similar = {each: name for each, name in like(adds_one_word).items() if not _is_used(each, index)}
+    for definition in index.nearest(wanted.home, [*similar])[:1]:
         label = f"a {wanted.kind} with a similar name"
-        yield _pointing_at(definition, label, f"did you mean `{definition.name}`?", wanted, index)
+        yield _pointing_at(definition, label, f"did you mean `{similar[definition]}`?", wanted, index)
 
 
 def _is_used(definition: Manifest, index: Index) -> bool:

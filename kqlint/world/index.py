@@ -13,6 +13,7 @@ from kqlint.sources.project import Project
 from kqlint.sources.source_file import POD_GROUP, SourceFile
 from kqlint.text.values import Placeholder
 from kqlint.world.homes import Home, home_of, settle
+from kqlint.world.references import scheduler_names
 
 Definitions = dict[str, list[Manifest]]
 
@@ -89,10 +90,12 @@ class Index:
         return self.all_of("Pod", POD_GROUP)
 
     def definitions(self, kind: str) -> Definitions:
+        """A scheduler is defined by the KubeSchedulerConfiguration that has its profile."""
         if kind not in self._definitions:
             by_name: Definitions = {}
-            for manifest in self.all_of(kind):
-                by_name.setdefault(manifest.name, []).append(manifest)
+            for manifest in self.all_of("KubeSchedulerConfiguration" if kind == "Scheduler" else kind):
+                for name in scheduler_names(manifest) if kind == "Scheduler" else (manifest.name,):
+                    by_name.setdefault(name, []).append(manifest)
             self._definitions[kind] = by_name
         return self._definitions[kind]
 

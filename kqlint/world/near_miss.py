@@ -1,7 +1,9 @@
 """Whether one name is a slip for another, rather than its sibling."""
 
 import re
+from fnmatch import fnmatchcase
 
+from kqlint.text.placeholders import PLACEHOLDER
 from kqlint.text.words import edits_between
 
 _LONG_NAME = 8
@@ -23,6 +25,14 @@ def adds_one_word(name: str, defined: str) -> bool:
     """As in `spot` and `spot-flavor`."""
     shorter, longer = sorted((_words(name), _words(defined)), key=len)
     return len(longer) == len(shorter) + 1 and shorter in (longer[1:], longer[:-1])
+
+
+def could_become(template: str, name: str) -> bool:
+    """Whether some filling-in gives the name: `${TEAM}-queue` can be `vision-queue`, and never `training`."""
+    fixed = re.split(rf"{PLACEHOLDER}|[A-Z][A-Z0-9_-]*", template)
+    if not all(re.fullmatch(r"[a-z0-9.-]*", piece) for piece in fixed):
+        return True
+    return fnmatchcase(name, "*".join(fixed))
 
 
 def _are_siblings(first: str, second: str) -> bool:

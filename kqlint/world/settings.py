@@ -27,10 +27,11 @@ def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Setti
 
 def _usual_gpu_runtime(project: Project) -> str | None:
     """The RuntimeClass that at least half of the files with GPU pods name: one odd example proves nothing."""
-    naming = [file.raw for file in project.files if b"runtimeClassName" in file.raw]
+    files = (*project.files, *project.inputs)
+    naming = [file.raw for file in files if b"runtimeClassName" in file.raw]
     named = Counter(found[1] for raw in naming if b"nvidia.com/gpu" in raw and (found := re.search(_GPU_RUNTIME, raw)))
     if not named:
         return None
-    with_gpus = sum(b"nvidia.com/gpu" in file.raw and b"containers" in file.raw for file in project.files)
+    with_gpus = sum(b"nvidia.com/gpu" in file.raw and b"containers" in file.raw for file in files)
     name, uses = named.most_common(1)[0]
     return name.decode() if 2 * uses >= with_gpus else None

@@ -25,12 +25,12 @@ from kqlint.world.cohorts import Cohorts
 from kqlint.world.evidence import Wanted
 from kqlint.world.homes import Home, home_of
 from kqlint.world.index import Index, known_namespace, may_be_in
-from kqlint.world.references import scheduler_names
 from kqlint.world.settings import settings_of
 from kqlint.world.targets import Targets
 
 T = TypeVar("T")
 
+_CLUSTER_WIDE = CLUSTER_SCOPED_KINDS | {"Scheduler"}
 _NO_NAMESPACE = Gap("an object names no namespace, so its namespace's labels are unknown", "pass `--namespace`")
 _NO_LABELS = Gap("a Namespace is not in view, so its labels are unknown", "add its manifest, or a snapshot")
 
@@ -127,6 +127,9 @@ class World:
         return self._choices.remember(memory, (work, subject), work, subject, self)
 
     def applied(self, manifest: Manifest) -> Notes:
+        # The cluster has taken what is in its snapshot, whatever its policies say today.
+        if self._home(manifest).outside:
+            return _refusals(validate(manifest, self.target(manifest)))
         # A policy on Namespaces asks for the Namespace that it is judging.
         if manifest in self._applying:
             return ()
@@ -156,10 +159,7 @@ class World:
     def _find(
         self, kind: str, name: str, namespace: str | None, home: Home, asker: Manifest
     ) -> Manifest | Absent | Gap:
-        if kind == "Scheduler":
-            named = [each for each in self.index.all_of("KubeSchedulerConfiguration") if name in scheduler_names(each)]
-        else:
-            named = [each for each in self.index.definitions(kind).get(name, ()) if may_be_in(each, namespace)]
+        named = [each for each in self.index.definitions(kind).get(name, ()) if may_be_in(each, namespace)]
         if type(name) is Placeholder:
             # One template fills one placeholder with one value.
             return self._accepted(home, [each for each in named if self._home(each) is home]) or PLACEHOLDER_GAP
@@ -175,7 +175,7 @@ class World:
             each
             for each in named
             if known_namespace(each) == namespace
-            and (namespace is not None or kind in CLUSTER_SCOPED_KINDS or self._home(each) is home)
+            and (namespace is not None or kind in _CLUSTER_WIDE or self._home(each) is home)
             and not self.index.are_rivals(home, self._home(each))
         ]
         return self._accepted(home, surely_here)
@@ -210,7 +210,7 @@ class World:
 
 def _namespace(kind: str, asker: Manifest, given: str | None) -> str | None:
     namespace = given or asker.namespace
-    return None if kind in CLUSTER_SCOPED_KINDS or type(namespace) is Placeholder else namespace
+    return None if kind in _CLUSTER_WIDE or type(namespace) is Placeholder else namespace
 
 
 def _refusals(notes: Notes) -> tuple[Reason, ...]:

@@ -1,7 +1,7 @@
 """Which charts can matter, and what they render."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import zip_longest
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kqlint.errors import CannotRun
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note
-from kqlint.sources.build import Build, Builds
+from kqlint.sources.build import Build, Builds, Needs
 from kqlint.sources.documents import Read, read_manifests
 from kqlint.sources.embedded import in_values
 from kqlint.sources.helm.alignment import Template
@@ -35,17 +35,9 @@ class _Plan(NamedTuple):
     inputs: frozenset[str]
 
 
-def render_charts(
-    root: str,
-    charts: Sequence[str],
-    values: Mapping[str, Sequence[str]],
-    wanted: Callable[[frozenset[str]], bool],
-    *,
-    namespace: str | None = None,
-    also: Collection[str] = (),
-) -> Builds:
-    """`values` has the values files of some charts, in order. `also` names more kinds that make a chart matter."""
-    inputs = Inputs(root, also)
+def render_charts(root: str, charts: Sequence[str], values: Mapping[str, Sequence[str]], needs: Needs) -> Builds:
+    """`values` has the values files of some charts, in order."""
+    inputs = Inputs(root, needs.kinds)
     found = [Chart(folder, inputs) for folder in charts if inputs.inside(folder)]
     subcharts = {below.folder for chart in found for below in chart.subcharts} - values.keys()
     used = {file for chart in found for file in _belonging(chart)} | {file for each in values.values() for file in each}
@@ -54,14 +46,16 @@ def render_charts(
     for chart in found:
         given = values.get(chart.folder, ())
         files = frozenset((*given, *(file for member in chart.family() for file in _belonging(member))))
-        if chart.folder in subcharts or chart.fields.get("type") == "library" or not wanted(files):
+        if chart.folder in subcharts or chart.fields.get("type") == "library" or not needs.wanted(files):
             continue
-        if given or inputs.can_matter(files) or any(file.endswith(".tgz") for file in files):
+        packed = any(file.endswith(".tgz") for file in files)
+        if given or packed or inputs.can_matter(files) or inputs.sets_up([*files], needs.namespaces):
+            needs.namespaces.update(inputs.namespaces(files))
             plans.append(_Plan(chart, _readable(given, inputs), files))
         else:
             notes.append(PASSED_OVER)
     builds = []
-    for build, said in _render(plans, inputs, namespace) if plans else ():
+    for build, said in _render(plans, inputs, needs.namespace) if plans else ():
         builds.append(build)
         notes += said
     return Builds(tuple(builds), frozenset(used), tuple(notes))

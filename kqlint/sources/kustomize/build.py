@@ -1,9 +1,11 @@
 """Which overlays are leaves, which of them can matter, and their builds."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from kqlint.kube.reasons import Gap, Note
-from kqlint.sources.build import Build, Builds
+from kqlint.sources.build import Build, Builds, Needs
 from kqlint.sources.inputs import Inputs
 from kqlint.sources.kustomize.layers import GENERATORS, Layer, Layers, env_files, generator_files
 from kqlint.sources.kustomize.parts import Parts
@@ -12,50 +14,64 @@ PASSED_OVER = Gap(
     "an overlay with no queue, job or GPU in it was not built",
     "to check it, pipe `kustomize build` to `kqlint check -`",
 )
+# Kubebuilder's layout, or a release's one file.
+_CONTROLLER_INSTALL = r"/config/(?:default|crd|manager|rbac)\b|/releases/(?:latest/)?download/"
+_KUEUE_OBJECT = rb"(?<!config\.)kueue\.x-k8s\.io/"
 
 
-def build_kustomizations(
-    root: str,
-    kustomizations: Sequence[str],
-    wanted: Callable[[frozenset[str]], bool],
-    *,
-    namespace: str | None = None,
-    templated: bool = True,
-    also: Collection[str] = (),
-) -> Builds:
-    """`wanted` is given a leaf's input files. `also` names more kinds for whose sake an overlay is built."""
-    inputs = Inputs(root, also)
+class _Leaf(NamedTuple):
+    """`build` has no manifests yet. `searched` are the files whose bytes say whether it `matters`."""
+
+    layers: list[Layer]
+    build: Build
+    searched: list[str]
+    matters: bool
+
+
+def build_kustomizations(root: str, kustomizations: Sequence[str], needs: Needs) -> Builds:
+    inputs = Inputs(root, needs.kinds)
     project = Layers(inputs)
     for file in kustomizations:
         project.load(inputs.inside(file) or file)
+    leaves = [_leaf(layer, inputs) for layer in sorted(project.outermost(), key=lambda layer: layer.folder)]
+    leaves = [leaf for leaf in leaves if needs.wanted(leaf.build.inputs)]
+    needs.namespaces.update(inputs.namespaces({file for leaf in leaves if leaf.matters for file in leaf.searched}))
     builds, planned = [], []
     notes: list[Note] = []
-    reached: dict[Layer, None] = {}
-    for leaf in sorted(project.outermost(), key=lambda layer: layer.folder):
-        layers = leaf.closure()
-        files = frozenset(file for layer in layers for file in layer.named)
-        if not wanted(files):
-            continue
-        reached |= dict.fromkeys(layers)
-        build = Build(leaf.folder, (), files, next((layer.opaque for layer in layers if layer.opaque), ""))
-        if inputs.can_matter(file for layer in layers for file in _searched(layer)):
-            planned.append((layers, build))
+    for leaf in leaves:
+        if leaf.matters or inputs.sets_up(leaf.searched, needs.namespaces):
+            planned.append((leaf.layers, leaf.build))
         else:
             notes.append(PASSED_OVER)
-            builds += [build] if build.opaque else []
-    parts = Parts(inputs, templated)
+            builds += [leaf.build] if leaf.build.opaque else []
+    reached = dict.fromkeys(layer for layers, _ in planned for layer in layers)
+    parts = Parts(inputs, needs.templated)
     notes += _faults(reached, parts)
-    notes += [
-        note for layer in dict.fromkeys(each for layers, _ in planned for each in layers) for note in _gaps(layer)
-    ]
+    notes += [note for layer in reached for note in _gaps(layer)]
     if planned:
         from kqlint.sources.kustomize.overlays import build_overlays
 
-        made, said = build_overlays(planned, parts, namespace)
+        made, said = build_overlays(planned, parts, needs.namespace)
         builds += made
         notes += said
     used = frozenset(file for layer in project.all() for file in layer.named)
     return Builds(tuple(builds), used, tuple(notes))
+
+
+def _leaf(outermost: Layer, inputs: Inputs) -> _Leaf:
+    layers = outermost.closure()
+    files = frozenset(file for layer in layers for file in layer.named)
+    opaque = next((each.opaque for each in layers if each.opaque and not _only_installs(each, inputs)), "")
+    searched = [file for layer in layers for file in _searched(layer)]
+    return _Leaf(layers, Build(outermost.folder, (), files, opaque), searched, inputs.can_matter(searched))
+
+
+def _only_installs(layer: Layer, inputs: Inputs) -> bool:
+    """Whether all that it lacks is a controller's own manifests, in a kustomization that has no part in the queues."""
+    if not layer.left_out or not all(re.search(_CONTROLLER_INSTALL, entry) for entry in layer.left_out):
+        return False
+    files = (file for each in layer.closure() for file in each.files.values())
+    return not any(re.search(_KUEUE_OBJECT, inputs.read(file) or b"") for file in files)
 
 
 def _generator_entries(layer: Layer, fields: Iterable[str]) -> set[str]:
@@ -74,7 +90,7 @@ def _gaps(layer: Layer) -> Iterator[Gap]:
 
 
 def _faults(layers: Iterable[Layer], parts: Parts) -> Iterator[Note]:
-    """What is wrong with the files themselves, once each, whether or not they are built."""
+    """What is wrong with the files themselves, once each."""
     objects: dict[str, None] = {}
     others: dict[str, None] = {}
     for layer in layers:

@@ -33,7 +33,8 @@ class Layer:
     """One kustomization.
 
     `files` maps each file entry, as written, to its path; an entry that is not there was left out. `opaque` says what
-    was left out that could define objects. `named` also holds the paths as they are spelt, links and all.
+    was left out that could define objects, and `left_out` has those entries. `named` also holds the paths as they are
+    spelt, links and all.
     """
 
     def __init__(self, origin: FileOrigin) -> None:
@@ -47,6 +48,7 @@ class Layer:
         self.named = {origin.file}
         self.notes: list[Note] = []
         self.opaque = ""
+        self.left_out: list[str] = []
 
     def entries(self, field: str, kind: type) -> Iterator[tuple[KeyPath, Any]]:
         return entries(self.fields, field, kind)
@@ -151,6 +153,7 @@ class Layers:
         if any(layer.fields.get(field) for field in ("helmCharts", "helmChartInflationGenerator", "generators")):
             layer.notes.append(PLUGIN)
             layer.opaque = layer.opaque or "a kustomize generator"
+            layer.left_out.append("generators")
 
     def _base(self, layer: Layer, entry: str) -> str | Layer | None:
         path = self._inputs.inside(os.path.join(layer.folder, entry))
@@ -159,6 +162,7 @@ class Layers:
             gap = self._why_absent(layer, entry)
             layer.notes.append(gap)
             layer.opaque = layer.opaque or _OPAQUE[gap]
+            layer.left_out.append(entry)
         return found
 
     def _folder(self, folder: str) -> Layer | None:

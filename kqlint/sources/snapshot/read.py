@@ -35,12 +35,6 @@ class Snapshot(NamedTuple):
     schedulers: tuple[str, ...]
 
 
-def is_snapshot(raw: bytes) -> bool:
-    """Whether a file is a snapshot, and so holds facts about a cluster rather than manifests to judge."""
-    start = raw[:1000]
-    return b"kind: Snapshot" in start and b"apiVersion: kqlint/" in start
-
-
 def parse_version(written: object) -> Version | None:
     found = re.match(_VERSION, written) if isinstance(written, str) else None
     return (int(found[1]), int(found[2])) if found else None
