@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from kqlint.gates.create.limits import LimitRanges, with_limit_defaults
+from kqlint.gates.devices.extended import as_charged
 from kqlint.gates.view import View
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.pod import Pod
@@ -52,6 +53,9 @@ def demand_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig, 
     on_node = charge = _counted(total)
     if config.excluded_prefixes or config.transformations:
         charge = _counted(_as_configured(total, config))
+    if view.every("DeviceClass", pod.owner).items:
+        charge, class_notes = as_charged(pod._replace(spec=_limits_as_requests(pod.spec)), charge, config, view)
+        notes += class_notes
     if pod.spec.get("resourceClaims"):
         from kqlint.gates.devices.quota import device_requests
 

@@ -33,6 +33,10 @@ def apply_definition(manifest: Manifest, view: View) -> Notes:
         from kqlint.gates.apply.crd import check_custom_resource
 
         notes += check_custom_resource(manifest, view)
+    if manifest.role in ("ResourceClaim", "ResourceClaimTemplate"):
+        from kqlint.gates.apply.devices import admin_access_notes
+
+        notes += admin_access_notes(manifest, view)
     if stoppers(notes) or manifest.group == _EXEMPT_GROUP or not has_policies(manifest, view):
         return notes
     from kqlint.gates.apply.server_defaults import as_stored

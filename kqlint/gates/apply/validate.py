@@ -89,6 +89,10 @@ def _rules_of(group: str) -> Rules:
         from kqlint.gates.apply.devices import check_device_object
 
         return check_device_object
+    if group == "admissionregistration.k8s.io":
+        from kqlint.gates.apply.policy_objects import check_policy_object
+
+        return check_policy_object
     if is_builtin(group):
         from kqlint.gates.apply.builtin import check_builtin
 

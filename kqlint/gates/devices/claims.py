@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kqlint.gates.devices.extended import backing_classes
@@ -15,7 +15,7 @@ from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import Gap, Note, Notes
-from kqlint.kube.requests import pod_total, request_spot
+from kqlint.kube.requests import containers_total, request_spot
 from kqlint.model.nodes import Pool
 from kqlint.text.words import listed
 
@@ -46,7 +46,8 @@ class PodClaims:
         self.hosts: list[Host] = []
         self.gaps: dict[Gap, None] = {}
 
-    def choose_among(self, nodes: Iterator[tuple[Pool, Sequence[int]]]) -> None:
+    def choose_among(self, nodes: Iterable[tuple[Pool, Sequence[int]]]) -> None:
+        """Say which nodes pass the scheduler's other tests. Only those that have a name can have devices."""
         self.hosts = [Host(pool, member) for pool, members in nodes for member in members[: len(pool.node_names)]]
 
     def on(self, pool: Pool) -> list[Claim]:
@@ -74,7 +75,7 @@ class PodClaims:
 
 
 def claims_of(pod: Pod, view: View, opening: str) -> PodClaims | Notes:
-    """The notes say why no node need be tried. There are none for a pod that needs no device."""
+    """The notes say why no node need be tried."""
     claims: list[Claim] = []
     notes: list[Note] = []
     for kind, name, at in references(pod):
@@ -91,12 +92,12 @@ def claims_of(pod: Pod, view: View, opening: str) -> PodClaims | Notes:
         else:
             notes += device_class
     needed.allowance = allowance(claims, pod.owner, view)
-    return tuple(notes) if notes or not (claims or needed.backed) else needed
+    return tuple(notes) or needed
 
 
 def _backed(pod: Pod, view: View) -> dict[str, Choice]:
-    total = {resource: amount for resource, amount in pod_total(pod.spec).items() if amount > 0}
+    total = containers_total(pod.spec)
     return {
         resource: Choice(resource, resource, each.name, -(-total[resource] // ONE), request_spot(pod, resource))
-        for resource, each in backing_classes(total, pod.owner, view).items()
+        for resource, each in backing_classes(pod, view).items()
     }

@@ -1,7 +1,5 @@
 """Extended resources, such as `nvidia.com/gpu`, that a DeviceClass supplies in place of a device plugin."""
 
-from collections.abc import Iterable
-
 from kqlint.gates.view import Listing, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
@@ -16,16 +14,22 @@ IMPLICIT_PREFIX = "deviceclass.resource.kubernetes.io/"
 _ON_BY_DEFAULT_SINCE: Version = (1, 36)
 
 
-def backing_classes(resources: Iterable[str], asker: Manifest, view: View) -> dict[str, Manifest]:
-    """The class behind each of the resources that has one."""
-    wanted = [resource for resource in resources if "/" in resource]
-    if not wanted or not (classes := view.every("DeviceClass", asker)).items:
+def needs_devices(pod: Pod, view: View) -> bool:
+    """Cheap, so that other pods never load the allocator."""
+    return bool(pod.spec.get("resourceClaims") or backing_classes(pod, view))
+
+
+def backing_classes(pod: Pod, view: View) -> dict[str, Manifest]:
+    """The class behind each resource that the pod requests, where there is one."""
+    classes = view.every("DeviceClass", pod.owner)
+    if not classes.items:
         return {}
-    target = view.target(asker)
+    target = view.target(pod.owner)
     if target.stock and target.kubernetes < _ON_BY_DEFAULT_SINCE:
         return {}
     by_resource = classes.derive(_by_resource)
-    return {resource: by_resource[resource] for resource in wanted if resource in by_resource}
+    requested = containers_total(pod.spec)
+    return {name: by_resource[name] for name, amount in requested.items() if amount > 0 and name in by_resource}
 
 
 def _by_resource(classes: Listing) -> dict[str, Manifest]:
@@ -38,7 +42,7 @@ def _by_resource(classes: Listing) -> dict[str, Manifest]:
 
 def as_charged(pod: Pod, charge: Amounts, config: KueueConfig, view: View) -> tuple[Amounts, Notes]:
     """Kueue charges such a resource under its class's mapped name, whatever is excluded or transformed."""
-    backed = backing_classes(containers_total(pod.spec), pod.owner, view)
+    backed = backing_classes(pod, view)
     if not backed or not config.gate("KueueDRAIntegration") or not config.gate("KueueDRAIntegrationExtendedResource"):
         return charge, ()
     from kqlint.gates.devices.census import sources_of

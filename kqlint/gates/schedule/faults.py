@@ -32,6 +32,10 @@ def faults(
         opening = outlook(who, running[who], wanted[who])
         if tally.rule:
             reason = rule_fault(demands[tally.rule_owner], tally.rule, rules[tally.rule_owner], opening, fleet)
+        elif tally.limit == "devices" and demand.claims:
+            from kqlint.gates.devices.faults import device_fault
+
+            reason = device_fault(demand.claims, demand.batch, running[who], opening)
         elif tally.limit == "company":
             others = dict.fromkeys(other.batch.name for other in demands if other is not demand)
             reason = crowded_out(demand, list(others), opening)

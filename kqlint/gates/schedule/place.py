@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kqlint.gates.devices.extended import needs_devices
 from kqlint.gates.schedule.bypass import named_node, own_gate
 from kqlint.gates.schedule.contradictions import contradiction
 from kqlint.gates.schedule.demand import Demand, demand_of
@@ -10,7 +11,7 @@ from kqlint.gates.schedule.fleet import fleet
 from kqlint.gates.schedule.neighbours import Rule, has_rules, read_rules
 from kqlint.gates.schedule.profiles import STOCK, Profile, find_profile
 from kqlint.gates.schedule.tally import Tally, tally
-from kqlint.gates.schedule.wording import subject
+from kqlint.gates.schedule.wording import outlook, subject
 from kqlint.gates.verdict import Batch
 from kqlint.gates.view import View
 from kqlint.kube.reasons import Gap, Note, Notes, Step, stoppers
@@ -73,7 +74,23 @@ def _demand(batch: Batch, several: bool, nodes: Fleet | Gap, view: View) -> Dema
         notes += (fault,) if fault else ()
     if notes:
         return notes
-    return (nodes,) if isinstance(nodes, Gap) else demand_of(batch, judged, nodes)
+    demand = nodes if isinstance(nodes, Gap) else demand_of(batch, judged, nodes)
+    if needs_devices(batch.pod, view) and "DynamicResources" not in judged.off:
+        return _with_claims(demand, batch, several, view)
+    return (demand,) if isinstance(demand, Gap) else demand
+
+
+def _with_claims(demand: Demand | Gap, batch: Batch, several: bool, view: View) -> Demand | Notes:
+    from kqlint.gates.devices.claims import PodClaims, claims_of
+
+    claims = claims_of(batch.pod, view, outlook(subject(batch, several), 0, batch.size))
+    if not isinstance(claims, PodClaims):
+        return claims
+    if isinstance(demand, Gap):
+        return (demand,)
+    demand = demand._replace(claims=claims)
+    claims.choose_among((share.pool, share.members) for share in demand.selection.shares if demand.per_node(share.pool))
+    return demand
 
 
 def _fit(demands: list[Demand], several: bool, nodes: Fleet, view: View) -> Placement:
@@ -102,6 +119,7 @@ def _fit(demands: list[Demand], several: bool, nodes: Fleet, view: View) -> Plac
         found = without_guesses(tuple(each.doubted(doubt) for each in faults(demands, rules, tallies, several, nodes)))
         notes += found
         running = running if stoppers(found) else wanted
+    notes += (gap for demand in demands if demand.claims for gap in demand.claims.gaps)
     if not all(each.exact for each in tallies):
         notes.append(_TOO_MANY)
     if settings.explain:
