@@ -113,6 +113,9 @@ class View(Protocol):
     def pod_group(self, pod: Manifest, name: str) -> Listing:
         """The Pods that name this group beside `pod`, itself too, that pass the checks that need no view."""
 
+    def has_workload(self, name: str, asker: Manifest) -> bool:
+        """Whether a Workload of that name is in view, in the asker's namespace."""
+
     def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
         """`work(subject, view)`, worked out once for all who ask. `work` must be a module-level function."""
 

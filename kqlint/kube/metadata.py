@@ -22,6 +22,11 @@ def refusal(rule: str, at: Spot, why: str, help: str, *related: Spot) -> Reason:
     return Reason(rule, f"{at.manifest.title} will be rejected: {why}", at, help, related)
 
 
+def restated(reason: Reason, effect: str) -> Reason:
+    """A refusal of something that is made from the object. `effect` is what becomes of the object itself."""
+    return reason._replace(message=reason.message.replace(" will be rejected: ", f" {effect}: ", 1))
+
+
 def check_unique(what: str, spots: Iterable[Spot]) -> Iterator[Reason]:
     """A refusal for each value that an earlier spot has too."""
     first: dict[object, Spot] = {}

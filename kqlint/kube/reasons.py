@@ -77,3 +77,17 @@ PLACEHOLDER_GAP = Gap("a value is a template placeholder", "check the rendered m
 
 def stoppers(notes: Iterable[Note]) -> tuple[Reason, ...]:
     return tuple(note for note in notes if isinstance(note, Reason) and note.stops)
+
+
+def is_stopped(notes: Iterable[Note]) -> bool:
+    """Whether something stops the object, beyond doubt."""
+    return any(isinstance(note, Reason) and note.stops and not note.doubt for note in notes)
+
+
+def is_lost(notes: Iterable[Note]) -> bool:
+    """Past an error there is no more to say. Past a hold, a doubt or a gap, the rest is still worth judging."""
+    return any(isinstance(note, Reason) and note.stops and note.severity == "error" for note in notes)
+
+
+def is_unsure(notes: Iterable[Note]) -> bool:
+    return any(isinstance(note, Gap) or (isinstance(note, Reason) and note.stops and note.doubt) for note in notes)

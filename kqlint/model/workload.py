@@ -31,6 +31,7 @@ class PodSet(NamedTuple):
     size_at: tuple[Spot, ...] = ()
     min_size: int | None = None
     topology: TopologyRequest | None = None
+    name_at: Spot | None = None
 
 
 class Workload(NamedTuple):

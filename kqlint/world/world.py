@@ -121,6 +121,9 @@ class World:
         members = tuple(each for each in beside if not _refusals(validate(each, self.target(each))))
         return self._listing("Pod", members)
 
+    def has_workload(self, name: str, asker: Manifest) -> bool:
+        return any(may_be_in(each, asker.namespace) for each in self.index.definitions("Workload").get(name, ()))
+
     def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
         # A workload is judged once, so what is known of it goes when it does.
         memory = subject.derived if subject.role in WORKLOAD_KINDS else self._memory

@@ -1,5 +1,6 @@
 """The result of the admit gate, and the pods that it lets go."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from kqlint.gates.verdict import Assignment, Batch
@@ -7,6 +8,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes
 from kqlint.model.queues import Flavor, read_flavor
+from kqlint.model.workload import PodSet
 
 
 class Round(NamedTuple):
@@ -34,14 +36,17 @@ class Admission(NamedTuple):
         return sum(each.copies for each in self.rounds)
 
 
-def batches_of(admission: Admission) -> tuple[Batch, ...]:
-    """The admitted pods, with what Kueue adds to them. A pod that no topology domain takes is in no batch."""
+def batches_of(admission: Admission, pod_sets: Sequence[PodSet]) -> tuple[Batch, ...]:
+    """The admitted pods of these pod sets, with what Kueue adds. A pod that no topology domain takes is in no batch."""
     batches = []
+    pods = {each.name: each.pod for each in pod_sets}
     for assignments, copies in admission.rounds:
         for assignment in assignments:
             pod_set = assignment.pod_set
             flavors = tuple(dict.fromkeys(assignment.flavors.values()))
-            pod = pod_set.pod
+            pod = pods.get(pod_set.name)
+            if pod is None:
+                continue
             for flavor in flavors:
                 pod = _on_flavor(pod, read_flavor(flavor))
             for labels, size in assignment.domains or (({}, assignment.size),):

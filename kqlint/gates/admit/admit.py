@@ -13,7 +13,7 @@ from kqlint.gates.verdict import Assignment
 from kqlint.gates.view import Absent, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import UNLIMITED
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason, stoppers
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason, is_lost, stoppers
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.workload import Workload
 
@@ -31,13 +31,13 @@ def admit(workload: Workload, view: View, *, avoid: frozenset[str] = frozenset()
     cluster_queue = state.queue.manifest if state else None
     if state and local_queue:
         notes += namespace_notes(state.queue, manifest if manifest.namespace else local_queue, view)
-    if notes and _is_lost(notes := without_guesses(notes)):
+    if (notes and is_lost(notes := without_guesses(notes))) or not workload.pod_sets:
         return Admission(notes, (), local_queue, cluster_queue)
     config, ranges = kueue_config(manifest, view), limit_ranges(manifest, view)
     demands = tuple(demand_of(pod_set, ranges, config, view) for pod_set in workload.pod_sets)
     for demand in demands:
         notes += (*demand.notes, *bound_reasons(demand, ranges))
-    if not state or (notes and _is_lost(notes := without_guesses(notes))):
+    if not state or (notes and is_lost(notes := without_guesses(notes))):
         return Admission(without_guesses(notes), (), local_queue, cluster_queue)
     decided, rounds = _decide(
         Bid(workload, demands, state, config, view, config.gate("TopologyAwareScheduling"), avoid)
@@ -47,11 +47,6 @@ def admit(workload: Workload, view: View, *, avoid: frozenset[str] = frozenset()
     flavors = (flavor.name for each in rounds for assigned in each.assignments for flavor in assigned.flavors.values())
     elsewhere = bool(state.elsewhere) and not state.elsewhere.isdisjoint(flavors)
     return Admission(notes + decided, rounds, local_queue, cluster_queue, elsewhere)
-
-
-def _is_lost(notes: Notes) -> bool:
-    """Past an error there is no more to say. Past a hold, a doubt or a gap, the rest is still worth judging."""
-    return any(reason.severity == "error" for reason in stoppers(notes))
 
 
 def _enter(workload: Workload, view: View) -> tuple[Manifest | None, Route]:

@@ -9,7 +9,7 @@ from kqlint.gates.settings import kueue_config
 from kqlint.gates.verdict import Outcome, Verdict
 from kqlint.gates.view import View
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import Gap, Notes, Reason, stoppers
+from kqlint.kube.reasons import Notes, Reason, is_stopped, is_unsure, stoppers
 from kqlint.kube.requests import is_extended
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.queues import Reference, read_cohort, read_flavor
@@ -28,10 +28,7 @@ def judge_queue(manifest: Manifest, view: View) -> Verdict:
 
 
 def _outcome(notes: Notes) -> Outcome:
-    reasons = stoppers(notes)
-    if any(not reason.doubt for reason in reasons):
-        return "inactive"
-    return "unknown" if reasons or any(isinstance(note, Gap) for note in notes) else "ok"
+    return "inactive" if is_stopped(notes) else "unknown" if is_unsure(notes) else "ok"
 
 
 def _judge_cluster_queue(manifest: Manifest, view: View) -> Verdict:

@@ -1,12 +1,10 @@
 """Kueue's rules for a Workload. Its templates are not held to the rules for pods."""
 
-import re
 from collections.abc import Iterator
 
 from kqlint.gates.apply.kueue_releases import from_release
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.metadata import check_annotations, check_labels, refusal
-from kqlint.kube.names import dns_subdomain_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.reasons import Reason
@@ -51,7 +49,13 @@ def _check_pod_set(pod_set: Fields, spot: Spot, target: Target) -> Iterator[Reas
     if pod_set.get("minCount", 0) > pod_set["count"]:
         why = f"minCount {pod_set['minCount']} is above count {pod_set['count']}"
         yield refusal("conflicting-fields", spot.at("minCount"), why, "lower minCount", spot.at("count"))
-    pod = Pod.of(spot.at("template"))
+    yield from check_pod_set_template(Pod.of(spot.at("template")), target)
+    yield from from_release(
+        (0, 18), target, _check_slices(pod_set.get("topologyRequest", {}), spot.at("topologyRequest"))
+    )
+
+
+def check_pod_set_template(pod: Pod, target: Target) -> Iterator[Reason]:
     resources = [pod.at(*path, "resources") for path, _ in pod.containers()]
     requests = [each.at("requests") for each in resources]
     yield from _check_reserved(requests)
@@ -61,7 +65,6 @@ def _check_pod_set(pod_set: Fields, spot: Spot, target: Target) -> Iterator[Reas
         _check_signs(requests + others),
         check_labels(pod.at("metadata", "labels")),
         check_annotations(pod.at("metadata", "annotations")),
-        _check_slices(pod_set.get("topologyRequest", {}), spot.at("topologyRequest")),
     ):
         yield from from_release((0, 18), target, reasons)
 

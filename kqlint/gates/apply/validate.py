@@ -11,7 +11,7 @@ from kqlint.gates.apply.rewriting import prepare_reading
 from kqlint.gates.apply.versions import api_notes
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import Notes, Reason, stoppers
+from kqlint.kube.reasons import Notes, Reason, is_stopped
 from kqlint.kube.schema import Schema, check_metadata_shape, reasons_of, schema_of, stand_in_schema, walk_object
 from kqlint.kube.served import KUEUE_GROUPS, is_builtin, lifetime
 from kqlint.kube.target import Target
@@ -31,21 +31,17 @@ def validate(manifest: Manifest, target: Target) -> Notes:
 
 def _validate(manifest: Manifest, target: Target) -> Notes:
     notes = api_notes(manifest, target)
-    if notes and _is_rejected(notes):
+    if notes and is_stopped(notes):
         return notes
     schema = schema_of(manifest.api_version, manifest.kind, target)
     if schema is None:
         return notes + _without_schema(manifest, target)
     if found := _check_shape(manifest, schema, target):
         notes += without_guesses(tuple(found))
-        if _is_rejected(notes):
+        if is_stopped(notes):
             return notes
     found = [*check_object_meta(manifest), *_rules_of(manifest.group)(manifest, target)]
     return notes + without_guesses(tuple(found)) if found else notes
-
-
-def _is_rejected(notes: Notes) -> bool:
-    return any(not reason.doubt for reason in stoppers(notes))
 
 
 def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> list[Reason]:

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from kqlint.gates.apply.admission import enforce
 from kqlint.gates.create.classes import with_priority, with_runtime_class
 from kqlint.gates.create.defaults import defaulted_spec, with_default_tolerations
 from kqlint.gates.create.gpus import gpu_runtime_remarks
@@ -35,14 +34,8 @@ class Created(NamedTuple):
     notes: Notes = ()
 
 
-def create_pod(pod: Pod, view: View, *, made: bool, policies: bool = True) -> Created:
-    """`made` says that a controller makes it from a template. Otherwise it is a bare Pod being applied."""
-    pod, notes = mutate_pod(pod, view, made=made)
-    return Created(pod, notes + check_pod(pod, view, made=made, policies=policies))
-
-
 def mutate_pod(pod: Pod, view: View, *, made: bool) -> Created:
-    """All that happens before Kueue's webhook sees the pod."""
+    """All that happens before Kueue's webhook sees the pod. `made` says that it comes from a template."""
     pod = Pod(pod.metadata, defaulted_spec(pod.spec), pod.owner, pod.written, pod.moved)
     if ranges := limit_ranges(pod.owner, view):
         pod = with_limit_defaults(pod, ranges)
@@ -53,7 +46,7 @@ def mutate_pod(pod: Pod, view: View, *, made: bool) -> Created:
     return Created(pod, notes and without_guesses(notes))
 
 
-def check_pod(pod: Pod, view: View, *, made: bool, policies: bool = True) -> Notes:
+def check_pod(pod: Pod, view: View, *, made: bool) -> Notes:
     """All that happens after Kueue's webhook, for a pod as `mutate_pod` returned it."""
     ranges = limit_ranges(pod.owner, view)
     notes = validation_notes(pod, view, made, got_defaults=bool(ranges))
@@ -64,10 +57,7 @@ def check_pod(pod: Pod, view: View, *, made: bool, policies: bool = True) -> Not
     found = later + pod_security_notes(pod, view, made) + single_pod_notes(pod, view, made)
     if not pod.spec.get("runtimeClassName"):
         found += gpu_runtime_remarks(pod, view)
-    notes += found and without_guesses(found)
-    if policies:
-        notes += enforce(pod_body(pod, made), lambda path: pod.at(*path), pod.owner, view)
-    return notes
+    return notes + (found and without_guesses(found))
 
 
 def pod_body(pod: Pod, made: bool) -> Fields:

@@ -132,7 +132,7 @@ def _too_large(pod: Pod, made: bool, charge: _Charge) -> Reason:
 
 
 def quota_room(batches: Sequence[Batch], view: View) -> Room:
-    """The pods are as `create_pod` returned them."""
+    """The pods are as `mutate_pod` returned them."""
     quotas = view.every("ResourceQuota", batches[0].pod.owner).items if batches else ()
     if not quotas:
         return Room(tuple(batch.size for batch in batches))
@@ -170,7 +170,7 @@ def _too_many(batch: Batch, charge: _Charge, total: int, fitting: int, wanted: i
 
 
 def object_count_notes(manifest: Manifest, view: View) -> Notes:
-    """Why the quotas refuse the object itself. A Pod is left to `create_pod`."""
+    """Why the quotas refuse the object itself. A Pod is left to `single_pod_notes`."""
     if manifest.role in ("Pod", "ResourceQuota") or manifest.namespace is None:
         return ()
     quotas = view.every("ResourceQuota", manifest).items

@@ -27,7 +27,9 @@ class Wrapped(NamedTuple):
 
 def read(manifest: Manifest) -> Job:
     """Read only once `wrapped_templates` have been checked against the pod schema."""
-    pod_sets = tuple(_pod_set(f"{manifest.name}-{index}", each) for index, each in enumerate(wrapped_templates(manifest)))
+    pod_sets = tuple(
+        _pod_set(f"{manifest.name}-{index}", each) for index, each in enumerate(wrapped_templates(manifest))
+    )
     charged = tuple(each._replace(pod=_as_seen(each.pod)) for each in pod_sets)
     unread = tuple(each.at("template", "metadata") for each in entries(manifest.at("spec", "components")))
     return Job(APPWRAPPER, manifest.at(), pod_sets, charged=charged, unread=unread)
@@ -86,5 +88,7 @@ def _pod_set(name: str, wrapped: Wrapped) -> PodSet:
 def _as_seen(pod: Pod) -> Pod:
     spec: Fields = {field: pod.spec[field] for field in _SEEN_IN_POD if field in pod.spec}
     for field in ("containers", "initContainers"):
-        spec[field] = [{key: each[key] for key in ("name", "resources") if key in each} for each in pod.spec.get(field) or ()]
+        spec[field] = [
+            {key: each[key] for key in ("name", "resources") if key in each} for each in pod.spec.get(field) or ()
+        ]
     return pod._replace(spec=spec)

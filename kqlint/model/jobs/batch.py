@@ -60,7 +60,9 @@ def _partial_admission_rules(job: Job, review: Review) -> Iterator[Reason]:
         why = f"its least parallelism, {at.value!r}, is no whole number above 0"
         yield refusal("invalid-min-parallelism", at, why, 'write a number of pods, such as "2"')
     elif pods.min_size >= pods.size:
-        why = f"its least parallelism, {pods.min_size}, must be below the {plural(pods.size, 'pod')} that it runs at once"
+        why = (
+            f"its least parallelism, {pods.min_size}, must be below the {plural(pods.size, 'pod')} that it runs at once"
+        )
         help = f"lower it to {pods.size - 1} or less, or remove it" if pods.size > 1 else "remove the annotation"
         yield refusal("invalid-min-parallelism", at, why, help, pods.size_at[0].at(label=plural(pods.size, "pod")))
 

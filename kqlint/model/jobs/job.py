@@ -10,7 +10,7 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
 from kqlint.model.jobs.keys import TOPOLOGY_KEYS
 from kqlint.model.workload import PodSet
-from kqlint.text.values import Fields, KeyPath, dig
+from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 MOST_POD_SETS = 18
 
@@ -103,14 +103,18 @@ class Job(NamedTuple):
         return self.written.at("metadata", "annotations", key, label=label)
 
 
-def pod_set(name: str, size: int, pod: Pod, *size_at: Spot, min_size: int | None = None) -> PodSet:
+def pod_set(
+    name: str, size: int, pod: Pod, *size_at: Spot, min_size: int | None = None, name_at: Spot | None = None
+) -> PodSet:
     """A pod set, with the topology request that its pods' annotations make."""
     topology = None
     if not TOPOLOGY_KEYS.isdisjoint(pod.annotations):
         from kqlint.model.jobs.topology import requested_topology
 
         topology = requested_topology(pod)
-    return PodSet(name.lower() or "main", size, pod, size_at, min_size, topology)
+    return PodSet(
+        name if type(name) is Placeholder else name.lower() or "main", size, pod, size_at, min_size, topology, name_at
+    )
 
 
 def number_at(spot: Spot, default: int = 1) -> int:

@@ -5,7 +5,9 @@ from kqlint.kube.pod import Pod
 from kqlint.model.jobs.job import Job, Kind, entries, number_at, pod_set, pods_at_once, with_volumes_for
 from kqlint.model.workload import PodSet
 
-JOBSET = Kind("jobset.x-k8s.io/jobset", "suspend", ("spec", "suspend"), may_be_prebuilt=True, checks_topology_groups=True)
+JOBSET = Kind(
+    "jobset.x-k8s.io/jobset", "suspend", ("spec", "suspend"), may_be_prebuilt=True, checks_topology_groups=True
+)
 
 
 def read(manifest: Manifest) -> Job:
@@ -24,5 +26,5 @@ def replicated_pod(replicated: Spot, jobset_spec: Spot) -> Pod:
 def _pod_set(replicated: Spot, spec: Spot) -> PodSet:
     replicas = replicated.at("replicas")
     each, each_at = pods_at_once(replicated.at("template", "spec"))
-    name = replicated.at("name").value or ""
-    return pod_set(name, number_at(replicas) * each, replicated_pod(replicated, spec), replicas, each_at)
+    name, pod = replicated.at("name"), replicated_pod(replicated, spec)
+    return pod_set(name.value or "", number_at(replicas) * each, pod, replicas, each_at, name_at=name)

@@ -34,4 +34,6 @@ def _rules(job: Job, _: Review) -> Iterator[Reason]:
         yield refusal("invalid-value", job.written.at("spec", "replicas"), why, "change the number of replicas")
 
 
-LEADER_WORKER_SET = Kind("leaderworkerset.x-k8s.io/leaderworkerset", "all pods", rules=_rules, checks_topology_groups=True)
+LEADER_WORKER_SET = Kind(
+    "leaderworkerset.x-k8s.io/leaderworkerset", "all pods", rules=_rules, checks_topology_groups=True
+)

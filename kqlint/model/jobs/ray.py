@@ -12,7 +12,11 @@ from kqlint.model.jobs.job import MOST_POD_SETS, Job, Kind, Review, entries, num
 from kqlint.model.workload import PodSet
 from kqlint.text.values import Fields, dig
 
-_CLUSTER_PATHS = {"RayCluster": ("spec",), "RayJob": ("spec", "rayClusterSpec"), "RayService": ("spec", "rayClusterConfig")}
+_CLUSTER_PATHS = {
+    "RayCluster": ("spec",),
+    "RayJob": ("spec", "rayClusterSpec"),
+    "RayService": ("spec", "rayClusterConfig"),
+}
 _AUTOSCALER = {"requests": {"cpu": "500m", "memory": "512Mi"}, "limits": {"cpu": "500m", "memory": "512Mi"}}
 _SUBMITTER = {"requests": {"cpu": "500m", "memory": "200Mi"}, "limits": {"cpu": "1", "memory": "1Gi"}}
 _REDIS_CLEANUP: Fields = {"cpu": "200m", "memory": "256Mi"}
@@ -27,7 +31,10 @@ def read(manifest: Manifest) -> Job:
     head = _head(manifest, cluster)
     others = (*map(_workers, entries(cluster.at("workerGroupSpecs"))), *_submitter(manifest, head))
     charged = None
-    if "gcsFaultToleranceOptions" in cluster.value or manifest.annotations.get("ray.io/ft-enabled", "").lower() == "true":
+    if (
+        "gcsFaultToleranceOptions" in cluster.value
+        or manifest.annotations.get("ray.io/ft-enabled", "").lower() == "true"
+    ):
         charged = (pod_set("head", 1, _with_room_for_cleanup(head)), *others)
     return Job(kind, manifest.at(), (pod_set("head", 1, head), *others), charged=charged)
 
@@ -75,7 +82,8 @@ def _workers(group: Spot) -> PodSet:
     replicas, hosts = group.at("replicas"), group.at("numOfHosts")
     size_at = (replicas, hosts) if number_at(hosts) > 1 else (replicas,)
     size = number_at(replicas) * max(number_at(hosts), 1)
-    return pod_set(group.at("groupName").value or "", size, Pod.of(group.at("template")), *size_at)
+    name = group.at("groupName")
+    return pod_set(name.value or "", size, Pod.of(group.at("template")), *size_at, name_at=name)
 
 
 def _submitter(manifest: Manifest, head: Pod) -> tuple[PodSet, ...]:
@@ -83,7 +91,9 @@ def _submitter(manifest: Manifest, head: Pod) -> tuple[PodSet, ...]:
         return ()
     pod = Pod.of(manifest.at("spec", "submitterPodTemplate"))
     if pod.written.value is None:
-        pod = pod.with_spec(containers=[_helper_container(head, "ray-job-submitter", _SUBMITTER)], restartPolicy="Never")
+        pod = pod.with_spec(
+            containers=[_helper_container(head, "ray-job-submitter", _SUBMITTER)], restartPolicy="Never"
+        )
     return (pod_set("submitter", 1, pod),)
 
 

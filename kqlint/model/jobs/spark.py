@@ -23,7 +23,10 @@ _JAVA_UNITS = {letter + end: f"{letter.upper()}i" for letter in "kmgtp" for end 
 def read(manifest: Manifest) -> Job:
     driver, executor = manifest.at("spec", "driver"), manifest.at("spec", "executor")
     instances = executor.at("instances")
-    pod_sets = (pod_set("driver", 1, _pod(driver)), pod_set("executor", number_at(instances, 0), _pod(executor), instances))
+    pod_sets = (
+        pod_set("driver", 1, _pod(driver)),
+        pod_set("executor", number_at(instances, 0), _pod(executor), instances),
+    )
     return Job(SPARK, manifest.at(), pod_sets, faults=(*_unreadable(driver), *_unreadable(executor)))
 
 
@@ -70,7 +73,9 @@ def _rules(job: Job, review: Review) -> Iterator[Reason]:
         yield refusal("invalid-value", mode, "Kueue queues Spark only in cluster mode", "set mode: cluster")
     if review.queued and dynamic.value and not review.elastic:
         why = "Kueue cannot queue a SparkApplication whose number of executors changes"
-        yield refusal("autoscaling-not-elastic", dynamic, why, "turn dynamic allocation off, and set executor.instances")
+        yield refusal(
+            "autoscaling-not-elastic", dynamic, why, "turn dynamic allocation off, and set executor.instances"
+        )
 
 
 SPARK = Kind("sparkoperator.k8s.io/sparkapplication", "suspend", ("spec", "suspend"), _rules, exact_pods=False)

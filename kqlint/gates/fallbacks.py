@@ -1,0 +1,78 @@
+"""Kueue picks a flavor by quota alone. What would become of the pods on the flavors that come after it?"""
+
+from collections.abc import Iterator, Sequence
+
+from kqlint.gates.admit.admission import batches_of
+from kqlint.gates.admit.admit import admit
+from kqlint.gates.admit.state import route
+from kqlint.gates.create.pod import mutate_pod
+from kqlint.gates.schedule.place import Placement, schedule
+from kqlint.gates.verdict import Batch
+from kqlint.gates.view import View
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Notes, Reason, is_unsure, stoppers
+from kqlint.kube.selectors import show_labels
+from kqlint.model.jobs.job import Job
+from kqlint.model.queues import read_flavor
+from kqlint.model.workload import Workload
+
+
+def with_other_flavors(notes: Notes, batches: Sequence[Batch], workload: Workload, job: Job, view: View) -> Notes:
+    """The schedule gate's notes, with a way out for pods that fail, or a warning for pods that only happen to fit."""
+    failures = stoppers(notes)
+    if not failures and is_unsure(notes):
+        return notes
+    for first, later, placement in _fallbacks(batches, workload, job, view):
+        stranded = stoppers(placement.notes)
+        if failures and not stranded and not is_unsure(placement.notes):
+            others = (note for note in notes if note not in failures)
+            return (*others, *(_with_way_out(reason, first, later) for reason in failures))
+        if not failures and stranded and not stranded[0].doubt:
+            return (*notes, _trap(workload, first, later, stranded[0]))
+    return notes
+
+
+def _fallbacks(
+    batches: Sequence[Batch], workload: Workload, job: Job, view: View
+) -> Iterator[tuple[Manifest, Manifest, Placement]]:
+    """Each flavor that it gets, each one that it falls to as those before fill up, and the pods' fate there."""
+    local_queue = view.find("LocalQueue", workload.queue, workload.manifest)
+    state = view.remember(route, local_queue).state if isinstance(local_queue, Manifest) else None
+    chosen = dict.fromkeys(flavor for batch in batches for flavor in batch.flavors)
+    for group in state.queue.groups if state else ():
+        names = {flavor.name for flavor in group.flavors}
+        full = [flavor for flavor in chosen if flavor.name in names]
+        while full and len(full) < len(names):
+            admission = admit(workload, view, avoid=frozenset(flavor.name for flavor in full))
+            moved = batches_of(admission, job.pod_sets)
+            later = [flavor for batch in moved for flavor in batch.flavors if flavor.name in names]
+            if not later or admission.elsewhere:
+                break
+            stored = [batch._replace(pod=mutate_pod(batch.pod, view, made=True).pod) for batch in moved]
+            yield full[0], later[0], schedule(stored, view)
+            full += dict.fromkeys(later)
+
+
+def _pinning(flavor: Manifest) -> str:
+    labels = read_flavor(flavor).labels
+    return f"add the nodeSelector {show_labels(labels)}" if labels else ""
+
+
+def _with_way_out(reason: Reason, first: Manifest, later: Manifest) -> Reason:
+    detail = f"Kueue picks flavor {first.name} by quota alone; the nodes of flavor {later.name} could run it"
+    steers = any(read_flavor(first).labels.get(key, value) != value for key, value in read_flavor(later).labels.items())
+    help = f"{_pinning(later)}, so that Kueue picks flavor {later.name}" if steers else reason.help
+    return reason._replace(details=(*reason.details, detail), help=help)
+
+
+def _trap(workload: Workload, first: Manifest, later: Manifest, cause: Reason) -> Reason:
+    message = (
+        f"{workload.manifest.title} runs on flavor {first.name}, but when that is busy Kueue admits it on "
+        f"flavor {later.name}, whose nodes cannot run it"
+    )
+    steers = any(read_flavor(later).labels.get(key, value) != value for key, value in read_flavor(first).labels.items())
+    help = f"{_pinning(first)}, so that it waits for flavor {first.name}" if steers else cause.help
+    at = cause.at if cause.at.manifest is workload.manifest else workload.queue_at
+    related = (later.at("metadata", "name", label="the flavor that it falls to"),)
+    detail = f"there, {cause.message.partition(': ')[2] or cause.message}"
+    return Reason("stranded-on-fallback-flavor", message, at._replace(label=""), help, related, (detail,)).as_remark()

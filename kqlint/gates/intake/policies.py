@@ -1,0 +1,74 @@
+"""A job before the admission policies, which see it after Kueue's webhook has changed it."""
+
+from kqlint.gates.admit.state import route
+from kqlint.gates.apply.admission import enforce
+from kqlint.gates.apply.policy_facts import workload_facts
+from kqlint.gates.apply.server_defaults import as_stored
+from kqlint.gates.create.pod import pod_body
+from kqlint.gates.intake.reception import Reception
+from kqlint.gates.view import View
+from kqlint.kube.labels import QUEUE_NAME
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.pod import Pod
+from kqlint.kube.reasons import Notes
+from kqlint.model.jobs import keys
+from kqlint.model.jobs.job import Job
+from kqlint.text.values import Fields, KeyPath, copied
+
+_POD_GATES = [{"name": f"{keys.PREFIX}admission"}, {"name": f"{keys.PREFIX}topology"}]
+
+
+def object_policy_notes(job: Job, reception: Reception, view: View) -> Notes:
+    """On the object that is applied. Kueue has no webhook for a CronJob itself."""
+    manifest = job.manifest
+    body = copied(as_stored(manifest.data))
+    if not job.written.path:
+        _as_received(body, job, reception)
+    return enforce(body, lambda path: manifest.at(*path), manifest, view, lambda: _facts(job, reception, view))
+
+
+def scheduled_job_policy_notes(job: Job, reception: Reception, view: View) -> Notes:
+    """On the Jobs that a CronJob makes."""
+    manifest, template = job.manifest, job.written.value
+    owner = {"apiVersion": manifest.api_version, "kind": manifest.kind, "name": manifest.name, "controller": True}
+    metadata = (template.get("metadata") or {}) | {"name": f"{manifest.name}-0", "ownerReferences": [owner]}
+    if job.labels:
+        metadata["labels"] = job.labels
+    body = copied(as_stored({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": template["spec"]}))
+    _as_received(body, job, reception)
+    return enforce(body, lambda path: job.written.at(*path), manifest, view)
+
+
+def pod_policy_notes(pod: Pod, job: Job, reception: Reception | None, view: View) -> Notes:
+    """`reception` is that of a pod which Kueue queues by itself."""
+    made, seen = pod.written != job.manifest.at(), pod
+    if reception and reception.held:
+        labels = {keys.MANAGED: "true"} | ({QUEUE_NAME: reception.queue} if reception.queue else {})
+        seen = pod.with_labels(labels).with_spec(schedulingGates=[*pod.spec.get("schedulingGates", ()), *_POD_GATES])
+    facts = None if made or reception is None else lambda: _facts(job, reception, view)
+    return enforce(pod_body(seen, made), lambda path: pod.at(*path), pod.owner, view, facts)
+
+
+def _as_received(body: Fields, job: Job, reception: Reception) -> None:
+    if reception.defaulted:
+        _put(body, ("metadata", "labels", QUEUE_NAME), reception.queue)
+    if reception.held and job.kind.suspend:
+        _put(body, job.kind.suspend, True)
+    if reception.held and job.kind.integration in ("deployment", "statefulset"):
+        _put(body, ("spec", "template", "metadata", "annotations", keys.HELD_BY_PARENT), job.kind.integration)
+    if reception.held and reception.queue and job.kind.integration == "deployment":
+        _put(body, ("spec", "template", "metadata", "labels", QUEUE_NAME), reception.queue)
+        _put(body, ("spec", "template", "metadata", "labels", keys.MANAGED), "true")
+
+
+def _put(body: Fields, path: KeyPath, value: object) -> None:
+    for step in path[:-1]:
+        body = body.setdefault(str(step), {})
+    body[str(path[-1])] = value
+
+
+def _facts(job: Job, reception: Reception, view: View) -> Fields:
+    found = view.find("LocalQueue", reception.queue, job.manifest) if reception.held and reception.queue else None
+    state = view.remember(route, found).state if isinstance(found, Manifest) else None
+    pod_sets = [each._replace(size=each.size * job.copies) for each in job.pod_sets]
+    return workload_facts(pod_sets, state.queue.manifest if state else None, reception.held)

@@ -1,0 +1,172 @@
+"""The way of an object that makes pods through the four gates.
+
+A job that Kueue suspends is admitted, and then its pods are made. Pods that Kueue gates are made, and then admitted.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from kqlint.gates.admit.admission import Admission, batches_of
+from kqlint.gates.admit.admit import admit
+from kqlint.gates.apply.validate import validate
+from kqlint.gates.arrival import Arrival, arrive
+from kqlint.gates.intake.bypass import bypass_notes
+from kqlint.gates.intake.reception import Reception, receive_pod
+from kqlint.gates.intake.workloads import Intake, job_intake, pod_intake
+from kqlint.gates.pods import make_pods, place_pods, unadmitted_batches
+from kqlint.gates.progress import Progress
+from kqlint.gates.verdict import Batch, Verdict
+from kqlint.gates.view import View
+from kqlint.kube.labels import POD_GROUP_NAME
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Reason
+from kqlint.kube.unknowns import is_unknown, without_guesses
+from kqlint.model.jobs.job import Job, pod_set
+from kqlint.model.jobs.registry import read_job
+from kqlint.model.workload import PodSet, Workload
+from kqlint.text.values import Placeholder
+
+_OWNED = Gap("an object was read from a cluster, where its owner runs it")
+_OTHER_CONTROLLER = Gap("a Job is run by another controller than Kubernetes' own")
+_MAYBE_MANAGED = Gap("a workload names no queue, and Kueue may be set to manage it all the same")
+_MULTIKUEUE = "kueue.x-k8s.io/multikueue"
+
+
+def judge_job(manifest: Manifest, view: View) -> Verdict:
+    progress = Progress(manifest, view.settings.explain)
+    if not progress.passes(validate(manifest, view.target(manifest)), "rejected"):
+        return progress.verdict()
+    if _is_dumped_child(manifest):
+        progress.add((_OWNED,))
+    elif arrival := arrive(read_job(manifest), view, progress):
+        _travel(arrival, view, progress)
+    return progress.verdict()
+
+
+def _is_dumped_child(manifest: Manifest) -> bool:
+    owners = manifest.metadata.get("ownerReferences") if "uid" in manifest.metadata else None
+    return manifest.role != "Workload" and any(owner.get("controller") for owner in owners or ())
+
+
+def _travel(arrival: Arrival, view: View, progress: Progress) -> None:
+    job, reception, setting = arrival
+    if job.paused and job.kind.hold != "itself":
+        message = f"{job.manifest.title} will make no pods while it is paused"
+        progress.passes((Reason("paused", message, job.paused, "remove `paused`").as_warning(),), "uncreatable")
+    if reception.held and job.kind.hold != "each pod":
+        _queue_whole(arrival, view, progress)
+        return
+    own = _pod_reception(arrival)
+    if not reception.held:
+        notes = without_guesses(bypass_notes(job, reception, setting, own is not None and own.held))
+        if not progress.passes(notes, "unadmittable"):
+            return
+    if own and own.held and not job.kind.operator and not job.suspended:
+        _queue_pods(arrival, own, view, progress)
+    else:
+        _run_unqueued(arrival, own, view, progress)
+
+
+def _pod_reception(arrival: Arrival) -> Reception | None:
+    job, reception, setting = arrival
+    if not job.pod_sets:
+        return None
+    own = receive_pod(job.pod_sets[0].pod, setting)
+    if reception.held:
+        # A Deployment writes its own queue, if it has one, over that of its pods.
+        return reception if reception.queue else own._replace(held=True)
+    return own
+
+
+def _run_unqueued(arrival: Arrival, own: Reception | None, view: View, progress: Progress) -> None:
+    job, _, setting = arrival
+    may_be_queued = job.suspended or (own is not None and own.held)
+    if setting.config.manages_unlabelled and setting.watched and not may_be_queued:
+        may_be_queued = progress.passes((setting.unsure or _MAYBE_MANAGED,), "unknown")
+    if job.manifest.holes or Placeholder in map(type, job.labels):
+        may_be_queued |= is_unknown(job.labels_at) and progress.passes((PLACEHOLDER_GAP,), "unknown")
+    if not may_be_queued:
+        progress.step("admit", "Kueue does not manage it")
+    batches = unadmitted_batches(job.pod_sets, job.copies)
+    if _has_controller(job, view, progress) and (made := make_pods(batches, arrival, own, view, progress)):
+        place_pods(made, job, view, progress, flavors_unknown=may_be_queued)
+
+
+def _queue_whole(arrival: Arrival, view: View, progress: Progress) -> None:
+    job, reception, setting = arrival
+    if job.kind.hold == "all pods" and not job.copies * sum(each.size for each in job.pod_sets):
+        return
+    intake = job_intake(job, reception, setting, view)
+    admission = _admit(intake, view, progress)
+    if admission is None or job.kind.hold == "itself":
+        return
+    if job.kind.hold == "all pods":
+        made = make_pods(unadmitted_batches(job.pod_sets, job.copies), arrival, reception, view, progress)
+        _release(made, admission, intake, job, view, progress)
+        return
+    batches = batches_of(admission, job.pod_sets) or unadmitted_batches(job.pod_sets, job.copies, least=True)
+    if admission.elsewhere or _has_controller(job, view, progress):
+        made = make_pods(batches, arrival, None, view, progress)
+        _place(made, admission, intake, job, view, progress)
+
+
+def _queue_pods(arrival: Arrival, own: Reception, view: View, progress: Progress) -> None:
+    job, reception, setting = arrival
+    batches = unadmitted_batches(job.pod_sets, job.copies)
+    if not _has_controller(job, view, progress) or not (made := make_pods(batches, arrival, own, view, progress)):
+        return
+    pod, size_at = made[0].pod, next(iter(made[0].size_at), None)
+    if POD_GROUP_NAME in pod.labels or POD_GROUP_NAME in pod.annotations:
+        from kqlint.gates.grouped import queue_group
+
+        if queue_group(made[0], arrival, own, view, progress):
+            return
+    workload = Workload(job.manifest, own.queue, own.queue_at, (pod_set("main", 1, pod),), made[0].size, size_at)
+    intake = pod_intake(job, workload, reception, setting, view)
+    if admission := _admit(intake, view, progress):
+        _release(made, admission, intake, job, view, progress)
+
+
+def _admit(intake: Intake, view: View, progress: Progress) -> Admission | None:
+    """None where there is no more to say. Otherwise it has rounds, unless it is held or its admission is unknown."""
+    if not progress.passes(intake.notes, "unadmittable"):
+        progress.queued = intake.workload is not None
+        return None
+    if intake.workload is None:
+        return Admission()
+    return progress.admitted(admit(intake.workload, view))
+
+
+def _release(
+    made: Sequence[Batch], admission: Admission, intake: Intake, job: Job, view: View, progress: Progress
+) -> None:
+    """Kueue adds the flavors to pods that exist already."""
+    room = {batch.name: batch.size for batch in made}
+    batches = []
+    for batch in batches_of(admission, [PodSet(each.name, each.size, each.pod) for each in made]):
+        batches.append(batch._replace(size=min(batch.size, room[batch.name])))
+        room[batch.name] -= batches[-1].size
+    _place(batches if admission.rounds else made, admission, intake, job, view, progress)
+
+
+def _place(
+    batches: Sequence[Batch], admission: Admission, intake: Intake, job: Job, view: View, progress: Progress
+) -> None:
+    if admission.elsewhere:
+        progress.step("schedule", "its pods run on nodes that are not this cluster's yet")
+    elif batches:
+        admitted = intake.workload if admission.rounds else None
+        place_pods(batches, job, view, progress, flavors_unknown=not admission.rounds, admitted=admitted)
+
+
+def _has_controller(job: Job, view: View, progress: Progress) -> bool:
+    if not job.run_by:
+        return True
+    if not view.settings.closed_world:
+        progress.add((_OTHER_CONTROLLER,))
+        return False
+    message = f"{job.manifest.title} will get no pods: it is left to {job.run_by}, which does not run it"
+    help = "queue it where a MultiKueue check applies" if job.run_by == _MULTIKUEUE else "install that controller"
+    at = job.written.at("spec", "managedBy")
+    return progress.passes((Reason("no-controller", message, at, f"{help}, or remove managedBy"),), "uncreatable")

@@ -1,0 +1,101 @@
+"""The last two gates for the pods of one workload: being made, and getting a node."""
+
+from collections.abc import Sequence
+
+from kqlint.gates.apply.admission import has_policies
+from kqlint.gates.arrival import Arrival
+from kqlint.gates.create.gpus import gpu_name_remarks
+from kqlint.gates.create.pod import check_pod, mutate_pod
+from kqlint.gates.create.quota import quota_room
+from kqlint.gates.create.references import startup_reference_notes
+from kqlint.gates.intake.reception import Reception
+from kqlint.gates.intake.webhook import pod_refusals
+from kqlint.gates.progress import Progress
+from kqlint.gates.schedule.fleet import fleet
+from kqlint.gates.schedule.place import schedule
+from kqlint.gates.verdict import Batch
+from kqlint.gates.view import View
+from kqlint.kube.metadata import restated
+from kqlint.kube.pod import Pod
+from kqlint.kube.reasons import Gap, Notes, is_stopped
+from kqlint.kube.unknowns import without_guesses
+from kqlint.model.jobs.job import Job
+from kqlint.model.workload import PodSet, Workload
+from kqlint.text.words import plural
+
+_ANY_TAINT = [{"operator": "Exists"}]
+
+
+def unadmitted_batches(pod_sets: Sequence[PodSet], copies: int, least: bool = False) -> tuple[Batch, ...]:
+    """The pods as they are written. With `least`, as few as partial admission may leave."""
+    return tuple(
+        Batch(each.name, ((least and each.min_size) or each.size) * copies, each.pod, each.size_at) for each in pod_sets
+    )
+
+
+def make_pods(
+    batches: Sequence[Batch], arrival: Arrival, reception: Reception | None, view: View, progress: Progress
+) -> tuple[Batch, ...]:
+    """The pods that the API server takes, as it stores them. `reception` is given where Kueue may gate them."""
+    made: list[Batch] = []
+    notes: Notes = ()
+    is_bare = arrival.job.manifest.role == "Pod"
+    for batch in batches:
+        if batch.size > 0:
+            pod, said = stored_pod(batch.pod, arrival, reception, view)
+            notes += said
+            made += [] if said and is_stopped(said) else [batch._replace(pod=pod)]
+    if made and not is_bare:
+        room = quota_room(made, view)
+        if room.notes:
+            notes += without_guesses(room.notes)
+            made = [batch._replace(size=size) for batch, size in zip(made, room.sizes, strict=True) if size]
+    size = sum(batch.size for batch in made)
+    progress.some_pass(tuple(dict.fromkeys(notes)), size, "rejected" if is_bare else "uncreatable")
+    if size:
+        progress.step("apply" if is_bare else "create pods", f"the API server accepts {plural(size, 'pod')}")
+    return tuple(made)
+
+
+def stored_pod(pod: Pod, arrival: Arrival, reception: Reception | None, view: View) -> tuple[Pod, Notes]:
+    job, _, setting = arrival
+    made = job.manifest.role != "Pod"
+    if not job.kind.exact_pods:
+        return mutate_pod(pod, view, made=made)
+    pod, notes = mutate_pod(pod, view, made=made)
+    notes += check_pod(pod, view, made=made)
+    if setting.sees_pods and (refusals := tuple(pod_refusals(pod, setting.config, reception))):
+        notes += without_guesses(
+            tuple(restated(each, "will have its pods refused") if made else each for each in refusals)
+        )
+    if has_policies(pod.owner, view) and not is_stopped(notes) and "uid" not in pod.metadata:
+        from kqlint.gates.intake.policies import pod_policy_notes
+
+        notes += pod_policy_notes(pod, job, reception, view)
+    return pod, notes
+
+
+def place_pods(
+    batches: Sequence[Batch],
+    job: Job,
+    view: View,
+    progress: Progress,
+    *,
+    flavors_unknown: bool = False,
+    admitted: Workload | None = None,
+) -> None:
+    """`admitted` is the Workload whose flavors the batches have."""
+    waiting = tuple(note for batch in batches for note in startup_reference_notes(batch.pod, view))
+    if not progress.passes(waiting, "unschedulable") or job.kind.on_every_node:
+        return
+    if flavors_unknown:
+        # Whichever flavor it gets can only narrow its choice of nodes, but may let it past any taint.
+        batches = [batch._replace(pod=batch.pod.with_spec(tolerations=_ANY_TAINT)) for batch in batches]
+    running, notes = schedule(batches, view)
+    if isinstance(fleet(job.manifest, view), Gap):
+        notes += () if admitted else tuple(note for batch in batches for note in gpu_name_remarks(batch.pod))
+    elif admitted and admitted.copies == 1:
+        from kqlint.gates.fallbacks import with_other_flavors
+
+        notes = with_other_flavors(notes, batches, admitted, job, view)
+    progress.some_pass(notes, running, "unschedulable")
