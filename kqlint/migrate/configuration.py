@@ -2,12 +2,13 @@
 
 from kqlint.kube.target import Version
 from kqlint.migrate.plan import Plan
+from kqlint.text.values import Fields
 
 _PODS_READY = "waitForPodsReady"
 _PODS_READY_ON_BY_DEFAULT: Version = (0, 19)
 _OFF_SWITCH = "DisableWaitForPodsReady"
 # What v1beta1 took for granted in a section that is on, and v1beta2 does not.
-_OLD_DEFAULTS = {
+_OLD_DEFAULTS: dict[str, Fields] = {
     _PODS_READY: {"timeout": "5m", "blockAdmission": True},
     "fairSharing": {"preemptionStrategies": ["LessThanOrEqualToFinalShare", "LessThanInitialShare"]},
 }

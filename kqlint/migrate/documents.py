@@ -48,7 +48,8 @@ class Context(NamedTuple):
 
 
 def migrate_text(text: str, context: Context) -> Migrated:
-    parts, reached = [], 0
+    parts: list[str] = []
+    reached = 0
     remarks: list[Remark] = []
     wanted = None if context.selects is not None else may_need_work
     for document in read_documents(text, templated=True, every_branch=True, wanted=wanted):

@@ -29,7 +29,7 @@ def rewrite(path: str, decoded: Decoded, new_text: str) -> None:
     try:
         _replace(real, decoded.encode(new_text))
     except OSError as error:
-        raise CannotRun(f"cannot write {path}: {error.strerror}") from error
+        raise CannotRun(f"cannot write {os.path.relpath(path)}: {error.strerror}") from error
 
 
 def _replace(path: str, content: bytes) -> None:

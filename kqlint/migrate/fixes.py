@@ -18,7 +18,8 @@ def apply_fixes(text: str, wanted: Sequence[Sequence[Placed]]) -> tuple[str, lis
     for index, edits in enumerate(wanted):
         by_document[edits[0].document][index] = edits
     made: list[int] = []
-    parts, reached = [], 0
+    parts: list[str] = []
+    reached = 0
     for document in read_documents(text, templated=True, every_branch=True):
         if isinstance(document, Document) and document.start in by_document:
             source, done = _fix_document(text, document, by_document[document.start])

@@ -51,11 +51,21 @@ def convert_object(plan: Plan, target: Version) -> None:
         return
     if kind == "Configuration":
         convert_configuration(plan, was_old, target)
+    elif kind.endswith("List"):
+        _convert_untyped_items(plan, kind.removesuffix("List"))
     else:
         # A Kyverno rule names the object's version and kind, and has the rest of it under `data`.
         convert_fields(plan, kind, ("data",) if plan.place[-1:] == ("generate",) else ())
     if plan.edits:
         _require_accepted(plan, target)
+
+
+def _convert_untyped_items(plan: Plan, kind: str) -> None:
+    """An item that says what it is, is an object in its own right."""
+    items = plan.known("items")
+    for index, item in enumerate(items) if isinstance(items, list) else ():
+        if isinstance(item, dict) and "apiVersion" not in item:
+            convert_fields(plan, kind, ("items", index))
 
 
 def _require_nothing_old(plan: Plan, kind: str) -> None:

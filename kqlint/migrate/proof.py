@@ -78,7 +78,8 @@ def _entries(text: str) -> dict[str, str]:
 
 def _second_reading(text: str) -> Any:
     """ruamel.yaml's parser, with scalars resolved as kubectl resolves them."""
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         events = YAML(typ="safe", pure=True).parse(text.removesuffix("\n") + "\n")

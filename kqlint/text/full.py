@@ -30,7 +30,7 @@ class FullReader:
             document, ignored = self._build(place, source, marked if may_be_template else str)
         except Fault as fault:
             document, ignored = place, fault
-        problem = ignored and unreadable(self._text, place, ignored)
+        problem = unreadable(self._text, place, ignored) if ignored else None
         if problem and may_be_template and (as_template := self._read_masked(place, source)) is not None:
             return as_template
         return _present(document, problem)
@@ -43,7 +43,7 @@ class FullReader:
             document, ignored = self._build(place, masked.source, unmasked)
         except Fault as fault:
             document, ignored = place, fault
-        problem = ignored and unreadable(self._text, place, ignored)
+        problem = unreadable(self._text, place, ignored) if ignored else None
         if problem:
             problem.templated = bool(masked.logic)
         if document.data is None:

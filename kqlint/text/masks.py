@@ -104,7 +104,8 @@ def _blocks(source: str, statements: list[re.Match[str]]) -> list[tuple[int, re.
 
 
 def _blank(source: str, stretches: list[tuple[int, int]]) -> str:
-    parts, reached = [], 0
+    parts: list[str] = []
+    reached = 0
     for start, end in sorted(stretches):
         line_start = source.rfind("\n", 0, start) + 1
         start = max(reached, start if source[line_start:start].strip() else line_start)

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from kqlint.text.events import events
 from kqlint.text.masks import unmasked
-from kqlint.text.problems import MAX_DEPTH, too_deep
+from kqlint.text.problems import MAX_DEPTH, Fault, too_deep
 from kqlint.text.scalars import key_text, resolve
 from kqlint.text.values import KeyPath
 
@@ -67,8 +67,15 @@ class Entry(NamedTuple):
 
 def compose(source: str) -> Node:
     """The tree of the first document, which must exist. Raises Fault."""
-    if re.match(r'\s*\{\s*"', source):
-        source = re.sub(_JSON_ONLY, "0", source).replace("\t", " ")
+    try:
+        return _compose_document(source)
+    except Fault:
+        if not re.match(r'\s*\{\s*"', source):
+            raise
+    return _compose_document(re.sub(_JSON_ONLY, "0", source).replace("\t", " "))
+
+
+def _compose_document(source: str) -> Node:
     stream = events(source)
     next(stream), next(stream)
     return _compose(source, stream, next(stream), {}, 0)

@@ -152,8 +152,9 @@ def _flow_value(tokens: list[str], mark: Mark, depth: int) -> Any:
         if token == "[":
             items.append(_flow_value(tokens, mark, depth + 1))
         else:
-            key, rest = split_key(tokens.pop() + tokens.pop())
-            if key is None or rest or key in items:
+            name, colon = tokens.pop(), tokens.pop()
+            key, rest = split_key(name + colon)
+            if key is None or rest or key in items or (colon == ":" and not _is_quoted(name)):
                 raise NotPlain
             items[mark(key)] = _flow_value(tokens, mark, depth + 1)
         if tokens[-1] != closer and tokens.pop() != ",":

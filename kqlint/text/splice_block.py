@@ -60,7 +60,7 @@ def wrap(draft: Draft, entry: Entry, key: str) -> None:
 
 def reorder(draft: Draft, items: list[Entry], order: list[int]) -> None:
     """Each item takes along the comments right above it."""
-    places = []
+    places: list[tuple[int, int]] = []
     floor = draft.line_start(items[0].start)
     for item in items:
         start = draft.line_start(item.start)

@@ -51,12 +51,14 @@ def drop(draft: Draft, entry: Entry) -> None:
         end = after + 1
     elif after is None and before is not None and not kept and not draft.text[before + 1 : start].strip(" "):
         start = before
-    elif (comma := before if after is None else after) is not None:
-        patches.append((comma, comma + 1, ""))
+    elif after is not None:
+        patches.append((after, after + 1, ""))
+    elif before is not None and draft.root.style:  # Outside JSON a last comma may stay, and its line with it.
+        patches.append((before, before + 1, ""))
     rest = draft.text[end : draft.line_end(end)]
     if draft.starts_line(start) and not rest.strip() and not kept:
         start, end = draft.line_start(start), draft.next_line(end)
-    elif after is not None and (draft.starts_line(start) or draft.text[start - 1] == " " or "#" not in rest):
+    elif draft.starts_line(start) or (after is not None and (draft.text[start - 1] == " " or "#" not in rest)):
         end += len(rest) - len(rest.lstrip(" "))
     draft.patch((start, end, " " + kept if kept and not draft.text[start - 1].isspace() else kept), *patches)
 

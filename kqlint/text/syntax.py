@@ -2,7 +2,7 @@
 
 import re
 
-from kqlint.text.problems import Fault
+from kqlint.text.problems import Fault, too_deep
 
 _QUOTE = "put the whole value in quotes"
 _ALIGN = "line it up with the entries beside it"
@@ -12,6 +12,8 @@ _KEY = r"""[ -]*(?:"[^"]*"|'[^']*'|[^\s"'#\[{][^#]*?):(?: +|$)"""
 def describe(source: str, problem: str, context: str, at: int, opened: int) -> Fault:
     """`at` is where the parser gave up, and `opened` where the thing that it was reading began."""
     at = min(at, len(source))
+    if "nesting" in problem:
+        return too_deep(at)
     return (
         _tab(source, problem, at)
         or _quoting(source, problem, context, at, opened)
