@@ -55,7 +55,7 @@ class Survey:
         return [*(file for file in self.project.files if file.path in focus), *builds]
 
     def affected_parts(self) -> list[Part]:
-        """With a queue among the files asked about, any workload of the project may have a finding that points at it."""
+        """With a queue among the files asked about, any workload may have a finding that points at it."""
         project, focus, context = self.project, self.scope.focus, self.scope.context
         asked = (file for file in (*project.files, *project.inputs) if file.path in focus and file.path != STDIN)
         if not any(file.kinds & LOOKED_UP_KINDS for file in asked):

@@ -30,6 +30,7 @@ from kqlint.text.values import Placeholder
 _OWNED = Gap("an object was read from a cluster, where its owner runs it")
 _OTHER_CONTROLLER = Gap("a Job is run by another controller than Kubernetes' own")
 _MAYBE_MANAGED = Gap("a workload names no queue, and Kueue may be set to manage it all the same")
+_MAY_EXIST = "one that is running already keeps its pods"
 _MULTIKUEUE = "kueue.x-k8s.io/multikueue"
 
 
@@ -53,7 +54,9 @@ def _travel(arrival: Arrival, view: View, progress: Progress) -> None:
     job, reception, setting = arrival
     if job.paused and job.kind.hold != "itself":
         message = f"{job.manifest.title} will make no pods while it is paused"
-        progress.passes((Reason("paused", message, job.paused, "remove `paused`").as_warning(),), "uncreatable")
+        reason = Reason("deployment-paused", message, job.paused, "remove `paused`")
+        if not progress.passes((reason.doubted("" if view.settings.closed_world else _MAY_EXIST),), "uncreatable"):
+            return
     if reception.held and job.kind.hold != "each pod":
         _queue_whole(arrival, view, progress)
         return

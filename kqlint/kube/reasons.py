@@ -23,6 +23,9 @@ class Fix(NamedTuple):
     path: KeyPath
     argument: Any = None
 
+    def __hash__(self) -> int:
+        return hash(self.path)
+
 
 class Reason(NamedTuple):
     """One cause. Equal reasons are one finding, which affects every object whose verdict holds that reason.

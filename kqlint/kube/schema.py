@@ -72,7 +72,7 @@ def check_metadata_shape(manifest: Manifest, target: Target) -> list[Reason]:
 
 
 def check_as(kind: str, spot: Spot, target: Target) -> list[Reason]:
-    """The same walk for what is embedded at `spot`: a kind, or a type such as `PodTemplateSpec`. Changes it in place."""
+    """The same walk for what is embedded at `spot`: a kind, or a type such as `PodSpec`. Changes it in place."""
     value = spot.value
     schema = _embedded_schema(kind, value, target)
     if schema is None or value is None:

@@ -33,8 +33,8 @@ _BOUNDS = frozenset(
 class Node:
     """One place in a schema. `name` is the definition that it refers to, if any, such as `PodSpec`.
 
-    `types` is empty where anything goes. A value of type `plain` needs no further look, nor does an integer whose size is
-    below `largest`. `standard` marks Kubernetes' own types and all that is in them.
+    `types` is empty where anything goes. A value of type `plain` needs no further look, nor does an integer whose
+    size is below `largest`. `standard` marks Kubernetes' own types and all that is in them.
     """
 
     __slots__ = (

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 from kqlint.kube.schema import Schema
@@ -40,7 +39,7 @@ _VERSIONED_FAULTS = ("unknown", "enum", "required", "maxItems", "maxProperties",
 
 
 class Hint(NamedTuple):
-    """`remark` continues the message. `meant` is where the entry should be. `is_slip` says that no release has it here."""
+    """`remark` continues the message. `meant` is where the entry should be. `is_slip`: no release has it here."""
 
     help: str = ""
     remark: str = ""
@@ -134,9 +133,9 @@ def _closest_field(name: str, parent: Node) -> str | None:
 
 
 def _alike(path: KeyPath, parent: Node) -> Hint | None:
-    """A field that starts the same way. It is a weaker guess than a misspelling: a new field would look like this too."""
+    """A field that starts the same way. A weaker guess than a misspelling: a new field would look like this too."""
     name = str(path[-1])
-    shared, meant = max(((len(commonprefix([name, each])), each) for each in parent.properties), default=(0, ""))
+    shared, meant = max(((_shared_start(name, each), each) for each in parent.properties), default=(0, ""))
     if shared < _TELLING_PREFIX or shared * 2 < min(len(name), len(meant)):
         meant = next((each for each in parent.properties if each.lower().endswith(name.lower())), "")
     return Hint(f"did you mean {meant}?", meant=(*path[:-1], meant)) if meant else None
@@ -173,3 +172,8 @@ def _search(node: Node, name: str, depth: int) -> Iterator[KeyPath]:
             steps = (field, 0) if child.container is list else (field,)
             inner = child.values if child.container is list else child
             yield from (steps + below for below in (_places_below(inner, name, depth - 1) if inner else ()))
+
+
+def _shared_start(first: str, second: str) -> int:
+    differences = (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))

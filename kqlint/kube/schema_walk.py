@@ -1,6 +1,6 @@
 """One pass over an object that checks it against its schema and leaves it safe to read.
 
-Whatever it finds, afterwards every value has its schema's type, every required field and default is there, and no null is
+Afterwards every value has its schema's type, every required field and default is there, and no null is
 left. A value that cannot stay is taken out; where something has to stand in its place, that is a blank.
 """
 

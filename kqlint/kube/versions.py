@@ -74,7 +74,7 @@ def kueue_pins(text: str) -> Iterator[tuple[Version, int]]:
 
 
 def _siblings(lines: list[str], index: int) -> Iterator[int]:
-    """The other lines of the mapping that holds this one. Templates and Terraform have pins too, so nothing is parsed."""
+    """The other lines of the mapping that holds this one. Templates have pins too, so nothing is parsed."""
     column = _key_column(lines[index])
     first = index
     while first and not lines[first].lstrip().startswith("-") and _is_inside(lines[first - 1], column):

@@ -79,10 +79,11 @@ def _holds(job: Job, marks: Marks, setting: Setting) -> Iterator[Reason]:
     if gates.value and setting.config.gate("AdmissionGatedBy"):
         message = f"{title} will not be admitted until {gates.value} is removed from this annotation"
         help = "make sure that a controller removes it, or remove it yourself"
-        yield Reason("admission-held", message, gates, help).as_warning()
+        yield Reason("admission-gated", message, gates, help).as_warning()
     if job.paused and job.kind.hold == "itself":
         message = f"{title} will not be admitted while it is inactive"
-        yield Reason("admission-held", message, job.paused, "set `active: true`, or remove the line").as_warning()
+        reason = Reason("workload-inactive", message, job.paused, "set `active: true`, or remove the line")
+        yield reason.as_warning() if "uid" in job.manifest.metadata else reason
 
 
 def _prebuilt_notes(job: Job, at: Spot, view: View) -> Notes:

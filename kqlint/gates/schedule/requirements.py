@@ -49,7 +49,7 @@ def node_in_terms(terms: Sequence[Fields], pool: Pool, index: int) -> bool:
 
 
 def show_requirement(requirement: Fields) -> str:
-    key, operator, values = requirement.get("key"), requirement.get("operator"), requirement.get("values") or ()
+    key, operator, values = requirement.get("key"), requirement.get("operator"), requirement.get("values") or []
     if operator == "In" and len(values) == 1:
         return f"{key}={values[0]}"
     return f"{key} {operator} [{', '.join(values)}]" if values else f"{key} {operator}"

@@ -41,7 +41,7 @@ def selector_fault(demand: Demand, opening: str, fleet: Fleet) -> Reason:
 
 def flavor_fault(spec: Spot, fleet: Fleet) -> Reason | None:
     """A ResourceFlavor whose own labels pick no node. It names no job, as it stops all that get the flavor."""
-    labels = spec.value.get("nodeLabels") or {}
+    labels = spec.at("nodeLabels").value or {}
     if select(fleet, labels).shares:
         return None
     key, alone = _culprit(labels, fleet)
@@ -127,7 +127,8 @@ def _advice(key: str, value: str, fleet: Fleet) -> tuple[str, tuple[Spot, ...]]:
         meant = closest(key, known) or next(same_value, None)
         if meant is None:
             return f"no node has a label {key}: label the nodes, or remove this requirement", ()
-        return f"did you mean {meant}?", (label_spot(known[meant].get(value) or [*known[meant].values()][0], meant),)
+        example = known[meant].get(value) or next(iter(known[meant].values()))
+        return f"did you mean {meant}?", (label_spot(example, meant),)
     if meant := closest(value, known[key]):
         return f"did you mean {key}={meant}?", () if key == HOSTNAME else (label_spot(known[key][meant], key),)
     return f"the nodes have {key} set to {listed(sorted(known[key]), 'or')}: use that, or add such nodes", ()
