@@ -69,7 +69,7 @@ def _prepare(value: Any, at: Spot, schema: Fields, is_object: bool = False) -> I
 @cache
 def _validator() -> Any:
     """OpenAPI's dialect of JSON Schema. A reference is never followed: a CRD may have none."""
-    own = {"type": _type, "pattern": _pattern, "format": _format}
+    own: dict[str, Any] = {"type": _type, "pattern": _pattern, "format": _format}
     own |= {"x-kubernetes-list-type": _unique, "x-kubernetes-int-or-string": _int_or_string}
     unused = ("$ref", "patternProperties", "dependencies")
     keywords = {name: check for name, check in Draft4Validator.VALIDATORS.items() if name not in unused} | own

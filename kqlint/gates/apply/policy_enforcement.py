@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from kqlint.gates.apply.policy_bindings import Bound, in_force, parameters
+from kqlint.gates.apply.policy_form import as_serialized
 from kqlint.gates.apply.policy_matching import Answer, all_of, matched_version, selectors_match
 from kqlint.gates.apply.policy_programs import Expression, Programs, Validation, programs_of
 from kqlint.gates.apply.policy_request import Request
 from kqlint.gates.apply.server_defaults import as_stored
 from kqlint.kube.manifest import Manifest, Spot, once_per_manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason
+from kqlint.kube.target import Target
 from kqlint.policy.errors import EvalError
 from kqlint.policy.inputs import as_value, mark_holes
 from kqlint.policy.run import Lazy, Run
@@ -69,7 +71,7 @@ def _notes(bound: Bound, request: Request, version: str) -> Iterator[Reason | Ga
 
 @once_per_manifest
 def _params_value(params: Manifest) -> Any:
-    return mark_holes(as_value(as_stored(params.data)), lambda path: params.at(*path))
+    return mark_holes(as_value(as_serialized(as_stored(params.data), Target())), lambda path: params.at(*path))
 
 
 def _evaluate(programs: Programs, names: Fields, fails_closed: bool) -> list[_Failure | Gap]:

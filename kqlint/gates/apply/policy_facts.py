@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from kqlint.gates.apply.policy_form import as_serialized
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.requests import Amounts, pod_total, request_spot
+from kqlint.kube.target import Target
 from kqlint.kube.unknowns import is_unknown
 from kqlint.model.workload import PodSet
 from kqlint.policy.inputs import TEMPLATED, as_value, mark_holes
@@ -36,7 +38,8 @@ def _pod_set(pod_set: PodSet) -> Record:
     def in_pod(path: KeyPath) -> Spot:
         return pod.at(*path)
 
-    template = mark_holes(as_value({"metadata": pod.metadata, "spec": pod.spec}, in_pod), in_pod)
+    spec = as_serialized({"apiVersion": "v1", "kind": "Pod", "spec": pod.spec}, Target())["spec"]
+    template = mark_holes(as_value({"metadata": pod.metadata, "spec": spec}, in_pod), in_pod)
     fields = {"name": as_value(pod_set.name), "count": TEMPLATED if size is None else size, "template": template}
     fields["requests"] = _requests([(pod_set, 1)])
     return _record(fields, lambda path: pod_set.size_at[0] if path == ("count",) and pod_set.size_at else pod.written)

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from kqlint.gates.apply.crd import definition_of
+from kqlint.gates.apply.policy_form import as_serialized
+from kqlint.gates.apply.rewriting import prepare_reading
 from kqlint.gates.view import View
 from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, GROUP_OF
 from kqlint.kube.manifest import Manifest
@@ -100,7 +102,9 @@ class Request:
         metadata |= dict.fromkeys(("uid", "creationTimestamp", "managedFields"), _SET_BY_SERVER)
         if "spec" in self._body:
             metadata["generation"] = 1
-        value = as_value(self._body | {"metadata": metadata}, self.at)
+        target = self.view.target(self.asker)
+        rewritten = self.kind != self.asker.kind or prepare_reading(self.asker, target) == "rewritten"
+        value = as_value(as_serialized(self._body | {"metadata": metadata}, target, rewritten), self.at)
         return mark_holes(value, self.at) if self.asker.holes or self.at(()).manifest.holes else value
 
     def _converted(self, version: str) -> Any:
