@@ -75,10 +75,13 @@ def may_need_work(source: str) -> bool:
 def _unread(text: str, problem: Unreadable, context: Context) -> list[Remark]:
     group = r"config\." if context.settings_only else r"(?:config\.)?"
     source = text[problem.start : problem.end]
-    if not re.search(rf"(?m)^[^#\n]{{0,200}}apiVersion[\s\"':]+{group}{OLD_VERSION}", source):
+    old = re.search(rf"(?m)^[^#\n]{{0,200}}apiVersion[\s\"':]+{group}{OLD_VERSION}", source)
+    if old is None:
         return []
-    help = "migrate it by hand" if problem.templated else problem.help
-    return [Remark("left", problem.line, "A document", f"it cannot be read: {problem.cause}", help)]
+    if problem.templated:
+        line = 1 + text.count("\n", 0, problem.start + old.end())
+        return [Remark("left", line, "A template", "it is not YAML until it is filled in", "migrate it by hand")]
+    return [Remark("left", problem.line, "A document", f"it cannot be read: {problem.cause}", problem.help)]
 
 
 class _Migration:

@@ -33,7 +33,9 @@ class _Unwritten(NamedTuple):
 
 
 def convert_object(plan: Plan, target: Version) -> None:
-    api_version, kind = plan.get("apiVersion"), plan.get("kind")
+    api_version, kind = plan.data["apiVersion"], plan.data["kind"]
+    if KUEUE_GROUP in api_version:
+        api_version, kind = plan.get("apiVersion"), plan.get("kind")
     group, _, version = api_version.rpartition("/")
     if isinstance(api_version, Placeholder):
         _require_nothing_old(plan, kind)
@@ -71,7 +73,7 @@ def _convert_untyped_items(plan: Plan, kind: str) -> None:
 def _require_nothing_old(plan: Plan, kind: str) -> None:
     if kind in KUEUE_KINDS and kind != "Workload" and plan.get("spec") and isinstance(plan.get("spec"), dict):
         convert_fields(plan, kind)
-    if plan.edits or re.search(OLD_VERSION, plan.get("apiVersion")):
+    if plan.edits or re.search(OLD_VERSION, plan.data["apiVersion"]):
         message = "a template writes its `apiVersion`"
         raise plan.refusal(("apiVersion",), message, f"write {KUEUE_GROUP}/v1beta1 there, then migrate again")
 

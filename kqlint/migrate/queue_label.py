@@ -16,7 +16,7 @@ _TEMPLATES: dict[str, KeyPath] = {
 
 def convert_queue_annotation(plan: Plan, kind: str) -> None:
     """Only where Kueue used to read it: on a job of any kind, and on the template of what makes jobs or pods."""
-    is_known = kind in GROUP_OF or is_builtin(group_of(plan.get("apiVersion")))
+    is_known = kind in GROUP_OF or is_builtin(group_of(plan.data["apiVersion"]))
     if kind == "Workload" or (is_known and kind not in WORKLOAD_KINDS):
         return
     tops = [] if kind == "CronJob" else [()]

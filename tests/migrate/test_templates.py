@@ -93,3 +93,19 @@ def test_a_field_in_two_branches_needs_a_person():
           {{- end }}
         """)
     assert (line, "two branches" in message) == (8, True)
+
+
+def test_branches_in_an_object_that_is_not_kueues_need_nobody():
+    assert_migrates("""
+      apiVersion: rbac.authorization.k8s.io/v1beta1
+      {{- if .Values.scoped }}
+      kind: Role
+      {{- else }}
+      kind: ClusterRole
+      {{- end }}
+    """)
+
+
+def test_a_template_that_is_no_yaml_is_reported_at_its_old_version():
+    text = "Run this:\n{{ if .x }}\n```\n" + OLD + "kind: LocalQueue\n```\n{{ end }}\n"
+    assert left_alone(text) == (4, "it is not YAML until it is filled in")
