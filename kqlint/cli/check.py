@@ -19,10 +19,25 @@ def _rule_list(ctx: click.Context, parameter: click.Parameter, given: tuple[str,
     return tuple(rule for each in given for rule in each.replace(",", " ").split())
 
 
+def _report_files(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    """The format of each file."""
+    files: dict[str, str] = {}
+    for each in given:
+        name, _, file = each.partition("=")
+        if name not in CHECK_FORMATS or file in ("", "-"):
+            raise click.BadParameter(f"write FORMAT=FILE, not {each!r}; the formats are {', '.join(CHECK_FORMATS)}")
+        if files.setdefault(os.path.normpath(file), name) != name:
+            raise click.BadParameter(f"{file!r} is named for two formats")
+    return files
+
+
 @click.command(short_help="Report what the cluster will refuse or never run.")
 @paths_argument
 @format_option(*CHECK_FORMATS)
 @output_option
+@click.option(
+    "--report", "reports", multiple=True, metavar="FORMAT=FILE", callback=_report_files, help="Also write this report."
+)
 @click.option("--select", multiple=True, metavar="RULES", callback=_rule_list, help="Report only these rules.")
 @click.option("--ignore", multiple=True, metavar="RULES", callback=_rule_list, help="Do not report these rules.")
 @click.option(
@@ -39,6 +54,7 @@ def check(
     options: Options,
     format_name: str | None,
     output: str | None,
+    reports: dict[str, str],
     select: tuple[str, ...],
     ignore: tuple[str, ...],
     fail_on: str,
@@ -59,7 +75,10 @@ def check(
     if write_baseline:
         baseline = _write_baseline(report, baseline, whole=not (options.paths or options.cluster or select or ignore))
     report = without_baselined(report, baseline)
-    emit(partial(renderer(format_name or "text"), report), output)
+    annotates = output in (None, "-") and os.environ.get("GITHUB_ACTIONS") == "true"
+    emit(partial(renderer(format_name or ("github" if annotates else "text")), report), output)
+    for file, name in reports.items():
+        emit(partial(renderer(name), report), file)
     click.get_current_context().exit(int(_fails(report, fail_on)))
 
 

@@ -21,7 +21,7 @@ def finding_lines(finding: Finding, paint: Paint) -> Iterator[str]:
         if arrow == "-->" and finding.place.source:
             yield f"{gutter} {paint('|', 'frame')}"
         yield from _excerpt(sorted(here, key=lambda place: place.span), finding, gutter, paint)
-    for line in _footnotes(finding):
+    for line in footnotes(finding):
         yield f"{gutter} {paint('=', 'frame')} {paint(line)}"
     if finding.help:
         yield f"{gutter} {paint('=', 'frame')} {paint('help:', 'bold')} {paint(finding.help)}"
@@ -61,7 +61,7 @@ def _width(text: str) -> int:
     return sum(0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text)
 
 
-def _footnotes(finding: Finding) -> Iterator[str]:
+def footnotes(finding: Finding) -> Iterator[str]:
     yield from finding.details
     if finding.contexts:
         yield f"in {listed(finding.contexts)}"

@@ -12,6 +12,10 @@ CHECK_FORMATS = {
     "text": "text.render_text",
     "concise": "text.render_concise",
     "json": "json_format.render_json",
+    "sarif": "sarif.render_sarif",
+    "github": "github.render_github",
+    "gitlab": "gitlab.render_gitlab",
+    "junit": "junit.render_junit",
 }
 
 
