@@ -77,7 +77,7 @@ def _differences(real: Fields, ours: Fields, severities: set[str], may_be_held: 
     only_admission_seen = outcome == "ok" and real.get("podsSeen") is False
     if ours["outcome"] not in (_PAST_ADMISSION if only_admission_seen else (outcome,)):
         why = [each["message"] for each in ours["reasons"]] or [each["reason"] for each in ours["notJudged"]]
-        yield f"is {outcome} ({real.get('said', '')[:200]}); kqlint says {ours['outcome']} {why[:2]}"
+        yield f"is {outcome}; kqlint says {ours['outcome']} {why[:2]}"
     if real.get("queued", ours["queued"]) != ours["queued"]:
         yield f"queued is {real['queued']}"
     if "podSets" in real and _admission(real["podSets"]) != _admission(ours["podSets"]):
@@ -94,13 +94,7 @@ def main(paths: list[str]) -> int:
     cases = [case for case in cases if case.with_suffix(".json").exists()]
     compared = wrong = 0
     for case in cases:
-        try:
-            agreement = compare(case)
-        except Exception as error:
-            import traceback
-
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            agreement = Agreement(1, [f"kqlint crashed at {frame.filename}:{frame.lineno}: {error!r}"])
+        agreement = compare(case)
         compared += agreement.compared
         wrong += len(agreement.disagreements)
         for disagreement in agreement.disagreements:

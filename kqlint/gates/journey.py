@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from kqlint.gates.admit.admission import Admission, batches_of
 from kqlint.gates.admit.admit import admit
+from kqlint.gates.apply.admission import has_policies
 from kqlint.gates.apply.validate import validate
 from kqlint.gates.arrival import Arrival, arrive
 from kqlint.gates.intake.bypass import bypass_notes
@@ -20,7 +21,7 @@ from kqlint.gates.verdict import Batch, Verdict
 from kqlint.gates.view import View
 from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Reason, is_stopped
 from kqlint.kube.unknowns import is_unknown, without_guesses
 from kqlint.model.jobs.job import Job, pod_set
 from kqlint.model.jobs.registry import read_job
@@ -101,6 +102,12 @@ def _queue_whole(arrival: Arrival, view: View, progress: Progress) -> None:
     if job.kind.hold == "all pods" and not job.copies * sum(each.size for each in job.pod_sets):
         return
     intake = job_intake(job, reception, setting, view)
+    if job.kind.hold == "all pods" and is_stopped(intake.notes) and intake.workload is None:
+        # With no Workload to wait on, what shows first is a refusal of its pods.
+        trial = Progress(job.manifest, explain=False)
+        make_pods(unadmitted_batches(job.pod_sets, job.copies), arrival, reception, view, trial)
+        if not progress.passes(trial.verdict().notes if trial.failure else (), "uncreatable"):
+            return
     admission = _admit(intake, view, progress)
     if admission is None or job.kind.hold == "itself":
         return
@@ -138,6 +145,11 @@ def _admit(intake: Intake, view: View, progress: Progress) -> Admission | None:
         return None
     if intake.workload is None:
         return Admission()
+    if has_policies(intake.workload.manifest, view):
+        from kqlint.gates.intake.policies import workload_policy_notes
+
+        if not progress.passes(workload_policy_notes(intake.workload, view), "unadmittable"):
+            return None
     return progress.admitted(admit(intake.workload, view))
 
 
@@ -172,4 +184,6 @@ def _has_controller(job: Job, view: View, progress: Progress) -> bool:
     message = f"{job.manifest.title} will get no pods: it is left to {job.run_by}, which does not run it"
     help = "queue it where a MultiKueue check applies" if job.run_by == _MULTIKUEUE else "install that controller"
     at = job.written.at("spec", "managedBy")
-    return progress.passes((Reason("no-controller", message, at, f"{help}, or remove managedBy"),), "uncreatable")
+    return progress.passes(
+        (Reason("controller-not-found", message, at, f"{help}, or remove managedBy"),), "uncreatable"
+    )

@@ -1,0 +1,1 @@
+"""Seeded random clusters, to be recorded and compared with kqlint."""
