@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from kqlint.gates.apply.validate import validate
 from kqlint.kube.kinds import LOOKED_UP_KINDS
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import Notes
+from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.kube.target import Target
 from kqlint.rules.findings import shown_path
 from kqlint.sources.build import Build
@@ -58,10 +59,15 @@ class Survey:
         """With a queue among the files asked about, any workload may have a finding that points at it."""
         project, focus, context = self.project, self.scope.focus, self.scope.context
         asked = (file for file in (*project.files, *project.inputs) if file.path in focus and file.path != STDIN)
-        if not any(file.kinds & LOOKED_UP_KINDS for file in asked):
+        if not any(file.kinds & LOOKED_UP_KINDS for file in asked) and not project.patches_definitions:
             return self.asked_parts()
         builds = [build for build in project.builds if not build.inputs or not build.inputs <= context]
         return [*(file for file in project.files if file.path not in context), *builds]
+
+    def broken_policies(self) -> list[Reason]:
+        """A local policy may lie outside what is checked, and must not stop being enforced unseen."""
+        policies = self.project.policies
+        return [reason for each in policies for reason in stoppers(validate(each, self.world.target(each)))]
 
     def read(self, part: Part) -> Contents:
         focus, cluster = self.scope.focus, self.scope.cluster

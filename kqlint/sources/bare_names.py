@@ -9,14 +9,20 @@ from kqlint.text.values import Placeholder
 _SHOUTED = re.compile(r"(?<![A-Za-z0-9_])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![A-Za-z0-9_])")
 _ANY_CAPITALS = re.compile(r"[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)+|[A-Z]{4,}")
 _MAYBE_SHOUTED = re.compile(r"_[A-Z0-9]|: [A-Z]{4}")
-_NAME_FIELDS = frozenset({"name", "namespace", "clusterQueue", "cohort", "cohortName", "kueue.x-k8s.io/queue-name"})
+# Here no real value is all capitals.
+_NAME_FIELDS = frozenset(
+    {"name", "namespace", "generateName", "clusterQueue", "cohort", "cohortName", "kueue.x-k8s.io/queue-name"}
+    | {"serviceAccountName", "claimName", "secretName", "priorityClassName", "runtimeClassName", "schedulerName"}
+    | {"containerPort", "port", "replicas", "parallelism", "completions", "nominalQuota", "cpu", "memory"}
+    | {"nvidia.com/gpu", "google.com/tpu"}
+)
 # In these, capitals are what people mean.
 _LITERAL = frozenset({"env", "envFrom", "command", "args", "capabilities", "data", "stringData", "annotations"})
 
 
 def mark_bare_names(manifest: Manifest, written: str) -> Manifest:
     """The manifest, with each such value made a Placeholder. `written` is its text, to spare most of them the walk."""
-    if not manifest.role or not _MAYBE_SHOUTED.search(written) or not _mark(manifest.data):
+    if manifest.role == "CustomResourceDefinition" or not _MAYBE_SHOUTED.search(written) or not _mark(manifest.data):
         return manifest
     marked = Manifest(manifest.data, manifest.origin, manifest.namespace)
     marked.holes = manifest.holes

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Set
 
-from kqlint.kube.kinds import GROUP_OF
+from kqlint.kube.kinds import GROUP_OF, WORKLOAD_KINDS
 from kqlint.sources.files import is_within
 
 LARGEST_INPUT = 64 * 2**20
@@ -21,16 +21,28 @@ _TELLING_WORDS = (
     *(b"nvidia.com/", b"amd.com/gpu", b"google.com/tpu", b"runtimeClassName", b"schedulerName"),
 )
 _CRD = b"\nkind: CustomResourceDefinition"
-_NAMESPACE = rb"""\b[nN]amespace["']?: *["']?([a-z0-9-]+)"""
+_NAMESPACE = rb"""\bnamespace["']?: *["']?([a-z0-9-]+)"""
 _NAME = rb"""\bname["']?: *["']?([a-z0-9-]+)"""
+_SET_BY_KUSTOMIZE = rb"""(?m)^namespace: *["']?([a-z0-9-]+)"""
 
 
-def namespaces_in(raw: bytes) -> set[bytes]:
-    return set(re.findall(_NAMESPACE, raw))
+def job_namespaces(raw: bytes) -> set[bytes]:
+    """Where its workloads go, but for Deployments and the like that have nothing to do with Kueue or GPUs."""
+    documents = (b"\n" + raw).split(b"\n---") if b"namespace" in raw else ()
+    jobs = (each for each in documents if _holds(_JOBS, each) or (b"containers" in each and _tells(each)))
+    return {name for each in jobs for name in re.findall(_NAMESPACE, each)}
+
+
+def _tells(raw: bytes) -> bool:
+    return any(word in raw for word in _TELLING_WORDS)
 
 
 def _kind_pattern(kinds: Iterable[str]) -> re.Pattern[bytes]:
     return re.compile(rf"""kind["']?: *["']?(?:{"|".join(sorted(map(re.escape, kinds)))})\b""".encode())
+
+
+_JOBS = _kind_pattern(WORKLOAD_KINDS - _EVERYDAY_KINDS)
+_SETS_UP_NAMESPACE = _kind_pattern(_NAMESPACE_KINDS)
 
 
 class Inputs:
@@ -43,7 +55,6 @@ class Inputs:
         self._contents: dict[str, bytes | None] = {}
         self._matters: dict[str, bool] = {}
         self._kinds = _kind_pattern((GROUP_OF.keys() - _EVERYDAY_KINDS - _NAMESPACE_KINDS) | set(also))
-        self._namespace_kinds = _kind_pattern(_NAMESPACE_KINDS)
 
     def inside(self, path: str) -> str | None:
         """The path with its links followed, or None where it leads out of the project."""
@@ -72,22 +83,23 @@ class Inputs:
         """Whether the bytes of some file show a queue, a job, a GPU or something that the gates look up by name."""
         return any(map(self._can_matter, paths))
 
-    def namespaces(self, paths: Iterable[str]) -> set[bytes]:
-        return {name for path in paths for name in namespaces_in(self._searchable(path))}
+    def job_namespaces(self, paths: Iterable[str]) -> set[bytes]:
+        texts = [self._searchable(path) for path in paths]
+        return {name for raw in texts for name in (*job_namespaces(raw), *re.findall(_SET_BY_KUSTOMIZE, raw))}
 
-    def sets_up(self, paths: Sequence[str], namespaces: Set[bytes]) -> bool:
+    def sets_up(self, paths: Iterable[str], namespaces: Set[bytes]) -> bool:
         """Whether the files may hold the Namespace, a LimitRange or a ResourceQuota of one of these namespaces."""
-        holders = [raw for raw in map(self._searchable, paths) if _holds(self._namespace_kinds, raw)]
-        if not holders or not namespaces:
-            return False
-        named = self.namespaces(paths) | {name for raw in holders for name in re.findall(_NAME, raw)}
+        texts = [self._searchable(path) for path in paths] if namespaces else []
+        holders = [each for raw in texts for each in raw.split(b"\n---") if _holds(_SETS_UP_NAMESPACE, each)]
+        named = {name for each in holders for pattern in (_NAME, _NAMESPACE) for name in re.findall(pattern, each)}
+        named |= {name for raw in texts if holders for name in re.findall(_SET_BY_KUSTOMIZE, raw)}
         # A template may take the name from its values.
-        return not namespaces.isdisjoint(named) or any(b"{{" in raw for raw in holders)
+        return not namespaces.isdisjoint(named) or any(b"{{" in each for each in holders)
 
     def _can_matter(self, path: str) -> bool:
         if path not in self._matters:
             raw = self._searchable(path)
-            self._matters[path] = any(word in raw for word in _TELLING_WORDS) or _holds(self._kinds, raw)
+            self._matters[path] = _tells(raw) or _holds(self._kinds, raw)
         return self._matters[path]
 
     def _searchable(self, path: str) -> bytes:

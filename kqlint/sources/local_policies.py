@@ -25,7 +25,10 @@ def read_policies(given: Sequence[str]) -> tuple[Manifest, ...]:
         if not any(found.values()):
             raise CannotRun(f"{entry} holds no ValidatingAdmissionPolicy")
         manifests |= found
-    return tuple(manifest for each in manifests.values() for manifest in each)
+    read = tuple(manifest for each in manifests.values() for manifest in each)
+    if not any(manifest.role == "ValidatingAdmissionPolicy" for manifest in read):
+        raise CannotRun(f"{listed(given)} holds no ValidatingAdmissionPolicy")
+    return read
 
 
 def _path(entry: str) -> str:

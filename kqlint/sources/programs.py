@@ -74,4 +74,4 @@ def _environment(scratch: str) -> dict[str, str]:
     nowhere = os.path.join(scratch, "nowhere")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("HELM_", "KUSTOMIZE_", "KUBE"))}
     homes = ("KUBECONFIG", "KUSTOMIZE_PLUGIN_HOME", "HELM_CONFIG_HOME", "HELM_CACHE_HOME", "HELM_DATA_HOME")
-    return kept | dict.fromkeys(homes, nowhere) | {"KUBERC": "off"}
+    return kept | dict.fromkeys(homes, nowhere) | {"KUBERC": "off", "GOGC": "400"}

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from kqlint.kube.kinds import GROUP_OF, LOOKED_UP_KINDS, WORKLOAD_KINDS
+from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
 from kqlint.sources.build import Build, Builds, Needs
@@ -31,6 +30,15 @@ class Project(NamedTuple):
     snapshot: Snapshot | None
     policies: tuple[Manifest, ...]
 
+    @property
+    def patches_definitions(self) -> bool:
+        """Whether a file that was asked about, such as a patch or values, shapes a build that defines names."""
+        return any(
+            not self.scope.focus.isdisjoint(build.inputs - {each.origin.file for each in build.manifests} - {STDIN})
+            and any(each.role in LOOKED_UP_KINDS for each in build.manifests)
+            for build in self.builds
+        )
+
 
 def read_project(scope: Scope, options: Options) -> Project:
     config = scope.config
@@ -48,6 +56,7 @@ def read_project(scope: Scope, options: Options) -> Project:
     files = [file for file in files if file.path not in snapshots] if snapshots else files
     given = (path for path in map(os.path.abspath, options.context) if path in snapshots)
     made = _builds(scope, options, files, namespace)
+    made = _with_stray_patches(made, scope, files) if templated else made
     if STDIN in scope.focus:
         piped = SourceFile(STDIN, options.stdin, namespace=namespace, templated=templated, named=True)
         if b"# Source: " in piped.raw:
@@ -71,7 +80,7 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
     charts = [os.path.dirname(path) for path, name in names if name == "Chart.yaml"]
     if not kustomizations and not charts:
         return Builds()
-    from kqlint.sources.inputs import namespaces_in
+    from kqlint.sources.inputs import job_namespaces
 
     defining = {file.path for file in files if file.kinds & LOOKED_UP_KINDS}
     # A change to a queue can break any workload; a change to a workload needs only the builds that define names.
@@ -80,8 +89,8 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
     def wanted(inputs: frozenset[str]) -> bool:
         return everything or not inputs.isdisjoint(scope.focus) or not inputs.isdisjoint(defining)
 
-    namespaces = {name for file in files if _holds_jobs(file) for name in namespaces_in(file.raw)}
-    namespaces |= namespaces_in(options.stdin) | ({namespace.encode()} if namespace else set())
+    namespaces = {name for file in files if file.kinds & WORKLOAD_KINDS for name in job_namespaces(file.raw)}
+    namespaces |= job_namespaces(options.stdin) | ({namespace.encode()} if namespace else set())
     needs = Needs(wanted, _kinds_that_matter(scope, options), namespaces, namespace, not options.closed_world)
     parts = []
     if charts:
@@ -99,17 +108,22 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
     )
 
 
-def _holds_jobs(file: SourceFile) -> bool:
-    """A Deployment that has nothing to do with Kueue or GPUs is no reason to build its namespace's overlay."""
-    kinds = file.kinds & WORKLOAD_KINDS
-    return any(GROUP_OF[kind] != "apps" for kind in kinds) or bool(kinds and re.search(rb"kueue|/gpu", file.raw))
-
-
 def _kinds_that_matter(scope: Scope, options: Options) -> frozenset[str]:
     """Once the cluster or its policies are known, there is something to say of a Deployment without a queue or GPU."""
     config = scope.config
     known = options.closed_world or options.policies or config.policies or config.snapshot or config.node_pools
     return config.complete | WORKLOAD_KINDS if known or config.complete else frozenset()
+
+
+def _with_stray_patches(made: Builds, scope: Scope, files: list[SourceFile]) -> Builds:
+    kustomized = {os.path.dirname(path) for path in made.used if os.path.basename(path) in KUSTOMIZATION_NAMES}
+    unused = [file for file in files if file.path not in made.used and (kustomized or "patch" in file.path)]
+    if not unused:
+        return made
+    from kqlint.sources.stray_patches import STRAY_PATCH, stray_patches
+
+    strays = frozenset(stray_patches(unused, kustomized))
+    return Builds(made.builds, made.used | strays, made.notes + (STRAY_PATCH,) * len(strays & scope.focus))
 
 
 def _with_piped_chart(made: Builds, piped: SourceFile, scope: Scope) -> Builds:

@@ -58,7 +58,7 @@ class Absence:
 
     def explain(self, wanted: Wanted, asker: Manifest) -> Absent | Gap:
         kind, name = wanted.kind, wanted.name
-        if self._is_external(wanted):
+        if self.is_external(wanted):
             return Gap(f"{_noun(kind)} {name} exists outside the project, so what it holds is unknown")
         generated = [] if self._closed_world else [each for each in self._all_generated() if _could_make(each, wanted)]
         if any(each.name == name for each in generated):
@@ -85,7 +85,7 @@ class Absence:
             return Absent("it may exist outside this project", _or_external(f"add the {kind} `{name}`", wanted))
         return _not_in_view(kind)
 
-    def _is_external(self, wanted: Wanted) -> bool:
+    def is_external(self, wanted: Wanted) -> bool:
         for pattern in self._external.get(wanted.kind, ()):
             space, _, name = pattern.rpartition("/")
             in_namespace = not space or wanted.namespace is None or fnmatchcase(wanted.namespace, space)
@@ -97,6 +97,9 @@ class Absence:
         for pattern in self._external.get(wanted.kind, ()):
             if not re.search(r"[*?\[/]", pattern) and is_near_miss(wanted.name, pattern):
                 yield Evidence(0, f"did you mean `{pattern}`?")
+        for each in () if self._closed_world else self._all_generated():
+            if each.name and _could_make(each._replace(name=None), wanted) and is_near_miss(wanted.name, each.name):
+                yield Evidence(self._index.nearness(wanted.home, each.policy), f"did you mean `{each.name}`?")
 
     def _opaque(self, wanted: Wanted, generated: list[Generated]) -> Iterator[tuple[int, str]]:
         """What could define the name without showing it, each with its nearness."""

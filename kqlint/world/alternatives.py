@@ -6,7 +6,7 @@ from itertools import islice
 from kqlint.gates.verdict import Verdict
 from kqlint.kube.reasons import Gap, Note, Reason, stoppers
 
-MOST_ALTERNATIVES = 64
+MOST_ALTERNATIVES = 256
 
 _TOO_MANY = Gap(
     f"names have more than {MOST_ALTERNATIVES} combinations of equally near definitions",

@@ -16,6 +16,7 @@ from kqlint.world.homes import Home, home_of, settle
 from kqlint.world.references import scheduler_names
 
 Definitions = dict[str, list[Manifest]]
+Folder = tuple[str, ...]
 
 # Two definitions of one of these names show that a project holds more than one cluster, or example.
 _LANDMARKS = ("ClusterQueue", "LocalQueue", "ResourceFlavor")
@@ -40,6 +41,7 @@ class Index:
         self._given: dict[str, list[Manifest]] = defaultdict(list)
         self._definitions: dict[str, Definitions] = {}
         self._shelves: dict[str, dict[str | None, Shelf]] = {}
+        self._examples: dict[Folder, Folder] = {}
         self._contested: list[list[Manifest]] | None = None
         for file in project.files:
             if file.defines_names:
@@ -128,10 +130,32 @@ class Index:
         """Whether two places belong to different clusters or examples: some name means something else in each."""
         if first is second or first.outside or second.outside:
             return False
-        if first.shares_inputs(second):
+        if first.shares_inputs(second) or self.are_separate_examples(first, second):
             return True
         theirs = self._meanings(second)
         return any(mine.isdisjoint(other) for mine, other in zip(self._meanings(first), theirs, strict=True))
+
+    def have_own_queues(self, first: Home, second: Home) -> bool:
+        """Whether each place is nearest to ClusterQueues that the other is not."""
+        queues = [each for named in self.definitions("ClusterQueue").values() for each in named]
+        return bool(queues) and set(self.nearest(first, queues)).isdisjoint(self.nearest(second, queues))
+
+    def are_separate_examples(self, first: Home, second: Home) -> bool:
+        """Whether each is in a folder with a README of its own, and neither folder holds the other.
+
+        Two folders at the top, such as `policies/` and `jobs/`, or two builds, are parts of one whole even so.
+        """
+        if self.flat or (first.build and second.build):
+            return False
+        ours, theirs = self._example(first.folder), self._example(second.folder)
+        return ours[: len(theirs)] != theirs[: len(ours)] and max(len(ours), len(theirs)) > len(self.top.folder) + 1
+
+    def _example(self, folder: Folder) -> Folder:
+        if folder not in self._examples:
+            is_top = len(folder) <= len(self.top.folder)
+            is_example = is_top or os.path.isfile(os.sep.join((*folder, "README.md")))
+            self._examples[folder] = folder if is_example else self._example(folder[:-1])
+        return self._examples[folder]
 
     def _meanings(self, home: Home) -> list[frozenset[Manifest]]:
         if self._contested is None:

@@ -42,26 +42,42 @@ class Targets:
         self.target = self._unpinned = Target(kueue, kubernetes, stock=options.closed_world)
         if fault := target_fault(self.target):
             raise CannotRun(fault)
-        self._pins = _pins(project) if self.kueue_source == _DEFAULT and not options.closed_world else []
-        if len({pin.version for pin in self._pins}) != 1 or target_fault(Target(self._pins[0].version, kubernetes)):
-            self._pins = []
-        else:
-            self.target = Target(self._pins[0].version, kubernetes)
+        self._is_guess = self.kueue_source == _DEFAULT and not options.closed_world
+        self._pins = _pins(project) if self._is_guess else []
+        self._only_version = self._agreed(self._pins)
+        if self._only_version:
+            self.target = Target(self._only_version, kubernetes)
             self.kueue_source = f"pinned in {os.path.relpath(self._pins[0].file.path)}:{self._pins[0].line}"
 
     def at(self, home: Home) -> Target:
         if not self._pins:
             return self.target
         if Target not in home.memory:
-            home.memory[Target] = self._reach_of_pin(home)
+            home.memory[Target] = self._own(home) or self._from_elsewhere(home)
         target: Target = home.memory[Target]
         return target
 
-    def _reach_of_pin(self, home: Home) -> Target:
+    def for_configuration(self, home: Home) -> Target:
+        """A Configuration is written for the Kueue that it is installed with, which need not be the newest."""
+        target = self.at(home)
+        if not self._is_guess or target.kueue_doubt or self._own(home):
+            return target
+        return target._replace(kueue_doubt="it may be for another release of Kueue; `kueueVersion` would settle it")
+
+    def _agreed(self, pins: list[Pin]) -> Version | None:
+        versions = {pin.version for pin in pins}
+        is_known = len(versions) == 1 and not target_fault(self._unpinned._replace(kueue=pins[0].version))
+        return pins[0].version if is_known else None
+
+    def _own(self, home: Home) -> Target | None:
         own_files = home.build.inputs if home.build else {home.file}
-        if any(pin.file.path in own_files for pin in self._pins):
-            return self.target
-        if all(self._index.are_rivals(home, self._index.home_of_file(pin.file)) for pin in self._pins):
+        version = self._agreed([pin for pin in self._pins if pin.file.path in own_files])
+        return self._unpinned._replace(kueue=version) if version else None
+
+    def _from_elsewhere(self, home: Home) -> Target:
+        index = self._index
+        places = [index.home_of_file(pin.file) for pin in self._pins] if self._only_version else []
+        if all(index.are_rivals(home, place) or index.have_own_queues(home, place) for place in places):
             return self._unpinned
         doubt = f"Kueue {show_version(self.target.kueue)} is only {self.kueue_source}; `kueueVersion` would settle it"
         return self.target._replace(kueue_doubt=doubt)

@@ -61,7 +61,8 @@ class World:
         return self._choices.first_way(question, manifest, self)[0]
 
     def target(self, asker: Manifest) -> Target:
-        return self.targets.at(self._home(asker))
+        home = self._home(asker)
+        return self.targets.for_configuration(home) if asker.role == "Configuration" else self.targets.at(home)
 
     def kueue(self, asker: Manifest) -> Installed:
         home = self._home(asker)
@@ -146,8 +147,14 @@ class World:
         """An object that a gate made up, such as a CronJob's Job, sits where the object under test does."""
         return home_of(asker) or self._subject_home
 
-    def _choose(self, home: Home, candidates: Sequence[Manifest]) -> Manifest | None:
+    def _choose(self, home: Home, candidates: Sequence[Manifest], anywhere: bool = False) -> Manifest | None:
         nearest = self.index.nearest(home, candidates)
+        if anywhere and all(
+            each.namespace not in (None, "default") and self._home(each) is not home for each in nearest
+        ):
+            # A plain `kubectl apply` sends the asker to `default`, however near another namespace's definition is.
+            in_default = self.index.nearest(home, [each for each in candidates if each.namespace == "default"])
+            nearest = [*nearest, *in_default]
         if len(nearest) < 2:
             return nearest[0] if nearest else None
         # Of two in one file or build, the later one is applied over the earlier.
@@ -166,7 +173,7 @@ class World:
         if type(name) is Placeholder:
             # One template fills one placeholder with one value.
             return self._accepted(home, [each for each in named if self._home(each) is home]) or PLACEHOLDER_GAP
-        chosen = self._choose(home, named)
+        chosen = self._choose(home, named, anywhere=namespace is None and kind not in _CLUSTER_WIDE)
         if chosen is None:
             return self._absence.explain(Wanted(kind, name, namespace, home), asker)
         refusals = _refusals(self.applied(chosen))

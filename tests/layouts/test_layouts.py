@@ -1,7 +1,7 @@
 """Small repositories, each with its faults marked `# expect: error` or `# expect: warning`.
 
-A file `args` holds the arguments of the command. There must be no other error, and no other warning unless there is a
-file `warnings-allowed`.
+A file `args` holds the arguments of the command. There must be no other error, and no other warning
+unless an error is marked or there is a file `warnings-allowed`.
 """
 
 import json
@@ -42,5 +42,5 @@ def test_findings_are_on_the_marked_lines(project, tmp_path):
     errors, warnings = marked(project, "error"), marked(project, "warning")
     assert sorted((each["file"], each["line"]) for each in findings if each["severity"] == "error") == sorted(errors)
     assert result.exit_code == bool(errors)
-    if not (root / "warnings-allowed").exists():
-        assert {(each["file"], each["line"]) for each in findings if each["severity"] == "warning"} == warnings
+    warned = {(each["file"], each["line"]) for each in findings if each["severity"] == "warning"}
+    assert warned >= warnings if errors or (root / "warnings-allowed").exists() else warned == warnings

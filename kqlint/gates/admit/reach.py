@@ -88,7 +88,7 @@ class CohortTree:
         self.cycle = self._sum_upwards()
         alone = len(queues) < 2 and not any(cohort.groups for cohort in cohorts)
         vague = any(map(_is_vague, queues)) or any(map(_is_vague, cohorts))
-        self._lenders_unknown = vague or (alone and not members.complete)
+        self._lenders_unknown = vague or members.open_ended or (alone and not members.complete)
 
     def reach(self, queue: ClusterQueue, key: FlavorResource, quota: Quota) -> Reach:
         pot = self._pot(queue.parent.name if queue.parent else "")

@@ -29,7 +29,7 @@ def fields_of(file: str, inputs: Inputs) -> Fields:
 
 
 class Chart:
-    """`files` are its own, by their paths within it. `missing` names the dependencies that only a download would give."""
+    """`files` are its own, by their paths within it. `missing` names the dependencies that need a download."""
 
     def __init__(self, folder: str, inputs: Inputs, above: tuple[str, ...] = ()) -> None:
         self.folder = folder
@@ -67,10 +67,11 @@ class Chart:
             return
         for entry in entries:
             path = self._inputs.inside(entry.path) if entry.is_symlink() else entry.path
-            if path is None or (entry.name[0] == "." and entry.name != ".helmignore"):
+            if entry.name[0] == "." and entry.name != ".helmignore":
                 continue
-            if not os.path.isdir(path):
-                self.files[prefix + entry.name] = path
+            if path is None or not os.path.isdir(path):
+                # A link that leads out of the project is the chart's, and cannot be read.
+                self.files[prefix + entry.name] = path or entry.path
             elif os.path.isfile(os.path.join(path, CHART_FILE)):
                 if prefix == "charts/":
                     self._add_subchart(path)

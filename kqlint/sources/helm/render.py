@@ -49,8 +49,8 @@ def render_charts(root: str, charts: Sequence[str], values: Mapping[str, Sequenc
         if chart.folder in subcharts or chart.fields.get("type") == "library" or not needs.wanted(files):
             continue
         packed = any(file.endswith(".tgz") for file in files)
-        if given or packed or inputs.can_matter(files) or inputs.sets_up([*files], needs.namespaces):
-            needs.namespaces.update(inputs.namespaces(files))
+        if given or packed or inputs.can_matter(files) or inputs.sets_up(files, needs.namespaces):
+            needs.namespaces.update(inputs.job_namespaces(files))
             plans.append(_Plan(chart, _readable(given, inputs), files))
         else:
             notes.append(PASSED_OVER)

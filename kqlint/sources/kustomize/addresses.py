@@ -1,4 +1,4 @@
-"""Finding a value of a built object again in the documents that it was made from, where lists may be in another order."""
+"""Finding a built object's value again in the documents that it was made from, where lists may be in another order."""
 
 import re
 from collections.abc import Iterator

@@ -16,7 +16,7 @@ PASSED_OVER = Gap(
 )
 # Kubebuilder's layout, or a release's one file.
 _CONTROLLER_INSTALL = r"/config/(?:default|crd|manager|rbac)\b|/releases/(?:latest/)?download/"
-_KUEUE_OBJECT = rb"(?<!config\.)kueue\.x-k8s\.io/"
+_KUEUE_OBJECT = rb"(?<!config\.)kueue\.x-k8s\.io/v1"
 
 
 class _Leaf(NamedTuple):
@@ -35,7 +35,7 @@ def build_kustomizations(root: str, kustomizations: Sequence[str], needs: Needs)
         project.load(inputs.inside(file) or file)
     leaves = [_leaf(layer, inputs) for layer in sorted(project.outermost(), key=lambda layer: layer.folder)]
     leaves = [leaf for leaf in leaves if needs.wanted(leaf.build.inputs)]
-    needs.namespaces.update(inputs.namespaces({file for leaf in leaves if leaf.matters for file in leaf.searched}))
+    needs.namespaces.update(inputs.job_namespaces({file for leaf in leaves if leaf.matters for file in leaf.searched}))
     builds, planned = [], []
     notes: list[Note] = []
     for leaf in leaves:

@@ -176,6 +176,7 @@ class Layers:
         spelt = os.path.join(layer.folder, entry)
         path = self._inputs.inside(spelt)
         if path is None or not os.path.isfile(path):
+            layer.named |= {os.path.normpath(spelt)} if os.path.islink(spelt) else set()
             layer.notes += [self._why_absent(layer, entry)] if say else []
             return None
         layer.files[entry] = path

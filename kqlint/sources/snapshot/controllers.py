@@ -106,7 +106,7 @@ def is_autoscaled(kubectl: Kubectl, deployments: Sequence[Fields]) -> bool:
 
 
 def adds_gpu_tolerations(pods: Sequence[Fields], version: str) -> bool | None:
-    """Whether the ExtendedResourceToleration admission plugin is on. Pods that all have the toleration prove nothing."""
+    """Whether the ExtendedResourceToleration admission plugin is on. Pods that have the toleration prove nothing."""
     for container in _static(pods, "kube-apiserver"):
         return "ExtendedResourceToleration" in (_flag(container, "enable-admission-plugins") or "")
     for pod in pods:
