@@ -12,7 +12,7 @@ from kqlint.engine.survey import Survey, TargetUsed, surveys, weight
 from kqlint.engine.tally import Tally, tally_parts
 from kqlint.engine.workers import Progress, in_parallel
 from kqlint.kube.reasons import Severity
-from kqlint.rules.findings import Finding
+from kqlint.rules.findings import Finding, finding_of
 from kqlint.rules.fingerprints import with_fingerprints
 from kqlint.rules.merging import merged
 from kqlint.sources.config import Config
@@ -92,6 +92,7 @@ def without_baselined(report: Report, baseline: str | None = None) -> Report:
 def _tally(survey: Survey, progress: Progress | None) -> Tally:
     parts = survey.affected_parts()
     tally = tally_parts(survey, (), survey.project.notes)
+    tally.findings += map(finding_of, survey.broken_policies())
     for each in in_parallel(partial(tally_parts, survey), parts, [weight(part) for part in parts], progress):
         tally.add(each)
     return tally

@@ -55,6 +55,8 @@ def arrive(job: Job, view: View, progress: Progress) -> Arrival | None:
         notes = notes or (policies.scheduled_job_policy_notes(job, reception, view) if policed else ())
         if not progress.passes(notes, "uncreatable"):
             return None
+    if policed and not is_dump and not progress.passes(policies.go_between_policy_notes(job, view), "uncreatable"):
+        return None
     if reception.held:
         progress.add(without_guesses(_remarks(job, reception)))
     return Arrival(job, reception, setting)

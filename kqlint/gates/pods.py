@@ -71,7 +71,7 @@ def stored_pod(pod: Pod, arrival: Arrival, reception: Reception | None, view: Vi
     if has_policies(pod.owner, view) and not is_stopped(notes) and "uid" not in pod.metadata:
         from kqlint.gates.intake.policies import pod_policy_notes
 
-        notes += pod_policy_notes(pod, job, reception, view)
+        notes += pod_policy_notes(pod, job, arrival.reception, reception, view)
     return pod, notes
 
 

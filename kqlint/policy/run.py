@@ -54,7 +54,11 @@ class Run:
         return Maybe(value) if optional else value
 
     def has(self, holder: Any, key: str) -> bool:
-        return self._look_up(holder.value if type(holder) is Maybe else holder, key) is not _ABSENT
+        found = self._look_up(holder.value if type(holder) is Maybe else holder, key)
+        if type(found) is Lazy:
+            # The server works a variable out to see whether it is there, so its failure is has()'s too.
+            found.value(self)
+        return found is not _ABSENT
 
     def _look_up(self, holder: Any, key: Any) -> Any:
         self.note_read(holder, key)

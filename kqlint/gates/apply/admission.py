@@ -34,9 +34,9 @@ def apply_definition(manifest: Manifest, view: View) -> Notes:
 
         notes += check_custom_resource(manifest, view)
     if manifest.role in ("ResourceClaim", "ResourceClaimTemplate"):
-        from kqlint.gates.apply.devices import admin_access_notes
+        from kqlint.gates.apply.devices import claim_notes
 
-        notes += admin_access_notes(manifest, view)
+        notes += claim_notes(manifest, view)
     if stoppers(notes) or manifest.group == _EXEMPT_GROUP or not has_policies(manifest, view):
         return notes
     from kqlint.gates.apply.server_defaults import as_stored

@@ -18,6 +18,7 @@ from kqlint.gates.apply.builtin_kinds.checks import (
     shape,
     spelled,
 )
+from kqlint.gates.apply.builtin_kinds.placement import NODE_SELECTOR
 from kqlint.kube.names import LONGEST_LABEL, dns_subdomain_fault
 from kqlint.kube.quantity import parse_quantity
 from kqlint.text.values import Fields, KeyPath, Placeholder
@@ -155,7 +156,9 @@ _ATTRIBUTE = shape(
     string=spelled(_value_fault, "shorten it"),
     version=even_if_empty(spelled(_version_fault, "write three numbers, as in 1.2.0")),
 )
-_NODES = shape(nodeName=even_if_empty(OBJECT_NAME), allNodes=_check_true, nodeSelector=_check_one_term)
+_NODES = shape(
+    nodeName=even_if_empty(OBJECT_NAME), allNodes=_check_true, nodeSelector=shape(_check_one_term, NODE_SELECTOR)
+)
 _DEVICE = shape(_check_properties, _NODES, taints=each(TAINT, most=16), consumesCounters=each(unique="counterSet"))
 SLICE = shape(
     _check_placement,

@@ -23,7 +23,8 @@ from kqlint.gates.apply.builtin_kinds.checks import (
     spelled,
 )
 from kqlint.gates.apply.device_slices import DRIVER, POOL_NAME, SLICE, TAINT, attribute_name_fault, check_effect
-from kqlint.gates.devices.requests import devices_spot
+from kqlint.gates.devices.namespace_quota import allowance
+from kqlint.gates.devices.requests import devices_spot, read_claim
 from kqlint.gates.view import View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import check_annotations, check_labels, refusal
@@ -46,7 +47,24 @@ def check_device_object(manifest: Manifest, target: Target) -> Iterator[Reason]:
     return iter(dict.fromkeys(check.reasons))
 
 
-def admin_access_notes(claim: Manifest, view: View) -> Notes:
+def claim_notes(claim: Manifest, view: View) -> Notes:
+    """What a valid claim or template needs of its namespace."""
+    return _admin_access_notes(claim, view) or _quota_notes(claim, view)
+
+
+def _quota_notes(manifest: Manifest, view: View) -> Notes:
+    claim = read_claim(manifest)
+    if isinstance(claim, Gap) or not claim.shared:
+        return ()
+    allowed = allowance([claim._replace(shared=None)], manifest, view)
+    if allowed is None or allowed.pods:
+        return ()
+    why = f"it takes {allowed.each} of {allowed.key}, and {allowed.at.manifest.title} allows {allowed.hard}"
+    at = devices_spot(manifest).at("requests")
+    return (refusal("resource-quota-exceeded", at, why, "claim fewer devices, or raise the quota", allowed.at),)
+
+
+def _admin_access_notes(claim: Manifest, view: View) -> Notes:
     """A claim or template may ask for adminAccess only in a namespace that is labelled for it."""
     requests = devices_spot(claim).at("requests")
     for index, request in enumerate(requests.value or ()):
@@ -109,6 +127,12 @@ def _check_request_names(devices: Fields, path: KeyPath, check: Check) -> None:
                     check.invalid(name_path, name, "is not the name of a request", help)
 
 
+def _check_constraint(constraint: Fields, path: KeyPath, check: Check) -> None:
+    """With both attributes, the server reads only the first."""
+    if "matchAttribute" not in constraint:
+        exactly_one("matchAttribute distinctAttribute")(constraint, path, check)
+
+
 def _check_parameters(parameters: Any, path: KeyPath, check: Check) -> None:
     if not isinstance(parameters, dict | Placeholder):
         check.invalid(path, parameters, "must be a mapping", "write the driver's settings as keys and values")
@@ -148,9 +172,7 @@ _REQUEST = shape(
     firstAvailable=each(shape(_CHOICE, required="name", name=DNS_LABEL), unique="name", most=8),
 )
 _ATTRIBUTE = even_if_empty(spelled(_full_attribute_fault, "write the domain too, as in gpu.example.com/model"))
-_CONSTRAINT = shape(
-    exactly_one("matchAttribute distinctAttribute"), matchAttribute=_ATTRIBUTE, distinctAttribute=_ATTRIBUTE
-)
+_CONSTRAINT = shape(_check_constraint, matchAttribute=_ATTRIBUTE, distinctAttribute=_ATTRIBUTE)
 _CLAIM = shape(
     devices=shape(
         _check_request_names,

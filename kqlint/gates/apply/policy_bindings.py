@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kqlint.gates.apply.admission import BINDING, POLICY
+from kqlint.gates.apply.crd import definition_of
 from kqlint.gates.apply.policy_matching import selector_matches
 from kqlint.gates.apply.policy_programs import programs_of
 from kqlint.gates.apply.policy_request import Request, is_cluster_scoped
@@ -12,6 +13,7 @@ from kqlint.gates.view import Absent, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.reasons import Gap, Note, Reason, stoppers
+from kqlint.kube.served import group_of, lifetime
 from kqlint.text.values import Fields
 
 _SOME_PARAMS = Gap("a policy selects its parameters by label, and none is in view", "add them, or a snapshot")
@@ -79,6 +81,10 @@ def _local(kind: str, view: View) -> list[Manifest]:
 def parameters(bound: Bound, request: Request) -> list[Manifest | None] | Gap | tuple[Reason, ...]:
     """The objects to evaluate the policy with, each in turn, or the reasons why the binding cannot be used."""
     param_kind, ref = bound.policy.spec.get("paramKind"), bound.terms.get("paramRef")
+    if param_kind and not bound.local and not _may_be_served(param_kind, bound.policy, request.view):
+        message = f"{bound.policy.title} refuses every object that it matches: the cluster lacks its paramKind"
+        help = "correct the kind and its version, or add the kind's CRD"
+        return (Reason("policy-params-missing", message, bound.policy.at("spec", "paramKind"), help),)
     if not param_kind or not ref or not bound.binding:
         return [None]
     kind, view = param_kind.get("kind", ""), request.view
@@ -103,6 +109,13 @@ def parameters(bound: Bound, request: Request) -> list[Manifest | None] | Gap | 
     wanted = f"{kind} {ref['name']}" if ref.get("name") else f"{kind} with its labels"
     message = f"{stopped}: {f'namespace {namespace} has' if namespace else 'there is'} no {wanted}"
     return found.reasons("policy-params-missing", message, at, "add it, or set parameterNotFoundAction to Allow")
+
+
+def _may_be_served(param_kind: Fields, asker: Manifest, view: View) -> bool:
+    api_version, kind = param_kind.get("apiVersion", ""), param_kind.get("kind", "")
+    if not view.complete("CustomResourceDefinition", asker) or lifetime(api_version, kind):
+        return True
+    return definition_of(group_of(api_version), kind, asker, view) is not None
 
 
 def _find_parameters(

@@ -76,8 +76,10 @@ def _params_value(params: Manifest) -> Any:
 
 def _evaluate(programs: Programs, names: Fields, fails_closed: bool) -> list[_Failure | Gap]:
     names["variables"] = {name: Lazy(program.compute, names) for name, program in programs.variables.items()}
-    run = Run(names)
+    # Match conditions run before the server has looked up the namespace.
+    run = Run(names | {"namespaceObject": None})
     conditions = [_answer(condition, run) for condition in programs.conditions]
+    run.names = names
     errors: list[_Failure | Gap] = [each for each in conditions if isinstance(each, _Failure)]
     applies: Answer = all_of(each for each in conditions if not isinstance(each, _Failure))
     if applies is False:

@@ -1,11 +1,13 @@
 """Whether a policy or a binding applies to a request. The answer is yes, no, or a Gap."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from kqlint.gates.apply.policy_request import Request
 from kqlint.kube.labels import NAMESPACE_NAME
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import meets
+from kqlint.policy.values import Unknown
 from kqlint.text.values import Fields, Placeholder
 
 Answer = bool | Gap
@@ -51,10 +53,12 @@ def selector_matches(selector: Fields | None, labels: Mapping[str, str], more: G
     return all_of(_meets(each, labels, more) for each in (*requirements, *(selector.get("matchExpressions") or ())))
 
 
-def _meets(requirement: Fields, labels: Mapping[str, str], more: Gap | None) -> Answer:
+def _meets(requirement: Fields, labels: Mapping[str, Any], more: Gap | None) -> Answer:
     key, values = requirement.get("key", ""), requirement.get("values") or ()
     if more and key not in labels:
         return more
+    if values and isinstance(value := labels.get(key), Unknown):
+        return value.gap
     compared = (key, requirement.get("operator"), *values, labels.get(key) if values else None)
     return PLACEHOLDER_GAP if Placeholder in map(type, compared) else meets(requirement, labels)
 

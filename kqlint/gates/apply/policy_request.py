@@ -51,13 +51,14 @@ class Request:
         self.group, _, self._version = body.get("apiVersion", "").rpartition("/")
         self.is_namespaced = not is_cluster_scoped(self.group, self.kind, asker, view)
         self.namespace = asker.namespace if self.is_namespaced and type(asker.namespace) is str else None
-        self.labels: dict[str, str] = self._metadata.get("labels") or {}
+        labels = self._metadata.get("labels")
+        self.labels: Fields = labels if isinstance(labels, dict) else {}
 
     @cached_property
     def name(self) -> str:
+        name: str = self._metadata.get("name", "")
         prefix: str = self._metadata.get("generateName", "")
-        generated = prefix if type(prefix) is Placeholder else prefix[:_LONGEST_NAME_PREFIX] + _NAME_SUFFIX
-        return self._metadata.get("name") or generated
+        return name or (prefix if type(prefix) is Placeholder else prefix[:_LONGEST_NAME_PREFIX] + _NAME_SUFFIX)
 
     @cached_property
     def resource(self) -> str:
@@ -77,6 +78,8 @@ class Request:
     @cached_property
     def more_labels(self) -> Gap | None:
         """Set where a template may add labels."""
+        if isinstance(written := self._metadata.get("labels"), Unknown):
+            return written.gap
         labels = self.at(("metadata", "labels"))
         is_open = any(labels.path[: len(hole)] == hole or hole[:-1] == labels.path for hole in labels.manifest.holes)
         return PLACEHOLDER_GAP if is_open or Placeholder in map(type, self.labels) else None

@@ -15,16 +15,6 @@ from kqlint.gates.view import View
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes, stoppers
 from kqlint.kube.unknowns import without_guesses
-from kqlint.text.values import Fields
-
-# The kind that owns the pods, where it is not the workload's own.
-_POD_OWNERS = {
-    "CronJob": ("batch/v1", "Job"),
-    "Deployment": ("apps/v1", "ReplicaSet"),
-    "JobSet": ("batch/v1", "Job"),
-    "LeaderWorkerSet": ("apps/v1", "StatefulSet"),
-    "TrainJob": ("batch/v1", "Job"),
-}
 
 
 class Created(NamedTuple):
@@ -58,18 +48,3 @@ def check_pod(pod: Pod, view: View, *, made: bool) -> Notes:
     if not pod.spec.get("runtimeClassName"):
         found += gpu_runtime_remarks(pod, view)
     return notes + (found and without_guesses(found))
-
-
-def pod_body(pod: Pod, made: bool) -> Fields:
-    """The pod as a whole object, for admission policies."""
-    owner, metadata = pod.owner, pod.metadata
-    if made:
-        api_version, kind = _POD_OWNERS.get(owner.role, (owner.api_version, owner.kind))
-        reference = {"apiVersion": api_version, "kind": kind, "name": owner.name, "controller": True}
-        metadata = metadata | {"name": f"{owner.name}-0", "ownerReferences": [reference]}
-    return {
-        "apiVersion": "v1",
-        "kind": "Pod",
-        "metadata": metadata,
-        "spec": {"serviceAccountName": "default"} | pod.spec,
-    }

@@ -3,16 +3,19 @@
 from kqlint.gates.admit.state import route
 from kqlint.gates.apply.admission import enforce
 from kqlint.gates.apply.policy_facts import workload_facts
+from kqlint.gates.apply.policy_offspring import SET_BY_CONTROLLER, go_betweens, kueue_workload, owned_by, pod_body
 from kqlint.gates.apply.server_defaults import as_stored
-from kqlint.gates.create.pod import pod_body
 from kqlint.gates.intake.reception import Reception
+from kqlint.gates.settings import kueue_config
 from kqlint.gates.view import View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes
+from kqlint.kube.served import serving
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
+from kqlint.model.workload import Workload
 from kqlint.text.values import Fields, KeyPath, copied
 
 _POD_GATES = [{"name": f"{keys.PREFIX}admission"}, {"name": f"{keys.PREFIX}topology"}]
@@ -30,8 +33,7 @@ def object_policy_notes(job: Job, reception: Reception, view: View) -> Notes:
 def scheduled_job_policy_notes(job: Job, reception: Reception, view: View) -> Notes:
     """On the Jobs that a CronJob makes."""
     manifest, template = job.manifest, job.written.value
-    owner = {"apiVersion": manifest.api_version, "kind": manifest.kind, "name": manifest.name, "controller": True}
-    metadata = (template.get("metadata") or {}) | {"name": f"{manifest.name}-0", "ownerReferences": [owner]}
+    metadata = owned_by(manifest, template.get("metadata"), f"{manifest.name}-0")
     if job.labels:
         metadata["labels"] = job.labels
     body = copied(as_stored({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": template["spec"]}))
@@ -39,14 +41,41 @@ def scheduled_job_policy_notes(job: Job, reception: Reception, view: View) -> No
     return enforce(body, lambda path: job.written.at(*path), manifest, view)
 
 
-def pod_policy_notes(pod: Pod, job: Job, reception: Reception | None, view: View) -> Notes:
-    """`reception` is that of a pod which Kueue queues by itself."""
+def go_between_policy_notes(job: Job, view: View) -> Notes:
+    """On what a controller makes on the way to the pods."""
+    return tuple(note for made in go_betweens(job.manifest) for note in enforce(*made, job.manifest, view))
+
+
+def workload_policy_notes(workload: Workload, view: View) -> Notes:
+    """On the Workload that Kueue makes."""
+    versions = [each for each in serving("Workload", view.target(workload.manifest)) if each.startswith(keys.PREFIX)]
+    if workload.manifest.role == "Workload" or not versions:
+        return ()
+    return enforce(*kueue_workload(workload, versions[0]), workload.manifest, view)
+
+
+def pod_policy_notes(pod: Pod, job: Job, own: Reception, reception: Reception | None, view: View) -> Notes:
+    """`own` is the job's reception, and `reception` that of a pod which Kueue queues by itself."""
     made, seen = pod.written != job.manifest.at(), pod
+    if own.held and job.kind.hold == "suspend":
+        seen = _as_admitted(pod, job, own, view)
     if reception and reception.held:
         labels = {keys.MANAGED: "true"} | ({QUEUE_NAME: reception.queue} if reception.queue else {})
         seen = pod.with_labels(labels).with_spec(schedulingGates=[*pod.spec.get("schedulingGates", ()), *_POD_GATES])
     facts = None if made or reception is None else lambda: _facts(job, reception, view)
     return enforce(pod_body(seen, made), lambda path: pod.at(*path), pod.owner, view, facts)
+
+
+def _as_admitted(pod: Pod, job: Job, reception: Reception, view: View) -> Pod:
+    """With what Kueue writes into the template when it resumes a job."""
+    pod_set = next((each.name for each in job.pod_sets if each.pod.written == pod.written), SET_BY_CONTROLLER)
+    labels: Fields = {f"{keys.PREFIX}podset": pod_set}
+    if kueue_config(job.manifest, view).gate("AssignQueueLabelsForPods"):
+        queue = _cluster_queue(job, reception, view)
+        labels[f"{keys.PREFIX}local-queue-name"] = reception.queue
+        labels[f"{keys.PREFIX}cluster-queue-name"] = queue.name if queue else SET_BY_CONTROLLER
+    annotations = pod.annotations | {f"{keys.PREFIX}workload": SET_BY_CONTROLLER}
+    return pod._replace(metadata=pod.metadata | {"annotations": annotations}).with_labels(labels)
 
 
 def _as_received(body: Fields, job: Job, reception: Reception) -> None:
@@ -67,8 +96,12 @@ def _put(body: Fields, path: KeyPath, value: object) -> None:
     body[str(path[-1])] = value
 
 
-def _facts(job: Job, reception: Reception, view: View) -> Fields:
+def _cluster_queue(job: Job, reception: Reception, view: View) -> Manifest | None:
     found = view.find("LocalQueue", reception.queue, job.manifest) if reception.held and reception.queue else None
     state = view.remember(route, found).state if isinstance(found, Manifest) else None
+    return state.queue.manifest if state else None
+
+
+def _facts(job: Job, reception: Reception, view: View) -> Fields:
     pod_sets = [each._replace(size=each.size * job.copies) for each in job.pod_sets]
-    return workload_facts(pod_sets, state.queue.manifest if state else None, reception.held)
+    return workload_facts(pod_sets, _cluster_queue(job, reception, view), reception.held)

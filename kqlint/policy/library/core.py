@@ -4,6 +4,7 @@ import math
 import operator
 import re
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from kqlint.policy.errors import EvalError
@@ -183,7 +184,7 @@ _OPTIONALS: dict[str, Function] = {
     "optional(A) .value() -> A": _value,
     "optional.of(A) -> optional(A)": Maybe,
     "optional.ofNonZeroValue(A) -> optional(A)": lambda value: Maybe(value) if plain(value) else NOTHING,
-    "optional.none() -> optional(A)": lambda: NOTHING,
+    "optional.none() -> optional(A)": partial(_same, NOTHING),
 }
 _OPTIONAL_LISTS: dict[str, Function] = {
     "list(A) .first() -> optional(A)": lambda items: Maybe(items[0]) if items else NOTHING,

@@ -157,8 +157,9 @@ _POD_TERM = shape(
 _POD_AFFINITY = _both(
     each(_POD_TERM), shape(required="weight podAffinityTerm", weight=_WEIGHT, podAffinityTerm=_POD_TERM)
 )
+NODE_SELECTOR = shape(required="nodeSelectorTerms", nodeSelectorTerms=each(_node_term(values=each(LABEL_VALUE))))
 _NODE_AFFINITY = _both(
-    shape(required="nodeSelectorTerms", nodeSelectorTerms=each(_node_term(values=each(LABEL_VALUE)))),
+    NODE_SELECTOR,
     shape(required="weight", weight=_WEIGHT, preference=_node_term()),
 )
 
