@@ -1,3 +1,4 @@
+import ast
 import json
 import re
 import shlex
@@ -70,6 +71,33 @@ def test_good_example_is_clean(rule_id, tmp_path):
     assert [each["message"] for each in findings if each["rule"] == rule_id or each["severity"] == "error"] == []
 
 
-def test_every_page_belongs_to_a_rule_in_the_source():
-    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "kqlint").rglob("*.py"))
-    assert [rule_id for rule_id in rule_ids() if f'"{rule_id}"' not in source] == []
+def emitted_rule_ids():
+    """Each kebab-case string that is given to a parameter named `rule`, or kept where the gates keep rule ids."""
+    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in (ROOT / "kqlint").rglob("*.py")]
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    positions = {}
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef):
+            names = [each.arg for each in node.args.args if each.arg != "self"]
+        elif isinstance(node, ast.ClassDef):
+            names = [each.target.id for each in node.body if isinstance(each, ast.AnnAssign)]
+        else:
+            continue
+        if "rule" in names:
+            positions.setdefault(node.name, set()).add(names.index("rule"))
+    holders = []
+    for node in nodes:
+        if isinstance(node, ast.Call):
+            name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+            holders += [each for index, each in enumerate(node.args) if index in positions.get(name, ())]
+            holders += [each.value for each in node.keywords if each.arg == "rule"]
+        elif isinstance(node, ast.Assign) and getattr(node.targets[0], "id", "") in ("rule", "_RULE", "_IDS"):
+            holders.append(node.value)
+        elif isinstance(node, ast.FunctionDef) and node.name == "_remedy":
+            holders += [each.value for each in ast.walk(node) if isinstance(each, ast.Return)]
+    constants = (each.value for holder in holders for each in ast.walk(holder) if isinstance(each, ast.Constant))
+    return {each for each in constants if isinstance(each, str) and re.fullmatch(r"[a-z]+(-[a-z]+)+", each)}
+
+
+def test_the_rules_in_the_source_are_exactly_those_with_a_page():
+    assert emitted_rule_ids() == set(rule_ids())

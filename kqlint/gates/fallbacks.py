@@ -11,7 +11,6 @@ from kqlint.gates.verdict import Batch
 from kqlint.gates.view import View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, is_unsure, stoppers
-from kqlint.kube.selectors import show_labels
 from kqlint.model.jobs.job import Job
 from kqlint.model.queues import read_flavor
 from kqlint.model.workload import Workload
@@ -55,10 +54,14 @@ def _fallbacks(
 
 def _pinning(flavor: Manifest) -> str:
     labels = read_flavor(flavor).labels
-    return f"add the nodeSelector {show_labels(labels)}" if labels else ""
+    entries = ", ".join(f'{key}: "{value}"' for key, value in labels.items())
+    return f"add `nodeSelector: {{{entries}}}` to the pods"
 
 
 def _with_way_out(reason: Reason, first: Manifest, later: Manifest) -> Reason:
+    if reason.rule == "flavor-matches-no-node":
+        # The fault is the flavor's, and stays one finding for all the jobs that get it.
+        return reason
     detail = f"Kueue picks flavor {first.name} by quota alone; the nodes of flavor {later.name} could run it"
     steers = any(read_flavor(first).labels.get(key, value) != value for key, value in read_flavor(later).labels.items())
     help = f"{_pinning(later)}, so that Kueue picks flavor {later.name}" if steers else reason.help
@@ -71,7 +74,8 @@ def _trap(workload: Workload, first: Manifest, later: Manifest, cause: Reason) -
         f"flavor {later.name}, whose nodes cannot run it"
     )
     steers = any(read_flavor(later).labels.get(key, value) != value for key, value in read_flavor(first).labels.items())
-    help = f"{_pinning(first)}, so that it waits for flavor {first.name}" if steers else cause.help
+    help = f"{_pinning(first)}, so that it waits for flavor {first.name}" if steers else ""
+    help = help or f"for flavor {later.name}, {cause.help}"
     at = cause.at if cause.at.manifest is workload.manifest else workload.queue_at
     related = (later.at("metadata", "name", label="the flavor that it falls to"),)
     detail = f"there, {cause.message.partition(': ')[2] or cause.message}"

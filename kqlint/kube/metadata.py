@@ -18,7 +18,9 @@ _VALUE_HELP = "use at most 63 letters, digits, '-', '_' and '.', with a letter o
 
 
 def refusal(rule: str, at: Spot, why: str, help: str, *related: Spot) -> Reason:
-    """The API server will not take the object that `at` is in."""
+    """The API server will not take the object that `at` is in. A Configuration is read by Kueue instead."""
+    if at.manifest.role == "Configuration":
+        return Reason(rule, f"Kueue will not start with this Configuration: {why}", at, help, related)
     return Reason(rule, f"{at.manifest.title} will be rejected: {why}", at, help, related)
 
 
@@ -45,7 +47,8 @@ def check_labels(spot: Spot) -> Iterator[Reason]:
         if fault := qualified_name_fault(key):
             yield refusal("invalid-label", spot.at(key), f"the label key {key!r} {fault}", _KEY_HELP)
         if fault := label_value_fault(value):
-            yield refusal("invalid-label", spot.at(key), f"the value {value!r} of label {key} {fault}", _VALUE_HELP)
+            help = "move it to `annotations`" if key.startswith("kueue.x-k8s.io/podset-") else _VALUE_HELP
+            yield refusal("invalid-label", spot.at(key), f"the value {value!r} of label {key} {fault}", help)
 
 
 def check_annotations(spot: Spot) -> Iterator[Reason]:

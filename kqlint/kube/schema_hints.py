@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -47,7 +47,8 @@ class Hint(NamedTuple):
     is_slip: bool = False
 
 
-def hint_for(fault: Fault, schema: Schema, root: KeyPath) -> Hint:
+def hint_for(fault: Fault, schema: Schema, root: KeyPath, missing: set[KeyPath]) -> Hint:
+    """`missing` are the required fields that the object lacks."""
     if fault.keyword not in ("unknown", "enum"):
         return Hint()
     path = fault.path[len(root) :]
@@ -59,7 +60,9 @@ def hint_for(fault: Fault, schema: Schema, root: KeyPath) -> Hint:
     if fault.keyword == "enum":
         meant = closest(str(fault.found), map(str, fault.node.schema["enum"]))
         return hint or (Hint(f"did you mean {meant}?", is_slip=True) if meant else Hint())
-    hint = hint or _misspelt(path, fault.node) or _misplaced(path, schema.root) or _alike(path, fault.node)
+    wanted = [name for name in fault.node.required if (*fault.path[:-1], name) in missing]
+    hint = hint or _misspelt(path, fault.node) or _habit(path, fault.node) or _misplaced(path, schema.root)
+    hint = hint or _alike(path, wanted) or _alike(path, fault.node.properties)
     if hint is None:
         return Hint()
     return hint if hint.meant is None else hint._replace(meant=root + hint.meant)
@@ -132,12 +135,24 @@ def _closest_field(name: str, parent: Node) -> str | None:
     return closest(name, parent.properties)
 
 
-def _alike(path: KeyPath, parent: Node) -> Hint | None:
+def _habit(path: KeyPath, parent: Node) -> Hint | None:
+    """What is right for a similar field elsewhere."""
+    name, fields = str(path[-1]), parent.properties
+    if "limits" in fields and "requests" in fields and (name in ("cpu", "memory", "ephemeral-storage") or "/" in name):
+        return Hint("it belongs under requests or limits", is_slip=True)
+    if "matchLabels" in fields:
+        return Hint("if it is a label, it belongs under matchLabels", is_slip=True)
+    if name == "replicas" and "parallelism" in fields:
+        return Hint("a Job's number of pods is its parallelism", is_slip=True)
+    return None
+
+
+def _alike(path: KeyPath, fields: Collection[str]) -> Hint | None:
     """A field that starts the same way. A weaker guess than a misspelling: a new field would look like this too."""
     name = str(path[-1])
-    shared, meant = max(((_shared_start(name, each), each) for each in parent.properties), default=(0, ""))
+    shared, meant = max(((_shared_start(name, each), each) for each in fields), default=(0, ""))
     if shared < _TELLING_PREFIX or shared * 2 < min(len(name), len(meant)):
-        meant = next((each for each in parent.properties if each.lower().endswith(name.lower())), "")
+        meant = next((each for each in fields if each.lower().endswith(name.lower())), "")
     return Hint(f"did you mean {meant}?", meant=(*path[:-1], meant)) if meant else None
 
 

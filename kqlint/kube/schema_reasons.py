@@ -40,8 +40,8 @@ _LONGEST_SHOWN = 60
 
 def describe(faults: Sequence[Fault], schema: Schema, root: Spot, target: Target) -> list[Reason]:
     """`root` is where the object that was walked sits in its manifest."""
-    hints = [hint_for(fault, schema, root.path) for fault in faults]
     missing = {fault.path for fault in faults if fault.keyword == "required"}
+    hints = [hint_for(fault, schema, root.path, missing) for fault in faults]
     meant = {hint.meant for hint in hints}
     reasons = []
     for fault, hint in zip(faults, hints, strict=True):
@@ -74,7 +74,8 @@ def _reason(fault: Fault, at: Spot, hint: Hint, meant_is_missing: bool) -> Reaso
         case "pattern":
             rule = "invalid-name" if name.lower().endswith("name") else "invalid-value"
             why = f"{name} {_shown(fault.found)} {_pattern_fault(fault.found, fault.node.schema['pattern'])}"
-            return refusal(rule, at, why, "change the value" if fault.found else "give it a value, or remove the line")
+            help = "use only the characters allowed" if fault.found else "give it a value, or remove the line"
+            return refusal(rule, at, why, help)
     return refusal("invalid-value", at, *_out_of_bounds(fault, name))
 
 
@@ -101,6 +102,10 @@ def _wrong_type(fault: Fault, at: Spot) -> Reason:
     why = f"{_name(fault.path)} must be {wanted}, and is {described}"
     if is_scalar and types == (str,):
         return refusal("wrong-type", at, why, "put the value in quotes")._replace(fixes=(Fix("quote", fault.path),))
+    if fault.path[-1] in ("command", "args") and isinstance(found, str) and " " in found:
+        return refusal("wrong-type", at, why, 'write a list with an entry for each word, as in ["python", "train.py"]')
+    if types == (dict,) and len(fault.node.required) == 1 and isinstance(found, str):
+        return refusal("wrong-type", at, why, f"write `{fault.node.required[0]}: {_shown(found)}`")
     return refusal("wrong-type", at, why, _retyping(found, types) or f"write {wanted}")
 
 

@@ -11,6 +11,7 @@ from kqlint.gates.create.limits import limit_ranges
 from kqlint.gates.settings import kueue_config
 from kqlint.gates.verdict import Assignment
 from kqlint.gates.view import Absent, View
+from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason, is_lost, stoppers
@@ -53,7 +54,8 @@ def _enter(workload: Workload, view: View) -> tuple[Manifest | None, Route]:
     manifest, name = workload.manifest, workload.queue
     if not name:
         message = f"{manifest.title} can never be admitted: it names no LocalQueue"
-        return None, Route((Reason("local-queue-not-found", message, workload.queue_at, "name a LocalQueue"),))
+        help = "set spec.queueName" if manifest.role == "Workload" else f"add the label {QUEUE_NAME}"
+        return None, Route((Reason("local-queue-not-found", message, workload.queue_at, help),))
     found = view.find("LocalQueue", name, manifest)
     if isinstance(found, Manifest):
         return found, view.remember(route, found)

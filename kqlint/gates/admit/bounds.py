@@ -84,4 +84,4 @@ def _out_of_range(pod: Pod, unit: str, resource: str, amount: int, at: Spot, bou
         f"and {bound.at.manifest.title} {'allows at most' if too_much else 'demands at least'} {allowed}"
     )
     help = f"{'lower' if too_much else 'raise'} it to {allowed}, or change the LimitRange"
-    return Reason("outside-limit-range", message, at, help, (bound.at.at(label=f"the bound for each {unit}"),))
+    return Reason("limit-range-violated", message, at, help, (bound.at.at(label=f"the bound for each {unit}"),))

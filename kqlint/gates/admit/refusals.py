@@ -8,11 +8,12 @@ from kqlint.gates.admit.matching import Misfit, Mismatch
 from kqlint.gates.admit.search import largest_size
 from kqlint.gates.admit.wording import amount_of, fewer_pods, never, passed_over, size_spots, sources, subject
 from kqlint.kube.manifest import Spot
-from kqlint.kube.pod import REQUIRED_NODE_TERMS
+from kqlint.kube.pod import REQUIRED_NODE_TERMS, Pod
 from kqlint.kube.quantity import ONE, show_quantity
 from kqlint.kube.reasons import Reason
+from kqlint.model.jobs.keys import TOPOLOGY_KEYS
 from kqlint.model.queues import read_levels
-from kqlint.text.words import closest, listed
+from kqlint.text.words import listed
 
 _MOST_DETAILS = 8
 
@@ -101,12 +102,15 @@ def _quota_help(bid: Bid, trial: Trial, index: int, resource: str, left: int) ->
 
 
 def _no_matching_flavor(bid: Bid, trial: Trial, mismatch: Mismatch, trials: tuple[Trial, ...]) -> Reason:
-    who = subject(bid, mismatch.demand)
-    why = passed_over(trial)
-    if len(trials) > 1 or who != "it":
-        why = f"no flavor of {bid.state.queue.manifest.title} suits {who}; {why}"
+    why = f"no flavor of {bid.state.queue.manifest.title} suits {subject(bid, mismatch.demand)}; {passed_over(trial)}"
     rule, at, help, cause = _remedy(trial, mismatch, trials)
     return Reason(rule, never(bid, why), at, help, (cause,))
+
+
+def _level_spot(pod: Pod, level: str) -> Spot | None:
+    """The annotation that names a level: the pod set's own, or that of its slices."""
+    names = (key for key, value in pod.annotations.items() if key in TOPOLOGY_KEYS and value == level)
+    return next((pod.at("metadata", "annotations", key) for key in names), None)
 
 
 def _remedy(trial: Trial, mismatch: Mismatch, trials: tuple[Trial, ...]) -> tuple[str, Spot, str, Spot]:
@@ -116,14 +120,13 @@ def _remedy(trial: Trial, mismatch: Mismatch, trials: tuple[Trial, ...]) -> tupl
     request = mismatch.demand.pod_set.topology
     request_at = request.at if request else pod.at("metadata", "annotations")
     if taint := mismatch.taint:
-        fields = f"value: {taint['value']}" if taint.get("value") else "operator: Exists"
+        fields = f'value: "{taint["value"]}"' if taint.get("value") else "operator: Exists"
         help = f"add the toleration {{key: {taint.get('key')}, {fields}}} to the pods, or to the flavor for every pod"
         cause = flavor.at("spec", "nodeTaints", flavor.spec["nodeTaints"].index(taint), label="the taint")
         return "flavor-taint-not-tolerated", pod.at("spec", "tolerations"), help, cause
     if mismatch.misfit in ("selector", "affinity"):
-        values = dict.fromkeys(
-            t.offer.flavor.labels[key] for t in trials if t.offer.flavor and key in t.offer.flavor.labels
-        )
+        ruled_out = [t.offer.flavor for t in trials if t.mismatch and t.mismatch.misfit in ("selector", "affinity")]
+        values = dict.fromkeys(each.labels[key] for each in ruled_out if each and key in each.labels)
         at = (
             pod.at("spec", "nodeSelector", key)
             if mismatch.misfit == "selector"
@@ -133,10 +136,9 @@ def _remedy(trial: Trial, mismatch: Mismatch, trials: tuple[Trial, ...]) -> tupl
         return "no-matching-flavor", at, help, flavor.at("spec", "nodeLabels", key, label="the flavor's label")
     if mismatch.misfit == "level":
         levels = read_levels(offer.topology) if offer.topology else ()
-        meant = closest(key, levels)
-        help = f"did you mean {meant}?" if meant else f"require or prefer one of its levels: {listed(levels, 'or')}"
+        help = f"name one of its levels in full: {listed(levels, 'or')}"
         cause = offer.topology.at("spec", "levels", label="the levels") if offer.topology else offer.at
-        return "topology-level-not-found", request_at, help, cause
+        return "topology-level-not-found", _level_spot(pod, key) or request_at, help, cause
     if mismatch.misfit == "no topology":
         help = "remove the topology annotation, or set topologyName on a flavor that covers all of the pods' resources"
         return "topology-not-offered", request_at, help, offer.at.at(label="has no topologyName")

@@ -23,6 +23,8 @@ def steps(bid: Bid, passes: list[Attempt]) -> Iterator[Step]:
         yield Step(
             "admit", f"pod set {demand.pod_set.name}: {plural(demand.pod_set.size, 'pod')}, each charged {charge}"
         )
+    if not passes:
+        yield Step("admit", "no flavor is tried, as the queue does not cover all of these resources", 1)
     shown = passes if len(passes) <= _MOST_PASSES_SHOWN else [*passes[: _MOST_PASSES_SHOWN - 1], passes[-1]]
     for attempt in shown:
         if attempt.sizes != bid.sizes:
@@ -62,10 +64,11 @@ def _lost(attempt: Attempt, trial: Trial) -> bool:
 
 def _quota_steps(bid: Bid, trial: Trial) -> Iterator[Step]:
     for resource, total in trial.totals.items():
-        if reach := trial.offer.reach.get(resource):
-            borrowed = total - reach.own if resource not in trial.short else 0
+        if (reach := trial.offer.reach.get(resource)) and (not trial.short or resource in trial.short):
+            borrowed = 0 if trial.short else total - reach.own
             borrows = f", and borrows {show_quantity(borrowed, resource)}" if borrowed > 0 else ""
-            yield Step("admit", f"needs {amount_of(total, resource)}{borrows}; {sources(bid, reach, resource)}", 2)
+            has = sources(bid, reach, resource, loan="more to borrow")
+            yield Step("admit", f"needs {amount_of(total, resource)}{borrows}; the queue has {has}", 2)
 
 
 def _show_domain(domain: Domain) -> str:

@@ -10,7 +10,7 @@ from kqlint.kube.quantity import UNLIMITED, show_quantity
 from kqlint.kube.taints import show_taint
 from kqlint.kube.unknowns import is_unknown
 from kqlint.model.workload import PodSet
-from kqlint.text.words import plural
+from kqlint.text.words import listed, plural
 
 
 def never(bid: Bid, why: str) -> str:
@@ -37,11 +37,11 @@ def fewer_pods(pod_set: PodSet, size: int) -> str:
     spots = size_spots(pod_set)
     if len(spots) == 1 and spots[0].value == pod_set.size:
         return f"lower {spots[0].path[-1]} to {size}"
-    return f"run at most {plural(size, 'pod')} in {pod_set.name}"
+    return f"run at most {plural(size, 'pod')} at once" + (f" in pod set {pod_set.name}" if pod_set.name_at else "")
 
 
-def sources(bid: Bid, reach: Reach, resource: str) -> str:
-    """`8 of its own, 4 borrowed from cohort labs`."""
+def sources(bid: Bid, reach: Reach, resource: str, loan: str = "borrowed") -> str:
+    """`8 of its own, 4 borrowed from cohort labs`. `loan` is the word for what the cohort gives."""
     own = "a templated amount" if reach.own >= UNLIMITED else show_quantity(reach.own, resource)
     cohort = bid.state.queue.parent
     if not cohort:
@@ -53,7 +53,7 @@ def sources(bid: Bid, reach: Reach, resource: str) -> str:
         return f"{own} of its own, and a borrowingLimit of {borrowed} in cohort {cohort.name}"
     if not reach.borrowable:
         return f"{own} of its own, and none to borrow from cohort {cohort.name}"
-    return f"{own} of its own, {borrowed} borrowed from cohort {cohort.name}"
+    return f"{own} of its own, {borrowed} {loan} from cohort {cohort.name}"
 
 
 def passed_over(trial: Trial) -> str:
@@ -61,6 +61,8 @@ def passed_over(trial: Trial) -> str:
     offer = trial.offer
     if trial.mismatch:
         return f"flavor {offer.name} {_misfit(trial.mismatch, offer)}"
+    if absent := [resource for resource in trial.short if not offer.reach[resource].total]:
+        return f"flavor {offer.name} has no quota for {listed(absent, 'or')}"
     lacks = (
         f"{amount_of(offer.reach[resource].total, resource)} of the {show_quantity(trial.totals[resource], resource)}"
         for resource in trial.short

@@ -70,17 +70,19 @@ def _check_toleration(toleration: Fields, spot: Spot) -> Iterator[Reason]:
     yield from _one_of(("Equal", "Exists"), "a toleration's operator", spot.at("operator"))
     yield from _one_of(_EFFECTS, "a toleration's effect", spot.at("effect"))
     if toleration.get("key") and (fault := qualified_name_fault(toleration["key"])):
-        yield refusal("invalid-value", spot.at("key"), f"the toleration key {toleration['key']!r} {fault}", _KEY_HELP)
+        yield refusal(
+            "invalid-toleration", spot.at("key"), f"the toleration key {toleration['key']!r} {fault}", _KEY_HELP
+        )
     if "key" not in toleration and operator == "Equal":
         why = "a toleration with no key needs operator Exists"
-        yield refusal("conflicting-fields", spot.at("operator"), why, "add the key, or set `operator: Exists`")
+        yield refusal("invalid-toleration", spot.at("operator"), why, "add the key, or set `operator: Exists`")
     if "value" in toleration and operator == "Exists":
         why = "a toleration with operator Exists takes no value, not even an empty one"
-        yield refusal("conflicting-fields", spot.at("value"), why, "remove the value, or use Equal")
+        yield refusal("invalid-toleration", spot.at("value"), why, "remove the value, or use Equal")
     if "tolerationSeconds" in toleration and toleration.get("effect") != "NoExecute":
         why = "tolerationSeconds needs effect NoExecute"
         help = "remove tolerationSeconds, or set `effect: NoExecute`"
-        yield refusal("conflicting-fields", spot.at("tolerationSeconds"), why, help, spot.at("effect"))
+        yield refusal("invalid-toleration", spot.at("tolerationSeconds"), why, help, spot.at("effect"))
 
 
 def _one_of(choices: tuple[str, ...], what: str, at: Spot) -> Iterator[Reason]:

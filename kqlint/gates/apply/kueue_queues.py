@@ -9,6 +9,7 @@ from kqlint.kube.names import qualified_name_fault
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.reasons import Fix, Reason
 from kqlint.kube.target import Target
+from kqlint.kube.unknowns import is_unknown
 from kqlint.text.values import Fields, Placeholder, dig
 from kqlint.text.words import closest, listed
 
@@ -43,20 +44,23 @@ def check_cohort(manifest: Manifest) -> Iterator[Reason]:
 
 def _check_groups(groups: list[Fields], spot: Spot, parent: Spot) -> Iterator[Reason]:
     """`parent` is the field that names the cohort above."""
-    resources, flavors = [], []
+    resources, flavors, limits = [], [], []
     for index, group in enumerate(groups):
         covered = spot.at(index, "coveredResources")
         for place, name in enumerate(group["coveredResources"]):
             resources.append(covered.at(place))
             if fault := qualified_name_fault(name):
                 help = "write a name such as `cpu` or `nvidia.com/gpu`"
-                yield refusal("invalid-name", covered.at(place), f"the resource name {name!r} {fault}", help)
+                yield refusal("invalid-resource-name", covered.at(place), f"the resource name {name!r} {fault}", help)
         for place, flavor in enumerate(group["flavors"]):
             at = spot.at(index, "flavors", place)
             flavors.append(at.at("name"))
             yield from _check_coverage(flavor, at.at("resources"), covered)
             for position, quota in enumerate(flavor["resources"]):
-                yield from _check_quota(quota, at.at("resources", position), parent)
+                yield from _check_quota(quota, at.at("resources", position))
+                limits += [at.at("resources", position, field) for field in _LIMITS if field in quota]
+    if limits and not parent.value and not is_unknown(parent):
+        yield _limits_without_cohort(limits, str(parent.path[-1]))
     yield from check_unique("resource", resources)
     yield from check_unique("flavor", flavors)
 
@@ -90,15 +94,20 @@ def _check_coverage(flavor: Fields, spot: Spot, covered_at: Spot) -> Iterator[Re
         yield reason._replace(fixes=(Fix("reorder", spot.path, tuple(map(names.index, covered))),))
 
 
-def _check_quota(quota: Fields, spot: Spot, parent: Spot) -> Iterator[Reason]:
+def _limits_without_cohort(limits: list[Spot], parent: str) -> Reason:
+    first, *others = limits
+    known = (each.at(label="needs a cohort too") for each in others if not is_unknown(each))
+    why = f"it has a {first.path[-1]}, but no {parent} to share quota with"
+    help = f"set spec.{parent}, or remove {'every such limit' if others else first.path[-1]}"
+    return refusal("limit-without-cohort", first, why, help, *known)
+
+
+def _check_quota(quota: Fields, spot: Spot) -> Iterator[Reason]:
     sizes = {field: parse_quantity(quota[field]) for field in ("nominalQuota", *_LIMITS) if field in quota}
     for field, size in sizes.items():
         if size is not None and size < 0:
             why = f"the {field} for {quota['name']} is negative"
             yield refusal("invalid-quantity", spot.at(field), why, "make it 0 or more")
-        if field in _LIMITS and not parent.value:
-            why = f"it has a {field} for {quota['name']}, but no {parent.path[-1]} to share quota with"
-            yield refusal("limit-without-cohort", spot.at(field), why, f"set spec.{parent.path[-1]}, or remove {field}")
     lent, own = sizes.get("lendingLimit"), sizes["nominalQuota"]
     if spot.manifest.role == "ClusterQueue" and lent is not None and own is not None and lent > own >= 0:
         why = f"it would lend {quota['lendingLimit']} {quota['name']}, and has only {quota['nominalQuota']}"
@@ -129,7 +138,7 @@ def _check_weight(at: Spot) -> Iterator[Reason]:
 def _check_preemption(preemption: Fields, spot: Spot) -> Iterator[Reason]:
     policy = dig(preemption, "borrowWithinCohort", "policy") or "Never"
     if policy != "Never" and preemption.get("reclaimWithinCohort") == "Never":
-        why = f"borrowWithinCohort.policy is {policy} while reclaimWithinCohort is Never, its default"
+        why = f"borrowWithinCohort.policy is {policy} while reclaimWithinCohort is Never (the default)"
         help = "set reclaimWithinCohort to LowerPriority or Any"
         at = spot.at("borrowWithinCohort", "policy")
         yield refusal("conflicting-fields", at, why, help, spot.at("reclaimWithinCohort"))

@@ -72,7 +72,9 @@ def check_pod_set_template(pod: Pod, target: Target) -> Iterator[Reason]:
 def _check_reserved(resource_lists: list[Spot]) -> Iterator[Reason]:
     for spot in resource_lists:
         if "pods" in (spot.value or ()):
-            yield refusal("invalid-name", spot.at("pods"), "Kueue counts the resource pods itself", "remove the line")
+            yield refusal(
+                "invalid-resource-name", spot.at("pods"), "Kueue counts the resource pods itself", "remove the line"
+            )
 
 
 def _check_signs(resource_lists: list[Spot]) -> Iterator[Reason]:

@@ -112,7 +112,7 @@ def _selector_conflict(pod: Pod, made: bool, key: str, source: Spot) -> Reason:
     chooser, help = "its nodeSelector", f"remove {key} from the nodeSelector, or use another RuntimeClass"
     if own.manifest.role == "ResourceFlavor":
         chooser = f"{own.manifest.title}, which Kueue picks,"
-        help = f"add `{key}: {source.value}` to the nodeSelector, so that Kueue picks a flavor that agrees"
+        help = f'add `{key}: "{source.value}"` to the nodeSelector, so that Kueue picks a flavor that agrees'
         related.append(own.at(label="added to the pods' nodeSelector"))
         own = pod.at("spec", "runtimeClassName")
     why = f"{source.manifest.title} needs {key}={source.value}, and {chooser} has {key}={pod.node_selector[key]}"

@@ -127,6 +127,8 @@ def _too_large(pod: Pod, made: bool, charge: _Charge) -> Reason:
     if at.manifest.role == "LimitRange" or at.value is None:
         at = pod.at("spec", "containers")
     why = f"a single pod needs {needs} of {charge.key}, and {charge.quota.title} allows {charge.shown(charge.hard)}"
+    if resource in ("pods", "count/pods"):
+        why = f"{charge.quota.title} allows no such pods, as its {charge.key} is {charge.shown(charge.hard)}"
     help = f"raise the quota to {needs}" + (", or ask for less" if charge.hard else "")
     return Reason("resource-quota-exceeded", refused(pod.written.manifest, why, made), at, help, (charge.at,))
 

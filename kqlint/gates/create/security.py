@@ -41,6 +41,6 @@ def _breach(pod: Pod, view: View, made: bool, labels: dict[str, str], key: str) 
     help, details = (remedies[0], ()) if len(remedies) == 1 else ("make each of the changes listed", remedies)
     if key == _ENFORCE:
         message = refused(pod.written.manifest, f"it {breaks}, which namespace {namespace} enforces", made)
-        return Reason("pod-security", message, at, help, tuple(related), details)
+        return Reason("pod-security-violated", message, at, help, tuple(related), details)
     message = f"{pod.written.manifest.title} {breaks}, which namespace {namespace} warns about"
-    return Reason("pod-security", message, at, help, tuple(related), details).as_remark()
+    return Reason("pod-security-violated", message, at, help, tuple(related), details).as_remark()

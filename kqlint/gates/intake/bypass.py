@@ -24,7 +24,7 @@ def bypass_notes(job: Job, reception: Reception, setting: Setting, pods_queued: 
         return (reason if job.suspended else reason.as_remark(),)
     if not job.suspended:
         return ()
-    message = f"{job.manifest.title} will stay suspended until someone resumes it: it names no queue, so Kueue will not"
+    message = f"{job.manifest.title} will stay suspended: it names no queue, so Kueue will never resume it"
     at = job.written.at(*job.kind.suspend)
     help = f"add the label {QUEUE_NAME}, or remove `suspend`"
     return (Reason("suspended-without-queue", message, at, help, (job.labels_at.at(QUEUE_NAME),)).as_warning(),)

@@ -54,4 +54,4 @@ def _remarks(job: Job, at: Spot, key: str, annotates_pods: bool) -> Iterator[Rea
 
 def _ignored(job: Job, at: Spot, key: str, how: str, help: str) -> Reason:
     message = f"{job.manifest.title} will be queued without its {key}: Kueue does not read it {how}"
-    return Reason("kueue-key-ignored", message, at, help).as_remark()
+    return Reason("kueue-metadata-ignored", message, at, help).as_remark()

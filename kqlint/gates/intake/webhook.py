@@ -37,7 +37,7 @@ def job_refusals(job: Job, reception: Reception, config: KueueConfig) -> Iterato
             yield from _name_refusals(prebuilt, "Workload name")
             if not kind.may_be_prebuilt:
                 why = f"a {job.manifest.kind} cannot use a prebuilt Workload"
-                yield refusal("invalid-kueue-key", prebuilt, why, f"remove {keys.PREBUILT_WORKLOAD}")
+                yield refusal("invalid-kueue-metadata", prebuilt, why, f"remove {keys.PREBUILT_WORKLOAD}")
     if kind.rules:
         changed = reception.defaulted or (reception.held and not job.suspended)
         yield from kind.rules(job, Review(bool(reception.queue) or config.manages_unlabelled, changed, elastic))
@@ -63,14 +63,14 @@ def pod_refusals(pod: Pod, config: KueueConfig, reception: Reception | None = No
     yield from _annotation_refusals(annotations_at, is_elastic(annotations, config), config)
     if not held and labels.get(keys.MANAGED, "true") != "true":
         why = f'the label {keys.MANAGED} is Kueue\'s own, and can only be "true"'
-        yield refusal("invalid-kueue-key", labels_at.at(keys.MANAGED), why, "remove it: it is no way to opt out")
+        yield refusal("invalid-kueue-metadata", labels_at.at(keys.MANAGED), why, "remove it: it is no way to opt out")
     group = identifier(POD_GROUP_NAME, labels_at, annotations_at, config)
     yield from _group_refusals(pod, group)
     if prebuilt := identifier(keys.PREBUILT_WORKLOAD, labels_at, annotations_at, config):
         yield from _name_refusals(prebuilt, "Workload name")
         if group and group.value != prebuilt.value:
             why = "its prebuilt Workload must have the name of its pod group"
-            yield refusal("invalid-kueue-key", prebuilt, why, "make the two names equal", group)
+            yield refusal("invalid-kueue-metadata", prebuilt, why, "make the two names equal", group)
     if not keys.TOPOLOGY_KEYS.isdisjoint(annotations):
         from kqlint.gates.intake.topology import annotation_refusals
 
@@ -88,15 +88,15 @@ def identifier(key: str, labels_at: Spot, annotations_at: Spot, config: KueueCon
 def _name_refusals(at: Spot, what: str) -> Iterator[Reason]:
     name = at.value
     if name == "":
-        yield refusal("invalid-kueue-key", at, f"its {what} is empty", "name a LocalQueue, or remove the label")
+        yield refusal("invalid-kueue-metadata", at, f"its {what} is empty", "name a LocalQueue, or remove the label")
     elif name is not None and (fault := dns_subdomain_fault(name)):
-        yield refusal("invalid-kueue-key", at, f"the {what} {name!r} {fault}", _NAME_HELP)
+        yield refusal("invalid-kueue-metadata", at, f"the {what} {name!r} {fault}", _NAME_HELP)
 
 
 def _time_limit_refusals(at: Spot) -> Iterator[Reason]:
     if at.value is not None and (keys.as_integer(at.value) or 0) < 1:
         why = f"its time limit, {at.value!r}, is no whole number of seconds above 0"
-        yield refusal("invalid-kueue-key", at, why, 'write seconds with no unit, such as "3600"')
+        yield refusal("invalid-kueue-metadata", at, why, 'write seconds with no unit, such as "3600"')
 
 
 def _annotation_refusals(annotations_at: Spot, wrongly_elastic: bool, config: KueueConfig) -> Iterator[Reason]:
@@ -115,7 +115,7 @@ def gate_refusals(at: Spot) -> Iterator[Reason]:
             yield refusal("duplicate-entry", at, f"it lists the admission gate {gate} twice", "remove one of the two")
         elif dns_subdomain_fault(domain) or not _GATE_PATH.fullmatch(path) or len(gate) > LONGEST_LABEL:
             help = f"write each gate as in `example.com/review`, in at most {LONGEST_LABEL} characters"
-            yield refusal("invalid-kueue-key", at, f"{gate!r} is no name for an admission gate", help)
+            yield refusal("invalid-kueue-metadata", at, f"{gate!r} is no name for an admission gate", help)
 
 
 def _group_refusals(pod: Pod, group: Spot | None) -> Iterator[Reason]:

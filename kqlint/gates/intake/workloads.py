@@ -18,7 +18,7 @@ from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import MOST_POD_SETS, Job
 from kqlint.model.workload import PodSet, Workload
 
-HELD = "will be held for ever, with no Workload"
+HELD = "will wait for ever, and never enter its queue"
 _PREBUILT = Gap("a job names a prebuilt Workload, which decides its admission")
 _HELM_DIFFERS = "where Kueue was installed by Helm, its webhook skips the namespace and the job runs outside the quota"
 
@@ -89,7 +89,7 @@ def _holds(job: Job, marks: Marks, setting: Setting) -> Iterator[Reason]:
 def _prebuilt_notes(job: Job, at: Spot, view: View) -> Notes:
     if not view.settings.closed_world or view.has_workload(at.value, job.manifest):
         return (_PREBUILT,)
-    message = f"{job.manifest.title} will be held for ever: there is no Workload {at.value} for it to use"
+    message = f"{job.manifest.title} will wait for ever: there is no Workload {at.value} for it to use"
     return (Reason("prebuilt-workload-not-found", message, at, "create the Workload, or let Kueue make one"),)
 
 
@@ -126,7 +126,9 @@ def _job_obstacles(job: Job, view: View) -> Iterator[Note]:
 
     if job.ignored:
         why = "Kueue suspends a RayJob that runs on an existing cluster, and then passes it over"
-        yield held("ray-job-cluster", job.ignored, why, "remove the queue label, and queue the RayCluster instead")
+        yield held(
+            "ray-job-not-queueable", job.ignored, why, "remove the queue label, and queue the RayCluster instead"
+        )
     elif len(pod_sets) > MOST_POD_SETS:
         why = f"it has {len(pod_sets)} pod sets, and a Workload takes at most {MOST_POD_SETS}"
         yield held("too-many-pod-sets", manifest.at("spec"), why, "merge the pod sets that are alike")

@@ -34,7 +34,7 @@ def rule_fault(demand: Demand, rule: Rule, rules: Sequence[Rule], opening: str, 
         cause = f"its pod affinity ties the pods to one {place}, which has no room for more"
         help = "use a wider topologyKey, run fewer pods, or make the affinity preferred"
     elif rule.kind == "apart":
-        cause = f"a pod anti-affinity keeps the pods from sharing a {place}, and there are {usable} to use"
+        cause = f"a pod anti-affinity keeps the pods from sharing a {place}, and it can use only {usable}"
         help = "run fewer pods, add nodes, or make the anti-affinity preferred"
     else:
         field, cause, help = _spread_fault(rule, place, usable, spread_domains(demand, rule, rules, fleet))

@@ -47,11 +47,11 @@ def too_few_nodes(demand: Demand, running: int, opening: str) -> Reason:
             demand.batch.size_at,
         )
     resource = _scarcest(demand, pool)
-    cause = f"{show_nodes(size)} can take them, with {resource} for {running}"
+    needs = "" if resource == "pods" else f"each needs {_asked(demand, resource)} {resource}, and "
     each = () if resource == "pods" else (request_spot(pod, resource, f"{_asked(demand, resource)} each"),)
     return Reason(
         "too-few-nodes",
-        f"{opening}: {cause if resource != 'pods' else f'the {show_nodes(size)} that it can use allow no more pods'}",
+        f"{opening}: {needs}there is room for no more on the {show_nodes(size)} that it can use",
         size_spot(demand),
         f"run at most {plural(running, 'pod')} at once, ask for less, or add nodes",
         (*each, room_spot(pool, resource)),
@@ -63,7 +63,7 @@ def crowded_out(demand: Demand, others: list[str], opening: str) -> Reason:
     nodes = show_nodes(demand.nodes_that_fit())
     return Reason(
         "too-few-nodes",
-        f"{opening}: {listed(others)} leave too little room on the {nodes} that it can use",
+        f"{opening}: the pods of {listed(others)} leave too little room on the {nodes} that it can use",
         size_spot(demand),
         "run fewer pods, ask for less, or add nodes",
     )
@@ -159,17 +159,20 @@ def _size_fault(demand: Demand, nodes: list[Alike], opening: str) -> Reason:
     most = show_quantity(_most(nearest.pool, resource), resource)
     anywhere = any(not _lacks(demand, each.pool, resource) for each in nodes)
     scope = f" with {show_labels(pod.node_selector)}" if pod.node_selector else ""
-    scope += " that has the rest of what it needs" if anywhere else ""
+    scope += " that fits its other requests" if anywhere else ""
     if not anywhere:
         nearest = max(nodes, key=lambda each: _most(each.pool, resource))
         most = show_quantity(_most(nearest.pool, resource), resource)
     needs = show_amount(demand.requests[resource], resource)
     overhead = ("the RuntimeClass's overhead is included",) if resource in (pod.spec.get("overhead") or ()) else ()
+    has, less = f"more than {most}", f"ask for at most {most} in each pod, or add larger nodes"
+    if most == "0":
+        has, less = "any", f"stop asking for {resource}, or add nodes that have all that one pod needs"
     return Reason(
         "pod-too-large",
-        f"{opening}: one pod needs {needs}, and no node{scope} has more than {most}",
+        f"{opening}: one pod needs {needs}, and no node{scope} has {has}",
         request_spot(pod, resource),
-        f"ask for at most {most} in each pod, or add larger nodes",
+        less,
         (room_spot(nearest.pool, resource),)
         if nearest.pool.sized
         else (nearest.pool.at.manifest.at("spec", "limits"),),

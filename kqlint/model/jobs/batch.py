@@ -57,12 +57,10 @@ def _partial_admission_rules(job: Job, review: Review) -> Iterator[Reason]:
         why = "an elastic Job cannot also be admitted in part"
         yield refusal("elastic-job-unsupported", at, why, f"remove this annotation or {keys.ELASTIC}")
     if pods.min_size is None or pods.min_size < 1:
-        why = f"its least parallelism, {at.value!r}, is no whole number above 0"
+        why = f"its job-min-parallelism, {at.value!r}, is no whole number above 0"
         yield refusal("invalid-min-parallelism", at, why, 'write a number of pods, such as "2"')
     elif pods.min_size >= pods.size:
-        why = (
-            f"its least parallelism, {pods.min_size}, must be below the {plural(pods.size, 'pod')} that it runs at once"
-        )
+        why = f"its job-min-parallelism, {pods.min_size}, must be below the {plural(pods.size, 'pod')} it runs at once"
         help = f"lower it to {pods.size - 1} or less, or remove it" if pods.size > 1 else "remove the annotation"
         yield refusal("invalid-min-parallelism", at, why, help, pods.size_at[0].at(label=plural(pods.size, "pod")))
 
@@ -72,14 +70,16 @@ def _completions_rules(job: Job) -> Iterator[Reason]:
     follows = keys.as_boolean(at.value)
     mode, parallelism, completions = spec.at("completionMode"), spec.at("parallelism"), spec.at("completions")
     if follows is None:
-        yield refusal("invalid-kueue-key", at, f"{at.value!r} is neither true nor false", 'write "true" or "false"')
+        yield refusal(
+            "invalid-kueue-metadata", at, f"{at.value!r} is neither true nor false", 'write "true" or "false"'
+        )
     elif follows and mode.value != "Indexed":
         why = "only an Indexed Job's completions can follow its parallelism"
-        yield refusal("invalid-kueue-key", at, why, "set completionMode: Indexed, or remove the annotation", mode)
+        yield refusal("invalid-kueue-metadata", at, why, "set completionMode: Indexed, or remove the annotation", mode)
     elif follows and number_at(parallelism) != number_at(completions):
         why = f"its {number_at(completions)} completions must equal its parallelism of {number_at(parallelism)}"
         help = "make them equal, or remove the annotation"
-        yield refusal("invalid-kueue-key", completions, why, help, parallelism, at.at(label="asks for that"))
+        yield refusal("invalid-kueue-metadata", completions, why, help, parallelism, at.at(label="asks for that"))
 
 
 JOB = Kind(

@@ -139,13 +139,15 @@ def _job_rules(job: Job, review: Review) -> Iterator[Reason]:
         yield from _cluster_rules(job, review)
     elif job.ignored and cluster.value is not None:
         why = "a queued RayJob brings its own cluster, and cannot also select one"
-        yield refusal("ray-job-cluster", job.ignored, why, "remove clusterSelector")
+        yield refusal("ray-job-not-queueable", job.ignored, why, "remove clusterSelector")
     elif cluster.value is None and not job.ignored:
-        yield refusal("ray-job-cluster", cluster, "a queued RayJob needs a cluster of its own", "add rayClusterSpec")
+        yield refusal(
+            "ray-job-not-queueable", cluster, "a queued RayJob needs a cluster of its own", "add rayClusterSpec"
+        )
     elif not job.ignored:
         if not shutdown.value:
             why = "a queued RayJob must delete its cluster when it ends, to give the quota back"
-            reason = refusal("ray-job-cluster", shutdown, why, "set shutdownAfterJobFinishes: true")
+            reason = refusal("ray-job-not-queueable", shutdown, why, "set shutdownAfterJobFinishes: true")
             yield reason._replace(fixes=(Fix("set", shutdown.path, True),))
         yield from _cluster_rules(job, review)
 

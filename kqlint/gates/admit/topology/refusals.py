@@ -11,6 +11,7 @@ from kqlint.kube.manifest import Spot
 from kqlint.kube.reasons import Reason
 from kqlint.kube.requests import request_spot
 from kqlint.kube.selectors import show_labels
+from kqlint.model.jobs.keys import SLICE_LAYERS, SLICE_LEVEL
 from kqlint.model.workload import TopologyRequest
 from kqlint.text.words import listed, plural
 
@@ -29,7 +30,7 @@ def no_single_flavor(bid: Bid, grant: Grant, offers: list[Offer]) -> Reason:
     if not offers:
         return no_requests(bid, grant)
     names = listed(offer.name for offer in offers)
-    why = f"{subject(bid, grant.demand)} would draw on {names}, and pods can use only one flavor that has a topology"
+    why = f"{subject(bid, grant.demand)} would draw on the flavors {names}, and can use only one that has a topology"
     resource = next(resource for resource, offer in grant.offers.items() if offer is offers[-1])
     related = tuple(offer.at.at(label="has a topology") for offer in offers)
     help = "cover all of the pods' resources in one resource group"
@@ -38,7 +39,9 @@ def no_single_flavor(bid: Bid, grant: Grant, offers: list[Offer]) -> Reason:
 
 def bad_slices(bid: Bid, request: TopologyRequest, fault: str) -> Reason:
     help = "go from the widest level to the narrowest, with sizes that divide one another"
-    return Reason("topology-slices-invalid", never(bid, fault), request.at, help)
+    slices = (Spot(request.at.manifest, (*request.at.path[:-1], key)) for key in (SLICE_LAYERS, SLICE_LEVEL))
+    at = next((spot for spot in slices if spot.value is not None), request.at)
+    return Reason("invalid-topology-request", never(bid, fault), at, help)
 
 
 def uneven_slices(bid: Bid, grant: Grant, unit: int) -> Reason:
@@ -60,17 +63,19 @@ def no_room(bid: Bid, grant: Grant, offer: Offer, tree: Tree, wish: Wish, rooms:
     domains = rooms.levels[wish.level]
     if wish.required:
         most = unit * max((room.led_slices for room in domains if room.takes_leader or not wish.leader), default=0)
-        needs, has = f" in one {level}", f"the roomiest of flavor {offer.name} holds {most}"
+        needs, has = f" in one {level}", f"the roomiest one in flavor {offer.name} has room for {most}"
     else:
         costs = [room.slices - room.led_slices for room in domains if room.takes_leader or not wish.leader]
         most = unit * (sum(room.slices * room.copies for room in domains) - min(costs)) if costs else 0
-        needs, has = "", f"the nodes of flavor {offer.name} hold {most}"
+        needs, has = "", f"the nodes of flavor {offer.name} have room for {most}"
     pods = plural(wish.size, "pod") + (" and their leader" if wish.leader else "")
     why = f"{subject(bid, grant.demand)} needs room for {pods}{needs}, and {has}"
     details = [*_slicing(grant), *_left_out(tree, rooms)]
     if crowded:
         details.append("earlier pod sets were placed first, each in the tightest place that held it")
-    remedies = [fewer_pods(grant.demand.pod_set, most) if most else "ask for less in each pod"]
+    is_barred = bool(rooms.shut) and not any(why.startswith("too little") for why in rooms.shut)
+    for_one = "match the nodes' labels and tolerate their taints" if is_barred else "ask for less in each pod"
+    remedies = [fewer_pods(grant.demand.pod_set, most) if most else for_one]
     remedies.append("make the level preferred instead of required" if wish.required and most else "add nodes that fit")
     related = (*size_spots(grant.demand.pod_set), offer.at.at(label="placed by topology"))
     at = _request_spot(grant)

@@ -108,7 +108,9 @@ def _time_zones() -> list[str]:
 
 def _check_time_zone(zone: str, path: KeyPath, check: Check) -> None:
     if type(zone) is not Placeholder and zone not in _time_zones():
-        help = did_you_mean(zone, _time_zones(), "use a name from the tz database, such as Europe/Berlin or Etc/UTC")
+        help = "use a name from the tz database, such as Europe/Berlin or Etc/UTC"
+        # The name nearest to an offset such as UTC+2 is another offset.
+        help = help if any(map(str.isdigit, zone)) else did_you_mean(zone, _time_zones(), help)
         check.refuse("invalid-schedule", path, f"its timeZone {zone!r} is no known time zone", help)
 
 

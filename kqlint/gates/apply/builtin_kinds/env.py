@@ -66,7 +66,7 @@ def _check_file_volume(name: str, path: KeyPath, check: Check) -> None:
     volumes = check.spec.get("volumes") or ()
     if not may_be_among(name, (each.get("name", "") for each in volumes if each.keys() <= {"name", "emptyDir"})):
         why = f"it reads a variable from volume {name!r}, and has no emptyDir volume of that name"
-        check.refuse("volume-not-found", path, why, "name an emptyDir volume", check.at("spec", "volumes"))
+        check.refuse("volume-not-declared", path, why, "name an emptyDir volume", check.at("spec", "volumes"))
 
 
 def _check_source_name(name: str, path: KeyPath, check: Check) -> None:

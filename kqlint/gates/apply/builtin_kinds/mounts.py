@@ -14,17 +14,19 @@ from kqlint.gates.apply.builtin_kinds.checks import (
 )
 from kqlint.gates.apply.builtin_kinds.formats import NO_BACKSTEPS, RELATIVE_PATH
 from kqlint.text.values import Fields, KeyPath, dig
+from kqlint.text.words import listed
 
 
 def _check_declared(rule: str, field: str, use: str, name: str, path: KeyPath, check: Check) -> None:
     names = [entry.get("name", "") for entry in check.spec.get(field) or ()]
     if not may_be_among(name, names):
-        help = did_you_mean(name, names, f"add {name} to the pod's {field}")
+        existing = f"use {listed(names, 'or')}, or " if names else ""
+        help = did_you_mean(name, names, f"{existing}add {name} to the pod's {field}")
         check.refuse(rule, path, f"it {use} {name!r}, which is not in the pod's {field}", help, check.at("spec", field))
 
 
 def _check_volume_name(name: str, path: KeyPath, check: Check) -> None:
-    _check_declared("volume-not-found", "volumes", "mounts volume", name, path, check)
+    _check_declared("volume-not-declared", "volumes", "mounts volume", name, path, check)
 
 
 def _check_claim_name(name: str, path: KeyPath, check: Check) -> None:

@@ -104,10 +104,10 @@ def _check_entry(resource: str, written: str | int | float, path: KeyPath, check
 def _remark_on_unit(resource: str, written: str, path: KeyPath, check: Check) -> None:
     if written.endswith("m"):
         says = f"asks for {written} of {resource}, where `m` means thousandths of a byte"
-        check.remark("memory-unit", path, says, f"write {written[:-1]}Mi")
+        check.remark("wrong-memory-unit", path, says, f"write {written[:-1]}Mi")
     elif written.isdigit() and path[-2] == "limits":
         says = f"limits {resource} to {written} bytes, too little for any container"
-        check.remark("memory-unit", path, says, f"add a unit, as in {written}Mi or {written}Gi")
+        check.remark("wrong-memory-unit", path, says, f"add a unit, as in {written}Mi or {written}Gi")
 
 
 def _check_whole_pages(resource: str, written: str | int | float, path: KeyPath, check: Check) -> bool:
