@@ -1,6 +1,7 @@
 """`kqlint migrate`."""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import click
@@ -9,11 +10,13 @@ from kqlint.cli.options import format_option, output_option, paths_argument, pro
 from kqlint.cli.output import emit, progress_line
 from kqlint.errors import CannotRun
 from kqlint.migrate.files import rewrite
-from kqlint.migrate.run import Migration, plan_migration
+from kqlint.migrate.run import FileMigration, Migration, plan_migration
 from kqlint.report.migration import migration_diff, migration_json, migration_text
 from kqlint.report.style import Paint
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
+
+_WRITERS = 8
 
 
 @click.command(short_help="Rewrite Kueue's v1beta1 objects as v1beta2, in place.")
@@ -32,33 +35,42 @@ def migrate(options: Options, only_check: bool, diff: bool, format_name: str | N
     with progress_line() as progress:
         migration = plan_migration(options, progress)
     writes = not (only_check or diff)
-    failures = _write(migration) if writes else []
+    failures = _write(migration) if writes else {}
     if diff:
         _to_stdout(migration_diff(migration, Paint(True) if sys.stdout.isatty() else None))
-    done = migration._replace(files=[file for file in migration.files if file.path not in dict(failures)])
+    done = migration._replace(files=[file for file in migration.files if file.path not in failures])
     render = partial(migration_json if format_name == "json" else migration_text, done, writes)
     if output in (None, "-") and (diff or (writes and "-" in options.paths)):
         click.echo(render(Paint()), err=True, nl=False)
     else:
         emit(render, output)
     if failures:
-        raise CannotRun("\n".join(message for _, message in failures))
+        raise CannotRun("\n".join(failures.values()))
     has_work = only_check and any(file.is_changed for file in migration.files)
     click.get_current_context().exit(int(has_work or migration.total("left") > 0))
 
 
-def _write(migration: Migration) -> list[tuple[str, str]]:
+def _write(migration: Migration) -> dict[str, str]:
     """The files that could not be written, and why. One of them does not stop the others."""
-    failures = []
     for file in migration.files:
         if file.path == STDIN:
             _to_stdout(file.old.encode(file.new_text))
-        elif file.is_changed:
-            try:
-                rewrite(file.path, file.old, file.new_text)
-            except CannotRun as error:
-                failures.append((file.path, str(error)))
-    return failures
+    changed = [file for file in migration.files if file.is_changed and file.path != STDIN]
+    # Replacing a file is mostly waiting for the disk.
+    with ThreadPoolExecutor(_WRITERS) as pool:
+        return {
+            file.path: failure
+            for file, failure in zip(changed, pool.map(_failure_to_write, changed), strict=True)
+            if failure
+        }
+
+
+def _failure_to_write(file: FileMigration) -> str:
+    try:
+        rewrite(file.path, file.old, file.new_text)
+    except CannotRun as error:
+        return str(error)
+    return ""
 
 
 def _to_stdout(content: bytes) -> None:

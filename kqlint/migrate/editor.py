@@ -85,28 +85,43 @@ def _below(place: KeyPath, edits: Sequence[Edit]) -> list[Edit]:
 
 
 def _edited(source: str, data: Any, edits: Sequence[Edit], masked: bool) -> tuple[str, Any] | None:
+    """A swapped word may be the wrong one, such as an anchor's value. The proof shows that, and then all is spliced."""
     try:
         intended = copied(data)
-        for edit in edits:
+        swapped, count = _swap_words(source, intended, edits)
+        new = _spliced(swapped, intended, edits[count:], masked)
+        for edit in edits[count:]:
             edit_data(intended, edit)
-        new = _with_words_swapped(source, data, edits)
-        if new is not None and holds(source, new, intended, masked):
-            return new, intended
-        from kqlint.text.splice import splice
-
-        new = splice(source, data, edits, masked)
     except CannotEdit:
         return None
-    return (new, intended) if holds(source, new, intended, masked) else None
+    if new is not None and holds(source, new, intended, masked):
+        return new, intended
+    new = _spliced(source, data, edits, masked) if count else None
+    return (new, intended) if new is not None and holds(source, new, intended, masked) else None
 
 
-def _with_words_swapped(source: str, data: Any, edits: Sequence[Edit]) -> str | None:
-    """Most objects need only a word changed that they hold once, which takes no syntax tree."""
-    for action, path, new in edits:
+def _spliced(source: str, data: Any, edits: Sequence[Edit], masked: bool) -> str | None:
+    if not edits:
+        return source
+    from kqlint.text.splice import splice
+
+    try:
+        return splice(source, data, edits, masked)
+    except CannotEdit:
+        return None
+
+
+def _swap_words(source: str, data: Any, edits: Sequence[Edit]) -> tuple[str, int]:
+    """Makes the first edits, in `data` too, for as long as each changes a word that the text holds once.
+
+    Most objects need nothing else, and this takes no syntax tree. Gives the text and the number of edits made.
+    """
+    for count, edit in enumerate(edits):
+        action, path, new = edit
         old, tail = (path[-1], ":") if action == "rename" else (dig(data, *path), "")
-        if action not in ("rename", "set") or type(old) is not str or type(new) is not str or "\n" in old + new:
-            return None
-        if source.count(old + tail) != 1:
-            return None
+        is_word = action in ("rename", "set") and type(old) is str and type(new) is str and "\n" not in old + new
+        if not is_word or source.count(old + tail) != 1:
+            return source, count
         source = source.replace(old + tail, new + tail)
-    return source
+        edit_data(data, edit)
+    return source, len(edits)

@@ -9,13 +9,15 @@ from contextlib import suppress
 from kqlint.errors import CannotRun
 from kqlint.sources.files import is_within
 from kqlint.text.decode import Decoded
-from kqlint.text.problems import MAX_BYTES
+from kqlint.text.problems import MAX_BYTES, too_large
 
 
 def read_bytes(path: str) -> bytes:
-    """Raises OSError. One byte past the limit is enough for the decoder to refuse it."""
+    """Raises OSError or Unreadable."""
     with open(path, "rb", buffering=0) as file:
-        return file.read(MAX_BYTES + 1) if os.fstat(file.fileno()).st_size > MAX_BYTES else file.readall()
+        if os.fstat(file.fileno()).st_size > MAX_BYTES:
+            raise too_large()
+        return file.readall()
 
 
 def leads_outside(path: str, root: str) -> bool:
@@ -25,7 +27,7 @@ def leads_outside(path: str, root: str) -> bool:
 
 def rewrite(path: str, decoded: Decoded, new_text: str) -> None:
     """Atomic. It keeps the encoding, byte order mark, mode and owner, and writes through a symbolic link."""
-    real = os.path.realpath(path)
+    real = os.path.realpath(path) if os.path.islink(path) else path
     try:
         _replace(real, decoded.encode(new_text))
     except OSError as error:

@@ -1,6 +1,7 @@
 """`migrate`: the new text of each file that was asked about. Nothing is written here."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -112,9 +113,10 @@ def _migrate(
 
 
 def _cut(text: str) -> Iterator[tuple[str, int]]:
-    """At lines that separate documents, so that workers can share one long file."""
+    """At lines that separate documents, so that workers can share one long file. Aliases are limited file by file."""
     start = lines = 0
-    while not looks_like_json(text) and (end := text.find("\n---", start + _PIECE_SIZE) + 1):
+    can_cut = len(text) > _PIECE_SIZE and not looks_like_json(text) and not re.search(r"(?<![\w&])&\w", text)
+    while can_cut and (end := text.find("\n---", start + _PIECE_SIZE) + 1):
         yield text[start:end], lines
         start, lines = end, lines + text.count("\n", start, end)
     yield text[start:], lines

@@ -32,7 +32,9 @@ def read_file(
     try:
         text = decode(raw).text
     except Unreadable as problem:
-        return Read([], (_unreadable(problem, "unreadable-file", file, "").as_warning(),))
+        fault = _unreadable(problem, "unreadable-file", file, "")
+        # Without its zero bytes, UTF-16 can be searched like UTF-8.
+        return Read([], (fault if b"apiVersion" in raw.replace(b"\0", b"") else fault.as_warning(),))
     return read_manifests(text, file, namespace=namespace, templated=templated, named=named)
 
 

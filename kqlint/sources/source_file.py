@@ -12,7 +12,7 @@ from kqlint.sources.documents import Read, read_file
 from kqlint.sources.files import TEMPLATE_ENDINGS
 from kqlint.sources.origin import file_reason
 from kqlint.text.decode import decode
-from kqlint.text.problems import Unreadable
+from kqlint.text.problems import MAX_BYTES, Unreadable, too_large
 
 # Not a kind that anyone writes: it marks files whose Pods are looked up by their group.
 POD_GROUP = "pod group"
@@ -24,7 +24,7 @@ _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _KINDS_BY_SPELLING: dict[frozenset[bytes], frozenset[str]] = {}
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _FIRST_READ = 1 << 16
-_MOST_BYTES = 1 << 28
+_MAKE_READABLE = "make it readable, or add it to `exclude`"
 
 
 class SourceFile:
@@ -51,11 +51,10 @@ class SourceFile:
         """None for a template that has nothing to do with Kueue."""
         try:
             file = SourceFile(path, _content(path), namespace=namespace, templated=templated, named=named)
-        except OSError as error:
+        except (OSError, Unreadable) as error:
             file = SourceFile(path, b"", namespace=namespace, templated=templated, named=named)
-            message = f"this cannot be read: {error.strerror}"
-            fault = file_reason("unreadable-file", message, "make it readable, or add it to `exclude`", file=path)
-            file._read = Read([], (fault,))
+            cause, help = (error.strerror, _MAKE_READABLE) if isinstance(error, OSError) else (error.cause, error.help)
+            file._read = Read([], (file_reason("unreadable-file", f"this cannot be read: {cause}", help, file=path),))
         return None if not named and path.endswith(TEMPLATE_ENDINGS) and b"kueue" not in file.raw.lower() else file
 
     @property
@@ -95,11 +94,13 @@ def embedded_in(manifests: list[Manifest] | tuple[Manifest, ...]) -> list[Manife
 
 
 def _content(path: str) -> bytes:
-    """Without `open`'s buffering, which is most of the cost of a small file. The decoder refuses an oversized one."""
+    """Without `open`'s buffering, which is most of the cost of a small file. Raises Unreadable for an oversized one."""
     descriptor = os.open(path, _OPEN_FLAGS)
     try:
         raw = os.read(descriptor, _FIRST_READ)
-        while len(raw) < _MOST_BYTES and (more := os.read(descriptor, max(len(raw), _FIRST_READ))):
+        while more := os.read(descriptor, max(len(raw), _FIRST_READ)):
+            if max(len(raw) + len(more), os.fstat(descriptor).st_size) > MAX_BYTES:
+                raise too_large()
             raw += more
         return raw
     finally:

@@ -12,6 +12,8 @@ from kqlint.text.values import Fields, KeyPath, Placeholder
 _TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}
 _UNFINISHED = object()
+# A long string is not copied, but whatever searches the data reads it once for each alias.
+_CHARACTERS_A_VALUE = 100
 
 
 class AliasBudget:
@@ -149,16 +151,21 @@ class Builder:
 
     def _copy(self, value: Any, depth: int, event: Any) -> Any:
         if type(value) is not dict and type(value) is not list:
+            if isinstance(value, str) and len(value) >= _CHARACTERS_A_VALUE:
+                self._spend(len(value) // _CHARACTERS_A_VALUE, event)
             return value
         if depth >= MAX_DEPTH:
             raise too_deep(event.start_mark.index)
-        self._budget.left -= len(value)
-        if self._budget.left < self._floor:
-            cause = f"aliases expand to more than {MAX_ALIAS_VALUES:,} values"
-            raise _fault(event, cause, "use fewer aliases of aliases, or exclude the file")
+        self._spend(len(value), event)
         if type(value) is dict:
             return {key: self._copy(item, depth + 1, event) for key, item in value.items()}
         return [self._copy(item, depth + 1, event) for item in value]
+
+    def _spend(self, values: int, event: Any) -> None:
+        self._budget.left -= values
+        if self._budget.left < self._floor:
+            cause = f"aliases expand to more than {MAX_ALIAS_VALUES:,} values"
+            raise _fault(event, cause, "use fewer aliases of aliases, or exclude the file")
 
 
 def _fault(event: Any, cause: str, help: str) -> Fault:

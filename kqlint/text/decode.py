@@ -3,7 +3,7 @@
 import codecs
 from typing import NamedTuple
 
-from kqlint.text.problems import MAX_BYTES, Unreadable
+from kqlint.text.problems import MAX_BYTES, Unreadable, too_large
 
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -33,7 +33,7 @@ class Decoded(NamedTuple):
 def decode(raw: bytes) -> Decoded:
     """UTF-8, or UTF-16 with a byte order mark: what kubectl reads. Callers need read only MAX_BYTES + 1 bytes."""
     if len(raw) > MAX_BYTES:
-        raise Unreadable(f"the file is larger than {MAX_BYTES >> 20} MiB", "split it, or exclude it")
+        raise too_large()
     bom, encoding = next((pair for pair in _MARKS if raw.startswith(pair[0])), (b"", "utf-8"))
     body = raw[len(bom) :]
     try:

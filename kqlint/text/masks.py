@@ -13,8 +13,9 @@ from kqlint.text.values import Placeholder
 _MASK = {code: 0x10FE00 + code for code in range(128)}
 _UNMASK = {masked: code for code, masked in _MASK.items()}
 
-# A tag that starts its line may run over several.
-_LONG_TAG = r"\{\{-? */\*(?s:.{0,5000}?)\*/ *-?\}\}|\{#(?s:.{0,5000}?)#\}|\{\{[^{}]*\}\}|\{%[^{}]*%\}|[$%]\{[^{}]*\}"
+# A tag that starts its line may run over several. A comment stops at the next one, so unclosed ones cost little.
+_COMMENT = r"\{\{-? */\*(?s:(?!/\*).){0,5000}?\*/ *-?\}\}|\{#(?s:(?!\{#).){0,5000}?#\}"
+_LONG_TAG = _COMMENT + r"|\{\{[^{}]*\}\}|\{%[^{}]*%\}|[$%]\{[^{}]*\}"
 _TAG = rf"{_LONG_TAG}|{PLACEHOLDER}"
 _LAST_ON_LINE = r"[ \t]*(?:(?<=[ \t])#[^\n]*)?\r?(?:\n|\Z)"
 _STATEMENT = r"(?:\{\{|\{%|%\{)[-+~]?\s*(\w+)"

@@ -39,3 +39,7 @@ class Fault(Exception):
 
 def too_deep(offset: int = 0) -> Fault:
     return Fault(f"values are nested more than {MAX_DEPTH} deep", "flatten the document, or exclude the file", offset)
+
+
+def too_large() -> Unreadable:
+    return Unreadable(f"the file is larger than {MAX_BYTES >> 20} MiB", "split it, or exclude it")

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 Fields = dict[str, Any]
 KeyPath = tuple[str | int, ...]
+_COLLECTIONS = (dict, list)
 
 
 class Placeholder(str):
@@ -42,7 +43,7 @@ def show_path(path: KeyPath) -> str:
 def copied(value: Any) -> Any:
     """A deep copy, many times faster than the standard library's."""
     if type(value) is dict:
-        return {key: copied(item) for key, item in value.items()}
+        return {key: copied(item) if type(item) in _COLLECTIONS else item for key, item in value.items()}
     if type(value) is list:
-        return [copied(item) for item in value]
+        return [copied(item) if type(item) in _COLLECTIONS else item for item in value]
     return value

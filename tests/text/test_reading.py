@@ -107,6 +107,7 @@ def test_aliases_of_aliases_are_refused_on_the_line_that_passes_the_limit():
     lines = ["a0: &a0 [x]", *(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]" for n in range(1, 12))]
     problem = problem_of("\n".join(lines))
     assert (problem.line, problem.cause) == (7, "aliases expand to more than 250,000 values")
+    assert problem_of(f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 300}]").cause == problem.cause
     assert "alias of itself" in problem_of("a: &a [*a]").cause
 
 
