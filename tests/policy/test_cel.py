@@ -25,6 +25,7 @@ def value_of(expression, kubernetes=NEWEST):
         ("1 + 2 * 3 - 4", 3),
         ("[-7 / 2, -7 % 2, int(-1.9)]", [-3, -1, -1]),
         ("object.count -1", 1),
+        ("[string(1.0), string(999999.5), string(1000000.0)]", ["1", "999999.5", "1e+06"]),
         ("0x10 + int(2u)", 18),
         ("object.count < 2.5 && object.count == 2.0", True),
         ("object.labels != null", True),

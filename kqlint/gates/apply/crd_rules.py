@@ -33,7 +33,11 @@ _Ruled = tuple[Spot, Any, KeyPath]
 
 def check_rules(manifest: Manifest, schema: Spot) -> Iterator[Note]:
     def locate(path: KeyPath) -> Spot:
-        return manifest.at(*path)
+        spot = manifest.at(*path)
+        holder = manifest.at(*path[:-1])
+        if path and spot.value is None and isinstance(holder.value, dict):
+            return next((holder.at(key) for key in holder.value if _escaped(key) == path[-1]), spot)
+        return spot
 
     ruled: list[_Ruled] = []
     _typed(mark_holes(as_value(manifest.data, locate), locate), schema, (), ruled)
@@ -70,9 +74,12 @@ def _type_fields(value: Record, node: Spot, path: KeyPath, ruled: list[_Ruled]) 
         if key in properties and item is None:
             del value[key]
         elif key in properties:
-            value[f"__{key}__" if key in RESERVED else re.sub(r"__|[./-]", lambda found: _ESCAPES[found[0]], key)] = (
-                item
-            )
+            value[_escaped(key)] = item
+
+
+def _escaped(field: str) -> str:
+    """How a rule spells a field whose name is no CEL identifier."""
+    return f"__{field}__" if field in RESERVED else re.sub(r"__|[./-]", lambda found: _ESCAPES[found[0]], field)
 
 
 def _scalar(value: Any, schema: Fields) -> Any:

@@ -39,7 +39,7 @@ def show_double(number: float) -> str:
     if not math.isfinite(number):
         return "NaN" if math.isnan(number) else "+Inf" if number > 0 else "-Inf"
     exact = Decimal(repr(number)).normalize()
-    if -4 <= exact.adjusted() < 21:
+    if -4 <= exact.adjusted() < 6:
         return f"{exact:f}"
     return f"{exact.scaleb(-exact.adjusted()):f}e{exact.adjusted():+03}"
 
