@@ -13,7 +13,7 @@ from kqlint.errors import CannotRun
 from kqlint.report.style import printable
 
 CANNOT_RUN, BUG, INTERRUPTED = 2, 3, 130
-_COMMANDS = ("check", "explain", "migrate", "snapshot", "rules")
+_COMMANDS = ("check", "explain", "diff", "map", "migrate", "snapshot", "rules")
 
 
 class _Commands(click.Group):

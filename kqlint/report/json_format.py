@@ -47,7 +47,7 @@ def report_fields(report: Report) -> Fields:
 def explanation_fields(explanation: Explanation) -> Fields:
     return {
         "objects": [explained_fields(each) for each in explanation.objects],
-        "unread": [_brief(finding) for finding in explanation.unread],
+        "unread": [brief_fields(finding) for finding in explanation.unread],
         "targets": target_fields(explanation.targets),
     }
 
@@ -68,7 +68,7 @@ def target_fields(targets: Sequence[TargetUsed]) -> list[Fields]:
     ]
 
 
-def _brief(finding: Finding) -> Fields:
+def brief_fields(finding: Finding) -> Fields:
     return {
         "rule": finding.rule,
         "severity": finding.severity,
@@ -81,7 +81,7 @@ def _brief(finding: Finding) -> Fields:
 
 
 def finding_fields(finding: Finding) -> Fields:
-    return _brief(finding) | {
+    return brief_fields(finding) | {
         "endLine": finding.place.span.end_line,
         "endColumn": finding.place.span.end_column,
         "label": finding.place.label,
@@ -117,8 +117,8 @@ def explained_fields(each: Explained) -> Fields:
             }
             for pod_set in each.pod_sets
         ],
-        "reasons": [_brief(finding) for finding in each.reasons],
-        "remarks": [_brief(finding) for finding in each.remarks],
+        "reasons": [brief_fields(finding) for finding in each.reasons],
+        "remarks": [brief_fields(finding) for finding in each.remarks],
         "notJudged": [{"reason": gap.reason, "help": gap.help} for gap in each.gaps],
         "steps": [{"gate": step.gate, "text": step.text, "depth": step.depth} for step in each.steps],
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from kqlint.engine.check import Report
+from kqlint.engine.check import NotJudged, Report
 from kqlint.engine.survey import TargetUsed
 from kqlint.kube.target import show_version
 from kqlint.kube.versions import unsupported_pair
@@ -29,14 +29,18 @@ def target_lines(targets: Sequence[TargetUsed], paint: Paint) -> Iterator[str]:
 def summary_lines(report: Report, paint: Paint) -> Iterator[str]:
     yield from target_lines(report.targets, paint)
     yield _totals(report, paint)
-    if report.not_judged:
+    yield from not_judged_lines(report.not_judged, paint)
+
+
+def not_judged_lines(not_judged: Sequence[NotJudged], paint: Paint) -> Iterator[str]:
+    if not_judged:
         yield paint("Not judged:", "bold")
-    shown = report.not_judged[:_MOST_GAPS]
+    shown = not_judged[:_MOST_GAPS]
     for help in dict.fromkeys(gap.help for gap in shown):
         yield from (f"{gap.times:>5}  {paint(gap.reason)}" for gap in shown if gap.help == help)
         if help:
             yield f"       {paint(f'-> {help}', 'dim')}"
-    if rest := len(report.not_judged) - len(shown):
+    if rest := len(not_judged) - len(shown):
         yield f"       and {plural(rest, 'other reason')}, which `--format json` lists"
 
 

@@ -1,0 +1,255 @@
+"""`diff`: the verdicts that changed since a git revision, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, TypeVar
+
+from kqlint.engine.census import errors, not_judged
+from kqlint.engine.check import NotJudged
+from kqlint.engine.sides import Judged, Pair, Side, paired, side_after, side_before
+from kqlint.engine.survey import TargetUsed
+from kqlint.engine.workers import Progress
+from kqlint.gates.admit.outline import STOPPED_AT, Share
+from kqlint.gates.apply.updates import refused_edits
+from kqlint.gates.verdict import Outcome, Verdict
+from kqlint.kube.reasons import Reason, stoppers
+from kqlint.rules.findings import Finding, ObjectName, finding_of, shown_path
+from kqlint.rules.merging import merged
+from kqlint.sources.options import Options
+from kqlint.sources.revision import Revision, copy_of
+from kqlint.sources.scope import project_config, whole_scope
+from kqlint.text.values import show_path
+from kqlint.world.deletions import Deleted, WorldAfter
+
+Direction = Literal["worse", "better", "neither"]
+_PARTIAL, _HELD, _BROKEN, _REJECTED = range(1, 5)
+
+
+class Subject(NamedTuple):
+    """An object, or one line of it."""
+
+    object: ObjectName
+    file: str
+    line: int
+
+
+class VerdictChange(NamedTuple):
+    """`before` is None for a new object, and `after` for one that is gone. `reasons` are what stops it now."""
+
+    subject: Subject
+    direction: Direction
+    before: Outcome | None
+    after: Outcome | None
+    reasons: tuple[Finding, ...]
+    contexts: tuple[str, ...]
+
+
+class Seat(NamedTuple):
+    """Where a workload is admitted. `flavors` pairs each pod set with a flavor. Unqueued, it has no queue."""
+
+    cluster_queue: str | None
+    flavors: tuple[tuple[str, str], ...]
+    borrows: bool
+
+
+class Move(NamedTuple):
+    subject: Subject
+    before: Seat
+    after: Seat
+    contexts: tuple[str, ...]
+
+
+class QuotaChange(NamedTuple):
+    """A side on which the queue or cohort does not list the flavor and resource has shares of 0."""
+
+    subject: Subject
+    before: Share
+    after: Share
+    contexts: tuple[str, ...]
+
+
+class DeletedReference(NamedTuple):
+    """`subject` is the line that names `deleted`, which was in `deleted_from`."""
+
+    subject: Subject
+    deleted: ObjectName
+    deleted_from: str
+    help: str
+    contexts: tuple[str, ...]
+
+
+class ImmutableEdit(NamedTuple):
+    """`changed` is the first difference within `field`. With a `proviso` it may well be applied, so it fails no run."""
+
+    subject: Subject
+    field: str
+    changed: str
+    proviso: str
+    contexts: tuple[str, ...]
+
+
+class Difference(NamedTuple):
+    """`file_faults` are new errors in files and builds. `not_judged` counts what is unknown in the working tree."""
+
+    revision: str
+    commit: str
+    verdicts: tuple[VerdictChange, ...]
+    moves: tuple[Move, ...]
+    quotas: tuple[QuotaChange, ...]
+    deleted_references: tuple[DeletedReference, ...]
+    immutable_edits: tuple[ImmutableEdit, ...]
+    file_faults: tuple[Finding, ...]
+    objects: int
+    added: int
+    removed: int
+    not_judged: tuple[NotJudged, ...]
+    targets: tuple[TargetUsed, ...]
+
+    def going(self, direction: Direction) -> list[VerdictChange]:
+        return [change for change in self.verdicts if change.direction == direction]
+
+    @property
+    def is_worse(self) -> bool:
+        refused = any(not edit.proviso for edit in self.immutable_edits)
+        return bool(refused or self.going("worse") or self.deleted_references or self.file_faults)
+
+
+Change = TypeVar("Change", VerdictChange, Move, QuotaChange, DeletedReference, ImmutableEdit)
+
+
+def run_diff(name: str, options: Options, progress: Progress | None = None) -> Difference:
+    # A fault in today's paths or config is said first, and not laid at the revision's door.
+    focus = whole_scope(options, project_config(options)).focus
+    with copy_of(name, options) as revision:
+        before = side_before(revision, options, progress)
+        after = side_after(before, options, progress)
+        pairs = [pair for pair in paired(before.objects, after.objects) if any(each and each.touched for each in pair)]
+        both = [(old, new) for old, new in pairs if old and new]
+        return Difference(
+            name,
+            revision.commit,
+            _once(change for pair in pairs for change in _verdict_change(pair)),
+            _once(move for pair in both for move in _move(*pair)),
+            _once(change for pair in pairs for change in _quota_changes(pair)),
+            _once(each for _, new in pairs if new for each in _deleted_references(new)),
+            _once(edit for pair in both for edit in _immutable_edits(*pair)),
+            tuple(each for each in _file_faults(before, after, revision) if each.place.path in focus),
+            sum(new is not None for _, new in pairs),
+            sum(old is None for old, _ in pairs),
+            sum(new is None for _, new in pairs),
+            not_judged([*after.notes, *(note for _, new in pairs if new for note in set(new.verdict.notes))]),
+            tuple(after.targets),
+        )
+
+
+def _once(changes: Iterable[Change]) -> tuple[Change, ...]:
+    """A change that is the same in several overlays or clusters is one change, in all of them."""
+    contexts: dict[Change, set[str]] = {}
+    for change in changes:
+        contexts.setdefault(change._replace(contexts=()), set()).update(filter(None, change.contexts))
+    return tuple(change._replace(contexts=tuple(sorted(names))) for change, names in contexts.items())
+
+
+def _subject(judged: Judged) -> Subject:
+    return Subject(judged.name, shown_path(judged.path), judged.verdict.manifest.origin.line)
+
+
+def _harm(verdict: Verdict) -> int:
+    """From running, through running in part and being held on purpose, to never running and not even existing."""
+    if verdict.outcome not in STOPPED_AT:
+        return _PARTIAL if verdict.outcome == "partial" else 0
+    if verdict.outcome == "rejected":
+        return _REJECTED
+    return _BROKEN if errors(stoppers(verdict.notes)) else _HELD
+
+
+def _direction(old: Verdict | None, new: Verdict) -> Direction:
+    harm = _harm(new)
+    if old is None:
+        return "neither" if harm in (0, _HELD) else "worse"
+    if harm > _harm(old):
+        return "worse"
+    return "better" if harm < _harm(old) and new.outcome in ("ok", "partial") else "neither"
+
+
+def _verdict_change(pair: Pair) -> Iterator[VerdictChange]:
+    old, new = pair
+    before = old.verdict if old else None
+    if new is None:
+        if old and old.verdict.queued:
+            yield VerdictChange(_subject(old), "neither", old.verdict.outcome, None, (), (old.context,))
+        return
+    causes = dict.fromkeys(stoppers(new.verdict.notes))
+    if before is None and not causes:
+        return
+    if before and before.outcome == new.verdict.outcome and _harm(before) >= _harm(new.verdict):
+        return
+    direction, reasons = _direction(before, new.verdict), tuple(map(finding_of, causes))
+    outcomes = (before.outcome if before else None), new.verdict.outcome
+    yield VerdictChange(_subject(new), direction, *outcomes, reasons, (new.context,))
+
+
+def _seat(verdict: Verdict) -> Seat | None:
+    """None where it is not known to run anywhere."""
+    if verdict.outcome in STOPPED_AT or verdict.queued is None or (verdict.queued and not verdict.assignments):
+        return None
+    flavors = {
+        (each.pod_set.name, str(flavor.name)) for each in verdict.assignments for flavor in each.flavors.values()
+    }
+    queue = str(verdict.cluster_queue.name) if verdict.queued and verdict.cluster_queue else None
+    return Seat(queue, tuple(sorted(flavors)), any(each.borrows for each in verdict.assignments))
+
+
+def _move(old: Judged, new: Judged) -> Iterator[Move]:
+    before, after = _seat(old.verdict), _seat(new.verdict)
+    if before and after and before != after:
+        yield Move(_subject(new), before, after, (new.context,))
+
+
+def _quota_changes(pair: Pair) -> Iterator[QuotaChange]:
+    old, new = ({share[:2]: share for share in each.outline.shares} if each and each.outline else {} for each in pair)
+    judged = pair[1] or pair[0]
+    # A rejected edit leaves the cluster's quota as it was.
+    if judged is None or any(each and each.verdict.outcome == "rejected" for each in pair):
+        return
+    for key in new | old:
+        nothing = Share(*key, 0, 0, 0, 0)
+        before, after = old.get(key, nothing), new.get(key, nothing)
+        if (before.own, before.most) != (after.own, after.most):
+            yield QuotaChange(_subject(judged), before, after, (judged.context,))
+
+
+def _deleted_references(new: Judged) -> Iterator[DeletedReference]:
+    world = new.world
+    if not isinstance(world, WorldAfter):
+        return
+    reasons = (note for note in new.verdict.notes if isinstance(note, Reason))
+    named = [(deleted, each.at) for each in reasons if (deleted := world.deletion_behind(each))]
+    for deleted, at in filter(None, [*named, world.deleted_namespace(new.verdict.manifest)]):
+        location = at.manifest.origin.locate(at.path)
+        subject = Subject(ObjectName.of(at.manifest), shown_path(location.file), location.span.line)
+        yield DeletedReference(subject, _name_of(deleted), shown_path(deleted.path), deleted.help, (new.context,))
+
+
+def _name_of(deleted: Deleted) -> ObjectName:
+    return ObjectName(deleted.kind, deleted.name, deleted.namespace)
+
+
+def _immutable_edits(old: Judged, new: Judged) -> Iterator[ImmutableEdit]:
+    # One that went from one overlay or cluster to another is a new object there.
+    if old.context and new.context and old.context != new.context:
+        return
+    manifest = new.verdict.manifest
+    if new.world.index.home(manifest).outside:
+        return
+    for edit in refused_edits(old.verdict, new.verdict, new.world.target(manifest)):
+        location = manifest.origin.locate(edit.at.path)
+        subject = Subject(new.name, shown_path(location.file), location.span.line)
+        yield ImmutableEdit(subject, show_path(edit.field), show_path(edit.at.path), edit.proviso, (new.context,))
+
+
+def _file_faults(before: Side, after: Side, revision: Revision) -> list[Finding]:
+    known = {(note.rule, revision.now(note.at.manifest.origin.file)) for note in errors(before.notes)}
+    fresh = (note for note in errors(after.notes) if (note.rule, note.at.manifest.origin.file) not in known)
+    return merged(map(finding_of, fresh))

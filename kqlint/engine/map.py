@@ -1,0 +1,204 @@
+"""`map`: cohorts, queues and workloads as a forest, each with its verdict."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kqlint.engine.census import Census, censuses, errors, not_judged
+from kqlint.engine.check import NotJudged
+from kqlint.engine.explain import Explained, explained
+from kqlint.engine.survey import TargetUsed
+from kqlint.engine.workers import Progress
+from kqlint.gates.admit.outline import COHORT_MEMBERS, QUEUE_KINDS, STOPPED_AT, Link, Share, outline, queue_above
+from kqlint.kube.kinds import WORKLOAD_KINDS
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Note, Reason
+from kqlint.model.queues import read_flavor
+from kqlint.rules.findings import Finding, ObjectName, finding_of, shown_path
+from kqlint.sources.options import Options
+from kqlint.sources.origin import STDIN
+
+
+@dataclass(eq=False)
+class Node:
+    """One thing on the map. `role` is its kind, or `workload`.
+
+    `state` is its outcome; for a name with no object it is `missing`, `unseen`, or `ok` for a cohort, which needs none.
+    `place` tells it from its namesakes: its overlay or cluster, else its file where that is needed.
+    """
+
+    role: str
+    name: ObjectName
+    state: str
+    place: str = ""
+    verdict: Explained | None = None
+    asked: bool = False
+    parent: Node | None = None
+    children: list[Node] = field(default_factory=list)
+    flavors: list[Node] = field(default_factory=list)
+    shares: tuple[Share, ...] = ()
+    admits: bool = False
+    in_cycle: bool = False
+    node_labels: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_broken(self) -> bool:
+        return self.state == "missing" or self.state in STOPPED_AT or self.in_cycle
+
+
+class QueueMap(NamedTuple):
+    """`roots` are the tops of the trees, then the workloads that are in no queue. `unread` are faults of files."""
+
+    roots: list[Node]
+    flavors: list[Node]
+    unread: tuple[Finding, ...]
+    not_judged: tuple[NotJudged, ...]
+    targets: tuple[TargetUsed, ...]
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [*descend(self.roots), *self.flavors]
+
+
+def descend(nodes: list[Node]) -> Iterator[Node]:
+    """Each before its children. Without recursion, as cohorts may nest to any depth."""
+    pending = nodes[::-1]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += node.children[::-1]
+
+
+def run_map(options: Options, progress: Progress | None = None) -> QueueMap:
+    nodes: list[Node] = []
+    notes: list[Note] = []
+    targets: list[TargetUsed] = []
+    for census in censuses(options, explain=True):
+        drawn = _Forest(census).grown(progress)
+        if options.paths:
+            drawn = _around_the_asked(drawn)
+        if drawn or not targets:
+            targets.append(census.survey.target_used)
+        nodes += drawn
+        focus = census.whole.focus
+        notes += (
+            note for note in census.notes if not isinstance(note, Reason) or note.at.manifest.origin.file in focus
+        )
+    _tell_apart(nodes)
+    nodes.sort(key=_order)
+    for node in nodes:
+        if node.parent:
+            node.parent.children.append(node)
+    return QueueMap(
+        [node for node in nodes if not node.parent and node.role != "ResourceFlavor"],
+        [node for node in nodes if node.role == "ResourceFlavor"],
+        tuple(dict.fromkeys(finding_of(note) for note in errors(notes))),
+        not_judged([*notes, *(gap for node in nodes if node.verdict for gap in node.verdict.gaps)]),
+        tuple(targets),
+    )
+
+
+class _Forest:
+    """The nodes of one cluster. Each is hung where the gates found the name that it gives."""
+
+    def __init__(self, census: Census) -> None:
+        self._members = census.members
+        self._world = census.survey.world
+        self._cluster = census.survey.scope.cluster
+        self._nodes: dict[Hashable, Node] = {}
+        self._unhung: list[tuple[Node, str, tuple[Manifest, ...]]] = []
+
+    def grown(self, progress: Progress | None) -> list[Node]:
+        for done, member in enumerate(self._members):
+            if progress and not done % 100:
+                progress(done, len(self._members))
+            if member.manifest.role in QUEUE_KINDS or member.manifest.role in WORKLOAD_KINDS:
+                self._node(member.manifest).asked = member.asked
+        while self._unhung:
+            self._hang(*self._unhung.pop(0))
+        return list(self._nodes.values())
+
+    def _node(self, manifest: Manifest) -> Node:
+        if manifest in self._nodes:
+            return self._nodes[manifest]
+        world, role = self._world, "workload" if manifest.role in WORKLOAD_KINDS else manifest.role
+        verdict, build = world.verdict(manifest), world.index.home(manifest).build
+        place = self._cluster or (shown_path(build.folder) if build and STDIN not in build.inputs else "")
+        node = Node(role, ObjectName.of(manifest), verdict.outcome, place, explained(verdict, place))
+        self._nodes[manifest] = node
+        if role in ("workload", "LocalQueue"):
+            link = world.ask(lambda _, view: queue_above(verdict, view), manifest)
+            node.parent = self._end_of(link, node) if link else None
+        elif role in COHORT_MEMBERS and verdict.outcome != "rejected":
+            shape = world.ask(outline, manifest)
+            node.flavors = [self._end_of(link, node) for link in shape.flavors]
+            node.shares, node.admits = shape.shares, shape.takes_work and not node.is_broken
+            self._unhung += [(node, shape.cohort, shape.tree)] if shape.cohort else []
+        elif role == "ResourceFlavor" and verdict.outcome != "rejected":
+            node.node_labels = {str(key): str(value) for key, value in read_flavor(manifest).labels.items()}
+        return node
+
+    def _end_of(self, link: Link, holder: Node) -> Node:
+        if link.target is not None and link.target.role == link.kind:
+            return self._node(link.target)
+        name = ObjectName(link.kind, link.name, holder.name.namespace if link.kind == "LocalQueue" else None)
+        key = (name, link.state, holder.place)
+        return self._nodes.setdefault(key, Node(link.kind, name, link.state, holder.place))
+
+    def _hang(self, node: Node, cohort: str, tree: tuple[Manifest, ...]) -> None:
+        defined = next((each for each in tree if each.role == "Cohort" and each.name == cohort), None)
+        if defined is not None:
+            parent = self._node(defined)
+        else:
+            implied = Node("Cohort", ObjectName("Cohort", cohort, None), "ok", node.place)
+            parent = self._nodes.setdefault((cohort, tree), implied)
+            parent.place = parent.place if parent.place == node.place else self._cluster
+        if node in _upwards(parent):
+            for each in _upwards(parent):
+                each.in_cycle = True
+        else:
+            node.parent = parent
+
+
+def _upwards(node: Node | None) -> Iterator[Node]:
+    while node:
+        yield node
+        node = node.parent
+
+
+def _around_the_asked(nodes: list[Node]) -> list[Node]:
+    """What the named paths hold, all below and above it, and the queues that it shares quota with."""
+    chains = {node: list(_upwards(node)) for node in nodes}
+    kept = {
+        each
+        for chain in chains.values()
+        if any(node.asked or any(flavor.asked for flavor in node.flavors) for node in chain)
+        for each in chain
+    }
+    kept |= {node for node, chain in chains.items() if node.role in COHORT_MEMBERS and chain[-1] in kept}
+    kept |= {flavor for node in kept for flavor in node.flavors}
+    return [node for node in nodes if node in kept]
+
+
+def _tell_apart(nodes: Iterable[Node]) -> None:
+    written = [(node, node.verdict) for node in nodes if node.verdict and not node.place]
+    namesakes = Counter(node.name for node, _ in written)
+    for node, verdict in written:
+        node.place = verdict.file if namesakes[node.name] > 1 else ""
+
+
+def _order(node: Node) -> tuple[object, ...]:
+    """A cohort's queues come before its own cohorts, and at the top the cohorts come first."""
+    roles = ("ClusterQueue", "Cohort") if node.parent else ("Cohort", "ClusterQueue")
+    rank = (*roles, "LocalQueue", "workload", "ResourceFlavor").index(node.role)
+    return (
+        rank,
+        "" if node.parent else node.place,
+        node.name.namespace or "",
+        node.name.name,
+        node.name.kind,
+        node.place,
+    )

@@ -1,0 +1,168 @@
+"""The two sides of a diff: every object with its verdict, and which object on one side is which on the other."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from kqlint.engine.census import Census, censuses, errors, take_census
+from kqlint.engine.survey import TargetUsed
+from kqlint.engine.workers import Progress
+from kqlint.errors import CannotRun
+from kqlint.gates.admit.outline import COHORT_MEMBERS, Outline, outline
+from kqlint.gates.verdict import Verdict
+from kqlint.kube.kinds import LOOKED_UP_KINDS
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Note, Reason
+from kqlint.rules.findings import ObjectName, shown_path
+from kqlint.sources.options import Options
+from kqlint.sources.revision import Revision
+from kqlint.sources.scope import project_config
+from kqlint.text.values import Placeholder
+from kqlint.world.deletions import Deleted, WorldAfter
+from kqlint.world.world import World
+
+# Turns a path of a side into the working tree's.
+Rebase = Callable[[str], str]
+
+
+class Judged(NamedTuple):
+    """`path` is in the working tree. `touched` says that the named paths have a part in its verdict."""
+
+    name: ObjectName
+    path: str
+    cluster: str
+    build: str
+    verdict: Verdict
+    outline: Outline | None
+    touched: bool
+    world: World
+
+    @property
+    def context(self) -> str:
+        return self.cluster or (self.build and shown_path(self.build))
+
+
+class Side(NamedTuple):
+    """`definitions` are by cluster, each with whether a build made it. `notes` are about files and builds."""
+
+    objects: list[Judged]
+    definitions: dict[str, dict[Deleted, bool]]
+    notes: list[Note]
+    targets: list[TargetUsed]
+
+
+Pair = tuple[Judged | None, Judged | None]
+
+
+def side_before(revision: Revision, options: Options, progress: Progress | None) -> Side:
+    side = Side([], {}, [], [])
+    try:
+        older = revision.options(options)
+        if options.cluster and options.cluster not in project_config(older).clusters:
+            return side
+        for census in censuses(older):
+            side.definitions[census.survey.scope.cluster] = _definitions(census, revision.now)
+            _add(census, revision.now, side, progress)
+    except CannotRun as error:
+        said = str(error).replace(os.path.relpath(revision.folder) + os.sep, "").replace(revision.folder + os.sep, "")
+        raise CannotRun(f"at {revision.name}: {said}") from error
+    return side
+
+
+def side_after(before: Side, options: Options, progress: Progress | None) -> Side:
+    side = Side([], {}, [], [])
+    for census in censuses(options):
+        survey = census.survey
+        if deleted := list(_deleted(before.definitions.get(survey.scope.cluster, {}), census)):
+            world = WorldAfter(survey.project, options, deleted, survey.world)
+            survey.project, survey.world = world.project, world
+            census = take_census(survey, census.whole)
+        _add(census, str, side, progress)
+    return side
+
+
+def _add(census: Census, rebase: Rebase, side: Side, progress: Progress | None) -> None:
+    focus, cluster, world = census.whole.focus, census.survey.scope.cluster, census.survey.world
+    for done, (manifest, build, asked) in enumerate(census.members):
+        if progress and not done % 100:
+            progress(done, len(census.members))
+        verdict = world.verdict(manifest)
+        is_member = manifest.role in COHORT_MEMBERS and verdict.outcome != "rejected"
+        shape = world.ask(outline, manifest) if is_member else None
+        touched = asked or any(each.origin.file in focus for each in _involved(verdict, shape))
+        name, path = ObjectName.of(manifest), rebase(manifest.origin.file)
+        side.objects.append(Judged(name, path, cluster, rebase(build), verdict, shape, touched, world))
+    side.notes.extend(census.notes)
+    side.targets.append(census.survey.target_used)
+
+
+def _involved(verdict: Verdict, shape: Outline | None) -> Iterator[Manifest]:
+    yield from filter(None, (verdict.local_queue, verdict.cluster_queue))
+    yield from (flavor for each in verdict.assignments for flavor in each.flavors.values())
+    yield from shape.tree if shape else ()
+    for note in verdict.notes:
+        if isinstance(note, Reason):
+            yield from (spot.manifest for spot in (note.at, *note.related))
+
+
+def _definitions(census: Census, rebase: Rebase) -> dict[Deleted, bool]:
+    index, found = census.survey.world.index, {}
+    for kind in sorted(LOOKED_UP_KINDS):
+        for manifest in index.all_of(kind):
+            home, path = index.home(manifest), manifest.origin.file
+            if not home.outside and Placeholder not in (type(manifest.name), type(manifest.namespace)):
+                folder = home.build.folder if home.build else os.path.dirname(path)
+                definition = Deleted(kind, manifest.name, manifest.namespace, rebase(path), rebase(folder))
+                found[definition] = home.build is not None
+    return found
+
+
+def _deleted(earlier: dict[Deleted, bool], census: Census) -> Iterator[Deleted]:
+    """What is merely out of sight is not deleted: its file is excluded or does not parse, or its build fails."""
+    kept = {each._replace(path="") for each in _definitions(census, str)}
+    project, seen = census.survey.project, set(census.whole.files)
+    broken = {note.at.manifest.origin.file for note in errors(census.notes)}
+    built, inputs = {build.folder for build in project.builds}, {file.path: file.raw for file in project.inputs}
+    for each, is_built in earlier.items():
+        if each._replace(path="") in kept or each.path in broken:
+            continue
+        is_unbuilt = is_built and each.folder not in built and os.path.isdir(each.folder)
+        if is_unbuilt and each.kind.encode() in inputs.get(each.path, b""):
+            continue
+        if is_built or each.path in seen or not os.path.exists(each.path):
+            yield each
+
+
+# From the surest to the loosest. After the first, a key counts only where it picks out one object on each side.
+_IDENTITIES: tuple[Callable[[Judged], Hashable], ...] = (
+    lambda each: (each.cluster, each.build, each.path),
+    lambda each: (each.cluster, each.build),
+    lambda each: (each.cluster, each.build, os.path.dirname(each.path)),
+    lambda each: (each.cluster, each.build, os.path.basename(each.path)),
+    lambda each: (each.cluster, each.path),
+    lambda each: each.path,
+    lambda each: None,
+)
+
+
+def paired(before: Sequence[Judged], after: Sequence[Judged]) -> list[Pair]:
+    """An object is followed when its file or overlay is renamed. Namesakes in one file are taken in order."""
+    old, new = dict(enumerate(before)), dict(enumerate(after))
+    earlier: dict[int, Judged] = {}
+    for identity in _IDENTITIES:
+        groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for which, objects in enumerate((old, new)):
+            for number, each in objects.items():
+                groups[each.name, each.verdict.manifest.group, identity(each)][which].append(number)
+        for olds, news in groups.values():
+            if identity is _IDENTITIES[0] or len(olds) == len(news) == 1:
+                for was, now in zip(olds, news, strict=False):
+                    earlier[now] = old.pop(was)
+                    del new[now]
+    return [
+        *((earlier.get(number), each) for number, each in enumerate(after)),
+        *((each, None) for each in old.values()),
+    ]

@@ -1,0 +1,71 @@
+"""`diff` as JSON. Fields may be added; none is taken away or changed."""
+
+from kqlint.engine.diff import Difference, Seat, Subject
+from kqlint.gates.admit.outline import Share
+from kqlint.kube.quantity import show_quantity
+from kqlint.report.json_format import brief_fields, dumped, name_fields, target_fields
+from kqlint.report.style import Paint
+from kqlint.text.values import Fields
+
+
+def render_diff_json(difference: Difference, paint: Paint) -> str:
+    verdicts = [
+        _about(each.subject, each.contexts)
+        | {"direction": each.direction, "before": each.before, "after": each.after}
+        | {"reasons": [brief_fields(reason) for reason in each.reasons]}
+        for each in difference.verdicts
+    ]
+    moves = [
+        _about(each.subject, each.contexts) | {"before": _seat(each.before), "after": _seat(each.after)}
+        for each in difference.moves
+    ]
+    quotas = [
+        _about(each.subject, each.contexts)
+        | {"flavor": each.after.flavor, "resource": each.after.resource}
+        | {"before": _quota(each.before), "after": _quota(each.after)}
+        for each in difference.quotas
+    ]
+    references = [
+        _about(each.subject, each.contexts)
+        | {"deleted": name_fields(each.deleted), "deletedFrom": each.deleted_from, "help": each.help}
+        for each in difference.deleted_references
+    ]
+    edits = [
+        _about(each.subject, each.contexts)
+        | {"field": each.field, "changed": each.changed, "proviso": each.proviso or None}
+        for each in difference.immutable_edits
+    ]
+    return dumped(
+        {
+            "revision": difference.revision,
+            "commit": difference.commit,
+            "worse": difference.is_worse,
+            "verdicts": verdicts,
+            "moves": moves,
+            "quotas": quotas,
+            "deletedReferences": references,
+            "immutableEdits": edits,
+            "fileFaults": [brief_fields(finding) for finding in difference.file_faults],
+            "notJudged": [
+                {"reason": gap.reason, "count": gap.times, "help": gap.help} for gap in difference.not_judged
+            ],
+            "summary": {"objects": difference.objects, "added": difference.added, "removed": difference.removed},
+            "targets": target_fields(difference.targets),
+        }
+    )
+
+
+def _about(subject: Subject, contexts: tuple[str, ...]) -> Fields:
+    return {"object": name_fields(subject.object), "file": subject.file, "line": subject.line, "contexts": contexts}
+
+
+def _seat(seat: Seat) -> Fields:
+    flavors: dict[str, list[str]] = {}
+    for pod_set, flavor in seat.flavors:
+        flavors.setdefault(pod_set, []).append(flavor)
+    return {"clusterQueue": seat.cluster_queue, "flavors": flavors, "borrows": seat.borrows}
+
+
+def _quota(share: Share) -> Fields:
+    amounts = {"guaranteed": share.own, "reachable": share.most}
+    return {name: None if each is None else show_quantity(each, share.resource) for name, each in amounts.items()}

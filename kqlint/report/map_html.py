@@ -1,0 +1,127 @@
+"""`map` as one HTML page that needs nothing else. Its script draws it from JSON, so names are never markup."""
+
+import json
+import os
+import re
+from base64 import b64encode
+from collections import Counter
+from hashlib import sha256
+from typing import get_args
+
+from kqlint.engine.explain import Explained
+from kqlint.engine.map import Node, QueueMap
+from kqlint.gates.admit.outline import STOPPED_AT, Share
+from kqlint.kube.reasons import Gate
+from kqlint.kube.requests import is_extended
+from kqlint.report.excerpts import finding_lines
+from kqlint.report.map_words import Bar, amount, bars, seat_words, shown_shares, state_words, tone
+from kqlint.report.style import Paint, printable
+from kqlint.report.summary import target_lines
+from kqlint.rules.findings import Finding
+from kqlint.text.values import Fields
+
+_PAGE = os.path.join(os.path.dirname(__file__), "page")
+
+
+def render_map_html(queue_map: QueueMap, paint: Paint) -> str:
+    style, script = _read("map.css"), _read("map.js")
+    parts = {
+        "policy": f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}",
+        "style": style,
+        "script": script,
+        # Without `<`, nothing in it can end its element.
+        "data": json.dumps(_data(queue_map), separators=(",", ":")).replace("<", "\\u003c"),
+    }
+    return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], _read("map.html"))
+
+
+def _read(name: str) -> str:
+    with open(os.path.join(_PAGE, name), encoding="utf-8") as file:
+        return file.read()
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
+
+
+def _data(queue_map: QueueMap) -> Fields:
+    ids = {node: number for number, node in enumerate(queue_map.nodes)}
+    drawn = bars(queue_map)
+    resources = Counter(share.resource for _, share in drawn if share.most != 0)
+    return {
+        "nodes": [_node(node, ids, drawn) for node in ids],
+        "resources": [*map(printable, sorted(resources, key=lambda each: (not is_extended(each), -resources[each])))],
+        "unread": [*map(_finding, queue_map.unread)],
+        "notJudged": [[gap.times, printable(gap.reason), printable(gap.help)] for gap in queue_map.not_judged],
+        "targets": list(target_lines(queue_map.targets, Paint())),
+    }
+
+
+def _node(node: Node, ids: dict[Node, int], drawn: dict[tuple[Node, Share], Bar]) -> Fields:
+    kind, name, namespace = (printable(each or "") for each in node.name)
+    flavors = [
+        {"id": ids[flavor], "shares": [_share(share, drawn[node, share]) for share in shown_shares(node, flavor)]}
+        for flavor in node.flavors
+    ]
+    return {
+        "parent": ids[node.parent] if node.parent else None,
+        "role": node.role,
+        "kind": kind,
+        "name": name,
+        "namespace": namespace,
+        "place": printable(node.place),
+        "state": state_words(node),
+        "tone": tone(node),
+        "seat": printable(seat_words(node)),
+        "admits": node.admits,
+        "flavors": flavors,
+        "labels": [printable(f"{key}={value}") for key, value in node.node_labels.items()],
+        "verdict": _verdict(node.verdict, node.role == "workload") if node.verdict else None,
+    }
+
+
+def _share(share: Share, bar: Bar) -> Fields:
+    amounts = {name: amount(getattr(share, name), share.resource) for name in ("own", "lendable", "borrowable", "most")}
+    return {"resource": printable(share.resource), **amounts, "bar": [round(part, 4) for part in bar]}
+
+
+def _verdict(verdict: Explained, is_workload: bool) -> Fields:
+    return {
+        "where": printable(f"{verdict.file}:{verdict.line}"),
+        "gates": _gates(verdict) if is_workload else [],
+        "findings": [*map(_finding, verdict.reasons + verdict.remarks)],
+        "gaps": [[printable(gap.reason), printable(gap.help)] for gap in verdict.gaps],
+    }
+
+
+def _gates(verdict: Explained) -> list[Fields]:
+    """In the order in which it met them: pods that Kueue gates are made before they are admitted."""
+    stop = STOPPED_AT.get(verdict.outcome)
+    met = [*dict.fromkeys([*(step.gate for step in verdict.steps), *filter(None, [stop])])]
+    passed = met[: met.index(stop)] if stop else met if verdict.outcome == "ok" else ["apply"]
+    return [
+        {
+            "name": gate,
+            "result": "stopped"
+            if gate == stop
+            else "skipped"
+            if gate not in met
+            else "passed"
+            if gate in passed
+            else "open",
+            "steps": [[step.depth, printable(step.text)] for step in verdict.steps if step.gate == gate],
+        }
+        for gate in dict.fromkeys([*met, *get_args(Gate)])
+    ]
+
+
+def _finding(finding: Finding) -> Fields:
+    _, *excerpt = finding_lines(finding._replace(help="", details=()), Paint())
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": printable(finding.message),
+        "excerpt": "\n".join(excerpt),
+        "details": [*map(printable, finding.details)],
+        "help": printable(finding.help),
+    }

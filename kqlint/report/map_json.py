@@ -1,0 +1,40 @@
+"""`map` as JSON. Fields may be added; none is taken away or changed."""
+
+from kqlint.engine.map import Node, QueueMap
+from kqlint.gates.admit.outline import Share
+from kqlint.kube.quantity import show_quantity
+from kqlint.report.json_format import brief_fields, dumped, explained_fields, name_fields, target_fields
+from kqlint.report.style import Paint
+from kqlint.text.values import Fields
+
+
+def render_map_json(queue_map: QueueMap, paint: Paint) -> str:
+    ids = {node: number for number, node in enumerate(queue_map.nodes)}
+    return dumped(
+        {
+            "nodes": [_node(node, ids) for node in ids],
+            "unread": [brief_fields(finding) for finding in queue_map.unread],
+            "notJudged": [{"reason": gap.reason, "count": gap.times, "help": gap.help} for gap in queue_map.not_judged],
+            "targets": target_fields(queue_map.targets),
+        }
+    )
+
+
+def _node(node: Node, ids: dict[Node, int]) -> Fields:
+    return {
+        "id": ids[node],
+        "parent": ids[node.parent] if node.parent else None,
+        **name_fields(node.name),
+        "state": node.state,
+        "broken": node.is_broken,
+        "flavors": [ids[flavor] for flavor in node.flavors],
+        "quotas": [_quota(share, node.admits) for share in node.shares],
+        "verdict": explained_fields(node.verdict) if node.verdict else None,
+    }
+
+
+def _quota(share: Share, admits: bool) -> Fields:
+    amounts = {"own": share.own, "lendable": share.lendable, "borrowable": share.borrowable}
+    amounts["largestJob"] = share.most if admits else 0
+    shown = {name: None if each is None else show_quantity(each, share.resource) for name, each in amounts.items()}
+    return {"flavor": share.flavor, "resource": share.resource, **shown}

@@ -1,0 +1,93 @@
+"""`map` as a Mermaid flowchart."""
+
+import re
+from collections.abc import Iterator
+
+from kqlint.engine.map import Node, QueueMap
+from kqlint.report.map_words import (
+    amount,
+    largest_job,
+    outcome_counts,
+    seat_words,
+    shown_shares,
+    state_words,
+    tone,
+    totals,
+)
+from kqlint.report.style import Paint, printable
+
+# Mermaid draws nothing beyond these.
+MOST_EDGES, MOST_CHARACTERS = 500, 50_000
+# From the most detail to the least: which roles are drawn, and whether with their quota.
+_DETAILS = (
+    (("Cohort", "ClusterQueue", "LocalQueue", "ResourceFlavor", "workload"), True),
+    (("Cohort", "ClusterQueue", "LocalQueue", "ResourceFlavor"), True),
+    (("Cohort", "ClusterQueue"), True),
+    (("Cohort", "ClusterQueue"), False),
+    (("Cohort",), False),
+)
+_SHAPES = {"Cohort": "([{}])", "ResourceFlavor": "{{{{{}}}}}", "workload": "({})"}
+_UNPLAIN = r"[^A-Za-z0-9 ,./()?:-]|:(?! )"
+_RED = "stroke:#d1242f,stroke-width:2px"
+_CLASSES = {
+    "error": f"fill:#ffebe9,color:#82071e,{_RED}",
+    "warning": "fill:#fff8c5,color:#633c01,stroke:#bf8700",
+    "note": "stroke-dasharray:4 3",
+}
+
+
+def render_map_mermaid(queue_map: QueueMap, paint: Paint) -> str:
+    for roles, with_quota in _DETAILS:
+        lines = list(_chart(queue_map, roles, with_quota))
+        text = "\n  ".join(["flowchart LR", *lines]) + "\n"
+        if len(text) <= MOST_CHARACTERS and text.count("->") <= MOST_EDGES:
+            break
+    return text
+
+
+def render_map_markdown(queue_map: QueueMap, paint: Paint) -> str:
+    return f"```mermaid\n{render_map_mermaid(queue_map, paint)}```\n\n{totals(queue_map)}\n"
+
+
+def _chart(queue_map: QueueMap, roles: tuple[str, ...], with_quota: bool) -> Iterator[str]:
+    ids = {node: f"n{number}" for number, node in enumerate(queue_map.nodes) if node.role in roles}
+    left_out: dict[Node | None, list[Node]] = {}
+    for node in queue_map.nodes:
+        if node.role == "workload" and node not in ids:
+            above = node.parent
+            while above and above not in ids:
+                above = above.parent
+            left_out.setdefault(above, []).append(node)
+    for node, name in ids.items():
+        lines = [*_label(node, with_quota), *_counted(left_out.get(node, []))]
+        style = f":::{tone(node)}" if tone(node) in _CLASSES else ""
+        yield name + _SHAPES.get(node.role, "[{}]").format(_quoted(lines)) + style
+    if None in left_out or not ids:
+        yield f"rest({_quoted(['Elsewhere', *_counted(left_out[None])] if left_out else [totals(queue_map)])})"
+    edges = [(node.parent, "-->", node) for node in ids if node.parent in ids]
+    edges += [(node, "-.->", flavor) for node in ids for flavor in node.flavors if flavor in ids]
+    yield from (f"{ids[start]} {arrow} {ids[end]}" for start, arrow, end in edges if start)
+    if broken := [str(n) for n, (start, _, end) in enumerate(edges) if end.is_broken or (start and start.is_broken)]:
+        yield f"linkStyle {','.join(broken)} {_RED}"
+    yield from (f"classDef {name} {style}" for name, style in _CLASSES.items())
+
+
+def _label(node: Node, with_quota: bool) -> Iterator[str]:
+    yield node.name.title + (f" ({node.place})" if node.place else "")
+    if node.role == "workload" or state_words(node) != "ok":
+        yield f"{state_words(node)} {seat_words(node)}".rstrip()
+    for flavor in node.flavors if with_quota else ():
+        if largest := largest_job(node, flavor):
+            yield f"largest job on {flavor.name.name}: {largest}"
+        elif own := [f"{amount(each.own, each.resource)} {each.resource}" for each in shown_shares(node, flavor)]:
+            yield f"has on {flavor.name.name}: {', '.join(own)}"
+
+
+def _counted(workloads: list[Node]) -> list[str]:
+    return [f"workloads: {', '.join(outcome_counts(workloads))}"] if workloads else []
+
+
+def _quoted(lines: list[str]) -> str:
+    """All but the plainest characters are written as entities, so that no name is read as Mermaid, Markdown or HTML."""
+    escaped = (re.sub(_UNPLAIN, lambda found: f"#{ord(found[0])};", printable(line)) for line in lines)
+    return '"' + "<br>".join(escaped) + '"'

@@ -1,0 +1,114 @@
+"""`map` as a tree for a terminal."""
+
+from collections.abc import Iterator
+
+from kqlint.engine.map import Node, QueueMap
+from kqlint.gates.admit.outline import Share
+from kqlint.report.map_words import Bar, amount, bars, seat_words, shown_shares, state_words, tone, totals
+from kqlint.report.style import Paint, printable
+from kqlint.report.summary import not_judged_lines, target_lines
+from kqlint.report.text import concise_line
+from kqlint.text.words import plural
+
+_BAR_WIDTH = 16
+_MOST_WELL = 12
+_HEADINGS = ("own", "lendable", "borrowable", "largest job")
+_MARKS = {"good": "✓", "error": "✗", "warning": "!", "note": "?"}
+_LEGEND = "█ own, never lent   ▒ own, lendable   ░ borrowable   ? not in view"
+
+Bars = dict[tuple[Node, Share], Bar]
+
+
+def render_map(queue_map: QueueMap, paint: Paint) -> str:
+    drawn = bars(queue_map)
+    lines = []
+    for root in queue_map.roots:
+        if root.role != "workload":
+            lines += [*_tree(root, drawn, paint), ""]
+    if unqueued := [root for root in queue_map.roots if root.role == "workload"]:
+        lines += [paint("In no queue", "bold"), *_branches(unqueued, drawn, paint), ""]
+    if queue_map.flavors:
+        lines += [paint("Flavors", "bold"), *_branches(queue_map.flavors, drawn, paint), ""]
+    lines += [concise_line(finding, paint) for finding in queue_map.unread]
+    lines += [paint(_LEGEND, "dim")] if drawn else []
+    lines += [*target_lines(queue_map.targets, paint), totals(queue_map)]
+    return "\n".join([*lines, *not_judged_lines(queue_map.not_judged, paint), ""])
+
+
+def _tree(root: Node, drawn: Bars, paint: Paint) -> list[str]:
+    return [*_own_lines(root, "", "", drawn, paint), *_branches(root.children, drawn, paint)]
+
+
+def _branches(children: list[Node], drawn: Bars, paint: Paint) -> Iterator[str]:
+    pending = _twigs(children, "")
+    while pending:
+        node, lead, margin = pending.pop()
+        if isinstance(node, str):
+            yield paint(lead + node, "dim")
+        else:
+            yield from _own_lines(node, lead, margin, drawn, paint)
+            pending += _twigs(node.children, margin)
+
+
+def _twigs(children: list[Node], margin: str) -> list[tuple[Node | str, str, str]]:
+    """Last first. A long run of workloads that are fine is cut short; one that is not fine never is."""
+    cut = set([node for node in children if node.role == "workload" and node.state == "ok"][_MOST_WELL:])
+    shown: list[Node | str] = [node for node in children if node not in cut]
+    shown += [f"and {plural(len(cut), 'more workload')}, all ok"] if cut else []
+    return [
+        (node, margin + ("├─ " if number else "└─ "), margin + ("│  " if number else "   "))
+        for number, node in enumerate(reversed(shown))
+    ]
+
+
+def _own_lines(node: Node, lead: str, margin: str, drawn: Bars, paint: Paint) -> Iterator[str]:
+    style = tone(node)
+    is_plain = node.role != "workload" and state_words(node) == "ok"
+    title = paint(node.name.title, "error" if node.is_broken else "" if node.role == "workload" else "bold")
+    parts = [title if is_plain else f"{paint(_MARKS[style], style)} {title}: {paint(state_words(node), style)}"]
+    parts += [paint(seat_words(node))] if seat_words(node) else []
+    asides = [", ".join(f"{key}={value}" for key, value in node.node_labels.items()), node.place and f"({node.place})"]
+    yield paint(lead, "dim") + " ".join([*parts, *(paint(aside, "dim") for aside in asides if aside)])
+    inner = paint(margin + ("│  " if node.children else "   "), "dim")
+    yield from (inner + line for line in (*_causes(node, paint), *_table(node, drawn, paint)))
+
+
+def _causes(node: Node, paint: Paint) -> Iterator[str]:
+    """A cause that stops a queue is told there, and not again for all that hang from it."""
+    above = node.parent.verdict.reasons if node.parent and node.parent.verdict else ()
+    for reason in node.verdict.reasons if node.verdict else ():
+        if reason not in above:
+            yield f"{paint(reason.message)} {paint(f'({reason.file}:{reason.line})', 'dim')}"
+
+
+def _table(node: Node, drawn: Bars, paint: Paint) -> Iterator[str]:
+    rows = []
+    for flavor in node.flavors:
+        name = flavor.name.name if flavor.state == "ok" else f"{flavor.name.name} ({state_words(flavor)})"
+        for number, share in enumerate(shown_shares(node, flavor)):
+            rows.append((printable("" if number else name), flavor.is_broken, printable(share.resource), share))
+    if not rows:
+        return
+    names, resources = max(len(row[0]) for row in rows), max(len(row[2]) for row in rows)
+    headings = _HEADINGS if node.role == "ClusterQueue" else _HEADINGS[:1]
+    cells = [_numbers(node, row[3])[: len(headings)] for row in rows]
+    widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
+    yield " " * (names + resources + _BAR_WIDTH + 6) + paint("  ".join(map(str.rjust, headings, widths)), "dim")
+    for (name, is_broken, resource, share), numbers in zip(rows, cells, strict=True):
+        flavor_cell = paint(name.ljust(names), "error" if is_broken else "")
+        bar = paint(_bar(drawn[node, share]).ljust(_BAR_WIDTH), "frame")
+        yield "  ".join([flavor_cell, resource.ljust(resources), bar, *map(str.rjust, numbers, widths)])
+
+
+def _numbers(node: Node, share: Share) -> list[str]:
+    amounts = [amount(each, share.resource) for each in (share.own, share.lendable, share.borrowable, share.most)]
+    return amounts if node.admits else [*amounts[:3], "none"]
+
+
+def _bar(bar: Bar) -> str:
+    text, filled = "", 0.0
+    for part, block in zip(bar, "█▒░", strict=True):
+        filled += part
+        text += block * max(round(filled * _BAR_WIDTH) - len(text), 1 if part else 0)
+    # A sliver is drawn as one block, which the longest part pays for.
+    return text.replace(max("█▒░", key=text.count), "", max(0, len(text) - _BAR_WIDTH))

@@ -1,0 +1,86 @@
+"""What every picture of the map says in the same way: states, amounts, bars and totals."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kqlint.engine.map import Node, QueueMap, descend
+from kqlint.gates.admit.outline import Share
+from kqlint.kube.quantity import show_quantity
+from kqlint.text.words import listed, plural
+
+_STATES = {"missing": "does not exist", "unseen": "not in view"}
+_TONES = {"ok": "good", "partial": "warning", "unknown": "note", "unseen": "note"}
+
+
+class Bar(NamedTuple):
+    """Parts of 1: own quota that is never lent, own quota that may be, and what can be borrowed."""
+
+    kept: float
+    lendable: float
+    borrowable: float
+
+
+def state_words(node: Node) -> str:
+    if node.in_cycle:
+        return "its own ancestor"
+    if node.role == "ClusterQueue" and node.state == "ok" and not node.admits:
+        return "takes no work"
+    return _STATES.get(node.state, node.state)
+
+
+def tone(node: Node) -> str:
+    return "error" if node.is_broken else _TONES[node.state]
+
+
+def amount(value: int | None, resource: str) -> str:
+    return "?" if value is None else show_quantity(value, resource)
+
+
+def shown_shares(node: Node, flavor: Node) -> list[Share]:
+    """Every flavor must list every resource of its group, so many hold nothing at all."""
+    return [share for share in node.shares if share.flavor == flavor.name.name and share.most != 0]
+
+
+def largest_job(node: Node, flavor: Node) -> str:
+    shares = shown_shares(node, flavor) if node.admits else []
+    return ", ".join(f"{amount(share.most, share.resource)} {share.resource}" for share in shares)
+
+
+def seat_words(workload: Node) -> str:
+    """Such as `on a100, borrowing`."""
+    pod_sets = workload.verdict.pod_sets if workload.verdict else ()
+    flavors = dict.fromkeys(flavor for each in pod_sets for flavor in each.flavors.values())
+    borrowing = ", borrowing" if any(each.borrows for each in pod_sets) else ""
+    return f"on {listed(flavors)}{borrowing}" if flavors else ""
+
+
+def bars(queue_map: QueueMap) -> dict[tuple[Node, Share], Bar]:
+    """Within one tree, the bars of a resource have one scale."""
+    found = {}
+    for root in queue_map.roots:
+        shares = [(node, share) for node in descend([root]) for share in node.shares]
+        longest: dict[str, int] = {}
+        for _, share in shares:
+            longest[share.resource] = max(longest.get(share.resource, 1), share.most or share.own or 0)
+        for node, share in shares:
+            own, lendable, borrowable = (
+                (each or 0) / longest[share.resource] for each in (share.own, share.lendable, share.borrowable)
+            )
+            found[node, share] = Bar(max(0, own - lendable), min(own, lendable), min(1, borrowable))
+    return found
+
+
+def totals(queue_map: QueueMap) -> str:
+    nodes = [node for node in queue_map.nodes if node.verdict or node.role == "Cohort"]
+    if not nodes:
+        return "Mapped nothing, as there is no queue or workload here"
+    roles = Counter(node.role for node in nodes)
+    nouns = {"Cohort": "cohort", "ClusterQueue": "ClusterQueue", "LocalQueue": "LocalQueue", "workload": "workload"}
+    counted = listed(plural(roles[role], noun) for role, noun in nouns.items() if roles[role])
+    outcomes = ", ".join(outcome_counts([node for node in nodes if node.role == "workload"]))
+    return f"Mapped {counted or plural(len(nodes), 'flavor')}" + (f": {outcomes}" if outcomes else "")
+
+
+def outcome_counts(nodes: list[Node]) -> Iterator[str]:
+    return (f"{count} {state}" for state, count in Counter(node.state for node in nodes).most_common())
