@@ -14,14 +14,14 @@ _OLD_DEFAULTS: dict[str, Fields] = {
 }
 
 
-def convert_configuration(plan: Plan, was_old: bool, target: Version) -> None:
+def convert_configuration(plan: Plan, was_old: bool, target: Version, has_gate_flags: bool) -> None:
     """One that already says v1beta2 has its sections converted only where they still have `enable`."""
     had_pods_ready = _PODS_READY in plan.fields()
     for section in _OLD_DEFAULTS:
         if section in plan.fields() and (was_old or "enable" in plan.fields(section)):
             _switch(plan, section)
     if target >= _PODS_READY_ON_BY_DEFAULT and _PODS_READY not in plan.fields():
-        _keep_pods_ready_off(plan, had_pods_ready, was_old)
+        _keep_pods_ready_off(plan, had_pods_ready, was_old, has_gate_flags)
     plan.drop(("queueVisibility",), "v1beta2 has no such field; the visibility API replaces it")
     _pod_options(plan)
 
@@ -43,12 +43,17 @@ def _switch(plan: Plan, section: str) -> None:
     plan.drop((section, "enable"), "in v1beta2 the section itself turns it on")
 
 
-def _keep_pods_ready_off(plan: Plan, was_written: bool, was_old: bool) -> None:
+def _keep_pods_ready_off(plan: Plan, was_written: bool, was_old: bool, has_gate_flags: bool) -> None:
     if plan.get("featureGates", _OFF_SWITCH) is not None:
         return
+    if was_written and has_gate_flags:
+        message = f"only a gate keeps {_PODS_READY} off from Kueue 0.19 on, and these values set the gates elsewhere"
+        help = f"add {_OFF_SWITCH} to `controllerManager.featureGates`, delete this section, and migrate again"
+        raise plan.refusal((_PODS_READY,), message, help)
     if was_written:
+        caveat = "" if plan.get("featureGates") else "; Kueue will not start if it is given --feature-gates too"
         plan.set(("featureGates", _OFF_SWITCH), True)
-        plan.note((_PODS_READY,), f"added the gate {_OFF_SWITCH}, which keeps {_PODS_READY} off from Kueue 0.19 on")
+        plan.note((_PODS_READY,), f"added the gate {_OFF_SWITCH}, which keeps that off from Kueue 0.19 on{caveat}")
     elif was_old and not plan.partial:
         plan.note(
             (), f"from Kueue 0.19 on, v1beta2 turns {_PODS_READY} on by default; the gate {_OFF_SWITCH} keeps it off"

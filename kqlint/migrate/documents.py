@@ -27,6 +27,7 @@ _OLD_WORDS = (
 _KUSTOMIZE_WORDS = ("patch", "fieldPath")
 # The server writes these, and Kueue's own conversion leaves them.
 _SERVER_RECORDS = frozenset({"managedFields", "ownerReferences", "kubectl.kubernetes.io/last-applied-configuration"})
+_TELLING_KEYS = frozenset({"kind", "target", "select", "group", "apiVersions"})
 _UNPROVED = "the edit cannot be made safely in the way that this is written"
 _MOST_STRINGS_DEEP = 4
 
@@ -35,12 +36,14 @@ class Context(NamedTuple):
     """`is_patch`: kustomize lays the text over an object. `selects` is the Kueue kind of that object, "" for any.
 
     `depth` counts the strings around the text. In one that is no patch, only Kueue's Configuration is a manifest.
+    `has_gate_flags`: the Helm values around it put feature gates on Kueue's command line.
     """
 
     target: Version = DEFAULT_KUEUE
     is_patch: bool = False
     selects: str | None = None
     depth: int = 0
+    has_gate_flags: bool = False
 
     @property
     def settings_only(self) -> bool:
@@ -75,13 +78,19 @@ def may_need_work(source: str) -> bool:
 def _unread(text: str, problem: Unreadable, context: Context) -> list[Remark]:
     group = r"config\." if context.settings_only else r"(?:config\.)?"
     source = text[problem.start : problem.end]
-    old = re.search(rf"(?m)^[^#\n]{{0,200}}apiVersion[\s\"':]+{group}{OLD_VERSION}", source)
+    old = re.search(rf"(?m)(?:^|\r)[^#\r\n]{{0,200}}apiVersion[\s\"':]+{group}{OLD_VERSION}", source)
     if old is None:
         return []
     if problem.templated:
         line = 1 + text.count("\n", 0, problem.start + old.end())
         return [Remark("left", line, "A template", "it is not YAML until it is filled in", "migrate it by hand")]
     return [Remark("left", problem.line, "A document", f"it cannot be read: {problem.cause}", problem.help)]
+
+
+def _is_object(fields: Fields, place: KeyPath) -> bool:
+    """A policy's `paramKind` looks like one, but the policy's expressions read the fields of that version."""
+    is_typed = isinstance(fields.get("apiVersion"), str) and isinstance(fields.get("kind"), str)
+    return is_typed and place[-1:] != ("paramKind",)
 
 
 class _Migration:
@@ -114,24 +123,28 @@ class _Migration:
             if type(item) is dict or type(item) is list:
                 if step not in _SERVER_RECORDS:
                     self._visit(item, (*place, step))
-            elif step == "patch" or (isinstance(item, str) and "kueue.x-k8s.io/v" in item and step != "apiVersion"):
+            elif step == "apiVersion" and _is_object(value, place):
+                continue
+            elif step == "patch" or (isinstance(item, str) and "kueue.x-k8s.io/v" in item):
                 self._string(value, (*place, step))
-        if type(value) is dict and ("kind" in value or "target" in value or "select" in value or "group" in value):
+        if type(value) is dict and not _TELLING_KEYS.isdisjoint(value):
             self._mapping(value, place)
 
     def _mapping(self, fields: Fields, place: KeyPath) -> None:
-        api_version, kind = fields.get("apiVersion"), fields.get("kind")
         group = CONFIG_GROUP if self._context.settings_only else ""
-        if isinstance(api_version, str) and isinstance(kind, str) and api_version.startswith(group):
+        if _is_object(fields, place) and fields["apiVersion"].startswith(group):
             name = dig(fields, "metadata", "name") or dig(fields, "metadata", "generateName") or fields.get("name")
-            subject = f"{kind} {name or ''}".rstrip()
-            self._carry_out(place, subject, lambda plan: convert_object(plan, self._context.target))
+            subject = f"{fields['kind']} {name or ''}".rstrip()
+            target, has_gate_flags = self._context.target, self._context.has_gate_flags
+            self._carry_out(place, subject, lambda plan: convert_object(plan, target, has_gate_flags))
         if self._context.settings_only:
             return
         if "path" in fields and patches.kind_selected(fields.get("target")) is not None:
             self._carry_out(place, "The patch's target", lambda plan: patches.convert_selector(plan, ("target",)))
         elif "select" in fields or place[-1:] == ("source",):
             self._carry_out(place, "The replacement", patches.convert_replacement)
+        elif KUEUE_GROUP in str(fields.get("apiGroups")) and fields.get("apiVersions") == ["v1beta1"]:
+            self._mention((*place, "apiVersions"))
 
     def _string(self, holder: Any, place: KeyPath) -> None:
         text, inner = holder[place[-1]], self._context._replace(depth=self._context.depth + 1)
@@ -142,10 +155,14 @@ class _Migration:
             if not self._context.settings_only:
                 self._nested_text(text, place, inner._replace(is_patch=True, selects=selects))
         elif CONFIG_GROUP in text and "apiVersion" in text:
-            self._nested_text(text, place, inner._replace(is_patch=False, selects=None))
+            flags = bool(dig(self._document.data, *place[:-2], "controllerManager", "featureGates"))
+            self._nested_text(text, place, inner._replace(is_patch=False, selects=None, has_gate_flags=flags))
         elif re.search(OLD_VERSION, text):
-            message = "this text names an old version of Kueue's API, and is not rewritten"
-            self._remarks.append(Remark("note", self._line(place), show_path(place), message))
+            self._mention(place)
+
+    def _mention(self, place: KeyPath) -> None:
+        message = "this names an old version of Kueue's API, and is not rewritten"
+        self._remarks.append(Remark("note", self._line(place), show_path(place), message))
 
     def _nested_text(self, text: str, place: KeyPath, context: Context) -> None:
         """A patch that is left keeps its target as it is, too."""
@@ -168,7 +185,7 @@ class _Migration:
 
     def _carry_out(self, place: KeyPath, subject: str, convert: Callable[[Plan], None]) -> bool:
         """All of an object's edits or none. False if it is left for a person."""
-        plan = Plan(self._document, place, partial=self._context.is_patch and not place)
+        plan = Plan(self._text, self._document, place, partial=self._context.is_patch and not place)
         try:
             convert(plan)
             if plan.edits and not self._editor.edit(place, plan.edits):

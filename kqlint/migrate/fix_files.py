@@ -4,13 +4,14 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from kqlint.engine.check import Report
+from kqlint.engine.check import Report, run_check
 from kqlint.errors import CannotRun
 from kqlint.migrate.files import leads_outside, read_bytes, rewrite
 from kqlint.migrate.fixes import apply_fixes
 from kqlint.rules.findings import Finding
+from kqlint.sources.files import KUSTOMIZATION_NAMES
 from kqlint.sources.options import Options
-from kqlint.sources.scope import project_config, whole_scope
+from kqlint.sources.scope import Scope, project_config, whole_scope
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
 
@@ -22,11 +23,10 @@ def fix_files(options: Options, run: Callable[[], Report]) -> Iterator[Finding]:
     """Gives each finding once it is fixed on disk."""
     scope = whole_scope(options, project_config(options))
     for _ in range(_MOST_ROUNDS):
+        findings = [finding for finding in run().findings if _may_write(finding.place.path, scope)]
         by_file: dict[str, list[Finding]] = defaultdict(list)
-        for finding in run().findings:
-            path = finding.place.path
-            if finding.edits and path in scope.focus and (path in scope.named or not leads_outside(path, scope.root)):
-                by_file[path].append(finding)
+        for finding in (*(each for each in findings if each.edits), *_in_sources(findings, options)):
+            by_file[finding.place.path].append(finding)
         # A file and a link to it have the same findings, whose offsets hold for only one rewrite.
         distinct = {os.path.realpath(path): path for path in by_file}
         progressed = False
@@ -36,6 +36,33 @@ def fix_files(options: Options, run: Callable[[], Report]) -> Iterator[Finding]:
                 yield finding
         if not progressed:
             return
+
+
+def _may_write(path: str, scope: Scope) -> bool:
+    return path in scope.focus and (path in scope.named or not leads_outside(path, scope.root))
+
+
+def _in_sources(findings: list[Finding], options: Options) -> list[Finding]:
+    """A built object has no text to edit. Its fault is fixed where the source file has the same one by itself.
+
+    No list is put in order there: a JSON patch may name its items by number.
+    """
+    built = {
+        (each.rule, each.severity, each.place.path, each.place.span): each.place.path
+        for each in findings
+        if each.contexts and not each.edits and os.path.basename(each.place.path) not in KUSTOMIZATION_NAMES
+    }
+    if not built:
+        return []
+    paths = tuple(sorted(set(built.values())))
+    alone = run_check(options._replace(paths=paths, closed_world=True, context=(), config=None, cluster=None))
+    return [
+        each
+        for each in alone.findings
+        if (each.rule, each.severity, each.place.path, each.place.span) in built
+        and each.edits
+        and all(edit.fix.action != "reorder" for edit in each.edits)
+    ]
 
 
 def _fix_file(path: str, findings: list[Finding]) -> list[Finding]:

@@ -32,7 +32,7 @@ class _Unwritten(NamedTuple):
         return Location(self.file, Span(1, 1, 1, 1), "")
 
 
-def convert_object(plan: Plan, target: Version) -> None:
+def convert_object(plan: Plan, target: Version, has_gate_flags: bool) -> None:
     api_version, kind = plan.data["apiVersion"], plan.data["kind"]
     if KUEUE_GROUP in api_version:
         api_version, kind = plan.get("apiVersion"), plan.get("kind")
@@ -52,7 +52,7 @@ def convert_object(plan: Plan, target: Version) -> None:
     elif version != "v1beta2":
         return
     if kind == "Configuration":
-        convert_configuration(plan, was_old, target)
+        convert_configuration(plan, was_old, target, has_gate_flags)
     elif kind.endswith("List"):
         _convert_untyped_items(plan, kind.removesuffix("List"))
     else:

@@ -23,12 +23,13 @@ class Plan:
     `partial` says that the object is a patch, in which a missing field means "as it is" and a null "take it out".
     """
 
-    def __init__(self, document: Document, place: KeyPath, partial: bool = False) -> None:
+    def __init__(self, text: str, document: Document, place: KeyPath, partial: bool = False) -> None:
         self.place = place
         self.partial = partial
         self.original = self.data = dig(document.data, *place)
         self.edits: list[Edit] = []
         self.notes: list[tuple[KeyPath, str]] = []
+        self._text = text
         self._document = document
 
     def get(self, *path: str | int) -> Any:
@@ -93,11 +94,21 @@ class Plan:
             self._add(Edit("rename", path, key))
             return
         self.require_fixed(*path[:-1])
+        if parent[key] is None and not self.partial:
+            self.drop((*path[:-1], key))
+            self._add(Edit("rename", path, key))
+            return
         if self.get(*path) not in (None, parent[key]):
             raise self.refusal(path, f"it has both `{path[-1]}` and `{key}`, and they differ", f"keep only `{key}`")
         self.drop(path, f"`{key}` says the same")
 
     def wrap(self, path: KeyPath, key: str) -> None:
+        if isinstance(path[-1], int) and isinstance(self.get(*path), Placeholder):
+            from kqlint.text.spans import is_bare_in_brackets
+
+            if is_bare_in_brackets(self._text, self._document, self.place + path):
+                message = f"a template may write several items of {_named(path[:-1])} here"
+                raise self.refusal(path, message, "put it in quotes if it is one name, or else migrate it by hand")
         self._add(Edit("wrap", path, key))
 
     def move(self, path: KeyPath, to: KeyPath) -> None:

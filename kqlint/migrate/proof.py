@@ -43,7 +43,7 @@ def _template_holds(old: str, new: str, intended: Any) -> bool:
 def _json(text: str) -> Any:
     """JSON has a reader of its own, which also shows that it is still JSON."""
     try:
-        return json.loads(text) if text.lstrip().startswith("{") else _REFUSED
+        return json.loads(text) if text.lstrip().startswith(("{", "[")) else _REFUSED
     except ValueError:
         return _REFUSED
 

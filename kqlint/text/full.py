@@ -11,7 +11,7 @@ from kqlint.text.masks import mask, unmasked
 from kqlint.text.placeholders import marked, may_hold_placeholder
 from kqlint.text.problems import Fault, Unreadable
 
-_CONTENT = r"(?m)^[ \t]*(?!\.\.\.\s)(?=[^\s#])"
+_CONTENT = r"(?m)(?:^|(?<=\r))[ \t]*(?!\.\.\.\s)(?=[^\s#])"
 
 
 class FullReader:
@@ -73,6 +73,9 @@ class FullReader:
         rest = content.search(source[end:]) if end >= 0 else None
         if rest is None:
             return document, None
+        if re.search(r"\r---", source):
+            cause = "lines end with a carriage return alone, so kubectl sees no `---` and reads only the first document"
+            return document, Fault(cause, "save the file with LF or CRLF line ends", end + rest.end())
         help = "put `---` between documents, and start every line of a document at the same column or further in"
         return document, Fault("kubectl ignores this, because the document ended above it", help, end + rest.end())
 

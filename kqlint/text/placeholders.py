@@ -14,6 +14,7 @@ PLACEHOLDER = "|".join(
         r"\{%" + _BRACED + r"%\}",
         r"[$%]\{" + _BRACED + r"\}",
         rf"\$(?!(?:{_DIRECTIVE_KEYS})\b)[A-Za-z_][A-Za-z0-9_]*",
+        r"\$\([^()\n]+\)",
         r"<[A-Za-z](?:[\w ./|:-]{0,80}[\w.])?>",
         r"__[A-Z][A-Z0-9_-]{0,80}__",
     )

@@ -83,3 +83,9 @@ def written_scalar(text: str, document: Document, path: KeyPath) -> str | None:
     entries = trail(_tree(text, document.start, document.end, document.masked), path)
     node = entries[-1].value.target if path and len(entries) == len(path) else None
     return node.text if node and node.kind == "scalar" else None
+
+
+def is_bare_in_brackets(text: str, document: Document, path: KeyPath) -> bool:
+    """Whether a value has no quotes and stands in a flow collection, where a comma in it would end it."""
+    entries = trail(_tree(text, document.start, document.end, document.masked, True), path)
+    return len(entries) == len(path) and bool(entries[-1].parent.style) and not entries[-1].value.style

@@ -6,15 +6,15 @@ from typing import Any
 
 from kqlint.text.draft import Draft, Patch
 from kqlint.text.emit import flow_text, scalar_text
-from kqlint.text.nodes import Entry, Node
+from kqlint.text.nodes import Entry, Node, walk
 
 _COMMA = r"(?:\s|(?<=\s)#[^\n]*\n)*,"
 
 
 def quote_of(draft: Draft, node: Node) -> str:
     """Double quotes where the keys have them, so that JSON stays JSON."""
-    keyed = node if node.kind == "mapping" and node.entries else draft.root
-    key = keyed.entries[0].key if keyed.entries else None
+    entries = node.entries if node.kind == "mapping" and node.entries else (entry for _, entry in walk(draft.root))
+    key = next((entry.key for entry in entries if entry.key), None)
     return '"' if key and key.style == '"' else ""
 
 

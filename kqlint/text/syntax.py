@@ -7,6 +7,11 @@ from kqlint.text.problems import Fault, too_deep
 _QUOTE = "put the whole value in quotes"
 _ALIGN = "line it up with the entries beside it"
 _KEY = r"""[ -]*(?:"[^"]*"|'[^']*'|[^\s"'#\[{][^#]*?):(?: +|$)"""
+_PASTED = (
+    (r" *(?=```)", "this is a Markdown code fence", "delete the fence lines"),
+    (r" *(?=//|/\*)", "neither YAML nor JSON has this kind of comment", "delete it, or in YAML start it with `#`"),
+    (r"[ -]*(?:[\w./-]+:)?(?=\xa0)", "a no-break space stands where a space belongs", "type a plain space there"),
+)
 
 
 def describe(source: str, problem: str, context: str, at: int, opened: int) -> Fault:
@@ -16,6 +21,7 @@ def describe(source: str, problem: str, context: str, at: int, opened: int) -> F
         return too_deep(at)
     return (
         _tab(source, problem, at)
+        or _pasted(source, at, opened)
         or _quoting(source, problem, context, at, opened)
         or _brackets(source, context, at, opened)
         or _layout(source, problem, context, at, opened)
@@ -41,6 +47,17 @@ def _tab(source: str, problem: str, at: int) -> Fault | None:
     if "tab character" not in problem and source[at : at + 1] != "\t":
         return None
     return Fault("a tab is used for indentation, which YAML does not allow", "indent with spaces", at)
+
+
+def _pasted(source: str, at: int, opened: int) -> Fault | None:
+    """What comes along from a web page or a chat, near the fault or on the first line."""
+    start, line = _line_around(source, at)
+    above = _line_around(source, max(start - 1, 0))
+    for offset, text in ((start, line), above, _line_around(source, opened), _line_around(source, 0)):
+        for pattern, cause, help in _PASTED:
+            if found := re.match(pattern, text[:1000]):
+                return Fault(cause, help, offset + found.end())
+    return None
 
 
 def _quoting(source: str, problem: str, context: str, at: int, opened: int) -> Fault | None:

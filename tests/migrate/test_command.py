@@ -39,10 +39,11 @@ def test_a_file_is_saved_the_way_it_was(way, tmp_path):
 
 
 @pytest.mark.parametrize("layout", [{}, {"indent": 4}, {"indent": "\t"}, {"separators": (",", ":")}])
-@pytest.mark.parametrize("in_list", [False, True])
-def test_json_stays_json(layout, in_list, tmp_path):
+@pytest.mark.parametrize("shape", ["object", "List", "array"])
+def test_json_stays_json(layout, shape, tmp_path):
     def whole(queue):
-        return {"apiVersion": "v1", "kind": "List", "items": [queue, queue]} if in_list else queue
+        listed = {"apiVersion": "v1", "kind": "List", "items": [queue, queue]}
+        return {"object": queue, "List": listed, "array": [queue]}[shape]
 
     before = json.dumps(whole(JSON_QUEUE), **layout)
     write_files(tmp_path, {"queue.json": before.encode()})
@@ -163,6 +164,12 @@ def test_an_unreadable_file_is_refused_when_named_and_reported_when_met(tmp_path
     assert (named.exit_code, "cannot read binary.yaml: the file is binary" in named.stderr) == (2, True)
     assert (met.exit_code, "binary.yaml:1: left" in met.stdout) == (1, True)
     assert (tmp_path / "queue.yaml").read_text() == MIGRATED_QUEUE
+
+
+def test_documents_that_kubectl_cannot_tell_apart_are_not_passed_over(tmp_path):
+    write_files(tmp_path, {"queues.yaml": f"# two\n{QUEUE}---\n{QUEUE}".replace("\n", "\r").encode()})
+    result = run("migrate", folder=tmp_path)
+    assert (result.exit_code, "carriage return alone" in result.stdout) == (1, True)
 
 
 def test_control_characters_do_not_reach_the_terminal(tmp_path):

@@ -145,3 +145,28 @@ def test_a_switch_left_in_a_v1beta2_configuration_is_taken_out():
     <   enable: true
         preemptionStrategies: [LessThanInitialShare]
     """)
+
+
+def test_no_gate_is_added_where_the_chart_puts_gates_on_the_command_line():
+    line, message = left_alone("""
+        controllerManager:
+          featureGates: [{name: PartialAdmission, enabled: true}]
+        managerConfig:
+          controllerManagerConfigYaml: |-
+            apiVersion: config.kueue.x-k8s.io/v1beta1
+            kind: Configuration
+            waitForPodsReady: {enable: false}
+        """)
+    assert (line, message.endswith("these values set the gates elsewhere")) == (7, True)
+
+
+def test_a_configuration_in_a_generators_literal_is_migrated():
+    assert_migrates("""
+      configMapGenerator:
+      - name: kueue-manager-config
+        literals:
+        - |
+    <     config.yaml=apiVersion: config.kueue.x-k8s.io/v1beta1
+    >     config.yaml=apiVersion: config.kueue.x-k8s.io/v1beta2
+          kind: Configuration
+    """)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.migrate.support import sides
-from tests.support import run, write_files
+from tests.support import needs, run, write_files
 
 QUEUES = """
       apiVersion: kueue.x-k8s.io/v1beta2
@@ -149,3 +149,15 @@ def test_a_value_keeps_its_digits_and_a_linked_file_is_fixed_once(tmp_path):
 def test_stdin_cannot_be_fixed_in_place(tmp_path):
     result = run("check", "--fix", "-", folder=tmp_path, stdin=QUOTING[0])
     assert (result.exit_code, "cannot read stdin" in result.stderr) == (2, True)
+
+
+@needs("kustomize")
+def test_the_source_of_an_overlay_is_fixed_but_its_lists_keep_their_order(tmp_path):
+    job = sides(JOB)[1]
+    unlimited = job[: job.index("          limits:")]
+    files = {
+        "kustomization.yaml": "resources: [job.yaml, queues.yaml]\nnamespace: lab\n",
+        "queues.yaml": sides(QUEUES)[0],
+    }
+    result, after = fixed(tmp_path, files | {"job.yaml": unlimited})
+    assert (result.exit_code, after) == (1, files | {"job.yaml": job})

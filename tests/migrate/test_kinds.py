@@ -251,3 +251,30 @@ def test_a_label_overrules_the_annotation():
     <   annotations: {kueue.x-k8s.io/queue-name: slow}
     """)
     assert [(line, "names fast" in message) for line, message in notes] == [(5, True)]
+
+
+def test_an_empty_new_name_gives_way_to_the_old_one():
+    assert_migrates("""
+      apiVersion: kueue.x-k8s.io/v1beta2
+      kind: ClusterQueue
+      spec:
+    <   cohort: labs
+    <   cohortName:
+    >   cohortName: labs
+    """)
+
+
+def test_what_only_names_the_old_version_stays_and_is_pointed_out():
+    notes = assert_migrates("""
+      apiVersion: admissionregistration.k8s.io/v1
+      kind: ValidatingAdmissionPolicy
+      metadata:
+        annotations: {url: /apis/kueue.x-k8s.io/v1beta1/workloads}
+      spec:
+        paramKind: {apiVersion: kueue.x-k8s.io/v1beta1, kind: ClusterQueue}
+        matchConstraints:
+          resourceRules:
+          - apiGroups: [kueue.x-k8s.io]
+            apiVersions: [v1beta1]
+    """)
+    assert [line for line, _ in notes] == [4, 6, 10]

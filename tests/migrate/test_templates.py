@@ -1,3 +1,5 @@
+import pytest
+
 from tests.migrate.support import OLD, assert_migrates, left_alone
 
 
@@ -109,3 +111,18 @@ def test_branches_in_an_object_that_is_not_kueues_need_nobody():
 def test_a_template_that_is_no_yaml_is_reported_at_its_old_version():
     text = "Run this:\n{{ if .x }}\n```\n" + OLD + "kind: LocalQueue\n```\n{{ end }}\n"
     assert left_alone(text) == (4, "it is not YAML until it is filled in")
+
+
+@pytest.mark.parametrize("item", ["${CHECKS}", "$CHECKS", '{{ join ", " .Values.checks }}'])
+def test_a_bare_placeholder_in_brackets_may_be_several_checks(item):
+    text = OLD + f"kind: ClusterQueue\nmetadata: {{name: gpu}}\nspec:\n  admissionChecks: [{item}]\n"
+    assert left_alone(text) == (5, "a template may write several items of `spec.admissionChecks` here")
+
+
+def test_a_quoted_placeholder_in_brackets_is_one_check():
+    assert_migrates("""
+      apiVersion: kueue.x-k8s.io/v1beta2
+      kind: ClusterQueue
+    < spec: {admissionChecks: ["${CHECK}"]}
+    > spec: {admissionChecksStrategy: {admissionChecks: [{name: "${CHECK}"}]}}
+    """)
