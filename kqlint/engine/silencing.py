@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from kqlint.engine.survey import Survey
 from kqlint.engine.tally import Tally
 from kqlint.rules.findings import Finding, finding_of
+from kqlint.sources.config import Config
+from kqlint.sources.files import is_within
 
 if TYPE_CHECKING:
     from kqlint.rules.ignores import Ignore
@@ -17,10 +19,14 @@ class IgnoreComments:
         self.silenced: list[Finding] = []
         self._asked: set[Ignore] = set()
         self._used: set[Ignore] = set()
+        self._unmade: set[str] = set()
+        self._clusters: dict[str, Config] = {}
+        self._clusters_run: set[str] = set()
 
     def apply(self, tally: Tally, survey: Survey) -> list[Finding]:
         """The findings that no comment silences."""
         project = survey.project
+        self._note_reach(survey)
         judged = tally.files | {path for build in project.builds for path in build.inputs}
         reported = judged & survey.scope.focus
         wanted = reported | {path for each in tally.findings for path in (each.place.path, each.object_start[0])}
@@ -44,4 +50,15 @@ class IgnoreComments:
             return []
         from kqlint.rules.ignores import idle_ignore
 
-        return [finding_of(idle_ignore(ignore)) for ignore in self._asked - self._used]
+        faults = ((ignore.file, idle_ignore(ignore)) for ignore in self._asked - self._used)
+        return [finding_of(fault) for file, fault in faults if fault.rule != "unused-ignore" or self._saw_all_of(file)]
+
+    def _note_reach(self, survey: Survey) -> None:
+        self._unmade.update(path for build in survey.project.builds if not build.made for path in build.inputs)
+        self._clusters_run.add(survey.scope.cluster)
+        self._clusters |= survey.scope.config.clusters
+
+    def _saw_all_of(self, file: str) -> bool:
+        """A comment may be needed in a build or a cluster that this run left out."""
+        left_out = (config for name, config in self._clusters.items() if name not in self._clusters_run)
+        return file not in self._unmade and not any(is_within(file, path) for each in left_out for path in each.paths)

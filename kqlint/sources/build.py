@@ -11,12 +11,14 @@ class Build(NamedTuple):
     """Objects that are applied together: a leaf overlay, or a chart with its values.
 
     `folder` is absolute. `opaque` says what was left out that could define more objects, such as "a remote base".
+    Unless the program has `made` it, `manifests` are at most its whole objects as they are on disk.
     """
 
     folder: str
     manifests: tuple[Manifest, ...]
     inputs: frozenset[str] = frozenset()
     opaque: str = ""
+    made: bool = False
 
 
 class Needs(NamedTuple):

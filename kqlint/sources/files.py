@@ -105,11 +105,17 @@ def walk(folder: str, exclude: Ignore | None = None) -> list[str]:
             if entry.name[0] == ".":
                 continue
             if entry.is_dir(follow_symlinks=False):
-                if not (rules and _ignored(entry.path + os.sep, rules)):
+                if not _is_downloaded(entry) and not (rules and _ignored(entry.path + os.sep, rules)):
                     pending.append((entry.path, ignores))
             elif _is_candidate(entry) and not (rules and _ignored(entry.path, rules)):
                 found.append(entry.path)
     return sorted(found)
+
+
+def _is_downloaded(folder: os.DirEntry[str]) -> bool:
+    """Go's and npm's copies of other people's code, with their test fixtures."""
+    is_gos = folder.name == "vendor" and os.path.isfile(os.path.join(folder.path, "modules.txt"))
+    return is_gos or folder.name == "node_modules"
 
 
 def _is_candidate(entry: os.DirEntry[str]) -> bool:

@@ -10,6 +10,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
 from kqlint.sources.build import Build, Builds, Needs
 from kqlint.sources.files import KUSTOMIZATION_NAMES
+from kqlint.sources.fragments import FRAGMENT, fragments
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.scope import Scope
@@ -56,13 +57,11 @@ def read_project(scope: Scope, options: Options) -> Project:
     files = [file for file in files if file.path not in snapshots] if snapshots else files
     given = (path for path in map(os.path.abspath, options.context) if path in snapshots)
     made = _builds(scope, options, files, namespace)
-    made = _with_stray_patches(made, scope, files) if templated else made
+    made = _with_fragments(made, scope, files) if templated else made
     if STDIN in scope.focus:
         piped = SourceFile(STDIN, options.stdin, namespace=namespace, templated=templated, named=True)
-        if b"# Source: " in piped.raw:
-            made = _with_piped_chart(made, piped, scope)
-        else:
-            files.append(piped)
+        files.append(piped)
+        made = _with_piped_chart(made, piped, scope) if b"# Source: " in piped.raw else made
     return Project(
         scope,
         tuple(file for file in files if file.path not in made.used),
@@ -115,15 +114,9 @@ def _kinds_that_matter(scope: Scope, options: Options) -> frozenset[str]:
     return config.complete | WORKLOAD_KINDS if known or config.complete else frozenset()
 
 
-def _with_stray_patches(made: Builds, scope: Scope, files: list[SourceFile]) -> Builds:
-    kustomized = {os.path.dirname(path) for path in made.used if os.path.basename(path) in KUSTOMIZATION_NAMES}
-    unused = [file for file in files if file.path not in made.used and (kustomized or "patch" in file.path)]
-    if not unused:
-        return made
-    from kqlint.sources.stray_patches import STRAY_PATCH, stray_patches
-
-    strays = frozenset(stray_patches(unused, kustomized))
-    return Builds(made.builds, made.used | strays, made.notes + (STRAY_PATCH,) * len(strays & scope.focus))
+def _with_fragments(made: Builds, scope: Scope, files: list[SourceFile]) -> Builds:
+    found = frozenset(fragments(files, made.used))
+    return Builds(made.builds, made.used | found, made.notes + (FRAGMENT,) * len(found & scope.focus))
 
 
 def _with_piped_chart(made: Builds, piped: SourceFile, scope: Scope) -> Builds:
@@ -132,8 +125,8 @@ def _with_piped_chart(made: Builds, piped: SourceFile, scope: Scope) -> Builds:
     text = piped.raw.decode("utf-8-sig", "replace")
     charts = [os.path.dirname(path) for path in scope.files if os.path.basename(path) == "Chart.yaml"]
     read = read_piped(text, scope.root, charts, namespace=piped.namespace, templated=piped.templated)
-    build = Build(os.getcwd(), tuple(read.manifests), frozenset({STDIN}))
-    return Builds((*made.builds, build), made.used, made.notes + read.notes)
+    build = Build(os.getcwd(), tuple(read.manifests), frozenset({STDIN}), made=True)
+    return Builds((*made.builds, build), made.used | {STDIN}, made.notes + read.notes)
 
 
 def _snapshot(path: str | None) -> Snapshot | None:

@@ -78,6 +78,8 @@ def cluster_scopes(whole: Scope, wanted: str | None) -> Iterator[Scope]:
         claimed |= members
         files = tuple(file for file in whole.files if file in members or file in whole.context)
         if whole.focus & members:
-            yield whole._replace(config=config, files=files, focus=whole.focus & members, cluster=name)
+            yield whole._replace(
+                config=config._replace(clusters=clusters), files=files, focus=whole.focus & members, cluster=name
+            )
     if wanted is None and (not claimed or whole.focus - claimed):
         yield whole._replace(focus=whole.focus - claimed, context=whole.context | claimed)

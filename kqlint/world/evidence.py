@@ -1,6 +1,6 @@
 """Signs that the project manages a name which resolves nowhere, so that its absence is a fault."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from kqlint.kube.manifest import Manifest, Spot
@@ -88,9 +88,14 @@ def _cluster_queue_named(wanted: Wanted, index: Index) -> Iterator[Evidence]:
         yield _pointing_at(queue, "this is a ClusterQueue", help, wanted, index)
 
 
+def _nearest_of_ours(definitions: Sequence[Manifest], wanted: Wanted, index: Index) -> Sequence[Manifest]:
+    """That another example has other queues says nothing of this one."""
+    ours = [each for each in definitions if not index.are_separate_examples(wanted.home, index.home(each))]
+    return index.nearest(wanted.home, ours)
+
+
 def _other_namespaces(wanted: Wanted, index: Index) -> Iterator[Evidence]:
-    elsewhere = index.nearest(wanted.home, index.definitions("LocalQueue").get(wanted.name, ()))
-    if elsewhere:
+    if elsewhere := _nearest_of_ours(index.definitions("LocalQueue").get(wanted.name, ()), wanted, index):
         spaces = listed(sorted({str(each.namespace) for each in elsewhere}), "or")
         help = f"a LocalQueue serves only its own namespace: add one to {wanted.namespace}, or run this in {spaces}"
         yield _pointing_at(elsewhere[0], f"this one is in namespace {elsewhere[0].namespace}", help, wanted, index)
@@ -100,7 +105,7 @@ def _other_local_queues(wanted: Wanted, index: Index) -> Iterator[Evidence]:
     if wanted.namespace is None:
         return
     others = [each for each in _literal("LocalQueue", wanted.namespace, index) if known_namespace(each)]
-    if nearest := index.nearest(wanted.home, others):
+    if nearest := _nearest_of_ours(others, wanted, index):
         names = listed(sorted({f"`{each.name}`" for each in nearest}), "or")
         help = f"use {names}, or add a LocalQueue `{wanted.name}` to namespace {wanted.namespace}"
         yield _pointing_at(nearest[0], f"a LocalQueue that namespace {wanted.namespace} has", help, wanted, index)

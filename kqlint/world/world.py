@@ -193,6 +193,9 @@ class World:
     def _every(self, kind: str, namespace: str | None, home: Home) -> Listing:
         shelf = self.index.shelf(kind, namespace)
         visible = tuple(each for each in shelf.homes if not self.index.are_rivals(home, each))
+        if kind == "CustomResourceDefinition" and home.build:
+            # Another overlay may go to another cluster, with another release of the operator.
+            visible = tuple(each for each in visible if each is home or not each.build)
         # Unless names are defined twice, all who see the same homes see the same objects.
         key = (kind, namespace, visible, home if shelf.contested else None)
         return self._choices.remember(self._memory, key, self._list, kind, shelf.groups, frozenset(visible), home)

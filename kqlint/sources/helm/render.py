@@ -95,7 +95,7 @@ def _render(plans: Sequence[_Plan], inputs: Inputs, namespace: str | None) -> It
             opaque = "a chart that was not rendered" if missing or _may_define_queues(plan, inputs) else ""
         if missing or not manifests:
             manifests += _settings_in_values(plan, inputs)
-        yield Build(chart.folder, tuple(manifests), plan.inputs, opaque), gaps
+        yield Build(chart.folder, tuple(manifests), plan.inputs, opaque, bool(ran and not ran.complaint)), gaps
 
 
 def _failure(plan: _Plan, complaint: str, inputs: Inputs) -> Gap:

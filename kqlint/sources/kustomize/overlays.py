@@ -21,6 +21,8 @@ NO_PROGRAM = Gap(
     "an overlay was not built, so only its whole objects were checked, without its patches",
     "install kustomize or kubectl",
 )
+_MOST_FAILURES = 3
+_MORE_FAILURES = Gap("kustomize could not build a further overlay", "run `kqlint check` on its folder to see why")
 
 
 class Overlay:
@@ -82,16 +84,17 @@ def build_overlays(
     command = _command()
     copies = {overlay: overlay.scratch() for overlay in overlays if command and not overlay.leaf.is_component}
     results = dict(zip(copies, run_all([Task((*command, c.leaf), c.files) for c in copies.values()]), strict=True))
-    builds = []
+    builds, failures = [], []
     for overlay, (_, build) in zip(overlays, planned, strict=True):
         ran = results.get(overlay)
         if ran and not ran.complaint:
             manifests = list(overlay.read(ran.output, copies[overlay], namespace))
         else:
             manifests = overlay.on_disk(namespace)
-            notes += [_failure(overlay, ran, copies[overlay], parts)] if ran else [] if command else [NO_PROGRAM]
-        builds.append(build._replace(manifests=tuple(manifests)))
-    return builds, notes
+            failures += [_failure(overlay, ran, copies[overlay], parts)] if ran else []
+            notes += [] if command else [NO_PROGRAM]
+        builds.append(build._replace(manifests=tuple(manifests), made=bool(ran and not ran.complaint)))
+    return builds, [*notes, *failures[:_MOST_FAILURES], *(_MORE_FAILURES for _ in failures[_MOST_FAILURES:])]
 
 
 def _command() -> tuple[str, ...]:

@@ -1,0 +1,58 @@
+"""Files that hold only parts of objects: patches that no kustomization names, a test's assertions, pod templates."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence, Set
+from typing import Any
+
+from kqlint.kube.kinds import WORKLOAD_KINDS
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Gap
+from kqlint.sources.files import KUSTOMIZATION_NAMES
+from kqlint.sources.source_file import SourceFile
+from kqlint.text.values import dig
+
+FRAGMENT = Gap(
+    "a file holds only part of an object, such as a patch that no kustomization uses",
+    "if it is meant to be whole, check it with `--closed-world`",
+)
+
+_PATCH = r"(?<![a-z])patch(?:es)?(?![a-z])"
+_ASSERTION = r"assert|expected|result|errors"
+_KUTTL_ASSERTION = r"[/\\]\d+-(?:assert|errors)[^/\\]*$"
+_WORDS = ("patch", "template", "assert", "errors")
+_CHAINSAW = "chainsaw-test.yaml"
+_WITHOUT_IMAGES = frozenset({"SparkApplication", "TrainJob"})
+
+
+def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
+    """It takes two signs: where the file lies, what it is called, and that it lacks what every whole object has."""
+    places = [(file, *file.path.rpartition(os.sep)[::2]) for file in files]
+    kustomized = {folder for _, folder, name in places if name in KUSTOMIZATION_NAMES}
+    tested = {folder for _, folder, name in places if name == _CHAINSAW}
+    for file, folder, name in places:
+        parent = folder.rpartition(os.sep)[0]
+        ending = file.path[len(parent) :]
+        beside = folder in kustomized or folder in tested
+        if not (beside or any(map(ending.__contains__, _WORDS))) or not file.kinds or file.path in used:
+            continue
+        is_patch = re.search(_PATCH, ending)
+        is_assertion = (folder in tested and re.search(_ASSERTION, name)) or re.search(_KUTTL_ASSERTION, ending)
+        is_sure = is_assertion or (is_patch and (folder in kustomized or parent in kustomized))
+        if is_sure or beside or is_patch or "template" in name:
+            manifests = file.read().manifests
+            yield from [file.path] if any(is_sure or _is_partial(each) for each in manifests) else []
+
+
+def _is_partial(manifest: Manifest) -> bool:
+    if "$patch" in manifest.data:
+        return True
+    if manifest.role in WORKLOAD_KINDS - _WITHOUT_IMAGES:
+        unselected = manifest.group == "apps" and "selector" not in manifest.spec
+        return unselected or not any(dig(each, "image") for each in _containers(manifest.spec))
+    return manifest.role == "CustomResourceDefinition" and "names" not in manifest.spec
+
+
+def _containers(value: Any) -> Iterator[Any]:
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value if isinstance(value, list) else ()):
+        yield from item if key == "containers" and isinstance(item, list) else _containers(item)
