@@ -37,7 +37,12 @@ _MULTIKUEUE = "kueue.x-k8s.io/multikueue"
 
 def judge_job(manifest: Manifest, view: View) -> Verdict:
     progress = Progress(manifest, view.settings.explain)
-    if not progress.passes(validate(manifest, view.target(manifest)), "rejected"):
+    notes = validate(manifest, view.target(manifest))
+    if notes and "." in manifest.group:
+        from kqlint.gates.apply.crd import settled_by_crd
+
+        notes = settled_by_crd(notes, manifest, view)
+    if not progress.passes(notes, "rejected"):
         return progress.verdict()
     if _is_dumped_child(manifest):
         progress.add((_OWNED,))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -127,7 +128,9 @@ def _other_version(fault: Fault, path: KeyPath, schema: Schema) -> Hint | None:
 
 def _misspelt(path: KeyPath, parent: Node) -> Hint | None:
     meant = _closest_field(str(path[-1]), parent)
-    return Hint(f"did you mean {meant}?", meant=(*path[:-1], meant), is_slip=True) if meant else None
+    # `serveConfig` is no slip for `serveConfigV2`: older releases have it.
+    is_slip = not re.fullmatch(rf"{re.escape(str(path[-1]))}V\d", meant or "")
+    return Hint(f"did you mean {meant}?", meant=(*path[:-1], meant), is_slip=is_slip) if meant else None
 
 
 @lru_cache(maxsize=256)
@@ -169,7 +172,9 @@ def _misplaced(path: KeyPath, root: Node) -> Hint | None:
         return None
     place = min(places, key=lambda each: each[0])[1]
     where = f"under {show_path(place)}" if place else "at the top level"
-    return Hint(f"it belongs {where}", meant=(*place, name), is_slip=True)
+    # Wrong indentation moves a field up or down. One that a sibling has may have been here in another release.
+    shared = min(len(place), len(parent))
+    return Hint(f"it belongs {where}", meant=(*place, name), is_slip=place[:shared] == parent[:shared])
 
 
 @lru_cache(maxsize=256)

@@ -3,9 +3,9 @@
 from kqlint.gates.view import Listing, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import refusal
-from kqlint.kube.reasons import Notes, stoppers
+from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.kube.unknowns import without_guesses
-from kqlint.text.values import dig
+from kqlint.text.values import copied, dig
 from kqlint.text.words import listed
 
 
@@ -17,6 +17,14 @@ def definition_of(group: str, kind: str, asker: Manifest, view: View) -> Manifes
 
 def _by_kind(definitions: Listing) -> dict[tuple[str, str], Manifest]:
     return {(str(each.spec.get("group")), str(dig(each.spec, "names", "kind"))): each for each in definitions.items}
+
+
+def settled_by_crd(notes: Notes, manifest: Manifest, view: View) -> Notes:
+    """Less the doubts about which release of its operator is installed, where the CRD in view takes the object."""
+    sure = tuple(note for note in notes if not (isinstance(note, Reason) and note.doubt.startswith("another release")))
+    if len(sure) == len(notes) or definition_of(manifest.group, manifest.kind, manifest, view) is None:
+        return notes
+    return notes if stoppers(check_custom_resource(Manifest(copied(manifest.data), manifest.origin), view)) else sure
 
 
 def check_custom_resource(manifest: Manifest, view: View) -> Notes:

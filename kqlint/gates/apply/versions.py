@@ -152,6 +152,9 @@ def _is_slip_for(group: str, home: str) -> bool:
     if not home or not group:
         return False
     first, _, domain = group.partition(".")
+    # A Kubernetes project tries a kind out under x-k8s.io, and goes on serving it there once Kubernetes has its own.
+    if domain in ("x-k8s.io", "sigs.k8s.io") and is_builtin(home):
+        return False
     is_upstream = domain in ("", "io", "k8s.io", "x-k8s.io", "sigs.k8s.io", "kubernetes.io")
     return (is_upstream and first == home.partition(".")[0]) or closest(group, [home]) is not None
 

@@ -3,11 +3,12 @@
 from kqlint.gates.intake.reception import ANNOTATION_DROPPED, Reception, Setting
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Spot
-from kqlint.kube.reasons import Fix, Notes, Reason
+from kqlint.kube.reasons import Fix, Gap, Notes, Reason
 from kqlint.kube.target import show_version
 from kqlint.model.jobs.job import Job
 from kqlint.text.words import edits_between
 
+_EXTERNAL = Gap("a job is queued by its own operator, which Kueue's Configuration lists under externalFrameworks")
 _OTHER_SPELLINGS = ("kueue.x-k8s.io/queue", "kueue.x-k8s.io/local-queue", "kueue.sh/queue-name", "kueue/queue-name")
 
 
@@ -15,6 +16,8 @@ def bypass_notes(job: Job, reception: Reception, setting: Setting, pods_queued: 
     """`pods_queued` says that Kueue takes its pods one by one instead."""
     if pods_queued and job.kind.hold != "suspend":
         return ()
+    if reception.queue and _is_external(job, setting):
+        return (_EXTERNAL,)
     if job.suspended:
         effect = "will stay suspended for ever"
     else:
@@ -28,6 +31,11 @@ def bypass_notes(job: Job, reception: Reception, setting: Setting, pods_queued: 
     at = job.written.at(*job.kind.suspend)
     help = f"add the label {QUEUE_NAME}, or remove `suspend`"
     return (Reason("suspended-without-queue", message, at, help, (job.labels_at.at(QUEUE_NAME),)).as_warning(),)
+
+
+def _is_external(job: Job, setting: Setting) -> bool:
+    kind, listed = job.manifest.kind, setting.config.at("integrations", "externalFrameworks")
+    return listed is not None and any(each.startswith(f"{kind}.") for each in listed.value or ())
 
 
 def unwatched_namespace(job: Job, queue_at: Spot, setting: Setting, effect: str) -> Reason:

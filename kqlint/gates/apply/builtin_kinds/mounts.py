@@ -16,6 +16,11 @@ from kqlint.gates.apply.builtin_kinds.formats import NO_BACKSTEPS, RELATIVE_PATH
 from kqlint.text.values import Fields, KeyPath, dig
 from kqlint.text.words import listed
 
+_ADDED_BY_OPERATOR = {
+    **dict.fromkeys(("RayCluster", "RayJob", "RayService"), ("ray-logs", "ray-token", "shared-mem")),
+    "MPIJob": ("mpi-job-config", "mpi-job-kubectl", "ssh-auth"),
+}
+
 
 def _check_declared(rule: str, field: str, use: str, name: str, path: KeyPath, check: Check) -> None:
     names = [entry.get("name", "") for entry in check.spec.get(field) or ()]
@@ -26,7 +31,8 @@ def _check_declared(rule: str, field: str, use: str, name: str, path: KeyPath, c
 
 
 def _check_volume_name(name: str, path: KeyPath, check: Check) -> None:
-    _check_declared("volume-not-declared", "volumes", "mounts volume", name, path, check)
+    if name not in _ADDED_BY_OPERATOR.get(check.manifest.role, ()):
+        _check_declared("volume-not-declared", "volumes", "mounts volume", name, path, check)
 
 
 def _check_claim_name(name: str, path: KeyPath, check: Check) -> None:
