@@ -37,7 +37,7 @@ class IgnoreComments:
 
         by_file = {file.path: [*read_ignores(file.path, file.raw.decode("utf-8-sig", "replace"))] for file in files}
         self._asked.update(ignore for path in reported for ignore in by_file.get(path, ()))
-        kept = []
+        kept: list[Finding] = []
         for finding in tally.findings:
             nearby = (*by_file.get(finding.place.path, ()), *by_file.get(finding.object_start[0], ()))
             silencing = [ignore for ignore in nearby if ignore.silences(finding)]

@@ -88,13 +88,15 @@ class Inputs:
         return {name for raw in texts for name in (*job_namespaces(raw), *re.findall(_SET_BY_KUSTOMIZE, raw))}
 
     def sets_up(self, paths: Iterable[str], namespaces: Set[bytes]) -> bool:
-        """Whether the files may hold the Namespace, a LimitRange or a ResourceQuota of one of these namespaces."""
-        texts = [self._searchable(path) for path in paths] if namespaces else []
+        """Whether the files may set up one of these namespaces, or limit pods of their own."""
+        texts = [self._searchable(path) for path in paths]
         holders = [each for raw in texts for each in raw.split(b"\n---") if _holds(_SETS_UP_NAMESPACE, each)]
+        if any(b"\nspec:" in each for each in holders) and any(b"containers:" in raw for raw in texts):
+            return True
         named = {name for each in holders for pattern in (_NAME, _NAMESPACE) for name in re.findall(pattern, each)}
         named |= {name for raw in texts if holders for name in re.findall(_SET_BY_KUSTOMIZE, raw)}
         # A template may take the name from its values.
-        return not namespaces.isdisjoint(named) or any(b"{{" in each for each in holders)
+        return not namespaces.isdisjoint(named) or (bool(namespaces) and any(b"{{" in each for each in holders))
 
     def _can_matter(self, path: str) -> bool:
         if path not in self._matters:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kqlint.errors import CannotRun
 from kqlint.sources.config import Config, find_config, start_folder
-from kqlint.sources.files import CONFIG_NAME, discover, folders_above, is_within, nearest_with
+from kqlint.sources.files import CONFIG_NAME, KUSTOMIZATION_NAMES, discover, folders_above, is_within, nearest_with
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.text.words import listed
@@ -61,6 +61,20 @@ def _excluded(path: str, config: Config) -> bool:
     return exclude is not None and any(map(exclude, places))
 
 
+def _used_by_overlays(files: set[str], root: str) -> set[str]:
+    """A base belongs to each cluster whose overlays use it."""
+    kustomizations = sorted(file for file in files if os.path.basename(file) in KUSTOMIZATION_NAMES)
+    if not kustomizations:
+        return set()
+    from kqlint.sources.inputs import Inputs
+    from kqlint.sources.kustomize.layers import Layers
+
+    layers = Layers(Inputs(root))
+    for file in kustomizations:
+        layers.load(file)
+    return {file for layer in layers.all() for file in layer.named}
+
+
 def cluster_scopes(whole: Scope, wanted: str | None) -> Iterator[Scope]:
     """A scope for each of the config's clusters, then one for the files that belong to none."""
     clusters = whole.config.clusters
@@ -72,6 +86,7 @@ def cluster_scopes(whole: Scope, wanted: str | None) -> Iterator[Scope]:
         if wanted not in (None, name):
             continue
         members = {file for file in whole.files if any(is_within(file, path) for path in config.paths)}
+        members |= _used_by_overlays(members, whole.root) & set(whole.files)
         members = {file for file in members if file in whole.named or not _excluded(file, config)}
         # Stdin belongs to no folder: it goes to the cluster that was asked for.
         members |= {STDIN} & whole.focus if wanted else set()

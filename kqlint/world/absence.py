@@ -12,10 +12,12 @@ from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
 from kqlint.sources.project import Project
+from kqlint.sources.source_file import SourceFile
 from kqlint.text.values import Placeholder
 from kqlint.world.evidence import Evidence, Wanted, find_evidence
 from kqlint.world.index import Index, may_be_in
 from kqlint.world.near_miss import could_become, is_near_miss
+from kqlint.world.unread import unread_names
 
 _WELL_KNOWN = {
     "RuntimeClass": ("nvidia", "nvidia-cdi", "nvidia-legacy", "gvisor", "kata", "runc", "crun", "runsc", "habana"),
@@ -24,6 +26,7 @@ _WELL_KNOWN = {
 # Made by hand or by other tools so often that only `complete` makes their absence a fault.
 _SELDOM_COMMITTED = frozenset({"ConfigMap", "PersistentVolumeClaim", "Secret", "ServiceAccount"})
 _GENERATORS = ("ClusterPolicy", "Policy", "GeneratingPolicy")
+_RENDER = "render it, and pass the result with `--context`"
 _BRING_INTO_VIEW = "add a snapshot (`kqlint snapshot`), or the manifests with `--context`"
 
 
@@ -39,7 +42,9 @@ class Generated(NamedTuple):
 class Absence:
     def __init__(self, project: Project, index: Index, closed_world: bool) -> None:
         config, snapshot = project.scope.config, project.snapshot
+        self._project = project
         self._index = index
+        self._unread: dict[str, list[tuple[str, SourceFile]]] = {}
         self._closed_world = closed_world
         self._complete = config.complete | (snapshot.complete if snapshot else frozenset())
         self._complete |= {"Node"} if config.node_pools else frozenset()
@@ -63,6 +68,8 @@ class Absence:
         generated = [] if self._closed_world else [each for each in self._all_generated() if _could_make(each, wanted)]
         if any(each.name == name for each in generated):
             return Gap(f"{kind} {name} is made by a generator policy, so what it holds is unknown", _BRING_INTO_VIEW)
+        if not self._closed_world and any(written == name for written, _ in self._unread_names(kind)):
+            return Gap(f"{kind} {name} is in a template that could not be read, so what it holds is unknown", _RENDER)
         if kind in _SELDOM_COMMITTED and not self.is_complete(kind):
             return _not_in_view(kind)
         evidence = [*find_evidence(wanted, asker, self._index), *self._declared_near_misses(wanted)]
@@ -111,8 +118,16 @@ class Absence:
             for definition in named if type(name) is Placeholder and could_become(name, wanted.name) else ():
                 if may_be_in(definition, wanted.namespace):
                     yield index.nearness(wanted.home, definition), f"the template for {definition.title}"
+        for name, file in self._unread_names(wanted.kind):
+            if type(name) is Placeholder and could_become(name, wanted.name):
+                yield wanted.home.nearness(index.home_of_file(file), index.flat), "a template that could not be read"
         for each in generated:
             yield index.nearness(wanted.home, each.policy), each.policy.title
+
+    def _unread_names(self, kind: str) -> list[tuple[str, SourceFile]]:
+        if kind not in self._unread:
+            self._unread[kind] = list(unread_names(self._project, kind))
+        return self._unread[kind]
 
     def _all_generated(self) -> list[Generated]:
         if self._generated is None:

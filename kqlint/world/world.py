@@ -99,7 +99,8 @@ class World:
         found = self.peek("Namespace", name, asker)
         if found is None:
             return {NAMESPACE_NAME: name} if self.settings.closed_world else _NO_LABELS
-        return PLACEHOLDER_GAP if found.holes else {**found.labels, NAMESPACE_NAME: name}
+        is_templated = found.holes or Placeholder in map(type, found.labels)
+        return PLACEHOLDER_GAP if is_templated else {**found.labels, NAMESPACE_NAME: name}
 
     def cohort(self, member: Manifest) -> Listing:
         if self._cohorts is None:

@@ -177,7 +177,7 @@ def test_a_controller_installed_beside_the_queues_is_not_taken_to_define_them(tm
 def test_no_plugin_is_run(tmp_path):
     function = "{config.kubernetes.io/function: 'exec: {path: ./plugin.sh}'}"
     files = {
-        "prod/plugin.yaml": f"apiVersion: example.com/v1\nkind: Plugin\nmetadata: {{name: p, annotations: {function}}}\n",
+        "prod/plugin.yaml": f"apiVersion: a.io/v1\nkind: Plugin\nmetadata: {{name: p, annotations: {function}}}\n",
         "prod/plugin.sh": f"#!/bin/sh\ntouch {tmp_path}/ran\n",
         "base/job.yaml": job(9),
     }
@@ -257,3 +257,20 @@ def test_a_plain_deployment_is_built_once_the_config_can_decide_its_fate(tmp_pat
         ".kqlint.yaml": "complete: [PriorityClass]",
     }
     assert errors(check_project(tmp_path, files)) == [("priority-class-not-found", "web.yaml", 9)]
+
+
+@built
+def test_a_deployment_is_built_beside_a_limit_of_its_own(tmp_path):
+    quota = "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: q}\nspec: {hard: {pods: 0}}\n"
+    files = {"kustomization.yaml": "namespace: web\nresources: [web.yaml]", "web.yaml": together(WEB, quota)}
+    assert [each[0] for each in errors(check_project(tmp_path, files))] == ["resource-quota-exceeded"]
+
+
+@built
+@pytest.mark.parametrize("paths", [(), ("base/job.yaml",)])
+def test_a_base_is_judged_with_the_settings_of_the_cluster_whose_overlay_uses_it(tmp_path, paths):
+    config = "clusters: {live: {paths: [prod/], external: {LocalQueue: [burst]}}}"
+    files = BASE | overlay() | {".kqlint.yaml": config, "base/job.yaml": together(job(9), job(1, "burst", name="b"))}
+    report = check_project(tmp_path, files, *paths)
+    assert said(report) == [too_big("base/job.yaml")]
+    assert report["findings"][0]["contexts"] == ["live"]

@@ -156,3 +156,11 @@ def test_siblings_and_strangers(pair):
 )
 def test_a_placeholder_name_can_become_only_what_its_fixed_text_allows(template, fits):
     assert could_become(template, "vision-queue") is fits
+
+
+@pytest.mark.parametrize(("name", "expected"), [("burst", []), ("{{ .name }}", [("warning", *NO_QUEUE)])])
+@pytest.mark.parametrize("chart", [{}, {"Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}"}])
+def test_a_template_that_cannot_be_read_still_shows_its_names(tmp_path, chart, name, expected):
+    unreadable = local_queue(name) + '  more: [{{ fail "no" }}\n  {{ .closing }}\n'
+    files = {"job.yaml": job(queue="burst"), "queues/q.yaml": queues(), "more/templates/q.yaml": unreadable}
+    assert said(check_project(tmp_path, files | {f"more/{key}": text for key, text in chart.items()})) == expected

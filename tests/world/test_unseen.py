@@ -25,7 +25,7 @@ SETTINGS = "apiVersion: config.kueue.x-k8s.io/v1beta2\nkind: Configuration\n"
 FREE_GPUS = f"{SETTINGS}resources: {{excludeResourcePrefixes: [nvidia.com]}}\n"
 NO_JOBS = f"{SETTINGS}integrations: {{frameworks: [ray.io/rayjob]}}\n"
 VALUES = "managerConfig:\n  controllerManagerConfigYaml: |\n" + indent(FREE_GPUS, "    ")
-PIN = "apiVersion: v1\nkind: Pod\nmetadata: {name: k}\nspec: {containers: [{name: k, image: 'r.example/kueue/kueue:v%s'}]}\n"
+PIN = "apiVersion: v1\nkind: Pod\nmetadata: {name: k}\nspec: {containers: [{name: k, image: 'r.io/kueue/kueue:v%s'}]}\n"
 
 
 def plain(gpus=1, pod=""):
@@ -45,7 +45,8 @@ def test_with_nothing_in_view_nothing_is_said(tmp_path, pod):
 
 def test_a_contradiction_needs_no_nodes(tmp_path):
     term = "{nodeSelectorTerms: [{matchExpressions: [{key: pool, operator: In, values: [b]}]}]}"
-    pod = f"nodeSelector: {{pool: a}}\n      affinity: {{nodeAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: {term}}}}}"
+    required = f"requiredDuringSchedulingIgnoredDuringExecution: {term}"
+    pod = f"nodeSelector: {{pool: a}}\n      affinity: {{nodeAffinity: {{{required}}}}}"
     report = check_project(tmp_path, {"job.yaml": plain(pod=pod)})
     assert [each[0] for each in errors(report)] == ["node-selector-contradiction"]
 
