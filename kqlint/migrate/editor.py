@@ -120,8 +120,8 @@ def _swap_words(source: str, data: Any, edits: Sequence[Edit]) -> tuple[str, int
         action, path, new = edit
         old, tail = (path[-1], ":") if action == "rename" else (dig(data, *path), "")
         is_word = action in ("rename", "set") and type(old) is str and type(new) is str and "\n" not in old + new
-        if not is_word or source.count(old + tail) != 1:
+        if not is_word or source.count(f"{old}{tail}") != 1:
             return source, count
-        source = source.replace(old + tail, new + tail)
+        source = source.replace(f"{old}{tail}", new + tail)
         edit_data(data, edit)
     return source, len(edits)
