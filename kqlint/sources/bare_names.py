@@ -20,9 +20,13 @@ _NAME_FIELDS = frozenset(
 _LITERAL = frozenset({"env", "envFrom", "command", "args", "capabilities", "data", "stringData", "annotations"})
 
 
-def mark_bare_names(manifest: Manifest, written: str) -> Manifest:
-    """The manifest, with each such value made a Placeholder. `written` is its text, to spare most of them the walk."""
-    if manifest.role == "CustomResourceDefinition" or not _MAYBE_SHOUTED.search(written) or not _mark(manifest.data):
+def mark_bare_names(manifest: Manifest, written: str | None) -> Manifest:
+    """The manifest, with each such value made a Placeholder. `written` is its text, to spare most of them the walk.
+
+    A List's item has none: searching the whole List for each would take quadratic time.
+    """
+    is_spared = written is not None and not _MAYBE_SHOUTED.search(written)
+    if manifest.role == "CustomResourceDefinition" or is_spared or not _mark(manifest.data):
         return manifest
     marked = Manifest(manifest.data, manifest.origin, manifest.namespace)
     marked.holes = manifest.holes

@@ -59,9 +59,8 @@ def read_manifests(
                     manifest.holes = tuple(_within(prefix, document.uncertain))
                 if document.duplicates:
                     notes += _duplicate_keys(manifest, document, prefix, text)
-                manifests.append(
-                    mark_bare_names(manifest, text[document.start : document.end]) if templated else manifest
-                )
+                written = None if prefix else text[document.start : document.end]
+                manifests.append(mark_bare_names(manifest, written) if templated else manifest)
     return Read(manifests, tuple(notes))
 
 
