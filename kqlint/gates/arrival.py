@@ -13,7 +13,7 @@ from kqlint.gates.view import Absent, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import restated
-from kqlint.kube.reasons import Fix, Notes, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Fix, Notes, Reason
 from kqlint.kube.target import show_version
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
@@ -69,7 +69,8 @@ def _completed(job: Job, view: View) -> tuple[Job, Notes]:
         return job, ()
     found = view.find(blueprint.kind, blueprint.name, job.manifest)
     if isinstance(found, Manifest):
-        return blueprint.fill(found), ()
+        filled = blueprint.fill(found)
+        return (job, (PLACEHOLDER_GAP,)) if found.holes and not filled.pod_sets else (filled, ())
     if not isinstance(found, Absent):
         return job, (found,)
     message = f"{job.manifest.title} will be rejected: there is no {blueprint.kind} {blueprint.name}"

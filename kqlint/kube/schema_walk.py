@@ -51,7 +51,7 @@ class Walk:
             child = values or fields.get(key) or node.field(key)
             kind = type(item)
             if child is None:
-                self._unknown(key, item, node, (trail, key))
+                self._unknown(key, value, node, trail)
                 gone.append(key)
             elif kind is child.plain or (kind is int and 0 <= item < child.largest):
                 pass
@@ -141,11 +141,13 @@ class Walk:
         self.faults.append(Fault(keyword, flat(trail), node, found))
         return _GONE
 
-    def _unknown(self, key: str, item: Any, node: Node, trail: Trail) -> None:
+    def _unknown(self, key: str, holder: Fields, node: Node, trail: Trail) -> None:
         if type(key) is Placeholder:
-            self.holes.append(flat(trail))
-        elif item is not None or key != "creationTimestamp":
-            self._refuse("unknown", trail, node, item)
+            # It may stand for any field that is not written, or for none: those names are placeholders too.
+            unwritten = (name for name in node.properties if name not in holder)
+            self.holes += (flat((trail, Placeholder(name))) for name in (key, *unwritten))
+        elif holder[key] is not None or key != "creationTimestamp":
+            self._refuse("unknown", (trail, key), node, holder[key])
 
     def _take_out(self, value: Fields, keys: list[str], node: Node) -> None:
         for key in keys:
@@ -156,6 +158,8 @@ class Walk:
     def _missing(self, value: Fields, name: str, node: Node, trail: Trail) -> None:
         child = node.field(name)
         zero = value[name] = blank(child) if child else ""
+        if zero == "" and flat((trail, name)) in self.holes:
+            value[name] = Placeholder(f"<{name}>")
         written_as_zero = self.reading == "rewritten" and child and not child.bounded and type(zero) in (str, int)
         if not written_as_zero:
             self._refuse("required", (trail, name), node, None)

@@ -6,9 +6,15 @@ from kqlint.text.values import Placeholder
 
 
 def is_unknown(spot: Spot) -> bool:
-    """Whether the value there is a placeholder, or a placeholder was taken out at, above or just below it."""
-    path = spot.path
-    if type(spot.value) is Placeholder or any(type(step) is Placeholder for step in path):
+    """Whether the value there is a placeholder, or a placeholder was taken out at, above or just below it.
+
+    A placeholder that is a key may stand for any entry that its mapping lacks.
+    """
+    path, value = spot.path, spot.value
+    if type(value) is Placeholder or any(type(step) is Placeholder for step in path):
+        return True
+    holder = Spot(spot.manifest, path[:-1]).value if value is None else value
+    if isinstance(holder, dict) and Placeholder in map(type, holder):
         return True
     return any(path[: len(hole)] == hole or hole[:-1] == path for hole in spot.manifest.holes)
 

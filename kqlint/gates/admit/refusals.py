@@ -10,7 +10,8 @@ from kqlint.gates.admit.wording import amount_of, fewer_pods, never, passed_over
 from kqlint.kube.manifest import Spot
 from kqlint.kube.pod import REQUIRED_NODE_TERMS, Pod
 from kqlint.kube.quantity import ONE, show_quantity
-from kqlint.kube.reasons import Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Reason
+from kqlint.kube.unknowns import is_unknown
 from kqlint.model.jobs.keys import TOPOLOGY_KEYS
 from kqlint.model.queues import read_levels
 from kqlint.text.words import listed
@@ -104,7 +105,10 @@ def _quota_help(bid: Bid, trial: Trial, index: int, resource: str, left: int) ->
 def _no_matching_flavor(bid: Bid, trial: Trial, mismatch: Mismatch, trials: tuple[Trial, ...]) -> Reason:
     why = f"no flavor of {bid.state.queue.manifest.title} suits {subject(bid, mismatch.demand)}; {passed_over(trial)}"
     rule, at, help, cause = _remedy(trial, mismatch, trials)
-    return Reason(rule, never(bid, why), at, help, (cause,))
+    reason = Reason(rule, never(bid, why), at, help, (cause,))
+    vague = (each.offer.flavor for each in trials if each.mismatch and each.mismatch.misfit == "no topology")
+    is_guess = any(flavor and is_unknown(flavor.manifest.at("spec", "topologyName")) for flavor in vague)
+    return reason.doubted(PLACEHOLDER_GAP.reason if is_guess else "")
 
 
 def _level_spot(pod: Pod, level: str) -> Spot | None:

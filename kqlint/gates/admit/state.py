@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from kqlint.gates.admit.reach import Reach, cohort_tree, queue_reach
+from kqlint.gates.admit.reach import CohortTree, Reach, queue_reach
 from kqlint.gates.admit.references import follow
 from kqlint.gates.settings import kueue_config
-from kqlint.gates.view import View
+from kqlint.gates.view import Listing, View
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Note, Notes, Reason
 from kqlint.kube.unknowns import without_guesses
@@ -107,7 +107,11 @@ def queue_state(cluster_queue: Manifest, view: View) -> QueueState:
 
 
 def cycle_notes(member: Manifest, view: View) -> Notes:
-    cycle = cohort_tree(member, view).cycle
+    return view.cohort(member).derive(_cycle_notes)
+
+
+def _cycle_notes(members: Listing) -> Notes:
+    cycle = members.derive(CohortTree).cycle
     links = [cohort.parent.at for cohort in cycle if cohort.parent]
     if not links:
         return ()

@@ -12,7 +12,7 @@ from kqlint.text.words import closest, listed
 def uncovered_notes(bid: Bid, wanted: dict[str, Demand]) -> Notes:
     """One reason for all of `wanted`: each uncovered resource, with the first pod set that asks for it."""
     state, queue = bid.state, bid.state.queue.manifest
-    if state.queue.has_unknown_quotas or Placeholder in map(type, state.menu_of):
+    if state.queue.has_unknown_quotas or Placeholder in map(type, (*state.menu_of, *wanted)):
         return (PLACEHOLDER_GAP,)
     unused = [name for name in state.menu_of if not any(name in demand.charge for demand in bid.demands)]
     meant = {resource: name for resource in wanted if (name := _meant(resource, unused))}

@@ -5,7 +5,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.kube.unknowns import without_guesses
-from kqlint.text.values import copied, dig
+from kqlint.text.values import Placeholder, copied, dig
 from kqlint.text.words import listed
 
 
@@ -35,6 +35,8 @@ def check_custom_resource(manifest: Manifest, view: View) -> Notes:
     versions = definition.at("spec", "versions")
     served = {each.get("name"): index for index, each in enumerate(versions.value or ()) if each.get("served")}
     version = manifest.api_version.rpartition("/")[2]
+    if version not in served and Placeholder in map(type, served):
+        return ()
     if version not in served:
         help = f"use {listed(map(str, served), 'or')}" if served else "set `served: true` on a version of the CRD"
         why = f"its CRD does not serve version {version}"

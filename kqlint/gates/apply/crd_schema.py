@@ -60,6 +60,8 @@ def _prepare(value: Any, at: Spot, schema: Fields, is_object: bool = False) -> I
             continue
         if inner := field_schema(schema, key):
             yield from _prepare(item, at.at(key), inner)
+        elif Placeholder in map(type, schema.get("properties") or ()):
+            continue
         elif item is not None and not schema.get("x-kubernetes-preserve-unknown-fields"):
             guess = closest(key, schema.get("properties") or ())
             why = f"its CRD has no field {show_path((*at.path, key))}"

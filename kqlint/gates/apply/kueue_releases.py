@@ -30,8 +30,9 @@ def walk_in_doubt(manifest: Manifest, schema: Schema, reading: Reading, target: 
             reading = prepare_reading(other, Target(parse_version(release) or target.kueue))
         faults = walk_object(other.data, schema.in_release(release), reading).faults
         everywhere &= {(fault.keyword, fault.path) for fault in faults}
-    unsure = Walk(reading)
+    sure, unsure = Walk(reading), Walk(reading)
+    sure.holes = walk.holes
     unsure.faults = [fault for fault in walk.faults if (fault.keyword, fault.path) not in everywhere]
-    walk.faults = [fault for fault in walk.faults if (fault.keyword, fault.path) in everywhere]
+    sure.faults = [fault for fault in walk.faults if (fault.keyword, fault.path) in everywhere]
     doubted = [reason.doubted(target.kueue_doubt) for reason in reasons_of(unsure, schema, manifest.at(), target)]
-    return walk, reasons_of(walk, schema, manifest.at(), target) + doubted
+    return walk, reasons_of(sure, schema, manifest.at(), target) + doubted

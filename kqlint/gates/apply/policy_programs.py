@@ -69,7 +69,7 @@ class Programs:
         self.faults: list[tuple[Spot, CompileError]] = []
         self.reads_facts: Spot | None = None
         self._kubernetes = kubernetes
-        plain = _ALWAYS | ({"params": DYN} if "paramKind" in policy.spec else {})
+        plain = _ALWAYS | ({"params": DYN} if "paramKind" in policy.spec or policy.holes else {})
         self.conditions = self._each(policy, "matchConditions", "expression", plain | _AUTHORIZER, BOOL)
         self.variables: dict[str, Program] = {}
         types: dict[str, Type] = {}

@@ -36,15 +36,15 @@ def _validate(manifest: Manifest, target: Target) -> Notes:
     schema = schema_of(manifest.api_version, manifest.kind, target)
     if schema is None:
         return notes + _without_schema(manifest, target)
-    if found := _check_shape(manifest, schema, target):
-        notes += without_guesses(tuple(found))
+    if shape_notes := _check_shape(manifest, schema, target):
+        notes += shape_notes
         if is_stopped(notes):
             return notes
     found = [*check_object_meta(manifest), *_rules_of(manifest.group)(manifest, target)]
     return notes + without_guesses(tuple(found)) if found else notes
 
 
-def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> list[Reason]:
+def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> Notes:
     reading = prepare_reading(manifest, target) if schema.metadata else "struct"
     if target.kueue_doubt and manifest.group in KUEUE_GROUPS:
         from kqlint.gates.apply.kueue_releases import walk_in_doubt
@@ -55,7 +55,12 @@ def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> list[Rea
         reasons = reasons_of(walk, schema, manifest.at(), target) if walk.faults or walk.holes else []
     for spec, trail in walk.pod_specs:
         reasons += deprecated_pod_fields(manifest, spec, trail, target)
-    return reasons
+    if not reasons:
+        return ()
+    notes = without_guesses(tuple(reasons))
+    # Past a fault that is in doubt the object is still judged. The blanks that stand in for its fields are not facts.
+    manifest.holes += tuple(fault.path for fault in walk.faults if fault.keyword in ("required", "enum"))
+    return notes
 
 
 def _without_schema(manifest: Manifest, target: Target) -> Notes:

@@ -7,9 +7,10 @@ from kqlint.gates.view import View
 from kqlint.kube.manifest import Spot
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
-from kqlint.kube.reasons import Gap, Note, Notes, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason
 from kqlint.kube.requests import Amounts, add_to
 from kqlint.model.configuration import KueueConfig
+from kqlint.text.values import Placeholder
 
 _MAPPINGS_UNKNOWN = Gap(
     "Kueue's Configuration is not in view, so the quota that a DeviceClass is charged to is unknown",
@@ -55,6 +56,8 @@ def _charge_claim(claim: Claim, charge: Amounts, census: Census, named_at: Spot)
     for choice in claim.choices:
         resource = config.device_resources.get(choice.class_name)
         if resource is None:
+            if config.manifest and (config.manifest.holes or Placeholder in map(type, config.device_resources)):
+                return (PLACEHOLDER_GAP,)
             return (_MAPPINGS_UNKNOWN if config.assumed else _unmapped(choice, config, opening),)
         metered = census.metered(choice)
         if isinstance(metered, tuple):

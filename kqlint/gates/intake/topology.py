@@ -49,7 +49,7 @@ def annotation_refusals(pod: Pod, config: KueueConfig) -> Iterator[Reason]:
     for one, other in ((keys.SLICE_LEVEL, keys.SLICE_SIZE), (keys.SLICE_SIZE, keys.SLICE_LEVEL)):
         if one in given and other not in given:
             why = f"it has {_short(one)} and no {_short(other)}"
-            yield refusal(_RULE, given[one], why, f"add {other}, or remove this annotation")
+            yield refusal(_RULE, given[one], why, f"add {other}, or remove this annotation", _at(pod, other))
     if keys.SLICE_SIZE in given and (keys.as_integer(size := pod.annotations[keys.SLICE_SIZE], 32) or 0) < 1:
         why = f"its slice size, {size!r}, is no whole number above 0"
         yield refusal(_RULE, given[keys.SLICE_SIZE], why, 'write a number of pods, such as "4"')

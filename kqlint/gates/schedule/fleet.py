@@ -10,6 +10,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import UNLIMITED, amounts, counted
 from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import Amounts
+from kqlint.kube.unknowns import is_unknown
 from kqlint.model.nodes import KARPENTER_POOL, UNBOUNDED, Fleet, Pool
 from kqlint.text.values import Fields, Placeholder, dig
 
@@ -50,7 +51,11 @@ def _fold(nodes: Sequence[Manifest], complete: bool) -> Iterator[Pool]:
     hostnames = Counter(_labels(node.labels).get(HOSTNAME) for node in nodes)
     alike: dict[object, list[Pool]] = {}
     for node in nodes:
-        pool = _read_node(node, hostnames, described=complete or "status" in node.data)
+        pool = _read_node(
+            node,
+            hostnames,
+            described=(complete or "status" in node.data) and not is_unknown(node.at("status", "allocatable")),
+        )
         traits = (frozenset(pool.labels.items()), repr(pool.taints), frozenset(pool.allocatable.items()))
         alike.setdefault((traits, pool.cordoned, pool.ready, pool.own_hostnames, pool.sized), []).append(pool)
     for members in alike.values():

@@ -8,7 +8,7 @@ from kqlint.gates.admit.topology.room import Survey, Wish
 from kqlint.gates.admit.topology.tree import Tree
 from kqlint.gates.admit.wording import fewer_pods, never, size_spots, subject
 from kqlint.kube.manifest import Spot
-from kqlint.kube.reasons import Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Reason
 from kqlint.kube.requests import request_spot
 from kqlint.kube.selectors import show_labels
 from kqlint.model.jobs.keys import SLICE_LAYERS, SLICE_LEVEL
@@ -23,7 +23,8 @@ def no_requests(bid: Bid, grant: Grant) -> Reason:
         return Reason("queue-has-no-quota", message, queue.at("spec", "resourceGroups"), "give it a flavor with quota")
     why = f"{subject(bid, grant.demand)} requests nothing, and {queue.title} can place pods only by their requests"
     at = grant.demand.pod.at("spec", "containers", 0, "resources")
-    return Reason("topology-needs-requests", never(bid, why), at, "add a small request, such as `cpu: 100m`")
+    reason = Reason("topology-needs-requests", never(bid, why), at, "add a small request, such as `cpu: 100m`")
+    return reason.doubted(PLACEHOLDER_GAP.reason if PLACEHOLDER_GAP in grant.demand.notes else "")
 
 
 def no_single_flavor(bid: Bid, grant: Grant, offers: list[Offer]) -> Reason:

@@ -8,6 +8,7 @@ from kqlint.kube.names import qualified_name_fault
 from kqlint.kube.quantity import MILLI, ONE, parse_quantity, round_up, show_quantity
 from kqlint.kube.reasons import Fix, Reason
 from kqlint.kube.requests import Side, containers_total, is_extended, is_pod_level
+from kqlint.kube.unknowns import is_unknown
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 POD_LEVEL_SINCE = (1, 34)
@@ -165,7 +166,7 @@ def _limit_missing(resource: str, written: str | int | float, path: KeyPath, che
 def _unknown_limits(limits: Spot) -> tuple[Spot, ...]:
     """The limits, where a template may add to them: the reason then rests on an unknown value."""
     depth = len(limits.path)
-    return (limits,) if any(hole[:depth] == limits.path for hole in limits.manifest.holes) else ()
+    return (limits,) if is_unknown(limits) or any(hole[:depth] == limits.path for hole in limits.manifest.holes) else ()
 
 
 def check_pod_resources(resources: Fields, path: KeyPath, check: Check) -> None:
