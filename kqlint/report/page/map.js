@@ -164,12 +164,9 @@ function draw() {
   const shelf = (heading, content) => forest.append(make("article", { class: "card whole" }, make("h2", {}, heading), content));
   const unqueued = shown.filter((node) => node.role === "workload" && !node.parent);
   const flavors = shown.filter((node) => node.role === "ResourceFlavor");
-  if (unqueued.length) {
-    shelf("In no queue", workloadList(unqueued, null));
-    forest.lastChild.lastChild.className = "";
-  }
+  if (unqueued.length) shelf("In no queue", workloadList(unqueued, null));
   if (flavors.length) shelf("Flavors", list(flavors.map(pick)));
-  for (const square of byId("overview").children) square.disabled = !view.visible.has(nodes[square.dataset.queue]);
+  for (const square of byId("overview").querySelectorAll("button")) square.disabled = !view.visible.has(nodes[square.dataset.queue]);
   byId("nothing").hidden = shown.length > 0;
   byId("nothing").textContent = nodes.length ? "Nothing matches these filters." : "There is no queue or workload here.";
   setTabStop(buttonOf(view.selected) ?? forest.querySelector(".pick"));
@@ -412,7 +409,7 @@ function setUpOverview() {
     const attributes = { type: "button", class: tone, title, "aria-label": title, tabindex: -1, "data-queue": node.id };
     byId("overview").append(make("button", { ...attributes, onclick: () => reveal(node) }, tone !== "good" && MARKS[tone]));
   }
-  setTabStop(byId("overview").firstChild);
+  setTabStop(byId("overview").querySelector("button"));
 }
 
 function setUpTheme() {
