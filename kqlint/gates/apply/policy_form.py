@@ -23,7 +23,7 @@ _KEPT_WHEN_EMPTY = frozenset({"runtimeClassName", "service", "storageClassName",
 
 
 def as_serialized(body: Fields, target: Target, rewritten: bool = False) -> Fields:
-    """A custom resource stays as it is, but for the quantities of one that a webhook has `rewritten`."""
+    """A custom resource stays as it is, but for the quantities and containers of one that a webhook has `rewritten`."""
     api_version, kind = body.get("apiVersion", ""), body.get("kind", "")
     schema, is_struct = schema_of(api_version, kind, target), is_builtin(group_of(api_version))
     if schema is None or not (is_struct or rewritten):
@@ -60,7 +60,7 @@ def _written(value: Any, node: Node | None, drops_empty: bool) -> Any:
         return [_written(item, node.values, drops_empty) for item in value]
     if not isinstance(value, dict):
         return canonical_quantity(value) if node.format == "quantity" and type(value) in (str, int, float) else value
-    return {
+    return ({"resources": {}} if node.name == "Container" else {}) | {
         key: _written(item, node.values or node.field(key), drops_empty)
         for key, item in value.items()
         if not (drops_empty and _is_omitted(key, item, node))

@@ -12,7 +12,6 @@ from kqlint.gates.devices.namespace_quota import Allowance
 from kqlint.gates.devices.requests import MOST_DEVICES_PER_CLAIM, Choice, Claim, Constraint
 from kqlint.gates.verdict import Batch
 from kqlint.kube.manifest import Spot
-from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Reason
 from kqlint.kube.taints import show_taint
 from kqlint.text.words import listed, plural
@@ -145,7 +144,7 @@ def _unmet_choice(pod: PodClaims, choice: Choice, sites: Sequence[_Site], openin
             return Reason("no-matching-device", message, selector, "compare it with the devices' ResourceSlices")
     example = devices[0]
     if not (devices := [each for each in devices if consumption(choice, each) is not None]):
-        asked = listed(f"{show_quantity(amount, name)} of {name}" for name, amount in choice.capacity.items())
+        asked = listed(f"{size} of {name}" for name, size in (choice.at.at("capacity", "requests").value or {}).items())
         related = (example.at.at("capacity", label=f"what {example.title} can give"),)
         message = f"{start}, and none can give {asked}"
         return Reason("no-matching-device", message, _field(choice, "capacity"), "ask for less", related)
@@ -156,7 +155,7 @@ def _shortage(choice: Choice, suitable: set[Device], sites: Sequence[_Site], sta
     on_nodes = [(site.host.name, [each for each in site.reach.devices if each in suitable]) for site in sites]
     node, most = max(on_nodes, key=lambda entry: len(entry[1]))
     if len(most) < (choice.size or 1):
-        message = f"{start} on one node, and the most that a node has for it is {len(most)}, on {node}"
+        message = f"{start} on one node, and the most that a node has for it is {len(most)}, on node {node}"
         help = f"ask for at most {len(most)} in each pod, and run more pods"
         return Reason("too-few-devices", message, _size_spot(choice), help, (most[0].at.at("name"),))
     tainted = [(device, taint) for device in most for taint in blocking_taints(choice, device)]

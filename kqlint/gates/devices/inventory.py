@@ -168,19 +168,18 @@ def _inventories(_slices: Listing) -> dict[Listing, Inventory]:
 
 
 def _taint(made: Inventory, rule: Manifest, view: View) -> None:
-    """An empty selector picks every device, and a rule without one picks none."""
+    """A rule with no selector taints every device, though the API's documentation says none."""
     selector = rule.at("spec", "deviceSelector")
-    if selector.value is None:
-        return
+    wanted = selector.value or {}
     expressions = selectors_of(selector)
-    if class_name := selector.value.get("deviceClassName"):
+    if class_name := wanted.get("deviceClassName"):
         device_class = view.peek("DeviceClass", class_name, rule)
         if device_class is None:
             return
         expressions += selectors_of(device_class.at("spec"))
     for device in made.all_devices():
         own = {"driver": device.driver, "pool": device.pool, "device": device.name}
-        if all(selector.value.get(key, value) == value for key, value in own.items()):
+        if all(wanted.get(key, value) == value for key, value in own.items()):
             device.taints += [rule.at("spec", "taint")] if device.passes(expressions) is True else []
 
 

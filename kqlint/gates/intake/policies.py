@@ -60,10 +60,18 @@ def pod_policy_notes(pod: Pod, job: Job, own: Reception, reception: Reception | 
     if own.held and job.kind.hold == "suspend":
         seen = _as_admitted(pod, job, own, view)
     if reception and reception.held:
-        labels = {keys.MANAGED: "true"} | ({QUEUE_NAME: reception.queue} if reception.queue else {})
-        seen = pod.with_labels(labels).with_spec(schedulingGates=[*pod.spec.get("schedulingGates", ()), *_POD_GATES])
+        seen = _as_gated(pod, reception)
     facts = None if made or reception is None else lambda: _facts(job, reception, view)
     return enforce(pod_body(seen, made), lambda path: pod.at(*path), pod.owner, view, facts)
+
+
+def _as_gated(pod: Pod, reception: Reception) -> Pod:
+    """With what Kueue's webhook adds to a pod that it queues."""
+    labels = {keys.MANAGED: "true"} | ({QUEUE_NAME: reception.queue} if reception.queue else {})
+    annotations = {keys.ROLE: SET_BY_CONTROLLER} | pod.annotations
+    finalizers = [*pod.metadata.get("finalizers", ()), keys.MANAGED]
+    pod = pod._replace(metadata=pod.metadata | {"annotations": annotations, "finalizers": finalizers})
+    return pod.with_labels(labels).with_spec(schedulingGates=[*pod.spec.get("schedulingGates", ()), *_POD_GATES])
 
 
 def _as_admitted(pod: Pod, job: Job, reception: Reception, view: View) -> Pod:
