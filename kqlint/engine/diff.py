@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 from kqlint.engine.census import errors, not_judged
 from kqlint.engine.check import NotJudged
 from kqlint.engine.sides import Judged, Pair, Side, paired, side_after, side_before
 from kqlint.engine.survey import TargetUsed
 from kqlint.engine.workers import Progress
-from kqlint.gates.admit.outline import STOPPED_AT, Share
+from kqlint.gates.admit.outline import STOPPED_AT, Share, lacks_only_nodes
 from kqlint.gates.apply.updates import refused_edits
 from kqlint.gates.verdict import Outcome, Verdict
-from kqlint.kube.reasons import Reason, stoppers
+from kqlint.kube.reasons import Gate, Reason, stoppers
 from kqlint.rules.findings import Finding, ObjectName, finding_of, shown_path
 from kqlint.rules.merging import merged
 from kqlint.sources.options import Options
@@ -23,7 +23,8 @@ from kqlint.text.values import show_path
 from kqlint.world.deletions import Deleted, WorldAfter
 
 Direction = Literal["worse", "better", "neither"]
-_PARTIAL, _HELD, _BROKEN, _REJECTED = range(1, 5)
+_PARTIAL, _HELD, _BROKEN = 1, 2, 3
+_ON_NODES = ("unschedulable", "partial")
 
 
 class Subject(NamedTuple):
@@ -156,12 +157,12 @@ def _subject(judged: Judged) -> Subject:
 
 
 def _harm(verdict: Verdict) -> int:
-    """From running, through running in part and being held on purpose, to never running and not even existing."""
+    """From running, through running in part and being held on purpose, to being stopped at an ever earlier gate."""
     if verdict.outcome not in STOPPED_AT:
         return _PARTIAL if verdict.outcome == "partial" else 0
-    if verdict.outcome == "rejected":
-        return _REJECTED
-    return _BROKEN if errors(stoppers(verdict.notes)) else _HELD
+    if not errors(stoppers(verdict.notes)):
+        return _HELD
+    return _BROKEN + get_args(Gate)[::-1].index(STOPPED_AT[verdict.outcome])
 
 
 def _direction(old: Verdict | None, new: Verdict) -> Direction:
@@ -170,7 +171,9 @@ def _direction(old: Verdict | None, new: Verdict) -> Direction:
         return "neither" if harm in (0, _HELD) else "worse"
     if harm > _harm(old):
         return "worse"
-    return "better" if harm < _harm(old) and new.outcome in ("ok", "partial") else "neither"
+    # To lose sight of a fault is not to mend it.
+    is_mended = new.outcome in ("ok", "partial") or (lacks_only_nodes(new) and old.outcome not in _ON_NODES)
+    return "better" if harm < _harm(old) and is_mended else "neither"
 
 
 def _verdict_change(pair: Pair) -> Iterator[VerdictChange]:

@@ -12,7 +12,16 @@ from kqlint.engine.check import NotJudged
 from kqlint.engine.explain import Explained, explained
 from kqlint.engine.survey import TargetUsed
 from kqlint.engine.workers import Progress
-from kqlint.gates.admit.outline import COHORT_MEMBERS, QUEUE_KINDS, STOPPED_AT, Link, Share, outline, queue_above
+from kqlint.gates.admit.outline import (
+    COHORT_MEMBERS,
+    QUEUE_KINDS,
+    STOPPED_AT,
+    Link,
+    Share,
+    lacks_only_nodes,
+    outline,
+    queue_above,
+)
 from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
@@ -42,11 +51,17 @@ class Node:
     shares: tuple[Share, ...] = ()
     admits: bool = False
     in_cycle: bool = False
+    lacks_only_nodes: bool = False
     node_labels: dict[str, str] = field(default_factory=dict)
 
     @property
     def is_broken(self) -> bool:
         return self.state == "missing" or self.state in STOPPED_AT or self.in_cycle
+
+    @property
+    def is_untroubled(self) -> bool:
+        """Nothing is known or suspected to stop it."""
+        return self.verdict is not None and not self.verdict.reasons
 
 
 class QueueMap(NamedTuple):
@@ -128,6 +143,7 @@ class _Forest:
         verdict, build = world.verdict(manifest), world.index.home(manifest).build
         place = self._cluster or (shown_path(build.folder) if build and STDIN not in build.inputs else "")
         node = Node(role, ObjectName.of(manifest), verdict.outcome, place, explained(verdict, place))
+        node.lacks_only_nodes = lacks_only_nodes(verdict)
         self._nodes[manifest] = node
         if role in ("workload", "LocalQueue"):
             link = world.ask(lambda _, view: queue_above(verdict, view), manifest)

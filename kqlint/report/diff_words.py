@@ -86,6 +86,8 @@ def _entry(subject: Subject, says: str, contexts: tuple[str, ...], *more: str) -
 
 def _verdict(change: VerdictChange) -> Entry:
     says = f"{change.before or 'new'} -> {change.after or 'removed'}"
+    if change.direction == "better" and change.after == "unknown":
+        says = f"{change.before} -> gets as far as the scheduler, whose nodes are not in view"
     return _entry(change.subject, says, change.contexts, *(line for each in change.reasons for line in _cause(each)))
 
 

@@ -74,9 +74,10 @@ def _node(node: Node, ids: dict[Node, int], drawn: dict[tuple[Node, Share], Bar]
         "tone": tone(node),
         "seat": printable(seat_words(node)),
         "admits": node.admits,
+        "untroubled": node.is_untroubled,
         "flavors": flavors,
         "labels": [printable(f"{key}={value}") for key, value in node.node_labels.items()],
-        "verdict": _verdict(node.verdict, node.role == "workload") if node.verdict else None,
+        "verdict": _verdict(node, node.verdict) if node.verdict else None,
     }
 
 
@@ -85,20 +86,22 @@ def _share(share: Share, bar: Bar) -> Fields:
     return {"resource": printable(share.resource), **amounts, "bar": [round(part, 4) for part in bar]}
 
 
-def _verdict(verdict: Explained, is_workload: bool) -> Fields:
+def _verdict(node: Node, verdict: Explained) -> Fields:
     return {
         "where": printable(f"{verdict.file}:{verdict.line}"),
-        "gates": _gates(verdict) if is_workload else [],
+        "gates": _gates(verdict, node.lacks_only_nodes) if node.role == "workload" else [],
         "findings": [*map(_finding, verdict.reasons + verdict.remarks)],
         "gaps": [[printable(gap.reason), printable(gap.help)] for gap in verdict.gaps],
     }
 
 
-def _gates(verdict: Explained) -> list[Fields]:
+def _gates(verdict: Explained, lacks_only_nodes: bool) -> list[Fields]:
     """In the order in which it met them: pods that Kueue gates are made before they are admitted."""
     stop = STOPPED_AT.get(verdict.outcome)
     met = [*dict.fromkeys([*(step.gate for step in verdict.steps), *filter(None, [stop])])]
     passed = met[: met.index(stop)] if stop else met if verdict.outcome == "ok" else ["apply"]
+    if lacks_only_nodes:
+        passed = met = [gate for gate in met if gate != "schedule"]
     return [
         {
             "name": gate,

@@ -8,7 +8,7 @@ from kqlint.report.map_words import (
     amount,
     largest_job,
     outcome_counts,
-    seat_words,
+    outcome_words,
     shown_shares,
     state_words,
     tone,
@@ -75,7 +75,7 @@ def _chart(queue_map: QueueMap, roles: tuple[str, ...], with_quota: bool) -> Ite
 def _label(node: Node, with_quota: bool) -> Iterator[str]:
     yield node.name.title + (f" ({node.place})" if node.place else "")
     if node.role == "workload" or state_words(node) != "ok":
-        yield f"{state_words(node)} {seat_words(node)}".rstrip()
+        yield outcome_words(node)
     for flavor in node.flavors if with_quota else ():
         if largest := largest_job(node, flavor):
             yield f"largest job on {flavor.name.name}: {largest}"

@@ -4,11 +4,20 @@ from collections.abc import Iterator
 
 from kqlint.engine.map import Node, QueueMap
 from kqlint.gates.admit.outline import Share
-from kqlint.report.map_words import Bar, amount, bars, seat_words, shown_shares, state_words, tone, totals
+from kqlint.report.map_words import (
+    Bar,
+    amount,
+    bars,
+    outcome_counts,
+    outcome_words,
+    shown_shares,
+    state_words,
+    tone,
+    totals,
+)
 from kqlint.report.style import Paint, printable
 from kqlint.report.summary import not_judged_lines, target_lines
 from kqlint.report.text import concise_line
-from kqlint.text.words import plural
 
 _BAR_WIDTH = 16
 _MOST_WELL = 12
@@ -51,10 +60,10 @@ def _branches(children: list[Node], drawn: Bars, paint: Paint) -> Iterator[str]:
 
 
 def _twigs(children: list[Node], margin: str) -> list[tuple[Node | str, str, str]]:
-    """Last first. A long run of workloads that are fine is cut short; one that is not fine never is."""
-    cut = set([node for node in children if node.role == "workload" and node.state == "ok"][_MOST_WELL:])
+    """Last first. A long run of workloads is cut short, but never by one that is in trouble."""
+    cut = set([node for node in children if node.role == "workload" and node.is_untroubled][_MOST_WELL:])
     shown: list[Node | str] = [node for node in children if node not in cut]
-    shown += [f"and {plural(len(cut), 'more workload')}, all ok"] if cut else []
+    shown += [f"and {len(cut)} more: {', '.join(sorted(outcome_counts(list(cut))))}"] if cut else []
     return [
         (node, margin + ("├─ " if number else "└─ "), margin + ("│  " if number else "   "))
         for number, node in enumerate(reversed(shown))
@@ -65,8 +74,7 @@ def _own_lines(node: Node, lead: str, margin: str, drawn: Bars, paint: Paint) ->
     style = tone(node)
     is_plain = node.role != "workload" and state_words(node) == "ok"
     title = paint(node.name.title, "error" if node.is_broken else "" if node.role == "workload" else "bold")
-    parts = [title if is_plain else f"{paint(_MARKS[style], style)} {title}: {paint(state_words(node), style)}"]
-    parts += [paint(seat_words(node))] if seat_words(node) else []
+    parts = [title if is_plain else f"{paint(_MARKS[style], style)} {title}: {paint(outcome_words(node), style)}"]
     asides = [", ".join(f"{key}={value}" for key, value in node.node_labels.items()), node.place and f"({node.place})"]
     yield paint(lead, "dim") + " ".join([*parts, *(paint(aside, "dim") for aside in asides if aside)])
     inner = paint(margin + ("│  " if node.children else "   "), "dim")

@@ -52,7 +52,16 @@ def seat_words(workload: Node) -> str:
     pod_sets = workload.verdict.pod_sets if workload.verdict else ()
     flavors = dict.fromkeys(flavor for each in pod_sets for flavor in each.flavors.values())
     borrowing = ", borrowing" if any(each.borrows for each in pod_sets) else ""
-    return f"on {listed(flavors)}{borrowing}" if flavors else ""
+    admitted = "admitted " if workload.lacks_only_nodes else ""
+    return f"{admitted}on {listed(flavors)}{borrowing}" if flavors else ""
+
+
+def outcome_words(node: Node) -> str:
+    """The state and the seat together."""
+    seat = seat_words(node)
+    if seat and node.lacks_only_nodes:
+        return f"{seat}; nodes unknown"
+    return f"{state_words(node)}{' ' if node.state == 'ok' else ', admitted '}{seat}" if seat else state_words(node)
 
 
 def bars(queue_map: QueueMap) -> dict[tuple[Node, Share], Bar]:

@@ -3,12 +3,13 @@
 from typing import Literal, NamedTuple
 
 from kqlint.gates.admit.reach import Reach, queue_reach
+from kqlint.gates.schedule.fleet import NO_NODES_IN_VIEW
 from kqlint.gates.verdict import Outcome, Verdict
 from kqlint.gates.view import Absent, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import UNLIMITED
-from kqlint.kube.reasons import Gate
+from kqlint.kube.reasons import Gate, is_unsure
 from kqlint.kube.requests import is_extended
 from kqlint.model.queues import read_cluster_queue, read_cohort
 from kqlint.text.values import dig
@@ -98,6 +99,11 @@ def queue_above(verdict: Verdict, view: View) -> Link | None:
     names = (dig(manifest.data, *path) for path in ([("spec", "clusterQueue")] if is_queue else _QUEUE_PLACES))
     name = next((each for each in names if each and isinstance(each, str)), None)
     return _link(kind, name, manifest, view) if name else None
+
+
+def lacks_only_nodes(verdict: Verdict) -> bool:
+    """Whether it passes all gates but the last, for which no nodes are in view. Most repositories hold none."""
+    return verdict.outcome == "unknown" and not is_unsure(note for note in verdict.notes if note != NO_NODES_IN_VIEW)
 
 
 def _link(kind: str, name: str, asker: Manifest, view: View) -> Link:

@@ -74,7 +74,7 @@ function pick(node) {
     isWorkload ? mark(node.tone) : node.role !== "ResourceFlavor" && span("kind", node.kind),
     span("name", isWorkload && node.parent?.namespace ? node.name : fullName(node)),
     aside && span("aside", aside),
-    node.state === "ok" ? node.seat && span("aside last", node.seat) : badge(node, "last"),
+    node.state === "ok" || (node.untroubled && node.seat) ? node.seat && span("aside last", node.seat) : badge(node, "last"),
   );
 }
 
@@ -120,16 +120,16 @@ function quota(node) {
   ].flat();
 }
 
-/** A long run of workloads that are fine is cut short. One that is not fine never is. */
+/** A long run of workloads is cut short, but never by one that is in trouble. */
 function workloadList(members, key) {
-  const well = members.filter((node) => node.state === "ok" && node !== view.selected);
+  const well = members.filter((node) => node.untroubled && node !== view.selected);
   const cut = new Set(view.unabridged.has(key) || well.length <= MOST_WELL + 1 ? [] : well.slice(MOST_WELL));
   const showAll = () => {
     view.unabridged.add(key);
     draw();
     focusOn(well[MOST_WELL]);
   };
-  const more = make("button", { type: "button", class: "more", tabindex: -1, onclick: showAll }, `and ${cut.size} more, all ok`);
+  const more = make("button", { type: "button", class: "more", tabindex: -1, onclick: showAll }, `and ${cut.size} more`);
   return list([...members.filter((node) => !cut.has(node)).map(pick), ...(cut.size ? [more] : [])], "jobs");
 }
 
