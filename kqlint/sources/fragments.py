@@ -30,6 +30,7 @@ def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
     places = [(file, *file.path.rpartition(os.sep)[::2]) for file in files]
     kustomized = {folder for _, folder, name in places if name in KUSTOMIZATION_NAMES}
     tested = {folder for _, folder, name in places if name == _CHAINSAW}
+    tested |= set(map(os.path.dirname, tested))
     for file, folder, name in places:
         parent = folder.rpartition(os.sep)[0]
         ending = file.path[len(parent) :]
@@ -39,9 +40,10 @@ def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
         is_patch = re.search(_PATCH, ending)
         is_assertion = (folder in tested and re.search(_ASSERTION, name)) or re.search(_KUTTL_ASSERTION, ending)
         is_sure = is_assertion or (is_patch and (folder in kustomized or parent in kustomized))
-        if is_sure or beside or is_patch or "template" in name:
-            manifests = file.read().manifests
-            yield from [file.path] if any(is_sure or _is_partial(each) for each in manifests) else []
+        is_template = "template" in ending
+        for manifest in file.read().manifests if is_sure or beside or is_patch or is_template else ():
+            if is_sure or _is_partial(manifest) or (is_template and _has_blanks(manifest)):
+                yield file.path
 
 
 def _is_partial(manifest: Manifest) -> bool:
@@ -51,6 +53,11 @@ def _is_partial(manifest: Manifest) -> bool:
         unselected = manifest.group == "apps" and "selector" not in manifest.spec
         return unselected or not any(dig(each, "image") for each in _containers(manifest.spec))
     return manifest.role == "CustomResourceDefinition" and "names" not in manifest.spec
+
+
+def _has_blanks(manifest: Manifest) -> bool:
+    """As in a skeleton that a program fills in."""
+    return manifest.metadata.get("name", "") is None or None in manifest.spec.values()
 
 
 def _containers(value: Any) -> Iterator[Any]:

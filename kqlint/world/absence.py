@@ -26,7 +26,7 @@ _WELL_KNOWN = {
 # Made by hand or by other tools so often that only `complete` makes their absence a fault.
 _SELDOM_COMMITTED = frozenset({"ConfigMap", "PersistentVolumeClaim", "Secret", "ServiceAccount"})
 _GENERATORS = ("ClusterPolicy", "Policy", "GeneratingPolicy")
-_RENDER = "render it, and pass the result with `--context`"
+_RENDER = "mend it, or render it and pass the result with `--context`"
 _BRING_INTO_VIEW = "add a snapshot (`kqlint snapshot`), or the manifests with `--context`"
 
 
@@ -69,7 +69,7 @@ class Absence:
         if any(each.name == name for each in generated):
             return Gap(f"{kind} {name} is made by a generator policy, so what it holds is unknown", _BRING_INTO_VIEW)
         if not self._closed_world and any(written == name for written, _ in self._unread_names(kind)):
-            return Gap(f"{kind} {name} is in a template that could not be read, so what it holds is unknown", _RENDER)
+            return Gap(f"{kind} {name} is in a file that could not be read, so what it holds is unknown", _RENDER)
         if kind in _SELDOM_COMMITTED and not self.is_complete(kind):
             return _not_in_view(kind)
         evidence = [*find_evidence(wanted, asker, self._index), *self._declared_near_misses(wanted)]

@@ -39,14 +39,15 @@ class Targets:
             (snapshot.kubernetes if snapshot else None, "snapshot"),
             (DEFAULT_KUBERNETES, _DEFAULT),
         )
-        self.target = self._unpinned = Target(kueue, kubernetes, stock=options.closed_world)
+        assumed = self.kubernetes_source == _DEFAULT and not options.closed_world
+        self.target = self._unpinned = Target(kueue, kubernetes, stock=options.closed_world, kubernetes_assumed=assumed)
         if fault := target_fault(self.target):
             raise CannotRun(fault)
         self._is_guess = self.kueue_source == _DEFAULT and not options.closed_world
         self._pins = _pins(project) if self._is_guess else []
         self._only_version = self._agreed(self._pins)
         if self._only_version:
-            self.target = Target(self._only_version, kubernetes)
+            self.target = self.target._replace(kueue=self._only_version)
             self.kueue_source = f"pinned in {os.path.relpath(self._pins[0].file.path)}:{self._pins[0].line}"
 
     def at(self, home: Home) -> Target:

@@ -13,6 +13,7 @@ from tests.world.objects import (
     job,
     queues,
     said,
+    wrong_values,
 )
 
 SCHEMA = json.loads((ROOT / "schemas/config.json").read_text())
@@ -60,14 +61,6 @@ def test_the_manuals_example_has_every_key_and_fits_the_schema():
     jsonschema.validate(example, SCHEMA)
     assert list(config_faults(example)) == []
     assert example.keys() == SCHEMA["properties"].keys()
-
-
-def wrong_values(value):
-    """The same data, with each value in turn replaced by one of every type."""
-    yield from (None, True, 7, "text", [], [None], {}, {"key": None})
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        for wrong in wrong_values(value[key]):
-            yield value | {key: wrong} if isinstance(value, dict) else [*value[:key], wrong, *value[key + 1 :]]
 
 
 def test_no_wrong_value_gives_a_traceback(tmp_path):

@@ -151,3 +151,10 @@ def test_a_chart_that_no_verdict_depends_on_is_not_rendered(tmp_path, monkeypatc
     monkeypatch.setattr(programs, "_run", pytest.fail)
     service = "apiVersion: v1\nkind: Service\nmetadata: {name: web}\n"
     assert "no queue, job or GPU" in gaps(check_project(tmp_path, chart(template=service) | {"job.yaml": job()}))
+
+
+@rendered
+def test_a_very_long_template_is_still_traced(tmp_path):
+    variables = "".join(f"        - name: V{number}\n          value: {{{{ quote 1 }}}}\n" for number in range(3000))
+    template = job("{{ .Values.gpus }}").replace("        resources:", f"        env:\n{variables}        resources:")
+    assert said(check_project(tmp_path, chart("gpus: 9", template))) == [too_big(TEMPLATE, GPU_LINE + 6001)]

@@ -77,3 +77,11 @@ def gaps(report):
 
 def too_big(file="job.yaml", line=GPU_LINE):
     return ("error", "quota-exceeded", file, line)
+
+
+def wrong_values(value):
+    """The same data, with each value in turn replaced by one of every type."""
+    yield from (None, True, 7, "text", [], [None], {}, {"key": None})
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        for wrong in wrong_values(value[key]):
+            yield value | {key: wrong} if isinstance(value, dict) else [*value[:key], wrong, *value[key + 1 :]]

@@ -164,3 +164,8 @@ def test_a_template_that_cannot_be_read_still_shows_its_names(tmp_path, chart, n
     unreadable = local_queue(name) + '  more: [{{ fail "no" }}\n  {{ .closing }}\n'
     files = {"job.yaml": job(queue="burst"), "queues/q.yaml": queues(), "more/templates/q.yaml": unreadable}
     assert said(check_project(tmp_path, files | {f"more/{key}": text for key, text in chart.items()})) == expected
+
+
+def test_a_definition_that_is_not_yaml_is_one_finding(tmp_path):
+    broken = queues().replace("  namespaceSelector", "\tnamespaceSelector")
+    assert said(check_project(tmp_path, {"q.yaml": broken.encode()})) == [("error", "invalid-yaml", "q.yaml", 5)]

@@ -45,6 +45,7 @@ spec:
     "files",
     [
         {"spark/driver-pod-template.yaml": PART_OF_A_POD},
+        {"templates/claim.yaml": "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name:\n"},
         {"ops/pool-patch.yaml": PART_OF_A_POD},
         {"test/00-assert.yaml": job(pod="typo: 1")},
         {"test/chainsaw-test.yaml": "", "test/pod.yaml": PART_OF_A_POD},
@@ -173,3 +174,9 @@ def test_a_field_of_an_older_operator_is_no_error(text):
 )
 def test_other_projects_kinds_and_unfilled_values_are_no_fault(text):
     assert check(text, closed_world=False) == []
+
+
+def test_an_api_that_only_the_newest_releases_lack_is_a_warning_until_the_version_is_known(tmp_path):
+    files = {"g.yaml": "apiVersion: scheduling.k8s.io/v1alpha2\nkind: PodGroup\nmetadata: {name: g}\n"}
+    assert said(check_project(tmp_path, files)) == [("warning", "api-not-served", "g.yaml", 1)]
+    assert errors(check_project(tmp_path, kubernetes_version=(1, 37))) == [("api-not-served", "g.yaml", 1)]

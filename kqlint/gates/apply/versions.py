@@ -35,6 +35,7 @@ _OTHER_SUCCESSORS = {
 _UNBUNDLED = {("kubeflow.org/v1", "MPIJob")}
 # Other tools' files use these core kinds, which no cluster has.
 _LOOKALIKES = ("Config", "Template")
+_RELEASES_IN_USE = 4
 
 
 class _Finding(NamedTuple):
@@ -97,6 +98,10 @@ def _out_of_its_time(api_version: str, kind: str, life: Lifetime, target: Target
     help = _successor(api_version, kind, target)
     if life.removed and life.removed <= release:
         why += f", which was removed in {show_version(life.removed)}"
+        if target.kubernetes_assumed and is_builtin(group) and release[1] - life.removed[1] < _RELEASES_IN_USE:
+            return _Finding(
+                why, help, doubt="the cluster may run an older Kubernetes; `kubernetesVersion` would settle it"
+            )
     elif life.since:
         why += f", which came with {show_version(life.since)}"
         help += f", or set --{product.lower()}-version if the cluster runs {show_version(life.since)} or newer"

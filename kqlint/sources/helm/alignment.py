@@ -11,6 +11,8 @@ _VALUE = "\0"
 # What a match is worth, and what it costs to get to it. Loops go back, so that is allowed, at a price.
 _SAME_INDENT, _LITERAL, _SKIPPED_LINE, _JUMP_BACK = 0.5, 0.5, 0.01, 1.6
 _MOST_CANDIDATES = 60
+_MOST_PAIRS = 20_000
+_LOOK_AHEAD = 30
 
 
 class TemplateLine(NamedTuple):
@@ -68,6 +70,8 @@ class Template:
 
     def align(self, rendered: Sequence[str]) -> dict[int, TemplateLine]:
         """By the index of the rendered line. Lines that a helper or `toYaml` made have no entry."""
+        if sum(len(self._by_key.get(key, ())) for text in rendered for key in (_key(text), "")) > _MOST_PAIRS:
+            return self._in_order(rendered)
         paths: dict[int, _Path] = {}
         for index, text in enumerate(rendered):
             fitting = [line for line in self._candidates(text) if line.values_in(text) is not None]
@@ -80,6 +84,16 @@ class Template:
         aligned = {}
         while last:
             aligned[last.rendered], last = last.line, last.before
+        return aligned
+
+    def _in_order(self, rendered: Sequence[str]) -> dict[int, TemplateLine]:
+        """For a document too long to weigh every pairing, such as a CRD: each line is the next one near that fits."""
+        aligned, start = {}, 0
+        for index, text in enumerate(rendered):
+            near = enumerate(self.lines[start : start + _LOOK_AHEAD], start + 1)
+            fitting = ((after, line) for after, line in near if line.pieces[0] and line.values_in(text) is not None)
+            if found := next(fitting, None):
+                start, aligned[index] = found
         return aligned
 
     def _candidates(self, rendered: str) -> list[TemplateLine]:
