@@ -11,6 +11,7 @@ from kqlint.rules.registry import read_rule
 from tests.support import ROOT, run, write_files
 
 MARK = "# <- here"
+RULE_HOLDERS = ("rule", "_RULE", "_IDS")
 
 
 def section(page, heading):
@@ -91,7 +92,7 @@ def emitted_rule_ids():
             name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
             holders += [each for index, each in enumerate(node.args) if index in positions.get(name, ())]
             holders += [each.value for each in node.keywords if each.arg == "rule"]
-        elif isinstance(node, ast.Assign) and getattr(node.targets[0], "id", "") in ("rule", "_RULE", "_IDS"):
+        elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).strip("(").split(",")[0] in RULE_HOLDERS:
             holders.append(node.value)
         elif isinstance(node, ast.FunctionDef) and node.name == "_remedy":
             holders += [each.value for each in ast.walk(node) if isinstance(each, ast.Return)]

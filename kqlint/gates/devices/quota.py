@@ -55,7 +55,7 @@ def _charge_claim(claim: Claim, charge: Amounts, census: Census, named_at: Spot)
         return notes
     for choice in claim.choices:
         resource = config.device_resources.get(choice.class_name)
-        if resource is None:
+        if not resource:
             if config.manifest and (config.manifest.holes or Placeholder in map(type, config.device_resources)):
                 return (PLACEHOLDER_GAP,)
             return (_MAPPINGS_UNKNOWN if config.assumed else _unmapped(choice, config, opening),)
