@@ -14,7 +14,7 @@ from kqlint.gates.admit.outline import STOPPED_AT, Share
 from kqlint.kube.reasons import Gate
 from kqlint.kube.requests import is_extended
 from kqlint.report.excerpts import finding_lines
-from kqlint.report.map_words import Bar, amount, bars, seat_words, shown_shares, state_words, tone
+from kqlint.report.map_words import Bar, Bars, amount, bars, seat_words, shown_shares, state_words, tone
 from kqlint.report.style import Paint, printable
 from kqlint.report.summary import target_lines
 from kqlint.rules.findings import Finding
@@ -57,7 +57,7 @@ def _data(queue_map: QueueMap) -> Fields:
     }
 
 
-def _node(node: Node, ids: dict[Node, int], drawn: dict[tuple[Node, Share], Bar]) -> Fields:
+def _node(node: Node, ids: dict[Node, int], drawn: Bars) -> Fields:
     kind, name, namespace = (printable(each or "") for each in node.name)
     flavors = [
         {"id": ids[flavor], "shares": [_share(share, drawn[node, share]) for share in shown_shares(node, flavor)]}

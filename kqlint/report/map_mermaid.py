@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from kqlint.engine.map import Node, QueueMap
 from kqlint.report.map_words import (
+    Bars,
     amount,
-    largest_job,
+    bars,
+    blocks,
     outcome_counts,
     outcome_words,
     shown_shares,
@@ -27,7 +29,9 @@ _DETAILS = (
     (("Cohort",), False),
 )
 _SHAPES = {"Cohort": "([{}])", "ResourceFlavor": "{{{{{}}}}}", "workload": "({})"}
-_UNPLAIN = r"[^A-Za-z0-9 ,./()?:-]|:(?! )"
+_OPENING = "---\nconfig: {flowchart: {wrappingWidth: 480}}\n---\nflowchart LR"
+_BAR_WIDTH = 10
+_UNPLAIN = r"[^A-Za-z0-9 ,./()?:█▒░-]|:(?! )"
 _RED = "stroke:#d1242f,stroke-width:2px"
 _CLASSES = {
     "error": f"fill:#ffebe9,color:#82071e,{_RED}",
@@ -38,9 +42,9 @@ _CLASSES = {
 
 def render_map_mermaid(queue_map: QueueMap, paint: Paint) -> str:
     for roles, with_quota in _DETAILS:
-        lines = list(_chart(queue_map, roles, with_quota))
-        text = "\n  ".join(["flowchart LR", *lines]) + "\n"
-        if len(text) <= MOST_CHARACTERS and text.count("->") <= MOST_EDGES:
+        lines = list(_chart(queue_map, roles, bars(queue_map) if with_quota else {}))
+        text = "\n  ".join([_OPENING, *lines]) + "\n"
+        if len(text) <= MOST_CHARACTERS and text.count("-> n") <= MOST_EDGES:
             break
     return text
 
@@ -49,7 +53,7 @@ def render_map_markdown(queue_map: QueueMap, paint: Paint) -> str:
     return f"```mermaid\n{render_map_mermaid(queue_map, paint)}```\n\n{totals(queue_map)}\n"
 
 
-def _chart(queue_map: QueueMap, roles: tuple[str, ...], with_quota: bool) -> Iterator[str]:
+def _chart(queue_map: QueueMap, roles: tuple[str, ...], drawn: Bars) -> Iterator[str]:
     ids = {node: f"n{number}" for number, node in enumerate(queue_map.nodes) if node.role in roles}
     left_out: dict[Node | None, list[Node]] = {}
     for node in queue_map.nodes:
@@ -59,7 +63,7 @@ def _chart(queue_map: QueueMap, roles: tuple[str, ...], with_quota: bool) -> Ite
                 above = above.parent
             left_out.setdefault(above, []).append(node)
     for node, name in ids.items():
-        lines = [*_label(node, with_quota), *_counted(left_out.get(node, []))]
+        lines = [*_label(node, drawn), *_counted(left_out.get(node, []))]
         style = f":::{tone(node)}" if tone(node) in _CLASSES else ""
         yield name + _SHAPES.get(node.role, "[{}]").format(_quoted(lines)) + style
     if None in left_out or not ids:
@@ -72,15 +76,17 @@ def _chart(queue_map: QueueMap, roles: tuple[str, ...], with_quota: bool) -> Ite
     yield from (f"classDef {name} {style}" for name, style in _CLASSES.items())
 
 
-def _label(node: Node, with_quota: bool) -> Iterator[str]:
+def _label(node: Node, drawn: Bars) -> Iterator[str]:
     yield node.name.title + (f" ({node.place})" if node.place else "")
     if node.role == "workload" or state_words(node) != "ok":
         yield outcome_words(node)
-    for flavor in node.flavors if with_quota else ():
-        if largest := largest_job(node, flavor):
-            yield f"largest job on {flavor.name.name}: {largest}"
-        elif own := [f"{amount(each.own, each.resource)} {each.resource}" for each in shown_shares(node, flavor)]:
-            yield f"has on {flavor.name.name}: {', '.join(own)}"
+    for flavor in node.flavors if drawn else ():
+        if shares := shown_shares(node, flavor):
+            first = shares[0]
+            bar = blocks(drawn[node, first], _BAR_WIDTH)
+            yield f"{flavor.name.name}: {bar} {amount(first.own, first.resource)} {first.resource} of its own"
+            if node.admits:
+                yield "largest job: " + ", ".join(f"{amount(e.most, e.resource)} {e.resource}" for e in shares)
 
 
 def _counted(workloads: list[Node]) -> list[str]:
@@ -90,4 +96,5 @@ def _counted(workloads: list[Node]) -> list[str]:
 def _quoted(lines: list[str]) -> str:
     """All but the plainest characters are written as entities, so that no name is read as Mermaid, Markdown or HTML."""
     escaped = (re.sub(_UNPLAIN, lambda found: f"#{ord(found[0])};", printable(line)) for line in lines)
-    return '"' + "<br>".join(escaped) + '"'
+    # Even as entities, `$`, `:` and `\` can start a formula, an icon or a new line. A zero-width space stops that.
+    return '"' + re.sub("#(?:36|58|92);", r"\g<0>#8203;", "<br>".join(escaped)) + '"'

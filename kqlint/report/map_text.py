@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from kqlint.engine.map import Node, QueueMap
 from kqlint.gates.admit.outline import Share
 from kqlint.report.map_words import (
-    Bar,
+    Bars,
     amount,
     bars,
+    blocks,
     outcome_counts,
     outcome_words,
     shown_shares,
@@ -24,8 +25,6 @@ _MOST_WELL = 12
 _HEADINGS = ("own", "lendable", "borrowable", "largest job")
 _MARKS = {"good": "✓", "error": "✗", "warning": "!", "note": "?"}
 _LEGEND = "█ own, never lent   ▒ own, lendable   ░ borrowable   ? not in view"
-
-Bars = dict[tuple[Node, Share], Bar]
 
 
 def render_map(queue_map: QueueMap, paint: Paint) -> str:
@@ -104,19 +103,10 @@ def _table(node: Node, drawn: Bars, paint: Paint) -> Iterator[str]:
     yield " " * (names + resources + _BAR_WIDTH + 6) + paint("  ".join(map(str.rjust, headings, widths)), "dim")
     for (name, is_broken, resource, share), numbers in zip(rows, cells, strict=True):
         flavor_cell = paint(name.ljust(names), "error" if is_broken else "")
-        bar = paint(_bar(drawn[node, share]).ljust(_BAR_WIDTH), "frame")
+        bar = paint(blocks(drawn[node, share], _BAR_WIDTH).ljust(_BAR_WIDTH), "frame")
         yield "  ".join([flavor_cell, resource.ljust(resources), bar, *map(str.rjust, numbers, widths)])
 
 
 def _numbers(node: Node, share: Share) -> list[str]:
     amounts = [amount(each, share.resource) for each in (share.own, share.lendable, share.borrowable, share.most)]
     return amounts if node.admits else [*amounts[:3], "none"]
-
-
-def _bar(bar: Bar) -> str:
-    text, filled = "", 0.0
-    for part, block in zip(bar, "█▒░", strict=True):
-        filled += part
-        text += block * max(round(filled * _BAR_WIDTH) - len(text), 1 if part else 0)
-    # A sliver is drawn as one block, which the longest part pays for.
-    return text.replace(max("█▒░", key=text.count), "", max(0, len(text) - _BAR_WIDTH))

@@ -21,6 +21,9 @@ class Bar(NamedTuple):
     borrowable: float
 
 
+Bars = dict[tuple[Node, Share], Bar]
+
+
 def state_words(node: Node) -> str:
     if node.in_cycle:
         return "its own ancestor"
@@ -42,11 +45,6 @@ def shown_shares(node: Node, flavor: Node) -> list[Share]:
     return [share for share in node.shares if share.flavor == flavor.name.name and share.most != 0]
 
 
-def largest_job(node: Node, flavor: Node) -> str:
-    shares = shown_shares(node, flavor) if node.admits else []
-    return ", ".join(f"{amount(share.most, share.resource)} {share.resource}" for share in shares)
-
-
 def seat_words(workload: Node) -> str:
     """Such as `on a100, borrowing`."""
     pod_sets = workload.verdict.pod_sets if workload.verdict else ()
@@ -61,10 +59,10 @@ def outcome_words(node: Node) -> str:
     seat = seat_words(node)
     if seat and node.lacks_only_nodes:
         return f"{seat}; nodes unknown"
-    return f"{state_words(node)}{' ' if node.state == 'ok' else ', admitted '}{seat}" if seat else state_words(node)
+    return f"{state_words(node)}{' ' if node.state == 'ok' else ', '}{seat}" if seat else state_words(node)
 
 
-def bars(queue_map: QueueMap) -> dict[tuple[Node, Share], Bar]:
+def bars(queue_map: QueueMap) -> Bars:
     """Within one tree, the bars of a resource have one scale."""
     found = {}
     for root in queue_map.roots:
@@ -78,6 +76,15 @@ def bars(queue_map: QueueMap) -> dict[tuple[Node, Share], Bar]:
             )
             found[node, share] = Bar(max(0, own - lendable), min(own, lendable), min(1, borrowable))
     return found
+
+
+def blocks(bar: Bar, width: int) -> str:
+    text, filled = "", 0.0
+    for part, block in zip(bar, "█▒░", strict=True):
+        filled += part
+        text += block * max(round(filled * width) - len(text), 1 if part else 0)
+    # A sliver is drawn as one block, which the longest part pays for.
+    return text.replace(max("█▒░", key=text.count), "", max(0, len(text) - width))
 
 
 def totals(queue_map: QueueMap) -> str:

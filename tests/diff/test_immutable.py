@@ -59,6 +59,8 @@ def test_an_edit_to_a_pod_template_is_reported_on_its_line(tmp_path):
         (job(gpus=1), job(gpus=2), "spec.template"),
         (job(gpus=9), job(gpus=9, image="trainer:2"), "spec.template"),
         (job(completions=2), job(completions=3), "spec.completions"),
+        (job(), job(pod={"securityContext": {"runAsUser": 0}}), "spec.template"),
+        (job(), job(pod={"automountServiceAccountToken": False}), "spec.template"),
         (pod(), pod(args=["more"]), "spec"),
         (deployment("a"), deployment("b"), "spec.selector"),
         (settings("a", immutable=True), settings("b", immutable=True), "data"),
@@ -77,6 +79,9 @@ def test_refused(tmp_path, before, after, field):
     ("before", "after"),
     [
         (job(parallelism=1), job(parallelism=2)),
+        (job(), job(parallelism=2)),
+        (job(), job(pod={"hostNetwork": False})),
+        (pod(), pod(image="a:latest")),
         (job(), job(completionMode="NonIndexed", pod={"dnsPolicy": "ClusterFirst", "tolerations": []})),
         (job(gpus=2), job(gpus="2000m")),
         (job(), job(image="${IMAGE}")),

@@ -176,13 +176,15 @@ def test_mermaid_has_the_tree_and_its_broken_links_in_red():
     red = [edges[int(number)] for number in re.search(r"linkStyle (\S+)", text)[1].split(",")]
     assert {("labs", "research"), ("research", "a100"), ("research", "research/training")} <= set(edges)
     assert red == [("research/training", "research/train"), ("vision/trainnig", "vision/evaluate")]
-    assert "largest job on a100: 12 nvidia.com/gpu" in text
+    assert "a100: ▒▒▒▒▒░░░ 8 nvidia.com/gpu of its own<br>largest job: 12 nvidia.com/gpu" in text
 
 
 def test_names_stay_text_in_mermaid_and_the_terminal(tmp_path):
     files = {"j.yaml": job('a"]\n```\n<b>%%{x}%% \x1b[2J', queue=None).encode()}
     text = drawn(tmp_path, files, "--format", "markdown")
-    assert '("Job team/a#34;#93;#92;n#96;#96;#96;#92;n#60;b#62;#37;#37;#123;x#125;#37;#37; #92;x1b#91;2J<br>' in text
+    shown = text.replace("#92;#8203;", "#92;")
+    assert "#92;n" not in text
+    assert '("Job team/a#34;#93;#92;n#96;#96;#96;#92;n#60;b#62;#37;#37;#123;x#125;#37;#37; #92;x1b#91;2J<br>' in shown
     assert "\x1b" not in drawn(tmp_path, files)
 
 

@@ -64,7 +64,7 @@ def test_the_github_recipe_annotates_a_pull_request_and_fills_the_summary(tmp_pa
     done, summary = run_action(tmp_path / "workspace", tmp_path / "temp", inputs, install)
     assert done.returncode == 1, done.stderr
     assert "::error title=kqlint quota-exceeded,file=jobs/finetune.yaml,line=23," in done.stdout
-    assert "Job research/finetune" in summary and "\n\n```mermaid\nflowchart LR" in summary
+    assert "Job research/finetune" in summary and "\n\n```mermaid\n" in summary
     assert len(Sarif.model_validate_json((tmp_path / "workspace" / "kqlint.sarif").read_text()).runs[0].results) == 3
 
 

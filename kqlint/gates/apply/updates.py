@@ -59,6 +59,9 @@ _NODE_AFFINITY = _paths("spec.affinity.nodeAffinity")
 _RESOURCES = _paths("spec.containers.*.resources spec.initContainers.*.resources")
 _RESOURCES_FREE_SINCE = (1, 36)
 _QUEUE_LABEL = ("metadata", "labels", QUEUE_NAME)
+_ZERO_IS_ABSENT = frozenset(
+    {"hostNetwork", "hostPID", "hostIPC", "hostPort", "stdin", "stdinOnce", "tty", "readOnly", "initialDelaySeconds"}
+)
 _AMOUNTS = frozenset({"requests", "limits", "overhead", "sizeLimit", "divisor"})
 
 # With one of these, the tool that deploys an object replaces it.
@@ -88,7 +91,7 @@ def refused_edits(before: Verdict, after: Verdict, target: Target) -> Iterator[R
     proviso = "until its time to live is up" if "ttlSecondsAfterFinished" in old.spec else ""
     for field in _fixed_fields(old, new):
         for path in _differences(dig(was, *field), dig(now, *field), field):
-            if not any(_starts_with(path, each) for each in free) and not _in_hole(path, old, new):
+            if not any(_starts_with(path, each) for each in free) and _is_written(path, old, new):
                 yield RefusedEdit(field, new.at(*path), proviso)
                 break
     if before.queued and not is_waiting and old.role not in ("CronJob", "Workload"):
@@ -138,15 +141,22 @@ def _starts_with(path: KeyPath, start: KeyPath) -> bool:
     return len(path) >= len(start) and all(wanted in (step, _ANY) for step, wanted in zip(path, start, strict=False))
 
 
-def _in_hole(path: KeyPath, *manifests: Manifest) -> bool:
-    return any(_starts_with(path, hole) for manifest in manifests for hole in manifest.holes)
+def _is_written(path: KeyPath, old: Manifest, new: Manifest) -> bool:
+    """A default that neither version spells out stays as it was stored, and what a template fills in is unknown."""
+    was, now = old.at(*path).value, new.at(*path).value
+    is_default = was is None or (path == ("spec", "completions") and was == old.spec.get("parallelism") == 1)
+    return not (is_default and now is None) and not any(_starts_with(path, hole) for hole in old.holes + new.holes)
+
+
+def _is_blank(value: Any, path: KeyPath) -> bool:
+    return not value and (not isinstance(value, int) or path[-1] in _ZERO_IS_ABSENT)
 
 
 def _differences(old: Any, new: Any, path: KeyPath) -> Iterator[KeyPath]:
     """As the server compares: by value, so that `1Gi` is `1024Mi`, and an empty field is an absent one."""
-    if old == new or not (old or new) or Placeholder in (type(old), type(new)):
+    if old == new or (_is_blank(old, path) and _is_blank(new, path)) or Placeholder in (type(old), type(new)):
         return
-    if isinstance(old or {}, dict) and isinstance(new or {}, dict):
+    if isinstance(old, dict | None) and isinstance(new, dict | None):
         for key in {**(new or {}), **(old or {})}:
             yield from _differences(dig(old, key), dig(new, key), (*path, key))
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):

@@ -215,7 +215,7 @@ function finding({ rule, severity, message, excerpt, details, help }) {
     { class: `finding ${severity}` },
     make("p", { class: "rule" }, `${severity} \u00b7 ${rule}`),
     make("p", {}, message),
-    make("pre", { tabindex: 0 }, excerpt),
+    make("pre", { tabindex: 0 }, excerpt.split("\n").map((line) => span(/^ *\d/.test(line) ? "" : "wraps", line))),
     details.map((line) => make("p", { class: "aside" }, line)),
     help && make("p", { class: "help" }, make("b", {}, "Help: "), withCode(help)),
   );

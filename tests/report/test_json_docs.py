@@ -1,0 +1,34 @@
+import json
+import re
+
+from tests.diff.repositories import from_examples, halve_the_a100_quota
+from tests.map.projects import job
+from tests.support import ROOT, needs, run, write_files
+
+# The keys of these are the user's own names.
+OPEN_MAPPINGS = ("flavors", "resourceUsage")
+
+
+def keys_of(value):
+    if isinstance(value, list):
+        return {key for item in value for key in keys_of(item)}
+    if isinstance(value, dict):
+        return set(value) | keys_of([item for key, item in value.items() if key not in OPEN_MAPPINGS])
+    return set()
+
+
+@needs("git")
+def test_every_field_of_every_command_is_documented(tmp_path):
+    halve_the_a100_quota(from_examples(tmp_path))
+    ablation, vision = tmp_path / "jobs" / "ablation.yaml", tmp_path / "queues" / "vision.yaml"
+    ablation.write_text(ablation.read_text().replace("nvidia.com/gpu: 2", "nvidia.com/gpu: 3"))
+    vision.write_text(vision.read_text().rpartition("---\n")[0])
+    write_files(
+        tmp_path, {"far.yaml": job(queue="unseen", namespace="far"), "broken.yaml": "kind: Pod\napiVersion: v1\na: ["}
+    )
+    page = (ROOT / "docs" / "json.md").read_text()
+    documented = set(re.findall(r'[`"](\w+)[`"]', page))
+    for command in (["check"], ["explain"], ["diff", "HEAD"], ["map"]):
+        printed = json.loads(run(*command, "--format", "json", folder=tmp_path).stdout)
+        assert [key for key, value in printed.items() if value == []] == []
+        assert keys_of(printed) - documented == set()
