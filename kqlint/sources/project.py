@@ -19,6 +19,8 @@ from kqlint.sources.source_file import SourceFile, embedded_in
 if TYPE_CHECKING:
     from kqlint.sources.snapshot.read import Snapshot
 
+_IN_EVERY_APPLICATION = {"ConfigMap", "CustomResourceDefinition", "PersistentVolumeClaim", "Secret", "ServiceAccount"}
+
 
 class Project(NamedTuple):
     """`files` are judged as they stand; `inputs` belong to builds. `notes` are about builds, not about objects."""
@@ -81,7 +83,9 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
         return Builds()
     from kqlint.sources.inputs import job_namespaces
 
-    defining = {file.path for file in files if file.kinds & LOOKED_UP_KINDS}
+    also = _kinds_that_matter(scope, options)
+    telling = LOOKED_UP_KINDS if also else LOOKED_UP_KINDS - _IN_EVERY_APPLICATION
+    defining = {file.path for file in files if file.kinds & telling}
     # A change to a queue can break any workload; a change to a workload needs only the builds that define names.
     everything = not defining.isdisjoint(scope.focus)
 
@@ -90,7 +94,7 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
 
     namespaces = {name for file in files if file.kinds & WORKLOAD_KINDS for name in job_namespaces(file.raw)}
     namespaces |= job_namespaces(options.stdin) | ({namespace.encode()} if namespace else set())
-    needs = Needs(wanted, _kinds_that_matter(scope, options), namespaces, namespace, not options.closed_world)
+    needs = Needs(wanted, also, namespaces, namespace, not options.closed_world)
     parts = []
     if charts:
         from kqlint.sources.helm.render import render_charts

@@ -24,4 +24,4 @@ def unread_names(project: Project, kind: str) -> Iterator[tuple[str, SourceFile]
     for file in files:
         for text in file.raw.decode(errors="replace").split("\n---"):
             if re.search(rf"""(?m)^kind: *["']?{re.escape(kind)}\b""", text) and (name := re.search(_NAME, text)):
-                yield marked(name[1]), file
+                yield marked(name[1] if "{" in name[1] else re.split(r"[,}\"']", name[1])[0]), file

@@ -158,3 +158,9 @@ def test_a_very_long_template_is_still_traced(tmp_path):
     variables = "".join(f"        - name: V{number}\n          value: {{{{ quote 1 }}}}\n" for number in range(3000))
     template = job("{{ .Values.gpus }}").replace("        resources:", f"        env:\n{variables}        resources:")
     assert said(check_project(tmp_path, chart("gpus: 9", template))) == [too_big(TEMPLATE, GPU_LINE + 6001)]
+
+
+@rendered
+def test_a_long_template_of_crds_is_left_out_of_the_rendering(tmp_path):
+    crd = 'kind: CustomResourceDefinition\n{{ fail "rendered" }}\n' + "# padding\n" * 6000
+    assert said(check_project(tmp_path, chart("gpus: 9") | {"chart/templates/crd.yaml": crd})) == [too_big(TEMPLATE)]

@@ -274,3 +274,12 @@ def test_a_base_is_judged_with_the_settings_of_the_cluster_whose_overlay_uses_it
     report = check_project(tmp_path, files, *paths)
     assert said(report) == [too_big("base/job.yaml")]
     assert report["findings"][0]["contexts"] == ["live"]
+
+
+@built
+def test_one_job_needs_only_the_overlays_that_define_its_names(tmp_path, runs):
+    settings = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\n"
+    other = {"other/kustomization.yaml": "resources: [a.yaml]", "other/a.yaml": together(job(9), settings)}
+    report = check_project(tmp_path, BASE | overlay() | other | {"job.yaml": together(job(9), settings)}, "job.yaml")
+    assert said(report) == [too_big()]
+    assert len(runs) == 1

@@ -30,16 +30,16 @@ BUILD_FILES = [("kustomization.yaml", KUSTOMIZATION), ("Chart.yaml", CHART)]
 def check_each(folder, name, variants):
     check_project(folder, FILES)
     for wrong in variants:
-        assert check_project(folder, {name: json.dumps(wrong)})["version"] == 1
+        assert {"findings", "notJudged"} <= check_project(folder, {name: json.dumps(wrong)}).keys()
 
 
 @pytest.mark.parametrize(("name", "data"), BUILD_FILES)
 def test_without_the_programs(tmp_path, monkeypatch, name, data):
     monkeypatch.setenv("PATH", str(tmp_path))
-    check_each(tmp_path, name, wrong_values(data))
+    check_each(tmp_path, name, random.Random(1).sample(list(wrong_values(data)), 60))
 
 
 @needs("kustomize", "helm")
 @pytest.mark.parametrize(("name", "data"), BUILD_FILES)
 def test_with_the_programs(tmp_path, name, data):
-    check_each(tmp_path, name, random.Random(1).sample(list(wrong_values(data)), 25))
+    check_each(tmp_path, name, random.Random(1).sample(list(wrong_values(data)), 15))

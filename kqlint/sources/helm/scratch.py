@@ -13,6 +13,7 @@ from kqlint.sources.programs import Task
 # A values schema may refer to others by URL, which Helm would fetch. Helm refuses a chart with a file over 5 MiB.
 _LEFT_OUT = ("values.schema.json", "Chart.lock", "requirements.lock", "templates/NOTES.txt")
 _LARGEST_FILE = 5 * 2**20
+_LONG_TEMPLATE = 50_000
 # Left as they are, these would give other names, and so other findings, on every run.
 _CHANCE = re.compile(r'\brand(?:AlphaNum|Alpha|Numeric) +\d+|\buuidv4\b|\bnow *\| *(?:date +"[^"]*"|unixEpoch)')
 
@@ -31,12 +32,19 @@ def helm_task(program: str, chart: Chart, values: Sequence[str], inputs: Inputs)
 def _copy(chart: Chart, folder: str, inputs: Inputs) -> Iterator[tuple[str, bytes]]:
     for name, file in chart.files.items():
         content = inputs.read(file) if name not in _LEFT_OUT else None
-        if content is not None and len(content) <= _LARGEST_FILE:
+        if content is not None and len(content) <= _LARGEST_FILE and not _only_crds(name, content):
             yield f"{folder}/{name}", _without_chance(content) if name.startswith("templates/") else content
     if chart.fields:
         yield f"{folder}/{CHART_FILE}", _chart_file(chart)
     for number, subchart in enumerate(chart.subcharts):
         yield from _copy(subchart, f"{folder}/charts/subchart{number}", inputs)
+
+
+def _only_crds(name: str, content: bytes) -> bool:
+    """Long CRDs are most of an operator's chart, and of the time that it takes to render and read."""
+    if not name.startswith("templates/") or len(content) < _LONG_TEMPLATE or re.search(rb"\{\{-?\s*define\b", content):
+        return False
+    return set(re.findall(rb"(?m)^kind: *(\S+)", content)) == {b"CustomResourceDefinition"}
 
 
 def _chart_file(chart: Chart) -> bytes:
