@@ -49,17 +49,21 @@ def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
 def _is_partial(manifest: Manifest) -> bool:
     if "$patch" in manifest.data:
         return True
-    if manifest.role in WORKLOAD_KINDS - _WITHOUT_IMAGES:
+    if manifest.role in WORKLOAD_KINDS - _WITHOUT_IMAGES and not manifest.holes:
         unselected = manifest.group == "apps" and "selector" not in manifest.spec
-        return unselected or not any(dig(each, "image") for each in _containers(manifest.spec))
+        return unselected or not any(isinstance(each, str) or dig(each, "image") for each in _containers(manifest.spec))
     return manifest.role == "CustomResourceDefinition" and "names" not in manifest.spec
 
 
 def _has_blanks(manifest: Manifest) -> bool:
     """As in a skeleton that a program fills in."""
-    return manifest.metadata.get("name", "") is None or None in manifest.spec.values()
+    return manifest.metadata.get("name", "") is None or (not manifest.role and None in manifest.spec.values())
 
 
 def _containers(value: Any) -> Iterator[Any]:
+    """A placeholder may stand for one, or for the list."""
     for key, item in value.items() if isinstance(value, dict) else enumerate(value if isinstance(value, list) else ()):
-        yield from item if key == "containers" and isinstance(item, list) else _containers(item)
+        if key != "containers":
+            yield from _containers(item)
+        else:
+            yield from item if isinstance(item, list) else [item]

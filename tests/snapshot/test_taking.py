@@ -117,7 +117,8 @@ def test_jobs_are_judged_against_the_clusters_quota_nodes_and_names(taken, tmp_p
 
 
 def test_the_projects_queue_overrides_the_snapshots(taken, tmp_path):
-    assert said(judged(tmp_path, taken, {"job.yaml": job(4), "queue.yaml": cluster_queue(gpus=2)})) == [too_big()]
+    report = judged(tmp_path, taken, {"job.yaml": job(4), "queue.yaml": cluster_queue(gpus=2)})
+    assert errors(report) == [("quota-exceeded", "job.yaml", GPU_LINE)]
 
 
 def test_a_kind_that_may_not_be_listed_stays_unknown(cluster, tmp_path):

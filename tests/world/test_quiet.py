@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import check, check_project, needs
-from tests.world.objects import (
+from tests.world.objects import QUEUE_LINE, (
     cluster_queue,
     errors,
     flavor,
@@ -180,3 +180,9 @@ def test_an_api_that_only_the_newest_releases_lack_is_a_warning_until_the_versio
     files = {"g.yaml": "apiVersion: scheduling.k8s.io/v1alpha2\nkind: PodGroup\nmetadata: {name: g}\n"}
     assert said(check_project(tmp_path, files)) == [("warning", "api-not-served", "g.yaml", 1)]
     assert errors(check_project(tmp_path, kubernetes_version=(1, 37))) == [("api-not-served", "g.yaml", 1)]
+
+
+def test_whole_objects_in_a_templates_folder_are_judged(tmp_path):
+    unfilled = job(queue="trainng").partition("      containers:")[0] + "      containers: ${containers}\n"
+    files = {"templates/job.yaml": unfilled, "templates/q.yaml": queues(more="cohortName:")}
+    assert errors(check_project(tmp_path, files)) == [("local-queue-not-found", "templates/job.yaml", QUEUE_LINE)]
