@@ -3,7 +3,8 @@
 import pytest
 
 from tests.support import check, check_project, needs
-from tests.world.objects import QUEUE_LINE, (
+from tests.world.objects import (
+    QUEUE_LINE,
     cluster_queue,
     errors,
     flavor,
