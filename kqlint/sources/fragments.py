@@ -21,6 +21,7 @@ _PATCH = r"(?<![a-z])patch(?:es)?(?![a-z])"
 _ASSERTION = r"assert|expected|result|errors"
 _KUTTL_ASSERTION = r"[/\\]\d+-(?:assert|errors)[^/\\]*$"
 _WORDS = ("patch", "template", "assert", "errors")
+_START = 500
 _CHAINSAW = "chainsaw-test.yaml"
 _WITHOUT_IMAGES = frozenset({"SparkApplication", "TrainJob"})
 
@@ -34,7 +35,7 @@ def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
     for file, folder, name in places:
         parent = folder.rpartition(os.sep)[0]
         ending = file.path[len(parent) :]
-        beside = folder in kustomized or folder in tested
+        beside = folder in kustomized or folder in tested or file.raw.find(b"$patch:", 0, _START) >= 0
         if not (beside or any(map(ending.__contains__, _WORDS))) or not file.kinds or file.path in used:
             continue
         is_patch = re.search(_PATCH, ending)

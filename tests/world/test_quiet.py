@@ -47,6 +47,7 @@ spec:
     [
         {"spark/driver-pod-template.yaml": PART_OF_A_POD},
         {"templates/claim.yaml": "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name:\n"},
+        {"ops/remove.yaml": "$patch: delete\n" + PART_OF_A_POD},
         {"ops/pool-patch.yaml": PART_OF_A_POD},
         {"test/00-assert.yaml": job(pod="typo: 1")},
         {"test/chainsaw-test.yaml": "", "test/pod.yaml": PART_OF_A_POD},
