@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Notes
+from kqlint.kube.reasons import Notes, Reason
 from kqlint.kube.requests import Amounts
 from kqlint.model.workload import PodSet
 
@@ -31,13 +31,17 @@ class Assignment(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Identical pods on their way to a node, with their flavors' labels and tolerations added."""
+    """Identical pods on their way to a node, with their flavors' labels and tolerations added.
+
+    `stuck` says why Kueue cannot release them, although it has admitted them.
+    """
 
     name: str
     size: int
     pod: Pod
     size_at: tuple[Spot, ...] = ()
     flavors: tuple[Manifest, ...] = ()
+    stuck: Reason | None = None
 
 
 class Verdict(NamedTuple):

@@ -1,12 +1,14 @@
 """The result of the admit gate, and the pods that it lets go."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from kqlint.gates.verdict import Assignment, Batch
+from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Notes
+from kqlint.kube.reasons import Notes, Reason
+from kqlint.kube.selectors import may_equal
 from kqlint.model.queues import Flavor, read_flavor
 from kqlint.model.workload import PodSet
 
@@ -51,8 +53,22 @@ def batches_of(admission: Admission, pod_sets: Sequence[PodSet]) -> tuple[Batch,
                 pod = _on_flavor(pod, read_flavor(flavor))
             for labels, size in assignment.domains or (({}, assignment.size),):
                 placed = pod.with_spec(nodeSelector={**pod.node_selector, **labels}) if labels else pod
-                batches.append(Batch(pod_set.name, size * copies, placed, pod_set.size_at, flavors))
+                stuck = _selector_overruled(pod, labels) if labels else None
+                batches.append(Batch(pod_set.name, size * copies, placed, pod_set.size_at, flavors, stuck))
     return tuple(batches)
+
+
+def _selector_overruled(pod: Pod, domain: Mapping[str, str]) -> Reason | None:
+    """With no hostname level Kueue picks a domain without a look at the selector, which it then may not change."""
+    key = next((key for key, value in domain.items() if not may_equal(pod.node_selector.get(key, value), value)), None)
+    if key is None:
+        return None
+    message = (
+        f"pods of {pod.owner.title} will stay gated for ever: Kueue sends them to {key}={domain[key]}, "
+        f"and their nodeSelector has {key}={pod.node_selector[key]}"
+    )
+    help = f"remove {key} from the nodeSelector, or end the Topology with {HOSTNAME}, which makes Kueue honour it"
+    return Reason("topology-overrules-selector", message, pod.at("spec", "nodeSelector", key), help)
 
 
 def _on_flavor(pod: Pod, flavor: Flavor) -> Pod:

@@ -62,6 +62,8 @@ def schedule(batches: Sequence[Batch], view: View) -> Placement:
 def _demand(batch: Batch, several: bool, nodes: Fleet | Gap, view: View) -> Demand | Notes:
     """What the batch needs of the nodes, or its fate where that is settled before any is tried."""
     spec = batch.pod.spec
+    if batch.stuck:
+        return (batch.stuck,)
     if spec.get("nodeName"):
         return (nodes,) if isinstance(nodes, Gap) else named_node(batch, subject(batch, several), nodes)
     profile = find_profile(batch.pod, view)
