@@ -77,7 +77,7 @@ def _options(paths: Iterable[Path], given: InView) -> Options:
 
 def _several(given: Path | Iterable[Path]) -> tuple[str, ...]:
     """A lone string is one name, not a list of letters."""
-    return (os.fspath(given),) if isinstance(given, str | os.PathLike) else tuple(map(os.fspath, given))
+    return tuple(os.fspath(each) for each in ((given,) if isinstance(given, str | os.PathLike) else given))
 
 
 def _version(written: str | None) -> Version | None:

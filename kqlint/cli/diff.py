@@ -21,7 +21,7 @@ def _no_stdin(ctx: click.Context, parameter: click.Parameter, paths: tuple[str, 
     return paths
 
 
-@click.command(short_help="Show the verdicts that changed since a git revision.")
+@click.command(short_help="Show which jobs a change stops, frees or moves.")
 @click.argument("revision", metavar="REV")
 @click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH]...", callback=_no_stdin)
 @format_option(*_FORMATS)

@@ -36,8 +36,10 @@ def migrate(options: Options, only_check: bool, diff: bool, format_name: str | N
         migration = plan_migration(options, progress)
     writes = not (only_check or diff)
     failures = _write(migration) if writes else {}
-    if diff:
-        _to_stdout(migration_diff(migration, Paint(True) if sys.stdout.isatty() else None))
+    if diff and sys.stdout.isatty():
+        emit(lambda paint: migration_diff(migration, paint).decode())
+    elif diff:
+        _to_stdout(migration_diff(migration))
     done = migration._replace(files=[file for file in migration.files if file.path not in failures])
     render = partial(migration_json if format_name == "json" else migration_text, done, writes)
     if output in (None, "-") and (diff or (writes and "-" in options.paths)):

@@ -7,7 +7,7 @@ from kqlint.sources.snapshot.take import take_snapshot
 from kqlint.text.words import listed, plural
 
 
-@click.command()
+@click.command(short_help="Record a cluster's queues, nodes and settings in a file.")
 @click.option("--kube-context", metavar="NAME", help="The kubeconfig context to read. Default: the current one.")
 @click.option("--output", "-o", metavar="FILE", default="-", help="Write the snapshot here, not to stdout.")
 def snapshot(kube_context: str | None, output: str) -> None:

@@ -44,15 +44,17 @@ def _body(each: Explained, paint: Paint) -> Iterator[str]:
     for step in each.steps:
         yield _row("" if step.gate == gate else step.gate, "frame", "  " * step.depth + step.text, paint)
         gate = step.gate
+    told = {step.text for step in each.steps}
     for finding in (*each.reasons, *each.remarks):
-        yield from _finding_rows(finding, paint)
+        yield from _finding_rows(finding, told, paint)
     for gap in each.gaps:
         yield _row("not judged", "note", gap.reason + (f"; {gap.help}" if gap.help else ""), paint)
 
 
-def _finding_rows(finding: Finding, paint: Paint) -> Iterator[str]:
+def _finding_rows(finding: Finding, told: set[str], paint: Paint) -> Iterator[str]:
     yield _row(finding.severity, finding.severity, finding.message, paint)
-    for line in (f"{finding.file}:{finding.line}:{finding.column} [{finding.rule}]", *finding.details):
+    details = (detail for detail in finding.details if detail not in told)
+    for line in (f"{finding.file}:{finding.line}:{finding.column} [{finding.rule}]", *details):
         yield _row("", "", f"  {line}", paint)
     if finding.help:
         yield _row("", "", f"  help: {finding.help}", paint)
