@@ -7,6 +7,7 @@ from tests.support import ROOT, needs, run, write_files
 
 # The keys of these are the user's own names.
 OPEN_MAPPINGS = ("flavors", "resourceUsage")
+DOCUMENTED = set(re.findall(r'[`"](\w+)[`"]', (ROOT / "docs" / "json.md").read_text()))
 
 
 def keys_of(value):
@@ -26,9 +27,18 @@ def test_every_field_of_every_command_is_documented(tmp_path):
     write_files(
         tmp_path, {"far.yaml": job(queue="unseen", namespace="far"), "broken.yaml": "kind: Pod\napiVersion: v1\na: ["}
     )
-    page = (ROOT / "docs" / "json.md").read_text()
-    documented = set(re.findall(r'[`"](\w+)[`"]', page))
     for command in (["check"], ["explain"], ["diff", "HEAD"], ["map"]):
         printed = json.loads(run(*command, "--format", "json", folder=tmp_path).stdout)
         assert [key for key, value in printed.items() if value == []] == []
-        assert keys_of(printed) - documented == set()
+        assert keys_of(printed) - DOCUMENTED == set()
+
+
+def test_every_field_of_migrate_and_rules_is_documented(tmp_path):
+    check = "apiVersion: kueue.x-k8s.io/v1beta1\nkind: AdmissionCheck\nmetadata: {name: a}\nspec: "
+    write_files(
+        tmp_path, {"a.yaml": check + "{controllerName: a, retryDelayMinutes: 5}", "b.yaml": check + "{{ spec }}"}
+    )
+    migrated = json.loads(run("migrate", "--format", "json", folder=tmp_path).stdout)
+    assert migrated["notes"] and migrated["left"]
+    rule = json.loads(run("rules", "quota-exceeded", "--format", "json").stdout)
+    assert keys_of([migrated, rule]) - DOCUMENTED == set()
