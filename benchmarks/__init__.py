@@ -1,0 +1,1 @@
+"""Times kqlint beside kubeconform, on generated repositories."""
