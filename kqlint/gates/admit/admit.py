@@ -6,7 +6,7 @@ from kqlint.gates.admit.bounds import bound_reasons
 from kqlint.gates.admit.demand import Demand, demand_of
 from kqlint.gates.admit.namespaces import namespace_notes
 from kqlint.gates.admit.search import MOST_PASSES, settle
-from kqlint.gates.admit.state import Route, route
+from kqlint.gates.admit.state import Menu, Offer, Route, route
 from kqlint.gates.create.limits import limit_ranges
 from kqlint.gates.settings import kueue_config
 from kqlint.gates.verdict import Assignment
@@ -102,9 +102,25 @@ def _refused(bid: Bid, uncovered: dict[str, Demand], passes: list[Attempt]) -> N
         return (TOO_MANY_STEPS,)
     if bid.state.queue.has_unknown_quotas or (passes and passes[0].unserved == ()):
         return (PLACEHOLDER_GAP,)
+    if _rests_on_unseen_flavor(bid, passes):
+        return ()
     notes = uncovered_notes(bid, uncovered) if uncovered else (refusal(bid, passes),)
     doubt = bid.config.doubt if any(demand.charge != demand.on_node for demand in bid.demands) else ""
     return tuple(note.doubted(doubt) if isinstance(note, Reason) else note for note in notes)
+
+
+def _rests_on_unseen_flavor(bid: Bid, passes: list[Attempt]) -> bool:
+    """Such a flavor may turn away the pod set that used it up, or make the queue one of topology flavors only."""
+    trials = [trial for each in passes for trial in each.trials]
+    if len(bid.demands) > 1 and any(not trial.offer.flavor and not trial.short for trial in trials):
+        return True
+    may_be_topology_only = all(each.topological or not each.flavor for menu in bid.state.menus for each in menu.offers)
+    return may_be_topology_only and any(each.mismatch and each.mismatch.misfit == "topology only" for each in trials)
+
+
+def _is_guessed(offer: Offer, menu: Menu) -> bool:
+    """Without its Topology, there is no telling whether the pods fit a flavor or go on to another."""
+    return not offer.flavor or (offer.topological and not offer.topology and len(menu.offers) > 1)
 
 
 def _rounds(bid: Bid, first: Attempt, notes: list[Note]) -> tuple[Round, ...]:
@@ -122,7 +138,8 @@ def _rounds(bid: Bid, first: Attempt, notes: list[Note]) -> tuple[Round, ...]:
             notes.append(copies_left_waiting(bid, admitted, failed) if failed else TOO_MANY_STEPS)
     for attempt, times in fitted:
         notes += [note for note in _remarks(bid, attempt, times) if note not in notes]
-    unseen = any(not offer.flavor for each, _ in fitted for grant in each.grants for offer in grant.offers.values())
+    offers = (entry for each, _ in fitted for grant in each.grants for entry in grant.offers.items())
+    unseen = any(_is_guessed(offer, bid.state.menu_of[resource]) for resource, offer in offers)
     return () if unseen else tuple(Round(_assignments(attempt), times) for attempt, times in fitted)
 
 
