@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from kqlint.gates.apply.admission import has_policies
+from kqlint.gates.apply.rewriting import SILENT_WHEN_UNCHANGED
 from kqlint.gates.create.quota import object_count_notes
-from kqlint.gates.intake.bypass import misplaced_queue
+from kqlint.gates.intake.bypass import annotation_to_label, misplaced_queue
 from kqlint.gates.intake.reception import ANNOTATION_DROPPED, Reception, Setting, receive_job, setting_of
 from kqlint.gates.intake.stray_keys import stray_key_remarks
 from kqlint.gates.intake.webhook import gate_refusals, job_refusals
@@ -13,7 +14,7 @@ from kqlint.gates.view import Absent, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import restated
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Fix, Notes, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Notes, Reason
 from kqlint.kube.target import show_version
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
@@ -62,6 +63,16 @@ def arrive(job: Job, view: View, progress: Progress) -> Arrival | None:
     return Arrival(job, reception, setting)
 
 
+def unmended(faults: Notes, job: Job, view: View) -> Notes:
+    """Those faults stand only if Kueue's webhook does not write the job back."""
+    setting = setting_of(job.manifest, view)
+    reception, config = receive_job(job, setting), setting.config
+    if reception.changes(job) or (reception.seen and reception.queue and config.version < SILENT_WHEN_UNCHANGED):
+        return ()
+    doubt = config.doubt if reception.queue and not job.suspended else ""
+    return tuple(fault.doubted(doubt) if isinstance(fault, Reason) else fault for fault in faults)
+
+
 def _completed(job: Job, view: View) -> tuple[Job, Notes]:
     """With the pod templates that another object has for it."""
     blueprint = job.blueprint
@@ -96,7 +107,5 @@ def _remarks(job: Job, reception: Reception) -> Notes:
         remarks += [stray.as_remark()] if stray and stray.at.value != reception.queue else []
     elif at == job.annotation_at(QUEUE_NAME):
         message = f"{job.manifest.title} has its queue as an annotation, which Kueue stops reading in "
-        fixes = (Fix("move", at.path, (*job.written.path, "metadata", "labels", QUEUE_NAME)),)
-        reason = Reason("queue-name-annotation", message + show_version(ANNOTATION_DROPPED), at, "move it to `labels`")
-        remarks.append(reason._replace(fixes=fixes).as_remark())
+        remarks.append(annotation_to_label(job, message + show_version(ANNOTATION_DROPPED)).as_remark())
     return tuple(remarks)

@@ -19,8 +19,9 @@ from kqlint.gates.view import View
 from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Notes, is_stopped
+from kqlint.kube.reasons import Notes, Reason, is_stopped
 from kqlint.model.configuration import KueueConfig
+from kqlint.model.jobs import keys
 from kqlint.model.jobs.registry import read_job
 from kqlint.model.workload import PodSet, Workload
 
@@ -49,6 +50,8 @@ def queue_group(batch: Batch, arrival: Arrival, own: Reception, view: View, prog
         return True
     if progress.queued and (progress.admitted(fate.admission) is None or fate.admission.elsewhere):
         return True
+    if not progress.passes(_role_not_found(pod), "unschedulable"):
+        return True
     roles = [each.name for each in fate.group.pod_sets]
     role = role_of(pod) if role_of(pod) in roles else next(iter(roles), "")
     admitted = batches_of(fate.admission, [PodSet(role, batch.size, pod)])
@@ -57,6 +60,15 @@ def queue_group(batch: Batch, arrival: Arrival, own: Reception, view: View, prog
     if not progress.failure:
         progress.some_pass(fate.crowding, batch.size, "unschedulable")
     return True
+
+
+def _role_not_found(pod: Pod) -> Notes:
+    """Kueue names the pod set in lower case, and then looks for it as the role is written."""
+    at = pod.at("metadata", "annotations", keys.ROLE)
+    if type(at.value) is not str or at.value == at.value.lower():
+        return ()
+    message = f"{pod.owner.title} will stay gated for ever: Kueue cannot match a role with capitals to its pod set"
+    return (Reason("invalid-pod-group", message, at, f"write {at.value.lower()}"),)
 
 
 def _group_name(pod: Pod, config: KueueConfig) -> Spot | None:

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from kqlint.gates.admit.admission import Admission, batches_of
 from kqlint.gates.admit.admit import admit
 from kqlint.gates.apply.admission import has_policies
-from kqlint.gates.apply.validate import validate
-from kqlint.gates.arrival import Arrival, arrive
+from kqlint.gates.apply.validate import unless_rewritten, validate
+from kqlint.gates.arrival import Arrival, arrive, unmended
 from kqlint.gates.intake.bypass import bypass_notes
 from kqlint.gates.intake.reception import Reception, receive_pod
+from kqlint.gates.intake.stamps import gated_without_queue, named_nodes, stamp_clashes
 from kqlint.gates.intake.workloads import Intake, job_intake, pod_intake
 from kqlint.gates.pods import make_pods, place_pods, unadmitted_batches
 from kqlint.gates.progress import Progress
@@ -21,8 +22,9 @@ from kqlint.gates.verdict import Batch, Verdict
 from kqlint.gates.view import View
 from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Reason, is_stopped
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, is_stopped
 from kqlint.kube.unknowns import is_unknown, without_guesses
+from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job, pod_set
 from kqlint.model.jobs.registry import read_job
 from kqlint.model.workload import PodSet, Workload
@@ -38,10 +40,8 @@ _MULTIKUEUE = "kueue.x-k8s.io/multikueue"
 def judge_job(manifest: Manifest, view: View) -> Verdict:
     progress = Progress(manifest, view.settings.explain)
     notes = validate(manifest, view.target(manifest))
-    if notes and "." in manifest.group:
-        from kqlint.gates.apply.crd import settled_by_crd
-
-        notes = settled_by_crd(notes, manifest, view)
+    if "." in manifest.group:
+        notes = _as_custom_resource(notes, manifest, view)
     if not progress.passes(notes, "rejected"):
         return progress.verdict()
     if _is_dumped_child(manifest):
@@ -49,6 +49,16 @@ def judge_job(manifest: Manifest, view: View) -> Verdict:
     elif arrival := arrive(read_job(manifest), view, progress):
         _travel(arrival, view, progress)
     return progress.verdict()
+
+
+def _as_custom_resource(notes: Notes, manifest: Manifest, view: View) -> Notes:
+    if (mendable := unless_rewritten(manifest, view.target(manifest))) and not is_stopped(notes):
+        notes += unmended(mendable, read_job(manifest), view)
+    if not notes:
+        return ()
+    from kqlint.gates.apply.crd import settled_by_crd
+
+    return settled_by_crd(notes, manifest, view)
 
 
 def _is_dumped_child(manifest: Manifest) -> bool:
@@ -69,6 +79,8 @@ def _travel(arrival: Arrival, view: View, progress: Progress) -> None:
     own = _pod_reception(arrival)
     if not reception.held:
         notes = without_guesses(bypass_notes(job, reception, setting, own is not None and own.held))
+        if keys.ELASTIC in job.annotations and not is_stopped(notes) and not is_unknown(job.labels_at):
+            notes += gated_without_queue(job, reception, setting.config)
         if not progress.passes(notes, "unadmittable"):
             return
     if own and own.held and not job.kind.operator and not job.suspended:
@@ -98,7 +110,7 @@ def _run_unqueued(arrival: Arrival, own: Reception | None, view: View, progress:
     if not may_be_queued:
         progress.step("admit", "Kueue does not manage it")
     batches = unadmitted_batches(job.pod_sets, job.copies)
-    if _has_controller(job, view, progress) and (made := make_pods(batches, arrival, own, view, progress)):
+    if _makes_pods(job, view, progress) and (made := make_pods(batches, arrival, own, view, progress)):
         place_pods(made, job, view, progress, flavors_unknown=may_be_queued)
 
 
@@ -120,8 +132,16 @@ def _queue_whole(arrival: Arrival, view: View, progress: Progress) -> None:
         made = make_pods(unadmitted_batches(job.pod_sets, job.copies), arrival, reception, view, progress)
         _release(made, admission, intake, job, view, progress)
         return
+    clashes = (*stamp_clashes(job, admission, setting.config), *named_nodes(job, admission, setting.config))
+    if clashes and not progress.passes(without_guesses(clashes), "uncreatable"):
+        return
     batches = batches_of(admission, job.pod_sets) or unadmitted_batches(job.pod_sets, job.copies, least=True)
-    if admission.elsewhere or _has_controller(job, view, progress):
+    if admission.rounds and has_policies(job.manifest, view):
+        from kqlint.gates.intake.policies import resuming_policy_notes
+
+        if not progress.passes(resuming_policy_notes(job, reception, batches, view), "uncreatable"):
+            return
+    if admission.elsewhere or _makes_pods(job, view, progress):
         made = make_pods(batches, arrival, None, view, progress)
         _place(made, admission, intake, job, view, progress)
 
@@ -129,7 +149,7 @@ def _queue_whole(arrival: Arrival, view: View, progress: Progress) -> None:
 def _queue_pods(arrival: Arrival, own: Reception, view: View, progress: Progress) -> None:
     job, reception, setting = arrival
     batches = unadmitted_batches(job.pod_sets, job.copies)
-    if not _has_controller(job, view, progress) or not (made := make_pods(batches, arrival, own, view, progress)):
+    if not _makes_pods(job, view, progress) or not (made := make_pods(batches, arrival, own, view, progress)):
         return
     pod, size_at = made[0].pod, next(iter(made[0].size_at), None)
     if POD_GROUP_NAME in pod.labels or POD_GROUP_NAME in pod.annotations:
@@ -153,7 +173,7 @@ def _admit(intake: Intake, view: View, progress: Progress) -> Admission | None:
     if has_policies(intake.workload.manifest, view):
         from kqlint.gates.intake.policies import workload_policy_notes
 
-        if not progress.passes(workload_policy_notes(intake.workload, view), "unadmittable"):
+        if not progress.passes(workload_policy_notes(intake.workload, intake.priority, view), "unadmittable"):
             return None
     return progress.admitted(admit(intake.workload, view))
 
@@ -180,7 +200,11 @@ def _place(
         place_pods(batches, job, view, progress, flavors_unknown=not admission.rounds, admitted=admitted)
 
 
-def _has_controller(job: Job, view: View, progress: Progress) -> bool:
+def _makes_pods(job: Job, view: View, progress: Progress) -> bool:
+    if job.zero_deadline:
+        message = f"{job.manifest.title} will get no pods: with a deadline of 0 seconds it fails as it starts"
+        help = "remove activeDeadlineSeconds for no deadline, or raise it"
+        return progress.passes((Reason("invalid-value", message, job.zero_deadline, help),), "uncreatable")
     if not job.run_by:
         return True
     if not view.settings.closed_world:

@@ -14,6 +14,4 @@ def kueue_config(asker: Manifest, view: View) -> KueueConfig:
 
 @lru_cache(maxsize=256)
 def _read(installed: Installed, version: Version) -> KueueConfig:
-    return read_configuration(
-        installed.configuration, version, doubt=installed.doubt, partial=installed.partial, assumed=installed.assumed
-    )
+    return read_configuration(installed.configuration, version, doubt=installed.doubt, assumed=installed.assumed)

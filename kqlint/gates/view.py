@@ -68,14 +68,12 @@ class Listing:
 class Installed(NamedTuple):
     """Kueue's accepted Configuration, if one is in view. With none, the shipped one holds.
 
-    `doubt` is set where it was found elsewhere in the project and may not be this cluster's. A `partial` one is a patch
-    or Helm values: what it omits is as shipped. `assumed` means that none is in view and the world is open, so every
-    integration is taken to be on.
+    `doubt` is set where it was found elsewhere in the project and may not be this cluster's. `assumed` means that none
+    is in view and the world is open, so every integration is taken to be on.
     """
 
     configuration: Manifest | None = None
     doubt: str = ""
-    partial: bool = False
     assumed: bool = False
 
 

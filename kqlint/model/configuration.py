@@ -62,16 +62,16 @@ class KueueConfig(NamedTuple):
 
 
 def read_configuration(
-    manifest: Manifest | None, version: Version, *, doubt: str = "", partial: bool = False, assumed: bool = False
+    manifest: Manifest | None, version: Version, *, doubt: str = "", assumed: bool = False
 ) -> KueueConfig:
-    """The settings in an accepted Configuration. What a `partial` one omits is as shipped."""
+    """The settings in an accepted Configuration, or else the shipped ones."""
     data = manifest.data if manifest else {}
     known = release(version)
     gates = data.get("featureGates") or {}
     resources = data.get("resources") or {}
     namespace = data.get("namespace") or DEFAULT_NAMESPACE
     mappings = tuple(resources.get("deviceClassMappings") or ())
-    frameworks = _frameworks(data, known, as_shipped=partial or manifest is None, assumed=assumed)
+    frameworks = _frameworks(data, known, as_shipped=manifest is None, assumed=assumed)
     selector = data.get("managedJobsNamespaceSelector")
     return KueueConfig(
         manifest=manifest,

@@ -14,7 +14,15 @@ from tools.cases.__main__ import case
 SEEDS = (*range(5000, 5020), 5035, 5048, 5081)
 AMOUNTS = ("requests", "limits", "allocatable", "hard", "default", "defaultRequest", "min", "max", "podFixed")
 QUOTAS = ("nominalQuota", "borrowingLimit", "lendingLimit")
-NAMED_BY_OTHERS = ("LocalQueue", "ClusterQueue", "Cohort", "ResourceFlavor", "Topology", "RuntimeClass", "PriorityClass")
+NAMED_BY_OTHERS = (
+    "LocalQueue",
+    "ClusterQueue",
+    "Cohort",
+    "ResourceFlavor",
+    "Topology",
+    "RuntimeClass",
+    "PriorityClass",
+)
 
 
 def objects_of(seed):

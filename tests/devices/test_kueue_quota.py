@@ -75,3 +75,20 @@ def test_an_unmapped_class_is_not_judged_where_the_configuration_is_not_in_view(
     found = reported(*objects, closed_world=False)
     assert [each for each in found["findings"] if each["severity"] != "note"] == []
     assert any("Configuration is not in view" in each["reason"] for each in found["notJudged"])
+
+
+def test_a_fault_in_a_template_is_one_finding_for_all_its_users():
+    first, second = job(queued=True), job(queued=True)
+    second["metadata"]["name"] = "tune"
+    found = finding(*queues("cpu", 6), *HOST, device_class(), template(request()), first, second)
+    assert (found["rule"], found["on"]) == ("device-class-not-mapped", "ResourceClaimTemplate")
+    assert [each["name"] for each in found["affects"]] == ["train", "tune"]
+
+
+def test_an_untolerated_device_taint_is_one_finding_for_all_users_of_the_template():
+    tainted = resource_slice("a", [{"name": "gpu-0", "taints": [{"key": "broken", "effect": "NoSchedule"}]}])
+    first, second = job(), job()
+    second["metadata"]["name"] = "tune"
+    found = finding(node("a"), tainted, device_class(), template(request()), first, second)
+    assert (found["rule"], found["on"]) == ("device-taint-not-tolerated", "ResourceClaimTemplate")
+    assert [each["name"] for each in found["affects"]] == ["train", "tune"]

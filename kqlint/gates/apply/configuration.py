@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from kqlint.gates.apply.configuration_devices import mapping_faults
 from kqlint.gates.apply.configuration_gates import gate_faults
+from kqlint.gates.apply.configuration_servers import server_faults
+from kqlint.kube.kinds import GROUP_OF
 from kqlint.kube.labels import NAMESPACE_NAME
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.metadata import check_label_selector, check_unique, refusal
@@ -12,11 +14,12 @@ from kqlint.kube.reasons import Reason
 from kqlint.kube.selectors import selects
 from kqlint.kube.target import Target, show_version
 from kqlint.model.configuration import KueueConfig, is_switched_on, read_configuration
-from kqlint.model.jobs.job import entries
+from kqlint.model.jobs.job import entries, number_at
 from kqlint.text.values import KeyPath, Placeholder
 from kqlint.text.words import closest, listed
 
 _RULE = "invalid-configuration"
+_SPARK, _SPARK_GATE = "sparkoperator.k8s.io/sparkapplication", "SparkApplicationIntegration"
 _PREEMPTION_STRATEGIES = ("LessThanOrEqualToFinalShare", "LessThanInitialShare")
 _NEVER_NEGATIVE: tuple[KeyPath, ...] = (
     ("multiKueue", "gcInterval"),
@@ -31,13 +34,18 @@ _BACKOFFS = ("backoffLimitCount", "backoffBaseSeconds", "backoffMaxSeconds")
 def check_configuration(manifest: Manifest, target: Target) -> Iterator[Reason]:
     config, root = read_configuration(manifest, target.kueue), manifest.at()
     guess = "" if config.release.exact else f"kqlint does not know all that Kueue {show_version(target.kueue)} takes"
-    for reason in (*gate_faults(root, config), *_integration_names(root, config)):
+    for reason in (
+        *gate_faults(root, config),
+        *_integration_names(root, config),
+        *_gated_integrations(root, config, target),
+    ):
         yield reason.doubted(target.kueue_doubt or guess)
     yield from _integrations(root.at("integrations"))
     yield from _namespaces(root.at("managedJobsNamespaceSelector"), config)
     yield from _resources(root.at("resources"), config)
     yield from _fair_sharing(root)
     yield from _multikueue(root.at("multiKueue"))
+    yield from server_faults(root)
     if is_switched_on(manifest, "waitForPodsReady"):
         yield from _pods_ready(root.at("waitForPodsReady"))
     for path in _NEVER_NEGATIVE:
@@ -65,12 +73,31 @@ def _integration_names(root: Spot, config: KueueConfig) -> Iterator[Reason]:
         yield from _one_of(entry, config.release.integrations, f"integration of Kueue {show_version(config.version)}")
 
 
+def _gated_integrations(root: Spot, config: KueueConfig, target: Target) -> Iterator[Reason]:
+    for entry in entries(root.at("integrations", "frameworks")):
+        if entry.value == _SPARK and _SPARK_GATE in config.release.gates and not config.gate(_SPARK_GATE):
+            why, help = f"the Spark integration needs the feature gate {_SPARK_GATE}", "turn it on under featureGates"
+            # Kueue takes its gates from the Configuration or from its command line, never from both.
+            doubt = "" if config.gates or target.stock else "the gate may be on Kueue's command line"
+            yield refusal(_RULE, entry, why, help).doubted(doubt)
+
+
 def _integrations(integrations: Spot) -> Iterator[Reason]:
     external = list(entries(integrations.at("externalFrameworks")))
     yield from check_unique("integration", [*entries(integrations.at("frameworks")), *external])
+    yield from _external_kinds(external, integrations.at("frameworks"))
+
+
+def _external_kinds(external: list[Spot], frameworks: Spot) -> Iterator[Reason]:
     for entry in external:
+        if type(entry.value) is not str:
+            continue
         if entry.value.count(".") < 2:
             yield refusal(_RULE, entry, f"{entry.value!r} names no kind in full", "write it as Kind.version.group")
+            continue
+        kind, _, group = entry.value.split(".", 2)
+        if GROUP_OF.get(kind) == group and (own := f"{group}/{kind.lower()}") in (frameworks.value or ("batch/job",)):
+            yield refusal(_RULE, entry, f"{kind} is not external: the integration {own} is on", "remove the entry")
 
 
 def _namespaces(selector: Spot, config: KueueConfig) -> Iterator[Reason]:
@@ -126,6 +153,11 @@ def _multikueue(multikueue: Spot) -> Iterator[Reason]:
     if incremental.value is not None and not str(dispatcher.value).endswith("multikueue-dispatcher-incremental"):
         why = "incrementalDispatcherConfig needs the incremental dispatcher"
         yield refusal(_RULE, incremental, why, "remove it, or set dispatcherName", dispatcher)
+    if number_at(step := incremental.at("stepSize")) < 1:
+        yield refusal(_RULE, step, "stepSize is below 1", "make it 1 or more")
+    external = [each.at("name") for each in entries(multikueue.at("externalFrameworks"))]
+    yield from check_unique("external framework", external)
+    yield from _external_kinds(external, multikueue.manifest.at("integrations", "frameworks"))
 
 
 def _pods_ready(section: Spot) -> Iterator[Reason]:

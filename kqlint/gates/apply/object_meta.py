@@ -51,7 +51,8 @@ def _name_rule(manifest: Manifest) -> NameRule:
 
 def _check_name(manifest: Manifest, metadata: Fields, rule: NameRule) -> Iterator[Reason]:
     name, prefix = metadata.get("name"), metadata.get("generateName")
-    if not name and not prefix:
+    # The server makes up a name for a LimitRange that has none.
+    if not name and not prefix and manifest.role != "LimitRange":
         yield refusal("missing-field", manifest.at("metadata", "name"), "it has no name", "add metadata.name")
     if name and (fault := rule(name)):
         yield refusal("invalid-name", manifest.at("metadata", "name"), f"its name {fault}", _renaming(name, rule))

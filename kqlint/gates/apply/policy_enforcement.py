@@ -40,6 +40,8 @@ def _judge(bound: Bound, request: Request) -> Iterator[Note]:
     version = matched_version(constraints, request)
     if not version or not matched_version(narrowing, request):
         return
+    if request.operation == "UPDATE" and (bound.local or not bound.denies):
+        return
     if programs_of(bound.policy).reads_facts and not request.facts:
         return
     is_whole = not bound.policy.holes and not (bound.binding and bound.binding.holes)
@@ -136,6 +138,8 @@ def _reason(failure: _Failure, bound: Bound, request: Request, params: Manifest 
 
 def _consequence(bound: Bound, request: Request, denies: bool) -> str:
     title, policy = request.asker.title, f"policy {bound.policy.name}"
+    if request.operation == "UPDATE":
+        return f"{title} will be admitted and never start: {policy} refuses the update by which Kueue resumes it"
     made = "" if request.kind == request.asker.kind else "pods" if request.kind == "Pod" else f"{request.kind}s"
     subject = f"{title} makes {made} that break" if made else f"{title} breaks"
     if bound.local:

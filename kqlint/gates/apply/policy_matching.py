@@ -68,7 +68,7 @@ def _first_covered(rules: list[Fields], versions: tuple[str, ...], request: Requ
 
 
 def _covers(rule: Fields, version: str, request: Request) -> bool:
-    wanted = {"apiGroups": request.group, "apiVersions": version, "operations": "CREATE"}
+    wanted = {"apiGroups": request.group, "apiVersions": version, "operations": request.operation}
     resources = {"*", "*/*", request.resource, f"{request.resource}/*"}
     return (
         not resources.isdisjoint(rule.get("resources") or ())

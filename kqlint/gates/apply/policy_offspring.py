@@ -96,7 +96,7 @@ def go_betweens(owner: Manifest) -> Iterator[Offspring]:
         yield _offspring(body | {"metadata": _with_unknown(metadata, "labels", _JOB_SET)}, template)
 
 
-def kueue_workload(workload: Workload, api_version: str) -> Offspring:
+def kueue_workload(workload: Workload, priority: int | None, api_version: str) -> Offspring:
     owner = workload.manifest
     pod_sets = [
         {"name": each.name, "count": each.size, "template": {"metadata": each.pod.metadata, "spec": each.pod.spec}}
@@ -104,7 +104,8 @@ def kueue_workload(workload: Workload, api_version: str) -> Offspring:
         | ({"topologyRequest": SET_BY_CONTROLLER} if each.topology else {})
         for each in workload.pod_sets
     ]
-    spec = {"active": True, "queueName": workload.queue, "podSets": pod_sets, "priority": SET_BY_CONTROLLER}
+    spec = {"active": True, "queueName": workload.queue, "podSets": pod_sets}
+    spec["priority"] = SET_BY_CONTROLLER if priority is None else priority
     metadata = owned_by(owner, None, f"{owner.kind.lower()}-{owner.name}-0")
     metadata["labels"] = metadata["annotations"] = SET_BY_CONTROLLER
 

@@ -41,9 +41,18 @@ def is_cluster_scoped(group: str, kind: str, asker: Manifest, view: View) -> boo
 
 
 class Request:
+    """It creates the object or, with `old`, is the update by which Kueue starts a job."""
+
     def __init__(
-        self, body: Fields, at: Locate, asker: Manifest, view: View, facts: Callable[[], Fields] | None
+        self,
+        body: Fields,
+        at: Locate,
+        asker: Manifest,
+        view: View,
+        facts: Callable[[], Fields] | None,
+        old: "Request | None" = None,
     ) -> None:
+        self.operation, self._old = "UPDATE" if old else "CREATE", old
         self.at, self.asker, self.view, self.facts = at, asker, view, facts
         self._body = body
         self._metadata = body.get("metadata") or {}
@@ -88,6 +97,8 @@ class Request:
         """The variables of a policy whose rules matched in this API version."""
         names: Fields = {"oldObject": None, "authorizer": _WHO_ASKS}
         names["object"] = self._object if version == self._version else self._converted(version)
+        if self._old:
+            names["oldObject"] = self._old.names(version)["object"]
         names["request"] = Lazy(lambda run: self._request(version), names)
         names["namespaceObject"] = Lazy(lambda run: self._namespace_object(), names)
         names["kqlint"] = Lazy(lambda run: self._facts, names)
@@ -104,7 +115,9 @@ class Request:
             del metadata["namespace"]
         metadata |= dict.fromkeys(("uid", "creationTimestamp", "managedFields"), _SET_BY_SERVER)
         if "spec" in self._body:
-            metadata["generation"] = 1
+            metadata["generation"] = 2 if self._old else 1
+        if self._old:
+            metadata["resourceVersion"] = _SET_BY_SERVER
         target = self.view.target(self.asker)
         rewritten = self.kind != self.asker.kind or prepare_reading(self.asker, target) == "rewritten"
         value = as_value(as_serialized(self._body | {"metadata": metadata}, target, rewritten), self.at)
@@ -118,7 +131,7 @@ class Request:
     def _request(self, version: str) -> Fields:
         matched, asked = ({"group": self.group, "version": each} for each in (version, self._version))
         return {
-            "operation": "CREATE",
+            "operation": self.operation,
             "name": as_value(self.name),
             **({"namespace": self.namespace or _NO_NAMESPACE} if self.is_namespaced else {}),
             **({"namespace": as_value(self.name)} if self.kind == "Namespace" else {}),

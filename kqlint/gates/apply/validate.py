@@ -7,15 +7,25 @@ from functools import cache
 
 from kqlint.gates.apply.deprecations import deprecated_pod_fields
 from kqlint.gates.apply.object_meta import check_object_meta
-from kqlint.gates.apply.rewriting import prepare_reading
+from kqlint.gates.apply.rewriting import (
+    is_dropped_by_rewriting,
+    is_mended_by_rewriting,
+    is_only_unreadable,
+    is_operators_job,
+    prepare_reading,
+)
 from kqlint.gates.apply.versions import api_notes
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.manifest import Manifest
+from kqlint.kube.metadata import restated
 from kqlint.kube.reasons import Notes, Reason, is_stopped
 from kqlint.kube.schema import Schema, check_metadata_shape, reasons_of, schema_of, stand_in_schema, walk_object
+from kqlint.kube.schema_walk import Reading, Walk
 from kqlint.kube.served import KUEUE_GROUPS, is_builtin, lifetime
 from kqlint.kube.target import Target
 from kqlint.kube.unknowns import without_guesses
+
+_UNREADABLE = "will be accepted, and its controller will fail to read it"
 
 Rules = Callable[[Manifest, Target], Iterable[Reason]]
 
@@ -51,8 +61,16 @@ def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> Notes:
 
         walk, reasons = walk_in_doubt(manifest, schema, reading, target)
     else:
-        walk = walk_object(manifest.data, schema, reading)
+        if is_operators_job(manifest):
+            walk = _walk_job(manifest, schema, reading, target)
+        else:
+            walk = walk_object(manifest.data, schema, reading)
+        if walk.faults and reading == "rewritten":
+            walk.faults = [fault for fault in walk.faults if not is_dropped_by_rewriting(fault, manifest, target)]
         reasons = reasons_of(walk, schema, manifest.at(), target) if walk.faults or walk.holes else []
+    if reasons and schema.metadata:
+        unreadable = {fault.path for fault in walk.faults if is_only_unreadable(fault, manifest)}
+        reasons = [restated(each, _UNREADABLE).as_remark() if each.at.path in unreadable else each for each in reasons]
     for spec, trail in walk.pod_specs:
         reasons += deprecated_pod_fields(manifest, spec, trail, target)
     if not reasons:
@@ -60,6 +78,26 @@ def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> Notes:
     notes = without_guesses(tuple(reasons))
     # Past a fault that is in doubt the object is still judged. The blanks that stand in for its fields are not facts.
     manifest.holes += tuple(fault.path for fault in walk.faults if fault.keyword in ("required", "enum"))
+    return notes
+
+
+def _walk_job(manifest: Manifest, schema: Schema, reading: Reading, target: Target) -> Walk:
+    """Sets aside the faults that Kueue's webhook would mend, for `unless_rewritten`."""
+    walk, mendable = walk_object(manifest.data, schema, "schema"), Walk("schema")
+    mendable.faults = [fault for fault in walk.faults if is_mended_by_rewriting(fault)]
+    # Beside other faults they are told at once where they are likely, so that a misspelt field stays one fault.
+    is_told = len(mendable.faults) < len(walk.faults) and reading == "schema"
+    if mendable.faults and not is_told:
+        walk.faults = [fault for fault in walk.faults if fault not in mendable.faults]
+        manifest.derived[unless_rewritten, target] = without_guesses(
+            tuple(reasons_of(mendable, schema, manifest.at(), target))
+        )
+    return walk
+
+
+def unless_rewritten(manifest: Manifest, target: Target) -> Notes:
+    """After `validate`: what else is wrong with an operator's job, if Kueue's webhook leaves it as it is written."""
+    notes: Notes = manifest.derived.get((unless_rewritten, target), ())
     return notes
 
 

@@ -34,13 +34,13 @@ def with_priority(pod: Pod, view: View, made: bool) -> tuple[Pod, Notes]:
             return pod, _missing(found, "priority-class-not-found", "PriorityClass", "priorityClassName", pod, made)
         return _prioritised(pod, made, found.data, found.title)
     listing = view.every("PriorityClass", pod.owner)
-    if listing.items and (default := listing.derive(_global_default)):
+    if listing.items and (default := listing.derive(global_default)):
         return _prioritised(pod.with_spec(priorityClassName=default.name), made, default.data, default.title)
     doubt = "" if listing.complete else "the cluster may have a default PriorityClass"
     return _prioritised(pod, made, {}, "a pod with no priorityClassName", doubt)
 
 
-def _global_default(listing: Listing) -> Manifest | None:
+def global_default(listing: Listing) -> Manifest | None:
     return next((each for each in listing.items if each.data.get("globalDefault")), None)
 
 

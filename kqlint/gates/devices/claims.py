@@ -9,12 +9,12 @@ from kqlint.gates.devices.extended import backing_classes
 from kqlint.gates.devices.inventory import Inventory, Reach, inventory
 from kqlint.gates.devices.ledger import Ledger
 from kqlint.gates.devices.namespace_quota import Allowance, allowance
-from kqlint.gates.devices.requests import Choice, Claim, find_claim, find_class, references, selectors_of
+from kqlint.gates.devices.requests import Choice, Claim, find_claim, find_class, references, said_of_claim, selectors_of
 from kqlint.gates.view import View
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
-from kqlint.kube.reasons import Gap, Note, Notes
+from kqlint.kube.reasons import Gap, Note, Notes, Reason
 from kqlint.kube.requests import containers_total, request_spot
 from kqlint.model.nodes import Pool
 from kqlint.text.words import listed
@@ -92,6 +92,7 @@ def claims_of(pod: Pod, view: View, opening: str) -> PodClaims | Notes:
         else:
             notes += device_class
     needed.allowance = allowance(claims, pod.owner, view)
+    notes = [said_of_claim(note, opening, "scheduled") if isinstance(note, Reason) else note for note in notes]
     return tuple(notes) or needed
 
 

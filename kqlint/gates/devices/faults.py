@@ -9,7 +9,7 @@ from kqlint.gates.devices.claims import Host, PodClaims
 from kqlint.gates.devices.inventory import Device, Failure, Reach
 from kqlint.gates.devices.ledger import MOST_PODS_PER_CLAIM
 from kqlint.gates.devices.namespace_quota import Allowance
-from kqlint.gates.devices.requests import MOST_DEVICES_PER_CLAIM, Choice, Claim, Constraint
+from kqlint.gates.devices.requests import MOST_DEVICES_PER_CLAIM, Choice, Claim, Constraint, said_of_claim
 from kqlint.gates.verdict import Batch
 from kqlint.kube.manifest import Spot
 from kqlint.kube.reasons import Reason
@@ -27,10 +27,12 @@ def device_fault(pod: PodClaims, batch: Batch, running: int, opening: str) -> Re
     if pod.allowance and pod.allowance.pods <= running:
         return _over_quota(pod.allowance, size_at, opening)
     if aborted := pod.new_ledger().abort(pod):
-        return _aborted(aborted, opening)
+        reason = _aborted(aborted, opening)
+        return reason if running else said_of_claim(reason, opening, "scheduled")
     sites = [_Site(host, reach) for host in pod.hosts if (reach := pod.reach(*host)) is not None]
-    reason = None if running else _unmet_claim(pod, sites, batch, opening)
-    return (reason or _too_many_pods(pod, running, size_at, opening)).doubted(pod.devices.doubt)
+    unmet = None if running else _unmet_claim(pod, sites, batch, opening)
+    reason = said_of_claim(unmet, opening, "scheduled") if unmet else _too_many_pods(pod, running, size_at, opening)
+    return reason.doubted(pod.devices.doubt)
 
 
 def selector_failure(failure: Failure, opening: str) -> Reason:

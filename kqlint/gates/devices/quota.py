@@ -1,7 +1,7 @@
 """What Kueue charges to a queue for a pod's claims, and the claims that it will not admit."""
 
 from kqlint.gates.devices.census import Census
-from kqlint.gates.devices.requests import TEMPLATE, Choice, Claim, find_claim, references
+from kqlint.gates.devices.requests import TEMPLATE, Choice, Claim, find_claim, references, said_of_claim
 from kqlint.gates.settings import kueue_config
 from kqlint.gates.view import View
 from kqlint.kube.manifest import Spot
@@ -34,6 +34,7 @@ def device_requests(pod: Pod, view: View) -> tuple[Amounts, Notes]:
             notes += _charge_claim(claim, charge, Census(pod.owner, view, config, opening), at)
         else:
             notes += claim
+    notes = [said_of_claim(note, opening, "admitted") if isinstance(note, Reason) else note for note in notes]
     return charge, tuple(dict.fromkeys(notes))
 
 

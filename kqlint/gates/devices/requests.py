@@ -7,7 +7,7 @@ from kqlint.gates.view import Absent, View
 from kqlint.kube.manifest import Manifest, Spot, once_per_manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import amounts
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason
 from kqlint.kube.requests import Amounts
 from kqlint.text.values import Fields, Placeholder
 from kqlint.text.words import plural
@@ -149,3 +149,12 @@ def _constraint(at: Spot) -> Constraint:
     field = "matchAttribute" if "matchAttribute" in at.value else "distinctAttribute"
     requests = frozenset(at.value.get("requests") or ())
     return Constraint(at.value.get(field, ""), field == "distinctAttribute", requests, at.at(field))
+
+
+def said_of_claim(reason: Reason, opening: str, never: str) -> Reason:
+    """A fault on a claim's own line names the claim, so that it is one finding however many workloads use that."""
+    claim = reason.at.manifest
+    if claim.role not in (TEMPLATE, "ResourceClaim") or not reason.message.startswith(opening):
+        return reason
+    cause = reason.message.removeprefix(opening)
+    return reason._replace(message=f"a workload with {claim.title} can never be {never}{cause}")

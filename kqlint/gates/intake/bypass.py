@@ -6,7 +6,8 @@ from kqlint.kube.manifest import Spot
 from kqlint.kube.reasons import Fix, Gap, Notes, Reason
 from kqlint.kube.target import show_version
 from kqlint.model.jobs.job import Job
-from kqlint.text.words import edits_between
+from kqlint.model.jobs.keys import PREFIX
+from kqlint.text.words import edits_between, listed
 
 _EXTERNAL = Gap("a job is queued by its own operator, which Kueue's Configuration lists under externalFrameworks")
 _OTHER_SPELLINGS = ("kueue.x-k8s.io/queue", "kueue.x-k8s.io/local-queue", "kueue.sh/queue-name", "kueue/queue-name")
@@ -53,9 +54,7 @@ def integration_off(job: Job, integration: str, queue_at: Spot, setting: Setting
     where = "Kueue's Configuration" if config.manifest else f"Kueue {show_version(config.version)} as shipped"
     message = f"{job.manifest.title} {effect}: the integration {integration} is off in {where}"
     help = f"add `{integration}` to integrations.frameworks in Kueue's Configuration"
-    if integration in config.frameworks:
-        help = "turn on the feature gate SparkApplicationIntegration"
-    elif integration not in config.release.integrations:
+    if integration not in config.release.integrations:
         help = "upgrade Kueue: this release cannot queue the kind"
     related = config.spots("integrations", "frameworks", label="the integrations that are on")
     return Reason("integration-off", message, queue_at, help, related).doubted(config.doubt)
@@ -77,10 +76,8 @@ def misplaced_queue(job: Job, effect: str) -> Reason | None:
     """The queue is named where Kueue does not look, or under a misspelt key."""
     title, right = job.manifest.title, job.written.at("metadata", "labels", QUEUE_NAME)
     if QUEUE_NAME in job.annotations:
-        at = job.annotation_at(QUEUE_NAME)
         message = f"{title} {effect}: its queue is an annotation, which Kueue stopped reading in "
-        help, fixes = "move it to `labels`", (Fix("move", at.path, right.path),)
-        return Reason("queue-name-annotation", message + show_version(ANNOTATION_DROPPED), at, help, fixes=fixes)
+        return annotation_to_label(job, message + show_version(ANNOTATION_DROPPED))
     holders = [*job.unread, *(each.pod.at("metadata") for each in job.pod_sets if each.pod.written != job.written)]
     places = [holder.at(section, QUEUE_NAME) for holder in holders for section in ("labels", "annotations")]
     if found := [place for place in places if place.value and place.manifest is job.manifest]:
@@ -93,6 +90,17 @@ def misplaced_queue(job: Job, effect: str) -> Reason | None:
         message = f"{title} {effect}: {key} is not the label that Kueue reads"
         return Reason("queue-label-misplaced", message, job.labels_at.at(key), f"did you mean {QUEUE_NAME}?")
     return None
+
+
+def annotation_to_label(job: Job, message: str) -> Reason:
+    """A Job's first label of its own ends its taking those of its pod template, so that move is not made for it."""
+    at, right = job.annotation_at(QUEUE_NAME), job.written.at("metadata", "labels", QUEUE_NAME)
+    inherited = job.labels.items() if job.inherited_labels else ()
+    if lost := [key for key, value in inherited if key.startswith(PREFIX) and (key, value) != (QUEUE_NAME, at.value)]:
+        help = f"move it to `labels`, with {listed(lost)}: a Job takes its template's labels only while it has none"
+        return Reason("queue-name-annotation", message, at, help, tuple(map(job.labels_at.at, lost)))
+    fix = Fix("move", at.path, right.path)
+    return Reason("queue-name-annotation", message, at, "move it to `labels`", fixes=(fix,))
 
 
 def _is_misspelt(key: str) -> bool:

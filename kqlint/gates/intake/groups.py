@@ -7,6 +7,7 @@ from kqlint.gates.intake.reception import Reception
 from kqlint.gates.intake.roles import role_of
 from kqlint.gates.intake.workloads import HELD
 from kqlint.kube.manifest import Spot
+from kqlint.kube.names import dns_label_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason
 from kqlint.kube.unknowns import without_guesses
@@ -78,6 +79,10 @@ def _faults(name: str, members: Sequence[Member], total: int, is_fast: bool, all
         if keys.as_integer(other := pod.annotations.get(keys.GROUP_TOTAL)) != total:
             why, help = f"its pods give its size as {total} and as {other}", "give every pod the same total count"
             yield _held(name, "invalid-pod-group", _total_at(pod), why, help, _total_at(first.pod))
+            return
+    for role in (each.pod.at("metadata", "annotations", keys.ROLE) for each in (members[:1] if is_fast else members)):
+        if type(role.value) is str and (fault := dns_label_fault(role.value.lower())):
+            yield _held(name, "invalid-pod-group", role, f"the role {role.value!r} {fault}", "rename the role")
             return
     index = first.pod.at("metadata", "labels", keys.GROUP_INDEX)
     if index.value is not None and not (index.value.isdecimal() and int(index.value) < total):

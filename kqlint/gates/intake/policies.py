@@ -1,12 +1,18 @@
 """A job before the admission policies, which see it after Kueue's webhook has changed it."""
 
+from collections.abc import Sequence
+
 from kqlint.gates.admit.state import route
 from kqlint.gates.apply.admission import enforce
+from kqlint.gates.apply.policy_enforcement import judge_request
 from kqlint.gates.apply.policy_facts import workload_facts
 from kqlint.gates.apply.policy_offspring import SET_BY_CONTROLLER, go_betweens, kueue_workload, owned_by, pod_body
+from kqlint.gates.apply.policy_request import Request
 from kqlint.gates.apply.server_defaults import as_stored
 from kqlint.gates.intake.reception import Reception
+from kqlint.gates.intake.workloads import Priority, priority_value
 from kqlint.gates.settings import kueue_config
+from kqlint.gates.verdict import Batch
 from kqlint.gates.view import View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
@@ -16,7 +22,7 @@ from kqlint.kube.served import serving
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
 from kqlint.model.workload import Workload
-from kqlint.text.values import Fields, KeyPath, copied
+from kqlint.text.values import Fields, KeyPath, copied, dig
 
 _POD_GATES = [{"name": f"{keys.PREFIX}admission"}, {"name": f"{keys.PREFIX}topology"}]
 
@@ -41,17 +47,42 @@ def scheduled_job_policy_notes(job: Job, reception: Reception, view: View) -> No
     return enforce(body, lambda path: job.written.at(*path), manifest, view)
 
 
+def resuming_policy_notes(job: Job, reception: Reception, batches: Sequence[Batch], view: View) -> Notes:
+    """On the update by which Kueue resumes an admitted job, and writes the flavors into its templates."""
+    manifest = job.manifest
+    if job.written.path or "uid" in manifest.metadata:
+        return ()
+    old = copied(as_stored(manifest.data))
+    _as_received(old, job, reception)
+    new = copied(old)
+    _put(new, job.kind.suspend, False)
+    for pod in (_as_admitted(batch.pod, job, reception, view) for batch in batches):
+        template = dig(new, *pod.written.path) if pod.written.manifest is manifest else None
+        if job.kind.exact_pods and isinstance(template, dict) and "spec" in template:
+            template["metadata"] = pod.metadata
+            template["spec"] |= {key: pod.spec[key] for key in ("nodeSelector", "tolerations") if pod.spec.get(key)}
+    if job.pod_sets and job.pod_sets[0].min_size:
+        new["spec"]["parallelism"] = sum(batch.size for batch in batches)
+
+    def request(body: Fields, before: Request | None) -> Request:
+        status = {"status": SET_BY_CONTROLLER}
+        return Request(body | status, lambda path: manifest.at(*path), manifest, view, None, before)
+
+    return judge_request(request(new, request(old, None)))
+
+
 def go_between_policy_notes(job: Job, view: View) -> Notes:
     """On what a controller makes on the way to the pods."""
     return tuple(note for made in go_betweens(job.manifest) for note in enforce(*made, job.manifest, view))
 
 
-def workload_policy_notes(workload: Workload, view: View) -> Notes:
+def workload_policy_notes(workload: Workload, priority: Priority | None, view: View) -> Notes:
     """On the Workload that Kueue makes."""
     versions = [each for each in serving("Workload", view.target(workload.manifest)) if each.startswith(keys.PREFIX)]
     if workload.manifest.role == "Workload" or not versions:
         return ()
-    return enforce(*kueue_workload(workload, versions[0]), workload.manifest, view)
+    value = priority_value(priority, workload.manifest, view)
+    return enforce(*kueue_workload(workload, value, versions[0]), workload.manifest, view)
 
 
 def pod_policy_notes(pod: Pod, job: Job, own: Reception, reception: Reception | None, view: View) -> Notes:

@@ -15,7 +15,6 @@ from kqlint.text.values import Placeholder
 
 DEFAULT_QUEUE = "default"
 ANNOTATION_DROPPED = (0, 15)
-_SPARK = "sparkoperator.k8s.io/sparkapplication"
 
 
 class Setting(NamedTuple):
@@ -31,11 +30,6 @@ class Setting(NamedTuple):
     unsure: Gap | None
     default_queue: Manifest | None
 
-    def integrates(self, integration: str) -> bool:
-        config = self.config
-        is_allowed = integration != _SPARK or config.assumed or config.gate("SparkApplicationIntegration")
-        return integration in config.frameworks and is_allowed
-
     @property
     def sees_pods(self) -> bool:
         return self.hooked and (self.config.implies_pods or "pod" in self.config.frameworks)
@@ -49,6 +43,9 @@ class Reception(NamedTuple):
     queue: str
     queue_at: Spot
     defaulted: bool = False
+
+    def changes(self, job: Job) -> bool:
+        return self.defaulted or (self.held and not job.suspended)
 
 
 def setting_of(manifest: Manifest, view: View) -> Setting:
@@ -80,7 +77,7 @@ def receive_job(job: Job, setting: Setting) -> Reception:
         at = job.written.at("spec", "queueName")
         return Reception(False, True, at.value or "", at)
     queue, at = named_queue(job, setting.config)
-    if not setting.hooked or not setting.integrates(job.kind.integration):
+    if not setting.hooked or job.kind.integration not in setting.config.frameworks:
         return Reception(False, False, queue, at)
     return _received(queue, at, setting)
 

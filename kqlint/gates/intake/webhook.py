@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kqlint.gates.intake.reception import Reception
-from kqlint.kube.labels import POD_GROUP_NAME, QUEUE_NAME
+from kqlint.kube.labels import HOSTNAME, POD_GROUP_NAME, QUEUE_NAME
 from kqlint.kube.manifest import Spot
 from kqlint.kube.metadata import refusal
 from kqlint.kube.names import LONGEST_LABEL, dns_subdomain_fault
@@ -38,9 +38,11 @@ def job_refusals(job: Job, reception: Reception, config: KueueConfig) -> Iterato
             if not kind.may_be_prebuilt:
                 why = f"a {job.manifest.kind} cannot use a prebuilt Workload"
                 yield refusal("invalid-kueue-metadata", prebuilt, why, f"remove {keys.PREBUILT_WORKLOAD}")
+    if kind.operator and reception.changes(job):
+        yield from _null_containers(job)
     if kind.rules:
-        changed = reception.defaulted or (reception.held and not job.suspended)
-        yield from kind.rules(job, Review(bool(reception.queue) or config.manages_unlabelled, changed, elastic))
+        queued = bool(reception.queue) or config.manages_unlabelled
+        yield from kind.rules(job, Review(queued, reception.changes(job), elastic))
     # Deployments and StatefulSets are let in, and their pods refused.
     if (kind.operator or kind.hold == "suspend") and config.gate("TopologyAwareScheduling"):
         yield from job.faults
@@ -50,14 +52,26 @@ def job_refusals(job: Job, reception: Reception, config: KueueConfig) -> Iterato
             yield from job_topology_refusals(job, config)
 
 
+def _null_containers(job: Job) -> Iterator[Reason]:
+    """The webhook writes the job back with `containers: null`, which its CRD refuses. Wrapped objects are spared."""
+    for pod in (each.pod for each in job.pod_sets if job.manifest.role != "AppWrapper" and not job.blueprint):
+        if "containers" not in pod.spec:
+            at = pod.at("spec", "containers")
+            yield refusal("missing-field", at, "a pod template has no containers", "add spec.containers to it")
+
+
 def pod_refusals(pod: Pod, config: KueueConfig, reception: Reception | None = None) -> Iterator[Reason]:
     """`reception` is that of a pod which Kueue queues by itself."""
     labels, annotations = pod.labels, pod.annotations
+    held = reception is not None and reception.held
+    if held and pod.spec.get("nodeName") and "uid" not in pod.metadata:
+        yield gated_with_node_name(pod)
     if not any(key.startswith(keys.PREFIX) for key in (*labels, *annotations)):
         return
     labels_at, annotations_at = pod.at("metadata", "labels"), pod.at("metadata", "annotations")
-    held = reception is not None and reception.held
-    if not held or (reception and reception.queue_at == labels_at.at(QUEUE_NAME) and not reception.defaulted):
+    is_own = reception and reception.queue_at == labels_at.at(QUEUE_NAME) and not reception.defaulted
+    # A StatefulSet's queue replaces that of its template only once the pods exist.
+    if not held or is_own or pod.owner.role == "StatefulSet":
         yield from _name_refusals(labels_at.at(QUEUE_NAME), "queue name")
     yield from _time_limit_refusals(labels_at.at(keys.MAX_EXEC_TIME))
     yield from _annotation_refusals(annotations_at, is_elastic(annotations, config), config)
@@ -75,6 +89,11 @@ def pod_refusals(pod: Pod, config: KueueConfig, reception: Reception | None = No
         from kqlint.gates.intake.topology import annotation_refusals
 
         yield from annotation_refusals(pod, config)
+
+
+def gated_with_node_name(pod: Pod) -> Reason:
+    why = "Kueue gives the pod a scheduling gate, and a gated pod cannot have a nodeName"
+    return refusal("conflicting-fields", pod.at("spec", "nodeName"), why, f"use a nodeSelector on {HOSTNAME} instead")
 
 
 def identifier(key: str, labels_at: Spot, annotations_at: Spot, config: KueueConfig) -> Spot | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kqlint.gates.create.classes import SYSTEM_PRIORITIES
+from kqlint.gates.create.classes import SYSTEM_PRIORITIES, global_default
 from kqlint.gates.intake.bypass import integration_off, unwatched_namespace
 from kqlint.gates.intake.reception import Reception, Setting
 from kqlint.gates.intake.webhook import identifier
@@ -23,11 +23,19 @@ _PREBUILT = Gap("a job names a prebuilt Workload, which decides its admission")
 _HELM_DIFFERS = "where Kueue was installed by Helm, its webhook skips the namespace and the job runs outside the quota"
 
 
+class Priority(NamedTuple):
+    """The kind of class that gives a Workload its priority, and where that is named."""
+
+    kind: str
+    at: Spot
+
+
 class Intake(NamedTuple):
     """Without a `workload`, the notes say why there is none or why it is unknown. With one, a stopper holds it back."""
 
     workload: Workload | None
     notes: Notes = ()
+    priority: Priority | None = None
 
 
 class Marks(NamedTuple):
@@ -68,10 +76,12 @@ def _intake(job: Job, workload: Workload, marks: Marks, setting: Setting, view: 
         return Intake(None, (reason.doubted("" if view.settings.closed_world else _HELM_DIFFERS),))
     if prebuilt := identifier(keys.PREBUILT_WORKLOAD, marks.labels, marks.annotations, config):
         return Intake(None, _prebuilt_notes(job, prebuilt, view))
-    notes += _priority_notes(job, workload.pod_sets, marks.priority, view)
+    if priority := _priority(job, workload.pod_sets, _priority_label(job, marks.priority, setting, view)):
+        notes += _priority_notes(job, priority, view)
     if is_stopped(notes):
         return Intake(None, notes)
-    return Intake(workload, (*notes, *_holds(job, marks, setting), *([setting.unsure] if setting.unsure else ())))
+    notes += (*_holds(job, marks, setting), *([setting.unsure] if setting.unsure else ()))
+    return Intake(workload, notes, priority)
 
 
 def _holds(job: Job, marks: Marks, setting: Setting) -> Iterator[Reason]:
@@ -93,19 +103,46 @@ def _prebuilt_notes(job: Job, at: Spot, view: View) -> Notes:
     return (Reason("prebuilt-workload-not-found", message, at, "create the Workload, or let Kueue make one"),)
 
 
-def _priority_notes(job: Job, pod_sets: Sequence[PodSet], label: Spot, view: View) -> Notes:
+def _priority_label(job: Job, label: Spot, setting: Setting, view: View) -> Spot:
+    """Behind a gate, a job with no label gets the WorkloadPriorityClass named `default`."""
+    if label.value or not setting.config.gate("WorkloadPriorityClassDefaulting"):
+        return label
+    default = view.peek("WorkloadPriorityClass", "default", job.manifest)
+    return default.at("metadata", "name") if default else label
+
+
+def _priority(job: Job, pod_sets: Sequence[PodSet], label: Spot) -> Priority | None:
     """With the label, Kueue does not look at the pods' own class."""
+    if label.value:
+        return Priority("WorkloadPriorityClass", label)
     named = (_class_of(each.pod) for each in pod_sets if each.pod.spec.get("priorityClassName"))
-    kind, at = (
-        ("WorkloadPriorityClass", label) if label.value else ("PriorityClass", job.priority_class or next(named, None))
-    )
-    if at is None or not at.value or (at is not label and at.value in SYSTEM_PRIORITIES):
+    at = job.priority_class or next(named, None)
+    return Priority("PriorityClass", at) if at and at.value else None
+
+
+def priority_value(priority: Priority | None, asker: Manifest, view: View) -> int | None:
+    """None where the class is not in view."""
+    if priority is None:
+        classes = view.every("PriorityClass", asker)
+        found = classes.derive(global_default)
+        if found is None:
+            return 0 if classes.complete else None
+    elif priority.kind == "PriorityClass" and priority.at.value in SYSTEM_PRIORITIES:
+        return SYSTEM_PRIORITIES[priority.at.value]
+    else:
+        found = view.peek(priority.kind, priority.at.value, asker)
+    return int(found.data.get("value", 0)) if found and not found.holes else None
+
+
+def _priority_notes(job: Job, priority: Priority, view: View) -> Notes:
+    kind, at = priority
+    if kind == "PriorityClass" and at.value in SYSTEM_PRIORITIES:
         return ()
     found = view.find(kind, at.value, job.manifest)
     if not isinstance(found, Absent):
         return () if isinstance(found, Manifest) else (found,)
     help = f"create the {kind}, or correct the name"
-    if at is label and view.peek("PriorityClass", at.value, job.manifest):
+    if kind == "WorkloadPriorityClass" and view.peek("PriorityClass", at.value, job.manifest):
         help = "this label takes a WorkloadPriorityClass; a PriorityClass goes in the pod's priorityClassName"
     message = f"{job.manifest.title} {HELD}: there is no {kind} {at.value}"
     return found.reasons("priority-class-not-found", message, at, help)

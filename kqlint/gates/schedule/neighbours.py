@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from kqlint.gates.schedule.controller_labels import labels_when_made
 from kqlint.gates.schedule.demand import Demand
 from kqlint.gates.view import View
 from kqlint.kube.labels import NAMESPACE_NAME
@@ -89,7 +90,7 @@ def _with_shared_partners(rules: list[Rule]) -> list[Rule]:
 
 
 def _selects(rule: Rule, pod: Pod, other: Pod, view: View) -> bool:
-    fields, ours, theirs = rule.fields, pod.labels, other.labels
+    fields, ours, theirs = rule.fields, labels_when_made(pod), labels_when_made(other)
     selector = fields.get("labelSelector")
     same = [key for key in fields.get("matchLabelKeys") or () if key in ours]
     if rule.kind == "spread" and not same and not any((selector or {}).values()):

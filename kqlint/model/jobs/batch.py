@@ -35,6 +35,7 @@ def read(manifest: Manifest) -> Job:
         inherited_labels=template.at("metadata", "labels") if template.labels and not labels else None,
         unread=(manifest.at("metadata"),) if scheduled else (),
         run_by="" if controller == _USUAL_CONTROLLER else controller,
+        zero_deadline=spec.at("activeDeadlineSeconds") if dig(fields, "spec", "activeDeadlineSeconds") == 0 else None,
     )
 
 

@@ -62,6 +62,7 @@ class Job(NamedTuple):
     that it takes from elsewhere. `unread` is other metadata in the manifest, which Kueue does not look at.
     `ignored` is a field that makes Kueue pass it over, and `paused` one that keeps its controller from making pods.
     `run_by` names a controller that takes the usual one's place. `faults` keep Kueue from reading its pod sets.
+    A `zero_deadline` fails it before it has made a pod.
     """
 
     kind: Kind
@@ -77,6 +78,7 @@ class Job(NamedTuple):
     ignored: Spot | None = None
     paused: Spot | None = None
     run_by: str = ""
+    zero_deadline: Spot | None = None
     faults: tuple[Reason, ...] = ()
 
     @property

@@ -41,9 +41,9 @@ def _amounts(role: Spot) -> Iterator[tuple[str, str, str, Spot]]:
 
 
 def _from_java(size: str) -> str:
-    number = size.rstrip("kmgtpb")
-    unit = _JAVA_UNITS.get(size[len(number) :])
-    return number + unit if unit and type(size) is not Placeholder else size
+    """Kueue knows a unit in capitals too, but fails to take it off: `2G` becomes `2GGi`, which is no quantity."""
+    unit = next((unit for unit in _JAVA_UNITS if size.lower().endswith(unit)), None)
+    return size.removesuffix(unit) + _JAVA_UNITS[unit] if unit and type(size) is not Placeholder else size
 
 
 def _pod(role: Spot) -> Pod:
