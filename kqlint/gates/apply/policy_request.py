@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from kqlint.gates.apply.crd import definition_of
+from kqlint.gates.apply.policy_conversion import converted_spec
 from kqlint.gates.apply.policy_form import as_serialized
 from kqlint.gates.apply.rewriting import prepare_reading
 from kqlint.gates.view import View
@@ -21,7 +22,6 @@ from kqlint.text.values import Fields, Placeholder, dig
 _WHO_ASKS = Unknown(Gap("a policy depends on who applies an object, or on what they may do"))
 _SET_BY_SERVER = Unknown(Gap("a policy reads a field that only the cluster can fill in"))
 _NO_NAMESPACE = Unknown(Gap("a policy reads the namespace of an object that names none", "pass `--namespace`"))
-_CONVERTED = Unknown(Gap("a policy reads an object in another API version than it is written in"))
 
 # Stands for the random end of a generated name.
 _NAME_SUFFIX = "x7k2p"
@@ -126,7 +126,8 @@ class Request:
     def _converted(self, version: str) -> Any:
         if not isinstance(self._object, Record):
             return self._object
-        return {**self._object, "apiVersion": f"{self.group}/{version}", "spec": _CONVERTED}
+        spec = converted_spec(self._object.get("spec"), self.group, self.kind, self._version, version)
+        return {**self._object, "apiVersion": f"{self.group}/{version}", "spec": spec}
 
     def _request(self, version: str) -> Fields:
         matched, asked = ({"group": self.group, "version": each} for each in (version, self._version))

@@ -6,6 +6,7 @@ from kqlint.gates.apply.builtin_kinds.templates import check_pod_template, check
 from kqlint.kube.names import LONGEST_LABEL, dns_subdomain_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.selectors import may_equal
+from kqlint.model.jobs.batch import WRITTEN_WITHOUT_LABELS
 from kqlint.text.values import Fields, KeyPath, dig
 
 NAME_LABELS = ("batch.kubernetes.io/job-name", "job-name")
@@ -28,6 +29,7 @@ def default_job(job: Fields) -> None:
 
 
 def check_job(check: Check) -> None:
+    check.manifest.derived.setdefault(WRITTEN_WITHOUT_LABELS, not check.manifest.labels)
     default_job(check.manifest.data)
     spec = check.manifest.spec
     JOB_SPEC(spec, ("spec",), check)
