@@ -43,8 +43,9 @@ def job_refusals(job: Job, reception: Reception, config: KueueConfig) -> Iterato
     if kind.rules:
         queued = bool(reception.queue) or config.manages_unlabelled
         yield from kind.rules(job, Review(queued, reception.changes(job), elastic))
-    # Deployments and StatefulSets are let in, and their pods refused.
-    if (kind.operator or kind.hold == "suspend") and config.gate("TopologyAwareScheduling"):
+    # Deployments, StatefulSets and AppWrappers are let in, and their pods refused.
+    checks_topology = (kind.operator or kind.hold == "suspend") and job.manifest.role != "AppWrapper"
+    if checks_topology and config.gate("TopologyAwareScheduling"):
         yield from job.faults
         if any(not keys.TOPOLOGY_KEYS.isdisjoint(each.pod.annotations) for each in job.pod_sets):
             from kqlint.gates.intake.topology import job_topology_refusals
