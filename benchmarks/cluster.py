@@ -49,7 +49,8 @@ def _object(api_version: str, kind: str, name: str, namespace: str = "", **field
 
 
 def flavors() -> list[Fields]:
-    return [_object(KUEUE, "ResourceFlavor", pool.name, spec={"nodeLabels": {"pool": pool.name}}) for pool in POOLS]
+    specs = {pool.name: {"nodeLabels": {"pool": pool.name}, "nodeTaints": pool.taints} for pool in POOLS}
+    return [_object(KUEUE, "ResourceFlavor", name, spec=spec) for name, spec in specs.items()]
 
 
 def priority_classes() -> list[Fields]:

@@ -20,6 +20,7 @@ class Maker:
         self.task, self.model = random.choice(_TASKS), random.choice(_MODELS)
         self.name = f"{self.task}-{self.model}-{number}"
         self.pool = random.choice(POOLS)
+        self.is_pinned = random.random() < 0.5
         self.size = random.choice((1, 1, 2, 2, 3, 4, 6, 8))
         self.containers: list[Fields] = []
         self.specs: list[Fields] = []
@@ -36,7 +37,8 @@ class Maker:
     def pod(self, container: str = "main", restart: str = "Never") -> Fields:
         random = self.random
         spec: Fields = {"restartPolicy": restart, "containers": [self._container(container)]}
-        spec["nodeSelector"] = {"pool": self.pool.name}
+        if self.is_pinned:
+            spec["nodeSelector"] = {"pool": self.pool.name}
         if self.pool.gpus:
             spec["tolerations"] = [{"key": GPU, "operator": "Exists", "effect": "NoSchedule"}]
         if random.random() < 0.5:
@@ -126,7 +128,7 @@ def _uncovered_resource(workload: Fields, maker: Maker) -> None:
 
 
 def _no_such_node(workload: Fields, maker: Maker) -> None:
-    maker.specs[0]["nodeSelector"]["topology.kubernetes.io/zone"] = "zone-q"
+    maker.specs[0].setdefault("nodeSelector", {})["topology.kubernetes.io/zone"] = "zone-q"
 
 
 def _misspelt_queue(workload: Fields, maker: Maker) -> None:
