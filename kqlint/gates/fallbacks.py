@@ -3,52 +3,49 @@
 from collections.abc import Iterator, Sequence
 
 from kqlint.gates.admit.admission import batches_of
-from kqlint.gates.admit.admit import admit
-from kqlint.gates.admit.state import route
+from kqlint.gates.admit.admit import admit_without
+from kqlint.gates.admit.bid import Bid
+from kqlint.gates.any_flavor import runs_on_every_flavor
 from kqlint.gates.create.pod import mutate_pod
 from kqlint.gates.schedule.place import Placement, schedule
 from kqlint.gates.verdict import Batch
-from kqlint.gates.view import View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, is_unsure, stoppers
 from kqlint.model.jobs.job import Job
+from kqlint.model.nodes import Fleet
 from kqlint.model.queues import read_flavor
 from kqlint.model.workload import Workload
 
 
-def with_other_flavors(notes: Notes, batches: Sequence[Batch], workload: Workload, job: Job, view: View) -> Notes:
+def with_other_flavors(placed: Placement, batches: Sequence[Batch], bid: Bid, job: Job, nodes: Fleet) -> Notes:
     """The schedule gate's notes, with a way out for pods that fail, or a warning for pods that only happen to fit."""
-    failures = stoppers(notes)
-    if not failures and is_unsure(notes):
+    notes, failures = placed.notes, stoppers(placed.notes)
+    if not failures and (is_unsure(notes) or runs_on_every_flavor(placed.demands, job.pod_sets, bid, nodes)):
         return notes
-    for first, later, placement in _fallbacks(batches, workload, job, view):
+    for first, later, placement in _fallbacks(batches, bid, job):
         stranded = stoppers(placement.notes)
         if failures and not stranded and not is_unsure(placement.notes):
             others = (note for note in notes if note not in failures)
             return (*others, *(_with_way_out(reason, first, later) for reason in failures))
         if not failures and stranded and not stranded[0].doubt:
-            return (*notes, _trap(workload, first, later, stranded[0]))
+            return (*notes, _trap(bid.workload, first, later, stranded[0]))
     return notes
 
 
-def _fallbacks(
-    batches: Sequence[Batch], workload: Workload, job: Job, view: View
-) -> Iterator[tuple[Manifest, Manifest, Placement]]:
+def _fallbacks(batches: Sequence[Batch], bid: Bid, job: Job) -> Iterator[tuple[Manifest, Manifest, Placement]]:
     """Each flavor that it gets, each one that it falls to as those before fill up, and the pods' fate there."""
-    local_queue = view.find("LocalQueue", workload.queue, workload.manifest)
-    state = view.remember(route, local_queue).state if isinstance(local_queue, Manifest) else None
     chosen = dict.fromkeys(flavor for batch in batches for flavor in batch.flavors)
-    for group in state.queue.groups if state else ():
+    for group in bid.state.queue.groups:
         names = {flavor.name for flavor in group.flavors}
         full = [flavor for flavor in chosen if flavor.name in names]
         while full and len(full) < len(names):
-            admission = admit(workload, view, avoid=frozenset(flavor.name for flavor in full))
+            admission = admit_without(frozenset(flavor.name for flavor in full), bid)
             moved = batches_of(admission, job.pod_sets)
             later = [flavor for batch in moved for flavor in batch.flavors if flavor.name in names]
             if not later or admission.elsewhere:
                 break
-            stored = [batch._replace(pod=mutate_pod(batch.pod, view, made=True).pod) for batch in moved]
-            yield full[0], later[0], schedule(stored, view)
+            stored = [batch.with_pod(mutate_pod(batch.pod, bid.view, made=True).pod) for batch in moved]
+            yield full[0], later[0], schedule(stored, bid.view)
             full += dict.fromkeys(later)
 
 

@@ -99,6 +99,6 @@ def _fate(name: str, members: Sequence[Member], arrival: Arrival, view: View) ->
     intake = pod_intake(job, Workload(job.manifest, first.queue, first.queue_at, group.pod_sets), parent, setting, view)
     admission = admit(intake.workload, view) if intake.workload else Admission()
     is_whole = sum(each.size for each in members) >= sum(each.size for each in group.pod_sets)
-    running, notes = schedule(batches_of(admission, group.pod_sets) if is_whole and len(members) > 1 else (), view)
+    running, notes, _ = schedule(batches_of(admission, group.pod_sets) if is_whole and len(members) > 1 else (), view)
     crowding = tuple(note for note in notes if is_stopped((note,))) if running else ()
     return _Fate(group, intake, admission, crowding)

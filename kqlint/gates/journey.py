@@ -130,7 +130,7 @@ def _queue_whole(arrival: Arrival, view: View, progress: Progress) -> None:
         return
     if job.kind.hold == "all pods":
         made = make_pods(unadmitted_batches(job.pod_sets, job.copies), arrival, reception, view, progress)
-        _release(made, admission, intake, job, view, progress)
+        _release(made, admission, job, view, progress)
         return
     clashes = (*stamp_clashes(job, admission, setting.config), *named_nodes(job, admission, setting.config))
     if clashes and not progress.passes(without_guesses(clashes), "uncreatable"):
@@ -143,7 +143,7 @@ def _queue_whole(arrival: Arrival, view: View, progress: Progress) -> None:
             return
     if admission.elsewhere or _makes_pods(job, view, progress):
         made = make_pods(batches, arrival, None, view, progress)
-        _place(made, admission, intake, job, view, progress)
+        _place(made, admission, job, view, progress)
 
 
 def _queue_pods(arrival: Arrival, own: Reception, view: View, progress: Progress) -> None:
@@ -160,7 +160,7 @@ def _queue_pods(arrival: Arrival, own: Reception, view: View, progress: Progress
     workload = Workload(job.manifest, own.queue, own.queue_at, (pod_set("main", 1, pod),), made[0].size, size_at)
     intake = pod_intake(job, workload, reception, setting, view)
     if admission := _admit(intake, view, progress):
-        _release(made, admission, intake, job, view, progress)
+        _release(made, admission, job, view, progress)
 
 
 def _admit(intake: Intake, view: View, progress: Progress) -> Admission | None:
@@ -178,25 +178,21 @@ def _admit(intake: Intake, view: View, progress: Progress) -> Admission | None:
     return progress.admitted(admit(intake.workload, view))
 
 
-def _release(
-    made: Sequence[Batch], admission: Admission, intake: Intake, job: Job, view: View, progress: Progress
-) -> None:
+def _release(made: Sequence[Batch], admission: Admission, job: Job, view: View, progress: Progress) -> None:
     """Kueue adds the flavors to pods that exist already."""
     room = {batch.name: batch.size for batch in made}
     batches = []
     for batch in batches_of(admission, [PodSet(each.name, each.size, each.pod) for each in made]):
         batches.append(batch._replace(size=min(batch.size, room[batch.name])))
         room[batch.name] -= batches[-1].size
-    _place(batches if admission.rounds else made, admission, intake, job, view, progress)
+    _place(batches if admission.rounds else made, admission, job, view, progress)
 
 
-def _place(
-    batches: Sequence[Batch], admission: Admission, intake: Intake, job: Job, view: View, progress: Progress
-) -> None:
+def _place(batches: Sequence[Batch], admission: Admission, job: Job, view: View, progress: Progress) -> None:
     if admission.elsewhere:
         progress.step("schedule", "its pods run on nodes that are not this cluster's yet")
     elif batches:
-        admitted = intake.workload if admission.rounds else None
+        admitted = admission.bid if admission.rounds else None
         place_pods(batches, job, view, progress, flavors_unknown=not admission.rounds, admitted=admitted)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kqlint.gates.admit.bid import Bid
 from kqlint.gates.apply.admission import has_policies
 from kqlint.gates.arrival import Arrival
 from kqlint.gates.create.gpus import gpu_name_remarks
@@ -20,7 +21,7 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Notes, is_stopped
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs.job import Job
-from kqlint.model.workload import PodSet, Workload
+from kqlint.model.workload import PodSet
 from kqlint.text.words import plural
 
 _ANY_TAINT = [{"operator": "Exists"}]
@@ -44,15 +45,15 @@ def make_pods(
         if batch.size > 0:
             pod, said = stored_pod(batch.pod, arrival, reception, view)
             notes += said
-            made += [] if said and is_stopped(said) else [batch._replace(pod=pod)]
+            made += [] if said and is_stopped(said) else [batch.with_pod(pod)]
     if made and not is_bare:
         room = quota_room(made, view)
         if room.notes:
             notes += without_guesses(room.notes)
             made = [batch._replace(size=size) for batch, size in zip(made, room.sizes, strict=True) if size]
-    size = sum(batch.size for batch in made)
+    size = sum([batch.size for batch in made])
     progress.some_pass(tuple(dict.fromkeys(notes)), size, "rejected" if is_bare else "uncreatable")
-    if size:
+    if size and view.settings.explain:
         progress.step("apply" if is_bare else "create pods", f"the API server accepts {plural(size, 'pod')}")
     return tuple(made)
 
@@ -82,20 +83,21 @@ def place_pods(
     progress: Progress,
     *,
     flavors_unknown: bool = False,
-    admitted: Workload | None = None,
+    admitted: Bid | None = None,
 ) -> None:
-    """`admitted` is the Workload whose flavors the batches have."""
-    waiting = tuple(note for batch in batches for note in startup_reference_notes(batch.pod, view))
+    """`admitted` is the bid whose flavors the batches have."""
+    waiting = tuple([note for batch in batches for note in startup_reference_notes(batch.pod, view)])
     if not progress.passes(waiting, "unschedulable") or job.kind.on_every_node:
         return
     if flavors_unknown:
         # Whichever flavor it gets can only narrow its choice of nodes, but may let it past any taint.
         batches = [batch._replace(pod=batch.pod.with_spec(tolerations=_ANY_TAINT)) for batch in batches]
-    running, notes = schedule(batches, view)
-    if isinstance(fleet(job.manifest, view), Gap):
+    placement = schedule(batches, view)
+    notes, nodes = placement.notes, fleet(job.manifest, view)
+    if isinstance(nodes, Gap):
         notes += () if admitted else tuple(note for batch in batches for note in gpu_name_remarks(batch.pod))
-    elif admitted and admitted.copies == 1:
+    elif admitted and admitted.workload.copies == 1:
         from kqlint.gates.fallbacks import with_other_flavors
 
-        notes = with_other_flavors(notes, batches, admitted, job, view)
-    progress.some_pass(notes, running, "unschedulable")
+        notes = with_other_flavors(placement, batches, admitted, job, nodes)
+    progress.some_pass(notes, placement.running, "unschedulable")

@@ -5,6 +5,8 @@ from kqlint.gates.verdict import Outcome, Verdict
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gate, Note, Notes, Reason, Step, is_lost, is_stopped, is_unsure
 
+_NOT_ADMITTED = Admission()
+
 
 class Progress:
     """`failure` is the outcome of the first gate that stopped it."""
@@ -16,7 +18,7 @@ class Progress:
         self._explain = explain
         self._notes: list[Note] = []
         self._losses: list[Note] = []
-        self._admission = Admission()
+        self._admission = _NOT_ADMITTED
         self.failure: Outcome | None = None
         self.queued = False
 
@@ -39,10 +41,10 @@ class Progress:
 
     def some_pass(self, notes: Notes, through: int, otherwise: Outcome) -> None:
         """`through` pods get past a gate. What stops the others is an error only if none is left in the end."""
-        if through:
+        if through and notes:
             self._losses += notes if is_stopped(notes) else ()
             self._notes += (note.as_warning() if isinstance(note, Reason) else note for note in notes)
-        else:
+        elif notes:
             self.passes(notes, otherwise)
 
     def admitted(self, admission: Admission) -> Admission | None:

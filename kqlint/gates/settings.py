@@ -9,6 +9,10 @@ from kqlint.model.configuration import KueueConfig, read_configuration
 
 
 def kueue_config(asker: Manifest, view: View) -> KueueConfig:
+    return view.shared(_config, asker) if asker.role != "Configuration" else _config(asker, view)
+
+
+def _config(asker: Manifest, view: View) -> KueueConfig:
     return _read(view.kueue(asker), view.target(asker).kueue)
 
 

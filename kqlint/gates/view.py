@@ -117,5 +117,8 @@ class View(Protocol):
     def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
         """`work(subject, view)`, worked out once for all who ask. `work` must be a module-level function."""
 
+    def shared(self, work: Callable[[Manifest, View], T], asker: Manifest) -> T:
+        """The same for all neighbours in a namespace, so `work` may read only the asker's namespace and the view."""
+
     def applied(self, manifest: Manifest) -> Notes:
         """What the apply gate said of an object that is no workload."""

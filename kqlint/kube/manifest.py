@@ -11,6 +11,9 @@ from kqlint.text.values import Fields, KeyPath, Span, dig
 
 T = TypeVar("T")
 
+# Spots are made by the million, and this is twice as fast as calling the class.
+_new = tuple.__new__
+
 
 class Location(NamedTuple):
     """A span in a file. `file` is absolute, or `<stdin>`; `text` is the whole file, for excerpts."""
@@ -72,22 +75,22 @@ class Manifest:
 
     @property
     def metadata(self) -> Fields:
-        return _fields(self.data.get("metadata"))
+        return found if type(found := self.data.get("metadata")) is dict else {}
 
     @property
     def labels(self) -> dict[str, str]:
-        return _fields(self.metadata.get("labels"))
+        return found if type(found := self.metadata.get("labels")) is dict else {}
 
     @property
     def annotations(self) -> dict[str, str]:
-        return _fields(self.metadata.get("annotations"))
+        return found if type(found := self.metadata.get("annotations")) is dict else {}
 
     @property
     def spec(self) -> Fields:
-        return _fields(self.data.get("spec"))
+        return found if type(found := self.data.get("spec")) is dict else {}
 
     def at(self, *path: str | int, label: str = "") -> Spot:
-        return Spot(self, path, label)
+        return _new(Spot, (self, path, label))
 
 
 class Spot(NamedTuple):
@@ -98,11 +101,19 @@ class Spot(NamedTuple):
     label: str = ""
 
     def at(self, *path: str | int, label: str = "") -> Spot:
-        return Spot(self.manifest, self.path + path, label)
+        return _new(Spot, (self.manifest, self.path + path, label))
 
     @property
     def value(self) -> Any:
-        return dig(self.manifest.data, *self.path)
+        value: Any = self.manifest.data
+        for step in self.path:
+            if type(value) is dict:
+                value = value.get(step)
+            elif value is None:
+                break
+            else:
+                value = dig(value, step)
+        return value
 
 
 def once_per_manifest(read: Callable[[Manifest], T]) -> Callable[[Manifest], T]:
@@ -120,7 +131,3 @@ def once_per_manifest(read: Callable[[Manifest], T]) -> Callable[[Manifest], T]:
 
 def _text(value: object) -> str:
     return value if isinstance(value, str) else ""
-
-
-def _fields(value: object) -> Fields:
-    return value if isinstance(value, dict) else {}

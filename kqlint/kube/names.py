@@ -1,6 +1,7 @@
 """The spelling rules for names, label keys and label values. Each fault is worded to follow "it"."""
 
 import re
+from functools import lru_cache
 
 from kqlint.text.values import Placeholder
 
@@ -12,7 +13,11 @@ _is_label = re.compile(_WORD).fullmatch
 _is_subdomain = re.compile(rf"{_WORD}(?:\.{_WORD})*").fullmatch
 _is_label_value = re.compile(r"[A-Za-z0-9](?:[-A-Za-z0-9_.]*[A-Za-z0-9])?").fullmatch
 
+# The same few names come up in every object. A Placeholder is not taken for the string that it equals.
+_remembered = lru_cache(maxsize=4096, typed=True)
 
+
+@_remembered
 def dns_label_fault(name: str) -> str | None:
     """For namespaces, containers, volumes and the like: no dots."""
     if (len(name) <= LONGEST_LABEL and _is_label(name)) or type(name) is Placeholder:
@@ -25,6 +30,7 @@ def dns1035_label_fault(name: str) -> str | None:
     return dns_label_fault(name) or ("must start with a letter" if name[0].isdigit() and type(name) is str else None)
 
 
+@_remembered
 def dns_subdomain_fault(name: str) -> str | None:
     """For the names of most objects."""
     if (len(name) <= LONGEST_SUBDOMAIN and _is_subdomain(name)) or type(name) is Placeholder:
@@ -32,12 +38,14 @@ def dns_subdomain_fault(name: str) -> str | None:
     return _fault(name, LONGEST_SUBDOMAIN, "a-z0-9.-", "lower-case letters, digits, '-' and '.'")
 
 
+@_remembered
 def label_value_fault(value: str) -> str | None:
     if not value or (len(value) <= LONGEST_LABEL and _is_label_value(value)) or type(value) is Placeholder:
         return None
     return _fault(value, LONGEST_LABEL, "A-Za-z0-9_.-", "letters, digits, '-', '_' and '.'")
 
 
+@_remembered
 def qualified_name_fault(name: str) -> str | None:
     """For label keys, taint keys and resource names: `gpu` or `nvidia.com/gpu`."""
     if type(name) is Placeholder:

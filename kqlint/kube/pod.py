@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from kqlint.kube.manifest import Manifest, Spot
@@ -71,8 +70,12 @@ class Pod(NamedTuple):
         terms: list[Fields] | None = dig(self.spec, *REQUIRED_NODE_TERMS)
         return terms
 
-    def containers(self) -> Iterator[tuple[KeyPath, Fields]]:
+    def containers(self) -> list[tuple[KeyPath, Fields]]:
         """Every container with its path, init containers last."""
-        for field in ("containers", "initContainers"):
-            for index, container in enumerate(self.spec.get(field) or ()):
-                yield ("spec", field, index), container
+        spec = self.spec
+        return [
+            (("spec", field, index), container)
+            for field in ("containers", "initContainers")
+            if spec.get(field)
+            for index, container in enumerate(spec[field])
+        ]

@@ -44,7 +44,8 @@ def round_up(amount: int, unit: int) -> int:
 
 def counted(resource: str, amount: int) -> int:
     """The amount as Kueue and the scheduler count it: cpu in whole thousandths, all else in whole units."""
-    return round_up(amount, MILLI if resource == "cpu" else ONE)
+    unit = MILLI if resource == "cpu" else ONE
+    return amount if amount % unit == 0 else round_up(amount, unit)
 
 
 def is_bytes(resource: str) -> bool:

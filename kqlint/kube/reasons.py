@@ -79,12 +79,12 @@ PLACEHOLDER_GAP = Gap("a value is a template placeholder", "check the rendered m
 
 
 def stoppers(notes: Iterable[Note]) -> tuple[Reason, ...]:
-    return tuple(note for note in notes if isinstance(note, Reason) and note.stops)
+    return tuple(note for note in notes if isinstance(note, Reason) and note.stops) if notes else ()
 
 
 def is_stopped(notes: Iterable[Note]) -> bool:
     """Whether something stops the object, beyond doubt."""
-    return any(isinstance(note, Reason) and note.stops and not note.doubt for note in notes)
+    return bool(notes) and any(isinstance(note, Reason) and note.stops and not note.doubt for note in notes)
 
 
 def is_lost(notes: Iterable[Note]) -> bool:
@@ -93,4 +93,6 @@ def is_lost(notes: Iterable[Note]) -> bool:
 
 
 def is_unsure(notes: Iterable[Note]) -> bool:
-    return any(isinstance(note, Gap) or (isinstance(note, Reason) and note.stops and note.doubt) for note in notes)
+    return bool(notes) and any(
+        isinstance(note, Gap) or (isinstance(note, Reason) and note.stops and note.doubt) for note in notes
+    )

@@ -40,7 +40,9 @@ def containers_total(spec: Fields, side: Side = "requests") -> Amounts:
     """The peak over the pod's life: each init container runs beside the sidecars that started before it."""
     total: Amounts = {}
     for container in spec.get("containers") or ():
-        add_to(total, stated(container, side))
+        total = add_to(total, stated(container, side)) if total else stated(container, side)
+    if "initContainers" not in spec:
+        return total
     sidecars: Amounts = {}
     peaks = []
     for container in spec.get("initContainers") or ():

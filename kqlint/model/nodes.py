@@ -46,8 +46,9 @@ class Pool(NamedTuple):
 
     def offers(self, resource: str) -> int:
         """How much of a resource each node has; UNLIMITED where that is unknown."""
-        unknown = not self.sized or (self.sketched and resource in _ON_EVERY_NODE)
-        return self.allocatable.get(resource, UNLIMITED if unknown else 0)
+        if resource in self.allocatable:
+            return self.allocatable[resource]
+        return UNLIMITED if not self.sized or (self.sketched and resource in _ON_EVERY_NODE) else 0
 
     def leaves_open(self, key: str) -> bool:
         """Whether its nodes may have this label, although `labels` does not say so."""

@@ -9,6 +9,7 @@ from kqlint.text.values import Placeholder
 _SHOUTED = re.compile(r"(?<![A-Za-z0-9_])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![A-Za-z0-9_])")
 _ANY_CAPITALS = re.compile(r"[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)+|[A-Z]{4,}")
 _MAYBE_SHOUTED = re.compile(r"_[A-Z0-9]|: [A-Z]{4}")
+_VARIABLE = re.compile(r"- name: [A-Z0-9_]+\n +value")
 # Here no real value is all capitals.
 _NAME_FIELDS = frozenset(
     {"name", "namespace", "generateName", "clusterQueue", "cohort", "cohortName", "kueue.x-k8s.io/queue-name"}
@@ -25,7 +26,7 @@ def mark_bare_names(manifest: Manifest, written: str | None) -> Manifest:
 
     A List's item has none: searching the whole List for each would take quadratic time.
     """
-    is_spared = written is not None and not _MAYBE_SHOUTED.search(written)
+    is_spared = written is not None and not _MAYBE_SHOUTED.search(_VARIABLE.sub("", written))
     if manifest.role == "CustomResourceDefinition" or is_spared or not _mark(manifest.data):
         return manifest
     marked = Manifest(manifest.data, manifest.origin, manifest.namespace)
@@ -37,9 +38,13 @@ def _mark(holder: dict[str, Any] | list[Any]) -> bool:
     changed = False
     for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
         if type(value) is str:
-            if ("_" in value and _SHOUTED.search(value)) or (key in _NAME_FIELDS and _ANY_CAPITALS.fullmatch(value)):
+            if not value.islower() and _is_bare_name(key, value):
                 holder[key] = Placeholder(value)  # type: ignore[index]
                 changed = True
-        elif isinstance(value, (dict, list)) and key not in _LITERAL:
+        elif (type(value) is dict or type(value) is list) and key not in _LITERAL:
             changed |= _mark(value)
     return changed
+
+
+def _is_bare_name(key: str | int, value: str) -> bool:
+    return bool(("_" in value and _SHOUTED.search(value)) or (key in _NAME_FIELDS and _ANY_CAPITALS.fullmatch(value)))

@@ -10,6 +10,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_NO_MARK = (b"", "utf-8")
 # kubectl passes over bytes that are not UTF-8. Here they stand as private-use characters, which parse and print.
 _HIDE_STRAYS = {0xDC00 + byte: 0x10FF00 + byte for byte in range(128, 256)}
 _SHOW_STRAYS = {hidden: stray for stray, hidden in _HIDE_STRAYS.items()}
@@ -34,7 +35,7 @@ def decode(raw: bytes) -> Decoded:
     """UTF-8, or UTF-16 with a byte order mark: what kubectl reads. Callers need read only MAX_BYTES + 1 bytes."""
     if len(raw) > MAX_BYTES:
         raise too_large()
-    bom, encoding = next((pair for pair in _MARKS if raw.startswith(pair[0])), (b"", "utf-8"))
+    bom, encoding = _NO_MARK if raw.isascii() else next((pair for pair in _MARKS if raw.startswith(pair[0])), _NO_MARK)
     body = raw[len(bom) :]
     try:
         decoded = Decoded(body.decode(encoding), encoding, bom)

@@ -1,5 +1,6 @@
 """The values that a document is made of, and addresses within it."""
 
+import marshal
 from typing import Any, NamedTuple
 
 Fields = dict[str, Any]
@@ -25,9 +26,9 @@ class Span(NamedTuple):
 def dig(value: Any, *path: str | int) -> Any:
     """The value at a key path, or None where the path leads nowhere."""
     for step in path:
-        if isinstance(value, dict):
+        if type(value) is dict:
             value = value.get(step)
-        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+        elif type(value) is list and isinstance(step, int) and step < len(value):
             value = value[step]
         else:
             return None
@@ -38,6 +39,14 @@ def show_path(path: KeyPath) -> str:
     """A key path as people write it: `spec.containers[0].resources.limits[nvidia.com/gpu]`."""
     steps = (f".{step}" if isinstance(step, str) and step.isidentifier() else f"[{step}]" for step in path)
     return "".join(steps).removeprefix(".")
+
+
+def content_key(value: Any) -> bytes:
+    """Equal only for values of equal types, order and content. Empty for one that holds a Placeholder."""
+    try:
+        return marshal.dumps(value, 2)  # later formats also record which parts are shared
+    except ValueError:
+        return b""
 
 
 def copied(value: Any) -> Any:

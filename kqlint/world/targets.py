@@ -45,13 +45,14 @@ class Targets:
             raise CannotRun(fault)
         self._is_guess = self.kueue_source == _DEFAULT and not options.closed_world
         self._pins = _pins(project) if self._is_guess else []
+        self.is_the_same_everywhere = not self._pins
         self._only_version = self._agreed(self._pins)
         if self._only_version:
             self.target = self.target._replace(kueue=self._only_version)
             self.kueue_source = f"pinned in {os.path.relpath(self._pins[0].file.path)}:{self._pins[0].line}"
 
     def at(self, home: Home) -> Target:
-        if not self._pins:
+        if self.is_the_same_everywhere:
             return self.target
         if Target not in home.memory:
             home.memory[Target] = self._own(home) or self._from_elsewhere(home)

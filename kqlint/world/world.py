@@ -23,7 +23,7 @@ from kqlint.world.alternatives import kindest
 from kqlint.world.choices import Choices, Memory
 from kqlint.world.cohorts import Cohorts
 from kqlint.world.evidence import Wanted
-from kqlint.world.homes import Home, home_of
+from kqlint.world.homes import Home
 from kqlint.world.index import Index, known_namespace, may_be_in
 from kqlint.world.settings import settings_of
 from kqlint.world.targets import Targets
@@ -45,6 +45,7 @@ class World:
         self._choices = Choices()
         self._memory: Memory = {}
         self._listings: dict[object, Listing] = {}
+        self._of_undefined_kinds: dict[str, Listing] = {}
         self._applying: set[Manifest] = set()
         self._cohorts: Cohorts | None = None
         self._groups: dict[tuple[str | None, str], list[Manifest]] | None = None
@@ -61,6 +62,8 @@ class World:
         return self._choices.first_way(question, manifest, self)[0]
 
     def target(self, asker: Manifest) -> Target:
+        if self.targets.is_the_same_everywhere and asker.role != "Configuration":
+            return self.targets.target
         home = self._home(asker)
         return self.targets.for_configuration(home) if asker.role == "Configuration" else self.targets.at(home)
 
@@ -84,8 +87,10 @@ class World:
         return self._choices.remember(home.memory, key, self._peek, kind, named, namespace, home)
 
     def every(self, kind: str, asker: Manifest, namespace: str | None = None) -> Listing:
+        if kind in self._of_undefined_kinds:
+            return self._of_undefined_kinds[kind]
         if not self.index.definitions(kind):
-            return self._listing(kind, ())
+            return self._of_undefined_kinds.setdefault(kind, self._listing(kind, ()))
         home, namespace = self._home(asker), _namespace(kind, asker, namespace)
         return self._choices.remember(home.memory, (kind, namespace), self._every, kind, namespace, home)
 
@@ -93,14 +98,7 @@ class World:
         return self._absence.is_complete(kind)
 
     def namespace_labels(self, asker: Manifest) -> dict[str, str] | Gap:
-        name = known_namespace(asker)
-        if name is None:
-            return _NO_NAMESPACE
-        found = self.peek("Namespace", name, asker)
-        if found is None:
-            return {NAMESPACE_NAME: name} if self.settings.closed_world else _NO_LABELS
-        is_templated = found.holes or Placeholder in map(type, found.labels)
-        return PLACEHOLDER_GAP if is_templated else {**found.labels, NAMESPACE_NAME: name}
+        return self.shared(_namespace_labels, asker)
 
     def cohort(self, member: Manifest) -> Listing:
         if self._cohorts is None:
@@ -131,6 +129,10 @@ class World:
         memory = subject.derived if subject.role in WORKLOAD_KINDS else self._memory
         return self._choices.remember(memory, (work, subject), work, subject, self)
 
+    def shared(self, work: Callable[[Manifest, View], T], asker: Manifest) -> T:
+        key = (work, asker.namespace, type(asker.namespace))
+        return self._choices.remember(self._home(asker).memory, key, work, asker, self)
+
     def applied(self, manifest: Manifest) -> Notes:
         # The cluster has taken what is in its snapshot, whatever its policies say today.
         if self._home(manifest).outside:
@@ -146,7 +148,8 @@ class World:
 
     def _home(self, asker: Manifest) -> Home:
         """An object that a gate made up, such as a CronJob's Job, sits where the object under test does."""
-        return home_of(asker) or self._subject_home
+        home: Home = asker.derived.get(Home, self._subject_home)
+        return home
 
     def _choose(self, home: Home, candidates: Sequence[Manifest], anywhere: bool = False) -> Manifest | None:
         nearest = self.index.nearest(home, candidates)
@@ -220,6 +223,17 @@ class World:
         if source is home or source.outside or self.index.flat:
             return Installed(chosen)
         return Installed(chosen, "the Configuration in view may not be this cluster's")
+
+
+def _namespace_labels(asker: Manifest, view: View) -> dict[str, str] | Gap:
+    name = known_namespace(asker)
+    if name is None:
+        return _NO_NAMESPACE
+    found = view.peek("Namespace", name, asker)
+    if found is None:
+        return {NAMESPACE_NAME: name} if view.settings.closed_world else _NO_LABELS
+    is_templated = found.holes or Placeholder in map(type, found.labels)
+    return PLACEHOLDER_GAP if is_templated else {**found.labels, NAMESPACE_NAME: name}
 
 
 def _namespace(kind: str, asker: Manifest, given: str | None) -> str | None:

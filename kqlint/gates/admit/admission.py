@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from kqlint.gates.admit.bid import Bid
 from kqlint.gates.verdict import Assignment, Batch
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Manifest
@@ -24,7 +25,8 @@ class Admission(NamedTuple):
     """With no rounds it is unadmittable if the notes hold a stopper, else unknown.
 
     With rounds, a stopper says why only some of the copies are admitted. `elsewhere` means that the pods are not for
-    the nodes in view: MultiKueue sends them away, or a ProvisioningRequest adds nodes for them.
+    the nodes in view: MultiKueue sends them away, or a ProvisioningRequest adds nodes for them. `bid` is what was
+    decided on, for asking what would happen on other flavors.
     """
 
     notes: Notes = ()
@@ -32,10 +34,11 @@ class Admission(NamedTuple):
     local_queue: Manifest | None = None
     cluster_queue: Manifest | None = None
     elsewhere: bool = False
+    bid: Bid | None = None
 
     @property
     def admitted_copies(self) -> int:
-        return sum(each.copies for each in self.rounds)
+        return sum([each.copies for each in self.rounds])
 
 
 def batches_of(admission: Admission, pod_sets: Sequence[PodSet]) -> tuple[Batch, ...]:

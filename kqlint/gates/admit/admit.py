@@ -25,8 +25,7 @@ LENDERS_UNKNOWN = Gap(
 TOO_MANY_STEPS = Gap("a workload takes Kueue too many separate decisions to follow")
 
 
-def admit(workload: Workload, view: View, *, avoid: frozenset[str] = frozenset()) -> Admission:
-    """`avoid` are flavors that are taken to be full; with any, a refusal comes without its reason."""
+def admit(workload: Workload, view: View) -> Admission:
     manifest = workload.manifest
     local_queue, (notes, state) = _enter(workload, view)
     cluster_queue = state.queue.manifest if state else None
@@ -35,19 +34,29 @@ def admit(workload: Workload, view: View, *, avoid: frozenset[str] = frozenset()
     if (notes and is_lost(notes := without_guesses(notes))) or not workload.pod_sets:
         return Admission(notes, (), local_queue, cluster_queue)
     config, ranges = kueue_config(manifest, view), limit_ranges(manifest, view)
-    demands = tuple(demand_of(pod_set, ranges, config, view) for pod_set in workload.pod_sets)
+    demands = tuple([demand_of(pod_set, ranges, config, view) for pod_set in workload.pod_sets])
     for demand in demands:
         notes += (*demand.notes, *bound_reasons(demand, ranges))
     if not state or (notes and is_lost(notes := without_guesses(notes))):
         return Admission(without_guesses(notes), (), local_queue, cluster_queue)
-    decided, rounds = _decide(
-        Bid(workload, demands, state, config, view, config.gate("TopologyAwareScheduling"), avoid)
-    )
+    bid = Bid(workload, demands, state, config, view, config.gate("TopologyAwareScheduling"))
+    decided, rounds = _decide(bid)
     if notes and stoppers(notes):
         return Admission(notes + decided, (), local_queue, cluster_queue)
-    flavors = (flavor.name for each in rounds for assigned in each.assignments for flavor in assigned.flavors.values())
-    elsewhere = bool(state.elsewhere) and not state.elsewhere.isdisjoint(flavors)
-    return Admission(notes + decided, rounds, local_queue, cluster_queue, elsewhere)
+    return Admission(notes + decided, rounds, local_queue, cluster_queue, _is_elsewhere(bid, rounds), bid)
+
+
+def admit_without(full: frozenset[str], bid: Bid) -> Admission:
+    """The same bid while those flavors are full. A refusal comes without its reason."""
+    notes, rounds = _decide(bid._replace(avoid=full))
+    return Admission(notes, rounds, elsewhere=_is_elsewhere(bid, rounds))
+
+
+def _is_elsewhere(bid: Bid, rounds: tuple[Round, ...]) -> bool:
+    elsewhere = bid.state.elsewhere
+    return bool(elsewhere) and any(
+        flavor.name in elsewhere for each in rounds for given in each.assignments for flavor in given.flavors.values()
+    )
 
 
 def _enter(workload: Workload, view: View) -> tuple[Manifest | None, Route]:
@@ -87,9 +96,10 @@ def _decide(bid: Bid) -> tuple[Notes, tuple[Round, ...]]:
 
 def _uncovered(bid: Bid) -> dict[str, Demand]:
     wanted: dict[str, Demand] = {}
+    covered = bid.state.menu_of
     for demand in () if bid.config.ignores_undeclared else bid.demands:
         for resource, amount in demand.charge.items():
-            if resource not in bid.state.menu_of and amount and demand.pod_set.size:
+            if resource not in covered and amount and demand.pod_set.size:
                 wanted.setdefault(resource, demand)
     return wanted
 
@@ -137,15 +147,18 @@ def _rounds(bid: Bid, first: Attempt, notes: list[Note]) -> tuple[Round, ...]:
         if admitted < copies:
             notes.append(copies_left_waiting(bid, admitted, failed) if failed else TOO_MANY_STEPS)
     for attempt, times in fitted:
-        notes += [note for note in _remarks(bid, attempt, times) if note not in notes]
-    offers = (entry for each, _ in fitted for grant in each.grants for entry in grant.offers.items())
-    unseen = any(_is_guessed(offer, bid.state.menu_of[resource]) for resource, offer in offers)
-    return () if unseen else tuple(Round(_assignments(attempt), times) for attempt, times in fitted)
+        for note in _remarks(bid, attempt, times):
+            notes += () if note in notes else (note,)
+    if not bid.state.flavors_in_view and any(
+        not offer.flavor for each, _ in fitted for grant in each.grants for offer in grant.offers.values()
+    ):
+        return ()
+    return tuple([Round(_assignments(attempt), times) for attempt, times in fitted])
 
 
 def _remarks(bid: Bid, fitted: Attempt, copies: int) -> list[Note]:
     notes: list[Note] = list(fitted.layout.notes) if fitted.layout else []
-    for grant in fitted.grants:
+    for grant in () if bid.state.quotas_in_view else fitted.grants:
         for resource, offer in grant.offers.items():
             reach = offer.reach.get(resource)
             if reach is None or reach.own >= UNLIMITED:
@@ -157,18 +170,20 @@ def _remarks(bid: Bid, fitted: Attempt, copies: int) -> list[Note]:
 
         notes += shrunk(bid, fitted)
         notes += (reason for grant in fitted.grants for reason in label_conflicts(bid, grant))
-    return [note for index, note in enumerate(notes) if note not in notes[:index]]
+    return notes
 
 
 def _assignments(fitted: Attempt) -> tuple[Assignment, ...]:
     return tuple(
-        Assignment(
-            grant.demand.pod_set,
-            grant.size,
-            {resource: offer.flavor.manifest for resource, offer in grant.offers.items() if offer.flavor},
-            grant.usage,
-            grant.borrows,
-            fitted.layout.domains(index) if fitted.layout else (),
-        )
-        for index, grant in enumerate(fitted.grants)
+        [
+            Assignment(
+                grant.demand.pod_set,
+                grant.size,
+                {resource: offer.flavor.manifest for resource, offer in grant.offers.items() if offer.flavor},
+                grant.usage,
+                grant.borrows,
+                fitted.layout.domains(index) if fitted.layout else (),
+            )
+            for index, grant in enumerate(fitted.grants)
+        ]
     )

@@ -15,24 +15,31 @@ Starts = Mapping[tuple[int, str], int]
 def attempt(bid: Bid, sizes: tuple[int, ...], starts: Starts) -> Attempt:
     """`starts` is where an earlier pass left off in each list of flavors."""
     used = dict(bid.used)
-    result = Attempt(sizes, [], {}, used=used)
+    tried: list[Trial] = []
+    resume: dict[tuple[int, str], int] = {}
     grants: dict[int, Grant] = {}
+    is_topological = bid.topology_on and bid.state.topology_only
     for members in _together(bid):
         needs = {index: needs_of(bid, index, sizes[index]) for index in members}
         chosen: dict[str, tuple[Offer, int]] = {}
         for resource, menu, wanted in _wanted(bid, needs):
-            trials, best, resume = _scan(bid, members, menu, wanted, used, starts.get((members[0], resource), 0))
-            result.trials.extend(trials)
+            trials, best, following = _scan(bid, members, menu, wanted, used, starts.get((members[0], resource), 0))
+            tried += trials
             if best is None:
-                return result._replace(unserved=tuple(trials))
-            chosen |= dict.fromkeys(wanted, (best, resume))
+                return Attempt(sizes, tried, resume, (), used, tuple(trials))
+            chosen |= dict.fromkeys(wanted, (best, following))
         for index in members:
-            mine = _share(chosen, needs[index])
-            result.resume.update({(index, resource): resume for resource, (_, resume) in mine.items() if resume})
-            offers = {resource: offer for resource, (offer, _) in mine.items()}
+            offers = {}
+            for resource, (offer, following) in chosen.items():
+                # A pod set that asks for nothing follows its group's topology flavor.
+                if resource in needs[index] if needs[index] else offer.topological:
+                    offers[resource] = offer
+                    if following:
+                        resume[index, resource] = following
             grants[index] = _grant(bid, index, sizes[index], offers, needs[index], used)
-    result = Attempt(sizes, result.trials, result.resume, tuple(grants[index] for index in range(len(sizes))), used)
-    if bid.topology_on and (bid.state.topology_only or any(asks_for_topology(d.pod_set.topology) for d in bid.demands)):
+            is_topological |= bid.topology_on and asks_for_topology(bid.demands[index].pod_set.topology)
+    result = Attempt(sizes, tried, resume, tuple(map(grants.__getitem__, range(len(sizes)))), used)
+    if is_topological:
         from kqlint.gates.admit.topology.layout import with_layout
 
         return with_layout(bid, result)
@@ -58,11 +65,14 @@ def _together(bid: Bid) -> list[tuple[int, ...]]:
 
 def _wanted(bid: Bid, needs: dict[int, Amounts]) -> list[tuple[str, Menu, Amounts]]:
     """Each resource group that is drawn on, with the resource by which Kueue comes to it, and the amounts."""
-    total: Amounts = {}
-    for amounts in needs.values():
+    total, *others = map(dict, needs.values())
+    for amounts in others:
         add_to(total, amounts)
+    menus = bid.state.menus
+    if total and not others and len(menus) == 1 and total.keys() <= bid.state.menu_of.keys():
+        return [(next(iter(total)), menus[0], total)]
     wanted: dict[int, tuple[str, Menu, Amounts]] = {}
-    for resource in sorted(total, key=_kueue_order) if len(needs) > 1 else total:
+    for resource in sorted(total, key=_kueue_order) if others else total:
         if menu := bid.state.menu_of.get(resource):
             wanted.setdefault(id(menu), (resource, menu, {}))[2][resource] = total[resource]
     return list(wanted.values())
@@ -109,9 +119,7 @@ def _try(
         demand = bid.demands[index]
         if found := mismatch(demand, offer, menu, topology_on=bid.topology_on, topology_only=bid.state.topology_only):
             return Trial(members, menu, offer, needs, totals, found)
-    reach = offer.reach
-    short = tuple(name for name, amount in totals.items() if name in reach and amount > reach[name].total)
-    return Trial(members, menu, offer, needs, totals, None, short)
+    return Trial(members, menu, offer, needs, totals, None, offer.lacks(totals))
 
 
 def _distance(trial: Trial) -> int:
@@ -119,18 +127,14 @@ def _distance(trial: Trial) -> int:
     return max((reach[name].distance(amount) for name, amount in trial.totals.items() if name in reach), default=0)
 
 
-def _share(chosen: dict[str, tuple[Offer, int]], needs: Amounts) -> dict[str, tuple[Offer, int]]:
-    """A pod set's part of its group's flavors. One that asks for nothing follows the group's topology flavor."""
-    return {name: choice for name, choice in chosen.items() if (name in needs if needs else choice[0].topological)}
-
-
 def _grant(
     bid: Bid, index: int, size: int, offers: dict[str, Offer], needs: Amounts, used: dict[FlavorResource, int]
 ) -> Grant:
     """Adds the pod set's usage to `used`."""
-    usage = {resource: needs.get(resource, 0) for resource in offers}
+    usage = {}
     borrows = False
     for resource, offer in offers.items():
-        total = used[offer.name, resource] = used.get((offer.name, resource), 0) + usage[resource]
+        amount = usage[resource] = needs.get(resource, 0)
+        total = used[offer.name, resource] = used.get((offer.name, resource), 0) + amount
         borrows = borrows or (resource in offer.reach and total > offer.reach[resource].own)
     return Grant(bid.demands[index], size, offers, usage, borrows)

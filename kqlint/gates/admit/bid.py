@@ -35,7 +35,7 @@ class Bid(NamedTuple):
 
     @property
     def sizes(self) -> tuple[int, ...]:
-        return tuple(demand.pod_set.size for demand in self.demands)
+        return tuple([demand.pod_set.size for demand in self.demands])
 
 
 class Trial(NamedTuple):

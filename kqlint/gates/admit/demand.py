@@ -89,14 +89,12 @@ def _with_requests(holder: Fields) -> Fields:
 
 def _has_placeholder(pod: Pod, total: Amounts) -> bool:
     """An unknown amount counts as zero, so only a resource that adds up to zero is worth a closer look."""
-    return any(
-        type(resource) is Placeholder or (not amount and type(request_spot(pod, resource).value) is Placeholder)
-        for resource, amount in total.items()
-    )
+    zeros = [resource for resource, amount in total.items() if not amount] if 0 in total.values() else []
+    return Placeholder in map(type, total) or Placeholder in [type(request_spot(pod, each).value) for each in zeros]
 
 
 def _counted(total: Amounts) -> Amounts:
-    return {resource: counted(resource, max(amount, 0)) for resource, amount in total.items()}
+    return {resource: counted(resource, amount) if amount > 0 else 0 for resource, amount in total.items()}
 
 
 def _as_configured(total: Amounts, config: KueueConfig) -> Amounts:

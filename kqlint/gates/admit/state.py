@@ -7,7 +7,9 @@ from kqlint.gates.admit.references import follow
 from kqlint.gates.settings import kueue_config
 from kqlint.gates.view import Listing, View
 from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Note, Notes, Reason
+from kqlint.kube.requests import Amounts
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.queues import (
     ClusterQueue,
@@ -33,6 +35,11 @@ class Offer(NamedTuple):
     topological: bool
     topology: Manifest | None
 
+    def lacks(self, needs: Amounts) -> tuple[str, ...]:
+        """The resources of which less can be had."""
+        reach = self.reach
+        return tuple([name for name, amount in needs.items() if name in reach and amount > reach[name].total])
+
 
 class Menu(NamedTuple):
     """A resource group, with its flavors in the order that Kueue tries them."""
@@ -55,6 +62,8 @@ class QueueState(NamedTuple):
     menu_of: dict[str, Menu]
     topology_only: bool
     elsewhere: frozenset[str]
+    flavors_in_view: bool
+    quotas_in_view: bool
 
 
 class Route(NamedTuple):
@@ -103,7 +112,15 @@ def queue_state(cluster_queue: Manifest, view: View) -> QueueState:
     offers = [each for menu in menus for each in menu.offers]
     topology_only = topology_on and not queue.has_unknown_quotas and all(each.topological for each in offers)
     menu_of = {resource: menu for menu in menus for resource in menu.resources}
-    return QueueState(queue, _once_each(notes), menus, menu_of, topology_only, elsewhere)
+    flavors_in_view, quotas_in_view = all(each.flavor for each in offers), all(map(_has_known_quotas, menus))
+    return QueueState(
+        queue, _once_each(notes), menus, menu_of, topology_only, elsewhere, flavors_in_view, quotas_in_view
+    )
+
+
+def _has_known_quotas(menu: Menu) -> bool:
+    reaches = (offer.reach.get(resource) for offer in menu.offers for resource in menu.resources)
+    return all(reach and reach.own < UNLIMITED and not reach.borrowing_unknown for reach in reaches)
 
 
 def cycle_notes(member: Manifest, view: View) -> Notes:

@@ -39,8 +39,8 @@ _TELLTALES = frozenset(("serviceAccount", "volumes", "affinity", "topologySpread
 
 def deprecated_pod_fields(manifest: Manifest, spec: Fields, trail: Trail, target: Target) -> list[Reason]:
     """`trail` leads to `spec`, a pod spec that has been through the schema walk."""
-    spot = Spot(manifest, flat(trail))
-    annotations = Spot(manifest, (*spot.path[:-1], "metadata", "annotations"))
+    spot = manifest.at(*flat(trail))
+    annotations = manifest.at(*spot.path[:-1], "metadata", "annotations")
     reasons = [*_annotations(annotations, target)] if annotations.value else []
     if not _NODE_LABELS.keys().isdisjoint(spec.get("nodeSelector", ())):
         reasons += deprecated_node_labels(spot.at("nodeSelector"))
@@ -63,7 +63,7 @@ def _spec_fields(spec: Fields, spot: Spot, target: Target) -> Iterator[Reason]:
         for source in volume:
             if source in _VOLUME_TYPES:
                 yield _volume_type(source, spot.at("volumes", index, source), target)
-    for key in _label_keys(spec, spot):
+    for key in _label_keys(spec, spot) if "affinity" in spec or "topologySpreadConstraints" in spec else ():
         yield from _node_label(key.value, key)
 
 

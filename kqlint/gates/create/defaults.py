@@ -54,18 +54,10 @@ def _defaulted_pod_resources(spec: Fields) -> Fields:
 def with_default_tolerations(pod: Pod, extended_resources: bool) -> Pod:
     """Five minutes' patience with a failing node and, where the cluster adds them, the taints of its devices."""
     own = pod.tolerations
-    added = (
-        [
-            wait
-            for wait in _WAIT_FOR_NODE
-            if not any(
-                each.get("key") in (wait["key"], "", None) and each.get("effect") in ("NoExecute", "", None)
-                for each in own
-            )
-        ]
-        if own
-        else _WAIT_FOR_NODE
-    )
+    added = _WAIT_FOR_NODE
+    for each in own:
+        if each.get("effect") in ("NoExecute", "", None):
+            added = [wait for wait in added if each.get("key") not in (wait["key"], "", None)]
     if extended_resources:
         devices = sorted(filter(is_extended, containers_total(pod.spec)))
         wanted: list[Fields] = [{"key": device, "operator": "Exists", "effect": "NoSchedule"} for device in devices]

@@ -38,6 +38,8 @@ def service_account_notes(pod: Pod, view: View, made: bool) -> Notes:
 
 def startup_reference_notes(pod: Pod, view: View) -> Notes:
     """Why a pod that has been made will wait for ever."""
+    if not any(view.complete(kind, pod.owner) for kind, _, _ in _IN_VOLUME):
+        return ()
     reasons: list[Reason] = []
     for holder, holder_path, places in _holders(pod):
         for kind, field, key in places:

@@ -49,6 +49,10 @@ class Reception(NamedTuple):
 
 
 def setting_of(manifest: Manifest, view: View) -> Setting:
+    return view.shared(_setting, manifest)
+
+
+def _setting(manifest: Manifest, view: View) -> Setting:
     config = kueue_config(manifest, view)
     hooked = manifest.namespace not in ("kube-system", config.namespace)
     watched = hooked and _is_watched(manifest, config, view)

@@ -16,6 +16,7 @@ from kqlint.model.jobs.job import Job, Review
 from kqlint.text.values import Placeholder
 
 _NAME_HELP = "use lower-case letters, digits, '-' and '.'"
+_JOB_MARKS = frozenset({keys.MAX_EXEC_TIME, keys.PREBUILT_WORKLOAD})
 _GATE_PATH = re.compile(r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+")
 
 
@@ -31,7 +32,7 @@ def job_refusals(job: Job, reception: Reception, config: KueueConfig) -> Iterato
         yield from _name_refusals(labels_at.at(QUEUE_NAME), "queue name")
     if annotations:
         yield from _annotation_refusals(annotations_at, elastic and not kind.may_be_elastic, config)
-    if kind.hold == "suspend":
+    if kind.hold == "suspend" and not _JOB_MARKS.isdisjoint((*job.labels, *annotations)):
         yield from _time_limit_refusals(labels_at.at(keys.MAX_EXEC_TIME))
         if prebuilt := identifier(keys.PREBUILT_WORKLOAD, labels_at, annotations_at, config):
             yield from _name_refusals(prebuilt, "Workload name")
@@ -67,7 +68,7 @@ def pod_refusals(pod: Pod, config: KueueConfig, reception: Reception | None = No
     held = reception is not None and reception.held
     if held and pod.spec.get("nodeName") and "uid" not in pod.metadata:
         yield gated_with_node_name(pod)
-    if not any(key.startswith(keys.PREFIX) for key in (*labels, *annotations)):
+    if keys.PREFIX not in "".join((*labels, *annotations)):
         return
     labels_at, annotations_at = pod.at("metadata", "labels"), pod.at("metadata", "annotations")
     is_own = reception and reception.queue_at == labels_at.at(QUEUE_NAME) and not reception.defaulted

@@ -9,7 +9,7 @@ from kqlint.gates.schedule.profiles import Profile
 from kqlint.gates.schedule.selection import Selection, Terms, select
 from kqlint.gates.verdict import Batch
 from kqlint.kube.pod import Pod
-from kqlint.kube.quantity import ONE, counted
+from kqlint.kube.quantity import ONE, UNLIMITED, counted
 from kqlint.kube.requests import Amounts, is_extended, is_sidecar, pod_total
 from kqlint.kube.taints import untolerated
 from kqlint.model.nodes import UNBOUNDED, Fleet, Pool
@@ -61,11 +61,16 @@ class Demand(NamedTuple):
 
     def space_on(self, pool: Pool) -> int:
         """How many pods one idle node has the resources for."""
-        return min([pool.offers(name) // amount for name, amount in self.requests_of(pool).items()], default=UNBOUNDED)
+        space = UNLIMITED if self.requests else UNBOUNDED
+        for name, amount in self.requests_of(pool).items():
+            if (fitting := pool.offers(name) // amount) < space:
+                space = fitting
+        return space
 
     def per_node(self, pool: Pool) -> int:
         """How many pods one idle node takes."""
-        space = min(self.space_on(pool), self.within_limits(pool), 1 if self.ports else UNBOUNDED)
+        space = min(self.space_on(pool), 1 if self.ports else UNBOUNDED)
+        space = min(space, self.within_limits(pool)) if pool.limits else space
         return space if space > 0 and not self.barred_by(pool) else 0
 
     def within_limits(self, pool: Pool) -> int:
@@ -80,27 +85,37 @@ class Demand(NamedTuple):
         """How many pods the idle nodes take, counted no further than `enough`."""
         total = 0
         for pool, size, _ in self.selection.builds.values():
-            total += min(size * self.per_node(pool), self.within_limits(pool))
+            room = size * self.per_node(pool)
+            total += min(room, self.within_limits(pool) if pool.limits else UNBOUNDED)
             if total >= enough:
                 return enough
         return total
 
-    def nodes_that_fit(self) -> int:
-        return sum(size for pool, size, _ in self.selection.builds.values() if self.per_node(pool))
+    def nodes_that_fit(self, enough: int = UNLIMITED) -> int:
+        """Counted only until there are `enough`."""
+        total = 0
+        for pool, size, _ in self.selection.builds.values():
+            total += size if self.per_node(pool) else 0
+            if total >= enough:
+                break
+        return total
 
 
 def demand_of(batch: Batch, profile: Profile, fleet: Fleet) -> Demand:
     pod = batch.pod
-    selection = select(fleet, {}) if "NodeAffinity" in profile.off else _selection(pod, profile, fleet)
+    selection = selection_for(pod, pod.node_selector, profile, fleet)
     ports = () if "NodePorts" in profile.off else tuple(_host_ports(pod))
     return Demand(batch, profile, selection, _requests(pod, profile), pod.tolerations, ports)
 
 
-def _selection(pod: Pod, profile: Profile, fleet: Fleet) -> Selection:
+def selection_for(pod: Pod, selector: dict[str, str], profile: Profile, fleet: Fleet) -> Selection:
+    """The nodes that the pod may use, if that is its nodeSelector."""
+    if "NodeAffinity" in profile.off:
+        return select(fleet, {})
     affinities: list[Terms] = [profile.added_terms.value] if profile.added_terms else []
-    if terms := pod.required_node_terms:
+    if "affinity" in pod.spec and (terms := pod.required_node_terms):
         affinities.append(terms)
-    return select(fleet, pod.node_selector, *affinities)
+    return select(fleet, selector, *affinities)
 
 
 def _requests(pod: Pod, profile: Profile) -> Amounts:

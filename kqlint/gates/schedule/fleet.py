@@ -23,6 +23,10 @@ _SAMPLED = "the cluster may have nodes that are not in view; if not, add Node to
 
 
 def fleet(asker: Manifest, view: View) -> Fleet | Gap:
+    return view.shared(_fleet, asker)
+
+
+def _fleet(asker: Manifest, view: View) -> Fleet | Gap:
     nodes, groups, node_pools = view.every("Node", asker), view.every(NODE_GROUP, asker), view.every("NodePool", asker)
     settings = view.settings
     fleets = nodes.derive(_fleets)

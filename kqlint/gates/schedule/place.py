@@ -27,10 +27,11 @@ _MAYBE_TOLERATED = (
 
 
 class Placement(NamedTuple):
-    """Pods of which nothing is known count as running, with a Gap among the notes."""
+    """Pods of which nothing is known count as running, with a Gap among the notes. `demands` were tried."""
 
     running: int
     notes: Notes = ()
+    demands: Sequence[Demand] = ()
 
 
 def schedule(batches: Sequence[Batch], view: View) -> Placement:
@@ -39,7 +40,7 @@ def schedule(batches: Sequence[Batch], view: View) -> Placement:
     if not batches:
         return Placement(0)
     nodes = fleet(batches[0].pod.owner, view)
-    several = any(batch.name != batches[0].name for batch in batches)
+    several = len(batches) > 1 and any(batch.name != batches[0].name for batch in batches)
     running, demands = 0, []
     notes: list[Note] = []
     for batch in batches:
@@ -56,7 +57,7 @@ def schedule(batches: Sequence[Batch], view: View) -> Placement:
         placed = _fit(demands, several, nodes, view)
         running += placed.running
         notes += placed.notes
-    return Placement(running, tuple(dict.fromkeys(notes)) if stoppers(notes) else tuple(notes))
+    return Placement(running, tuple(dict.fromkeys(notes)) if stoppers(notes) else tuple(notes), demands)
 
 
 def _demand(batch: Batch, several: bool, nodes: Fleet | Gap, view: View) -> Demand | Notes:
@@ -97,6 +98,9 @@ def _with_claims(demand: Demand | Gap, batch: Batch, several: bool, view: View) 
 
 def _fit(demands: list[Demand], several: bool, nodes: Fleet, view: View) -> Placement:
     settings = view.settings
+    wanted = sum([demand.batch.size for demand in demands])
+    if not settings.explain and all(has_ample_room(demand, wanted) for demand in demands):
+        return Placement(wanted)
     rules: list[Sequence[Rule]] = [()] * len(demands)
     notes: list[Note] = []
     for position, demand in enumerate(demands):
@@ -106,7 +110,7 @@ def _fit(demands: list[Demand], several: bool, nodes: Fleet, view: View) -> Plac
     if settings.extended_resource_toleration:
         demands = [_tolerating_its_resources(demand) for demand in demands]
     tallies = tally(demands, rules, nodes)
-    running, wanted = _running(tallies), sum(demand.batch.size for demand in demands)
+    running = _running(tallies)
     if running < wanted:
         from kqlint.gates.schedule.faults import faults
 
@@ -127,6 +131,13 @@ def _fit(demands: list[Demand], several: bool, nodes: Fleet, view: View) -> Plac
     if settings.explain:
         notes += _steps(demands, tallies, nodes)
     return Placement(running, tuple(notes))
+
+
+def has_ample_room(demand: Demand, pods: int) -> bool:
+    """Whether its pods run whatever else a workload of so many pods has. If not, they may still."""
+    if demand.claims or has_rules(demand.batch.pod) or demand.room(demand.batch.size) < demand.batch.size:
+        return False
+    return pods == demand.batch.size or demand.nodes_that_fit(pods) >= pods
 
 
 def _running(tallies: Sequence[Tally]) -> int:

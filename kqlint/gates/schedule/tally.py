@@ -49,7 +49,7 @@ def _contested(demands: Sequence[Demand], rules: Sequence[Sequence[Rule]], sizes
         return sizes
     # A batch with a node for every pod of the workload finds an empty one whatever the others do.
     contested = [
-        size if demand.claims or demand.nodes_that_fit() < sum(sizes) else 0
+        size if demand.claims or demand.nodes_that_fit(sum(sizes)) < sum(sizes) else 0
         for demand, size in zip(demands, sizes, strict=True)
     ]
     rivals = [demand for demand, size in zip(demands, contested, strict=True) if size]

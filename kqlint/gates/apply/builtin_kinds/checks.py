@@ -10,10 +10,11 @@ from kqlint.kube.names import dns_label_fault, dns_subdomain_fault, label_value_
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
 from kqlint.kube.target import Version
-from kqlint.text.values import Fields, KeyPath, Placeholder, show_path
+from kqlint.text.values import Fields, KeyPath, Placeholder, content_key, show_path
 from kqlint.text.words import closest, listed
 
 LARGEST_INT32 = 2**31 - 1
+_MOST_REMEMBERED = 10_000
 _BLANK: tuple[object, ...] = (None, "", [])
 
 
@@ -143,6 +144,21 @@ def each(rule: Rule | None = None, unique: str = "", most: int = 0) -> Rule:
             check.distinct(((*path, index, key), item.get(key)) for index, item in enumerate(items))
 
     return check_list
+
+
+def by_value_alone(rule: Rule) -> Rule:
+    """For a rule that reads nothing but its value and the version: a value that has passed is not checked again."""
+    passed: set[tuple[bytes, Version]] = set()
+
+    def check_if_new(value: Any, path: KeyPath, check: Check) -> None:
+        key = (content_key(value), check.version)
+        if key not in passed:
+            before = len(check.reasons)
+            rule(value, path, check)
+            if key[0] and len(check.reasons) == before and len(passed) < _MOST_REMEMBERED:
+                passed.add(key)
+
+    return check_if_new
 
 
 def since(version: Version, rule: Rule) -> Rule:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from kqlint.gates.apply.builtin_kinds.checks import Check, containers, did_you_mean, entries, refused
 from kqlint.kube.manifest import Spot
 from kqlint.kube.names import qualified_name_fault
-from kqlint.kube.quantity import MILLI, ONE, parse_quantity, round_up, show_quantity
+from kqlint.kube.quantity import MILLI, ONE, UNLIMITED, parse_quantity, round_up, show_quantity
 from kqlint.kube.reasons import Fix, Reason
 from kqlint.kube.requests import Side, containers_total, is_extended, is_pod_level
 from kqlint.kube.unknowns import is_unknown
@@ -71,6 +71,8 @@ def check_amount(resource: str, written: str | int | float, path: KeyPath, check
 def check_resources(resources: Fields, path: KeyPath, check: Check) -> None:
     """A container's `resources`, but for its claims."""
     requests, limits = resources.get("requests") or {}, resources.get("limits") or {}
+    if _are_plainly_fine(requests, limits):
+        return
     faulty = set()
     for side, stated in (("limits", limits), ("requests", requests)):
         for resource, written in stated.items():
@@ -83,6 +85,30 @@ def check_resources(resources: Fields, path: KeyPath, check: Check) -> None:
     names = (*limits, *requests)
     if "cpu" not in names and "memory" not in names and not check.unadmitted:
         _check_lone_huge_pages(names, path, check)
+
+
+def _are_plainly_fine(requests: Fields, limits: Fields) -> bool:
+    """True of nearly every container, and much quicker to see than what is wrong with the others."""
+    for resource, written in limits.items():
+        if _usual_amount(resource, written) is None:
+            return False
+    for resource, written in requests.items():
+        request = _usual_amount(resource, written)
+        limit = _usual_amount(resource, limits[resource]) if resource in limits else 2 * UNLIMITED
+        if request is None or limit is None or request > limit or (request < limit and resource not in PLAIN_RESOURCES):
+            return False
+    return True
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _usual_amount(resource: str, written: str | int | float) -> int | None:
+    """The amount of cpu, of a mebibyte or more of storage, or of whole devices. None for anything else."""
+    amount = stored_amount(written)
+    if amount is None or amount < 0 or _name_fault(resource):
+        return None
+    if resource in PLAIN_RESOURCES:
+        return amount if resource == "cpu" or amount > _MEBIBYTE else None
+    return amount if is_extended(resource) and amount % ONE == 0 else None
 
 
 def check_overhead(overhead: Fields, path: KeyPath, check: Check) -> None:
