@@ -1,4 +1,4 @@
-"""The Python API. The engine is imported on the first call, so `import kqlint` costs nothing."""
+"""The Python API. The engine is imported on the first call."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from textwrap import dedent
 import pytest
 from click.testing import CliRunner
 
-from kqlint.cli.main import cli
+from kqlint.cli.commands import cli
 from kqlint.engine.check import run_check
 from kqlint.engine.explain import run_explain
 from kqlint.report.json_format import explanation_fields, report_fields

@@ -1,62 +1,8 @@
-"""The entry point: finds the command, and turns whatever goes wrong into a message and an exit status."""
+"""The entry point. A hook's plain `check` goes round click, whose import would be a third of such a run."""
 
 import gc
 import os
 import sys
-from importlib import import_module
-from typing import Any
-
-import click
-
-import kqlint
-from kqlint.errors import CannotRun
-from kqlint.report.style import printable
-
-CANNOT_RUN, BUG, INTERRUPTED = 2, 3, 130
-_COMMANDS = ("check", "explain", "diff", "map", "migrate", "snapshot", "rules")
-
-
-class _Commands(click.Group):
-    """Imports only the command that is run."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = getattr(import_module(f"kqlint.cli.{cmd_name}"), cmd_name)
-        return command
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
-            raise
-        except CannotRun as error:
-            click.echo("\n".join(map(printable, f"kqlint: {error}".split("\n"))), err=True)
-            ctx.exit(CANNOT_RUN)
-        except KeyboardInterrupt:
-            click.echo("\nkqlint: interrupted", err=True)
-            ctx.exit(INTERRUPTED)
-        except Exception as error:
-            click.echo(_bug_report(error), err=True)
-            ctx.exit(BUG)
-
-
-def _bug_report(error: Exception) -> str:
-    import traceback
-
-    if os.environ.get("KQLINT_DEBUG"):
-        return "".join(traceback.format_exception(error))
-    summary = printable(f"{type(error).__name__}: {error}".strip().split("\n")[-1])
-    return f"kqlint: this is a bug in kqlint: {summary}\nPlease report it, with the output under KQLINT_DEBUG=1."
-
-
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(kqlint.__version__, prog_name="kqlint", message="%(prog)s %(version)s")
-def cli() -> None:
-    """Tells you what a cluster with Kueue will do with your manifests, before you apply them."""
 
 
 def main() -> None:
@@ -65,4 +11,26 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    cli(prog_name="kqlint")
+    try:
+        _run_plain_check()
+        from kqlint.cli.commands import cli
+
+        cli(prog_name="kqlint")
+    finally:
+        # Or else Python searches all that the run has made for cycles, several times, on its way out.
+        gc.freeze()
+
+
+def _run_plain_check() -> None:
+    """Returns only if the command line is another. On Windows click has to expand wildcards."""
+    if sys.argv[1:2] != ["check"] or os.name == "nt":
+        return
+    try:
+        from kqlint.cli.checking import check_and_report, plain_request
+
+        if request := plain_request(sys.argv[2:]):
+            sys.exit(check_and_report(request))
+    except (Exception, KeyboardInterrupt) as error:
+        from kqlint.cli.failures import failure_status
+
+        sys.exit(failure_status(error))

@@ -26,11 +26,15 @@ _PATH = click.Path(readable=False)
 _PROJECT_OPTIONS = (
     click.option("--config", type=_PATH, metavar="FILE", help="Use this config, not the nearest .kqlint.yaml."),
     click.option("--context", multiple=True, type=_PATH, help="See these files too, but do not report on them."),
-    click.option("--closed-world", is_flag=True, help="The paths and --context are one whole cluster."),
+    click.option(
+        "--closed-world", is_flag=True, help="Take the paths and --context for the whole cluster: nothing else exists."
+    ),
     click.option("--cluster", metavar="NAME", help="Only this one of the config's clusters."),
     click.option("--namespace", "-n", metavar="NAME", help="The namespace of objects that name none."),
     click.option("--kueue-version", metavar="X.Y", callback=_version, help="The Kueue release to judge against."),
-    click.option("--kubernetes-version", metavar="X.Y", callback=_version, help="The same for Kubernetes."),
+    click.option(
+        "--kubernetes-version", metavar="X.Y", callback=_version, help="The Kubernetes release to judge against."
+    ),
     click.option("--policy", "policies", multiple=True, type=_PATH, help="A policy file, folder or ready policy."),
     click.option("--force-exclude", is_flag=True, help="Leave out excluded files even when they are named."),
 )

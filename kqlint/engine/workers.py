@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from kqlint.errors import CannotRun
@@ -14,7 +14,7 @@ Progress = Callable[[int, int], None]
 # Below this a worker costs more than it saves: it has to read the queues and load the schemas again.
 _BYTES_A_WORKER = 500_000
 _MOST_WORKERS = 16
-_STEPS_A_WORKER = 50
+_SLICES = 120
 
 
 def worker_count(size: int) -> int:
@@ -34,30 +34,50 @@ def worker_count(size: int) -> int:
 def in_parallel(
     work: Callable[[Sequence[T]], R], items: Sequence[T], weights: Sequence[int], progress: Progress | None = None
 ) -> list[R]:
-    """`work` on consecutive slices of the items. The parent takes its share, and reports progress by it."""
+    """`work` on consecutive slices of the items. Each process takes the next slice as soon as it is free."""
     workers = worker_count(sum(weights))
-    slices = list(_slices(items, weights, workers * _STEPS_A_WORKER if sum(weights) > _BYTES_A_WORKER else workers))
-    workers = max(1, min(workers, len(slices)))
-    bounds = [len(slices) * number // workers for number in range(workers + 1)]
+    slices = list(_slices(items, weights, _SLICES if sum(weights) > _BYTES_A_WORKER else min(workers, _SLICES)))
+    if workers == 1 or len(slices) < 2:
+        return list(_work_on(range(len(slices)), work, slices, progress).values())
+    tickets, writing = os.pipe()
+    os.write(writing, bytes(range(len(slices))))
+    os.close(writing)
     children: list[tuple[int, int]] = []
     try:
-        for number in range(1, workers):
-            children.append(_fork(work, slices[bounds[number] : bounds[number + 1]]))
-        results = []
-        for done, each in enumerate(slices[: bounds[1]]):
-            if progress is not None:
-                progress(done, bounds[1])
-            results.append(work(each))
+        for _ in range(1, min(workers, len(slices))):
+            children.append(_fork(lambda: _work_on(_drawn(tickets), work, slices)))
+        results = _work_on(_drawn(tickets), work, slices, progress)
         for _, pipe in children:
-            results += _collect(pipe)
-        return results
+            results |= _collect(pipe)
+        return [results[number] for number in range(len(slices))]
     finally:
+        os.close(tickets)
         for pid, pipe in children:
             _end(pid, pipe)
 
 
+def _drawn(tickets: int) -> Iterator[int]:
+    """The numbers of slices, a byte each, so that no two processes can draw the same."""
+    while ticket := os.read(tickets, 1):
+        yield ticket[0]
+
+
+def _work_on(
+    numbers: Iterable[int],
+    work: Callable[[Sequence[T]], R],
+    slices: list[Sequence[T]],
+    progress: Progress | None = None,
+) -> dict[int, R]:
+    results = {}
+    for number in numbers:
+        if progress is not None:
+            progress(number, len(slices))
+        results[number] = work(slices[number])
+    return results
+
+
 def _slices(items: Sequence[T], weights: Sequence[int], count: int) -> Iterator[Sequence[T]]:
-    share = sum(weights) / count
+    share = max(1, sum(weights) / count)
     start, load = 0, 0
     for index, weight in enumerate(weights, 1):
         load += weight
@@ -66,7 +86,7 @@ def _slices(items: Sequence[T], weights: Sequence[int], count: int) -> Iterator[
             start, load = index, 0
 
 
-def _fork(work: Callable[[Sequence[T]], R], slices: Sequence[Sequence[T]]) -> tuple[int, int]:
+def _fork(work: Callable[[], object]) -> tuple[int, int]:
     import pickle
     import signal
 
@@ -79,7 +99,7 @@ def _fork(work: Callable[[Sequence[T]], R], slices: Sequence[Sequence[T]]) -> tu
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.close(reading)
         try:
-            answer = pickle.dumps([work(each) for each in slices])
+            answer = pickle.dumps(work())
         except CannotRun as error:
             answer = pickle.dumps(error)
         except Exception:
@@ -92,14 +112,14 @@ def _fork(work: Callable[[Sequence[T]], R], slices: Sequence[Sequence[T]]) -> tu
         os._exit(0)
 
 
-def _collect(pipe: int) -> list[R]:
+def _collect(pipe: int) -> dict[int, R]:
     import pickle
 
     with open(pipe, "rb", closefd=False) as stream:
         sent = stream.read()
     if not sent:
         raise CannotRun("a worker process was killed, perhaps for lack of memory: try KQLINT_WORKERS=1")
-    answer: list[R] | Exception = pickle.loads(sent)
+    answer: dict[int, R] | Exception = pickle.loads(sent)
     if isinstance(answer, Exception):
         raise answer
     return answer

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from kqlint.bundled import rule_ids
-from kqlint.cli.main import cli
+from kqlint.cli.commands import cli
 from kqlint.kube.target import DEFAULT_KUBERNETES, DEFAULT_KUEUE, show_version
 from tests.docs.pages import PAGES, blocks, code_spans, every_page, inlines, tokens
 from tests.support import ROOT
