@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import NamedTuple, cast
+from typing import cast
 
 from kqlint.engine.silencing import IgnoreComments
 from kqlint.engine.survey import Survey, TargetUsed, surveys, weight
 from kqlint.engine.tally import Tally, tally_parts
 from kqlint.engine.workers import Progress, in_parallel
 from kqlint.kube.reasons import Severity
+from kqlint.records import NamedTuple
 from kqlint.rules.findings import Finding, finding_of
 from kqlint.rules.fingerprints import with_fingerprints
 from kqlint.rules.merging import merged

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple, TypeVar, get_args
+from typing import Literal, TypeVar, get_args
 
 from kqlint.engine.census import errors, not_judged
 from kqlint.engine.check import NotJudged
@@ -14,6 +14,7 @@ from kqlint.gates.admit.outline import STOPPED_AT, Share, lacks_only_nodes
 from kqlint.gates.apply.updates import refused_edits
 from kqlint.gates.verdict import Outcome, Verdict
 from kqlint.kube.reasons import Gate, Reason, stoppers
+from kqlint.records import NamedTuple
 from kqlint.rules.findings import Finding, ObjectName, finding_of, shown_path
 from kqlint.rules.merging import merged
 from kqlint.sources.options import Options

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
 from kqlint.engine.survey import Part, Survey, TargetUsed, surveys, weight
 from kqlint.engine.workers import Progress, in_parallel
 from kqlint.gates.verdict import Assignment, Outcome, Verdict
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Gap, Reason, Step
+from kqlint.records import NamedTuple
 from kqlint.rules.findings import Finding, ObjectName, finding_of, shown_path
 from kqlint.sources.options import Options
 

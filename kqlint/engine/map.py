@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from kqlint.engine.census import Census, censuses, errors, not_judged
 from kqlint.engine.check import NotJudged
@@ -26,6 +25,7 @@ from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
 from kqlint.model.queues import read_flavor
+from kqlint.records import NamedTuple
 from kqlint.rules.findings import Finding, ObjectName, finding_of, shown_path
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import NamedTuple
 
 from kqlint.engine.census import Census, censuses, errors, take_census
 from kqlint.engine.survey import TargetUsed
@@ -16,6 +15,7 @@ from kqlint.gates.verdict import Verdict
 from kqlint.kube.kinds import LOOKED_UP_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
+from kqlint.records import NamedTuple
 from kqlint.rules.findings import ObjectName, shown_path
 from kqlint.sources.options import Options
 from kqlint.sources.revision import Revision

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from kqlint.gates.apply.validate import validate
 from kqlint.kube.kinds import LOOKED_UP_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.kube.target import Target
+from kqlint.records import NamedTuple
 from kqlint.rules.findings import shown_path
 from kqlint.sources.build import Build
 from kqlint.sources.options import Options

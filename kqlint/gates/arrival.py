@@ -1,7 +1,5 @@
 """The apply gate for an object that makes pods, after its own validation: Kueue's webhook, policies and quotas."""
 
-from typing import NamedTuple
-
 from kqlint.gates.apply.admission import has_policies
 from kqlint.gates.apply.rewriting import SILENT_WHEN_UNCHANGED
 from kqlint.gates.create.quota import object_count_notes
@@ -19,6 +17,7 @@ from kqlint.kube.target import show_version
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
+from kqlint.records import NamedTuple
 
 
 class Arrival(NamedTuple):

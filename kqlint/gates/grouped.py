@@ -1,7 +1,6 @@
 """The admit and schedule gates for a pod that is one of a group."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from kqlint.gates.admit.admission import Admission, batches_of
 from kqlint.gates.admit.admit import admit
@@ -24,6 +23,7 @@ from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.registry import read_job
 from kqlint.model.workload import PodSet, Workload
+from kqlint.records import NamedTuple
 
 
 class _Fate(NamedTuple):

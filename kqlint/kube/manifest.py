@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, GROUP_OF
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Span, dig
 
 T = TypeVar("T")

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from kqlint.kube.manifest import Manifest, Spot
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, dig
 
 REQUIRED_NODE_TERMS = (

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from kqlint.kube.manifest import Spot
+from kqlint.records import NamedTuple
 from kqlint.text.values import KeyPath
 
 Severity = Literal["error", "warning", "note"]

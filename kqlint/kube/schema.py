@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF
 from kqlint.kube.manifest import Manifest, Spot
@@ -13,6 +12,7 @@ from kqlint.kube.schema_walk import Fault, Reading, Walk, trail_of
 from kqlint.kube.served import group_of, is_builtin, lifetime, maturity, release_for, served_kinds
 from kqlint.kube.target import Target, Version, show_version
 from kqlint.kube.versions import parse_version
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder
 
 _STRUCT_FAULTS = ("unknown", "type", "format", "quantity")

@@ -1,6 +1,6 @@
 """The versions of Kueue and Kubernetes that manifests are judged against."""
 
-from typing import NamedTuple
+from kqlint.records import NamedTuple
 
 Version = tuple[int, int]
 

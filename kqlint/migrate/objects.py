@@ -1,7 +1,6 @@
 """The plan for one Kubernetes object: its version, its fields, and whether v1beta2 will take the result."""
 
 import re
-from typing import NamedTuple
 
 from kqlint.gates.apply.validate import validate
 from kqlint.kube.kinds import KUEUE_GROUP
@@ -12,6 +11,7 @@ from kqlint.migrate.configuration import convert_configuration
 from kqlint.migrate.kinds import KUEUE_KINDS, convert_fields
 from kqlint.migrate.plan import Plan
 from kqlint.migrate.queue_label import convert_queue_annotation
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder, Span, copied
 
 CONFIG_GROUP = f"config.{KUEUE_GROUP}"

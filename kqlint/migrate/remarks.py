@@ -1,7 +1,9 @@
 """What a migration has to say about a text."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from kqlint.records import NamedTuple
 
 
 class Remark(NamedTuple):

@@ -1,12 +1,13 @@
 """Nodes, with identical ones folded into pools."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Spot
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.requests import Amounts
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder
 
 T = TypeVar("T")

@@ -1,7 +1,6 @@
 """The checks that the API server makes before it stores an expression: names, functions and types."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from kqlint.kube.target import Version, show_version
 from kqlint.policy.errors import CompileError
@@ -11,6 +10,7 @@ from kqlint.policy.library.registry import Overload
 from kqlint.policy.syntax import Node
 from kqlint.policy.types import BOOL, DYN, INT, Inference, Type, list_of, map_of, more_general, optional_of
 from kqlint.policy.values import kind_of
+from kqlint.records import NamedTuple
 from kqlint.text.words import closest, listed
 
 Scope = Mapping[str, Type]

@@ -1,7 +1,7 @@
 """Compile an expression as the API server does, and run it."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.policy.checker import Environment, result_type
@@ -12,6 +12,7 @@ from kqlint.policy.regex import compile_pattern
 from kqlint.policy.run import Compiled, Run
 from kqlint.policy.syntax import Node, parse
 from kqlint.policy.types import DYN, Type
+from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 

@@ -9,13 +9,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from celpy.celparser import CELParseError, CELParser
 
 from kqlint.policy.errors import CompileError
 from kqlint.policy.library.catalog import FUNCTIONS
 from kqlint.policy.literals import QUOTED, RESERVED, number_value, quoted_value
+from kqlint.records import NamedTuple
 
 
 class Node(NamedTuple):

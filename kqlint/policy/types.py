@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from kqlint.records import NamedTuple
 
 
 class Type(NamedTuple):

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from kqlint.engine.diff import DeletedReference, Difference, ImmutableEdit, Move, Seat, Subject, VerdictChange
 from kqlint.kube.quantity import show_quantity
+from kqlint.records import NamedTuple
 from kqlint.rules.findings import Finding
 from kqlint.text.words import listed, plural
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from kqlint.bundled import rule_ids
 from kqlint.kube.reasons import Reason
+from kqlint.records import NamedTuple
 from kqlint.rules.findings import Finding
 from kqlint.rules.registry import rule_advice
 from kqlint.sources.origin import file_reason

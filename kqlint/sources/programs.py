@@ -6,7 +6,8 @@ import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+
+from kqlint.records import NamedTuple
 
 SECONDS = 60
 

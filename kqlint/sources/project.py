@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
+from kqlint.records import NamedTuple
 from kqlint.sources.build import Build, Builds, Needs
 from kqlint.sources.files import KUSTOMIZATION_NAMES
 from kqlint.sources.fragments import FRAGMENT, fragments

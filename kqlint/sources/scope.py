@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from kqlint.errors import CannotRun
+from kqlint.records import NamedTuple
 from kqlint.sources.config import Config, find_config, start_folder
 from kqlint.sources.files import CONFIG_NAME, KUSTOMIZATION_NAMES, discover, folders_above, is_within, nearest_with
 from kqlint.sources.options import Options

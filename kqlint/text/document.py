@@ -1,7 +1,8 @@
 """One document of a file: its data, and where it is."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from kqlint.records import NamedTuple
 from kqlint.text.values import KeyPath, Span
 
 

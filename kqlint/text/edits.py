@@ -1,7 +1,8 @@
 """Changes to a document, and what each does to its data."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
+from kqlint.records import NamedTuple
 from kqlint.text.values import KeyPath, copied, dig
 
 

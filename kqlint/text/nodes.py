@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
+from kqlint.records import NamedTuple
 from kqlint.text.events import events
 from kqlint.text.masks import unmasked
 from kqlint.text.problems import MAX_DEPTH, Fault, too_deep

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from kqlint.gates.view import Absent
 from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
+from kqlint.records import NamedTuple
 from kqlint.sources.project import Project
 from kqlint.sources.source_file import SourceFile
 from kqlint.text.values import Placeholder

@@ -1,12 +1,12 @@
 """The world after a change: what the change deleted is gone, whatever a snapshot or another cluster still holds."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from kqlint.gates.view import Absent
 from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.reasons import Gap, Reason
+from kqlint.records import NamedTuple
 from kqlint.sources.options import Options
 from kqlint.sources.project import Project
 from kqlint.world.absence import Absence

@@ -1,9 +1,9 @@
 """Signs that the project manages a name which resolves nowhere, so that its absence is a fault."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from kqlint.kube.manifest import Manifest, Spot
+from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 from kqlint.world.homes import Home

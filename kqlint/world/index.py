@@ -3,10 +3,10 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS
 from kqlint.kube.manifest import Manifest
+from kqlint.records import NamedTuple
 from kqlint.sources.documents import Read
 from kqlint.sources.origin import STDIN
 from kqlint.sources.project import Project

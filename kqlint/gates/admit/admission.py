@@ -1,7 +1,6 @@
 """The result of the admit gate, and the pods that it lets go."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from kqlint.gates.admit.bid import Bid
 from kqlint.gates.verdict import Assignment, Batch
@@ -12,6 +11,7 @@ from kqlint.kube.reasons import Notes, Reason
 from kqlint.kube.selectors import may_equal
 from kqlint.model.queues import Flavor, read_flavor
 from kqlint.model.workload import PodSet
+from kqlint.records import NamedTuple
 
 
 class Round(NamedTuple):

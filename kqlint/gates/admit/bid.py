@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from kqlint.gates.admit.demand import Demand
 from kqlint.gates.admit.matching import Mismatch
@@ -14,6 +14,7 @@ from kqlint.kube.reasons import Reason
 from kqlint.kube.requests import Amounts
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.workload import Workload
+from kqlint.records import NamedTuple
 
 if TYPE_CHECKING:
     from kqlint.gates.admit.topology.layout import Layout

@@ -1,9 +1,8 @@
 """Copies of a Workload that are admitted one after another, such as a Deployment's pods."""
 
-from typing import NamedTuple
-
 from kqlint.gates.admit.bid import Attempt, Bid
 from kqlint.gates.admit.search import settle
+from kqlint.records import NamedTuple
 
 # A wave fills a flavor, a borrowing ring or a node, so only topology-aware scheduling on a large fleet has this many.
 MOST_WAVES = 256

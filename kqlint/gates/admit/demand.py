@@ -1,7 +1,5 @@
 """What Kueue charges for one pod of a pod set."""
 
-from typing import NamedTuple
-
 from kqlint.gates.create.limits import LimitRanges, with_limit_defaults
 from kqlint.gates.devices.extended import as_charged
 from kqlint.gates.view import View
@@ -12,6 +10,7 @@ from kqlint.kube.reasons import PLACEHOLDER_GAP, Notes
 from kqlint.kube.requests import Amounts, add_to, pod_total, request_spot
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.workload import PodSet
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder, dig
 
 

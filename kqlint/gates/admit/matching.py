@@ -1,6 +1,6 @@
 """Whether a pod set may use a flavor at all, quota aside."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from kqlint.gates.admit.demand import Demand
 from kqlint.gates.admit.state import Menu, Offer
@@ -9,6 +9,7 @@ from kqlint.kube.selectors import may_equal, meets
 from kqlint.kube.taints import untolerated
 from kqlint.model.queues import Flavor, read_levels
 from kqlint.model.workload import TopologyRequest
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields
 
 # From the misfit that is furthest from a match to the one that is nearest.

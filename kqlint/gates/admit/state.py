@@ -1,7 +1,5 @@
 """Queues with all that they name looked up: what they offer, and what keeps them from admitting anything."""
 
-from typing import NamedTuple
-
 from kqlint.gates.admit.reach import CohortTree, Reach, queue_reach
 from kqlint.gates.admit.references import follow
 from kqlint.gates.settings import kueue_config
@@ -21,6 +19,7 @@ from kqlint.model.queues import (
     reference,
     stop_policy,
 )
+from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 

@@ -1,7 +1,7 @@
 """Runs the policies in force on one request."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from kqlint.gates.apply.policy_bindings import Bound, in_force, parameters
 from kqlint.gates.apply.policy_form import as_serialized
@@ -15,6 +15,7 @@ from kqlint.kube.target import Target
 from kqlint.policy.errors import EvalError
 from kqlint.policy.inputs import as_value, mark_holes
 from kqlint.policy.run import Lazy, Run
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields
 
 _LONGEST_MESSAGE = 5 * 1024

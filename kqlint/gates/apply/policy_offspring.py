@@ -1,7 +1,7 @@
 """What controllers make of a workload, as policies see it: its pods, the objects in between, and Kueue's Workload."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from kqlint.gates.apply.builtin_kinds.jobs import NAME_LABELS, UID_LABELS
 from kqlint.gates.apply.server_defaults import as_stored
@@ -12,6 +12,7 @@ from kqlint.kube.requests import stated
 from kqlint.model.jobs.job import entries
 from kqlint.model.workload import Workload
 from kqlint.policy.values import Locate, Unknown
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, dig
 
 SET_BY_CONTROLLER = Unknown(Gap("a policy reads a value that a controller chooses"))

@@ -1,7 +1,6 @@
 """A pod against the bounds of its namespace's LimitRanges."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from kqlint.gates.apply.builtin_kinds.checks import refused
 from kqlint.gates.create.limits import Bound, LimitRanges, Limits
@@ -10,6 +9,7 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import MILLI, ONE, round_up, show_quantity
 from kqlint.kube.reasons import Reason
 from kqlint.kube.requests import Amounts, Side, pod_total, request_spot, stated
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 

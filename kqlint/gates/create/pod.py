@@ -1,7 +1,5 @@
 """The API server's admission of one pod: first what changes it, then what may refuse it."""
 
-from typing import NamedTuple
-
 from kqlint.gates.create.classes import with_priority, with_runtime_class
 from kqlint.gates.create.defaults import defaulted_spec, with_default_tolerations
 from kqlint.gates.create.gpus import gpu_runtime_remarks
@@ -15,6 +13,7 @@ from kqlint.gates.view import View
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes, stoppers
 from kqlint.kube.unknowns import without_guesses
+from kqlint.records import NamedTuple
 
 
 class Created(NamedTuple):

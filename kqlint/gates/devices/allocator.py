@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from kqlint.gates.devices.capacity import capacities, consumption
 from kqlint.gates.devices.inventory import CounterKey, Device, Failure, Reach
@@ -11,6 +10,7 @@ from kqlint.kube.manifest import Spot
 from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import Amounts
 from kqlint.kube.taints import untolerated
+from kqlint.records import NamedTuple
 
 _MOST_STEPS = 20_000
 _TOO_MANY_WAYS = Gap("a pod's device claims can be met in too many ways to try them all")

@@ -1,7 +1,6 @@
 """Kueue's own count of the devices that a claim could get. It looks at the whole cluster, and at one pod."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from kqlint.gates.devices.capacity import granted
 from kqlint.gates.devices.faults import selector_failure
@@ -12,6 +11,7 @@ from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.quantity import ONE, round_up
 from kqlint.kube.reasons import Gap, Notes, Reason
 from kqlint.model.configuration import KueueConfig
+from kqlint.records import NamedTuple
 
 _SOURCE_GATES = {
     "counter": "KueueDRAIntegrationPartitionableDevices",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from kqlint.gates.devices.extended import backing_classes
 from kqlint.gates.devices.inventory import Inventory, Reach, inventory
@@ -17,6 +16,7 @@ from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import Gap, Note, Notes, Reason
 from kqlint.kube.requests import containers_total, request_spot
 from kqlint.model.nodes import Pool
+from kqlint.records import NamedTuple
 from kqlint.text.words import listed
 
 _UNNAMED_NODES = Gap("the devices of nodes that are only described, or still to be added, are unknown")

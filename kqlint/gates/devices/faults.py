@@ -1,7 +1,6 @@
 """Why pods that have a node get no devices there, or too few of them do."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from kqlint.gates.devices.allocator import Aborted, InUse, Search, Unknowable, blocking_taints
 from kqlint.gates.devices.capacity import consumption
@@ -14,6 +13,7 @@ from kqlint.gates.verdict import Batch
 from kqlint.kube.manifest import Spot
 from kqlint.kube.reasons import Reason
 from kqlint.kube.taints import show_taint
+from kqlint.records import NamedTuple
 from kqlint.text.words import listed, plural
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from kqlint.gates.devices.requests import entries, selectors_of
 from kqlint.gates.view import Listing, View
@@ -12,6 +12,7 @@ from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import Labels, term_selects
 from kqlint.policy.devices import EvalError, device_matches
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder, dig
 
 NO_DEVICES_IN_VIEW = Gap(

@@ -1,7 +1,6 @@
 """Pods that Kueue admits together because they name the same group."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from kqlint.gates.intake.reception import Reception
 from kqlint.gates.intake.roles import role_of
@@ -14,6 +13,7 @@ from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import MOST_POD_SETS, pod_set
 from kqlint.model.workload import PodSet
+from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 from kqlint.text.words import plural
 

@@ -1,7 +1,5 @@
 """What Kueue's webhooks do to a new job or pod: give it a queue, and hold it back."""
 
-from typing import NamedTuple
-
 from kqlint.gates.settings import kueue_config
 from kqlint.gates.view import View
 from kqlint.kube.labels import NAMESPACE_NAME, QUEUE_NAME
@@ -11,6 +9,7 @@ from kqlint.kube.reasons import Gap
 from kqlint.kube.selectors import selects
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs.job import Job
+from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 
 DEFAULT_QUEUE = "default"

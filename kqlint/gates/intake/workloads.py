@@ -1,7 +1,6 @@
 """The Workload that Kueue's controller makes for what its webhook has held back, or why it makes none."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from kqlint.gates.create.classes import SYSTEM_PRIORITIES, global_default
 from kqlint.gates.intake.bypass import integration_off, unwatched_namespace
@@ -17,6 +16,7 @@ from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import MOST_POD_SETS, Job
 from kqlint.model.workload import PodSet, Workload
+from kqlint.records import NamedTuple
 
 HELD = "will wait for ever, and never enter its queue"
 _PREBUILT = Gap("a job names a prebuilt Workload, which decides its admission")

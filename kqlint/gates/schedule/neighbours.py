@@ -1,7 +1,7 @@
 """Required pod affinity, anti-affinity and topology spread, as rules among one workload's own pods."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from kqlint.gates.schedule.controller_labels import labels_when_made
 from kqlint.gates.schedule.demand import Demand
@@ -10,6 +10,7 @@ from kqlint.kube.labels import NAMESPACE_NAME
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import selects
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"

@@ -1,7 +1,6 @@
 """The schedule gate: how many of a workload's pods get a node on an idle cluster, and why the rest do not."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from kqlint.gates.devices.extended import needs_devices
 from kqlint.gates.schedule.bypass import named_node, own_gate
@@ -18,6 +17,7 @@ from kqlint.kube.reasons import Gap, Note, Notes, Step, stoppers
 from kqlint.kube.requests import is_extended
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.nodes import Fleet
+from kqlint.records import NamedTuple
 
 _TOO_MANY = Gap("a workload has too many pods, with too many rules among them, to place one by one")
 _MAYBE_TOLERATED = (

@@ -1,12 +1,13 @@
 """How many pods of each batch run: in closed form where that is exact, else by placing them."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from kqlint.gates.schedule.ceilings import ceiling
 from kqlint.gates.schedule.demand import Demand
 from kqlint.gates.schedule.neighbours import Rule
 from kqlint.model.nodes import Fleet
+from kqlint.records import NamedTuple
 
 
 class Tally(NamedTuple):

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from kqlint.kube.target import Version
 from kqlint.policy.errors import EvalError
 from kqlint.policy.types import Type, read_types
+from kqlint.records import NamedTuple
 
 Function = Callable[..., Any]
 

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from kqlint.records import NamedTuple
 
 ACTION = re.compile(r"\{\{-?\s*/\*.*?\*/\s*-?\}\}|\{\{.*?\}\}", re.DOTALL)
 _SILENT = re.compile(r"\{\{-?\s*(?:/\*|(?:if|else|end|range|with|define|break|continue|fail)\b|\$\w*\s*:?=)")

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
+from kqlint.records import NamedTuple
 from kqlint.text.values import KeyPath, dig
 
 # The fields by which a strategic merge tells the items of a list apart.

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 from kqlint.kube.manifest import Manifest, Origin
 from kqlint.kube.reasons import Notes, Reason
+from kqlint.records import NamedTuple
 from kqlint.sources.documents import Read, read_file
 from kqlint.sources.inputs import Inputs
 from kqlint.sources.nested import documents_in_string

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from kqlint.kube.manifest import Location
+from kqlint.records import NamedTuple
 from kqlint.sources.kustomize.addresses import MERGE_KEYS, Step, covers, find, find_in_operations, follow, steps_to
 from kqlint.sources.kustomize.edits import Edit, Patch, Replacement, Setting
 from kqlint.sources.kustomize.layers import Layer, entries, generator_files

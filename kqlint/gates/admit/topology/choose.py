@@ -1,9 +1,10 @@
 """Which domains get the pods: the tightest one that holds them all, then level by level down to the leaves."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from kqlint.gates.admit.topology.room import Room, Survey, Wish
+from kqlint.records import NamedTuple
 
 Order = Callable[[Room], Any]
 

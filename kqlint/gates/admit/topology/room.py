@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from kqlint.gates.admit.topology.tree import Leaves, Tree
 from kqlint.gates.admit.topology.usage import NodeUsage
@@ -13,6 +12,7 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.requests import Amounts
 from kqlint.kube.selectors import has_labels, term_selects
 from kqlint.kube.taints import show_taint, untolerated
+from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder
 
 
