@@ -89,7 +89,7 @@ def queues(team: int) -> list[Fields]:
 
 
 def snapshot(teams: int, with_nodes: bool) -> list[Fields]:
-    """With nodes, it has enough of each pool for all the quota."""
+    """Without nodes, they are all to be given as manifests. With them, it has enough of each pool for all the quota."""
     header = {
         "apiVersion": "kqlint/v1",
         "kind": "Snapshot",
@@ -97,7 +97,7 @@ def snapshot(teams: int, with_nodes: bool) -> list[Fields]:
         "kueueVersion": "0.19",
         "extendedResourceToleration": False,
         "schedulers": ["default-scheduler"],
-        "complete": [*_COMPLETE, *(["Node"] if with_nodes else [])],
+        "complete": [*_COMPLETE, "Node"],
     }
     configuration = {
         "apiVersion": "config.kueue.x-k8s.io/v1beta2",

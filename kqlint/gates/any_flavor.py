@@ -41,7 +41,8 @@ def runs_on_every_flavor(demands: Sequence[Demand], pod_sets: Sequence[PodSet], 
 
 def _other_flavors(charge: Charge, menu: Menu, bid: Bid, given: tuple[Manifest, ...]) -> list[Flavor] | None:
     """Those that it may also get. None where one is unknown, or places pods by topology."""
-    others, pod_set = [], charge.pod_set
+    others: list[Flavor] = []
+    pod_set = charge.pod_set
     fewest = pod_set.size if pod_set.min_size is None else pod_set.min_size
     for offer in menu.offers:
         if offer.topological or not offer.flavor:

@@ -1,9 +1,7 @@
 """The verdict on any object."""
 
-from kqlint.gates.admit.queues import judge_queue
 from kqlint.gates.create.quota import object_count_notes
 from kqlint.gates.journey import judge_job
-from kqlint.gates.schedule.queues import queue_node_remarks
 from kqlint.gates.verdict import Verdict
 from kqlint.gates.view import View
 from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
@@ -27,6 +25,9 @@ def judge(manifest: Manifest, view: View) -> Verdict:
         notes += (_UNKNOWN_KIND,)
     verdict = Verdict(manifest, "ok")
     if manifest.group == KUEUE_GROUP and manifest.role:
+        from kqlint.gates.admit.queues import judge_queue
+        from kqlint.gates.schedule.queues import queue_node_remarks
+
         verdict = judge_queue(manifest, view)
         notes += queue_node_remarks(manifest, view)
     is_open = verdict.outcome == "ok" and is_unsure(notes)

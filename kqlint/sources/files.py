@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 from kqlint.errors import CannotRun
+from kqlint.sources.gitignore import Patterns
 
 CONFIG_NAME = ".kqlint.yaml"
 KUSTOMIZATION_NAMES = frozenset({"kustomization.yaml", "kustomization.yml", "Kustomization"})
@@ -35,31 +35,15 @@ def nearest_with(name: str, folder: str) -> str | None:
     return next((each for each in folders_above(folder) if os.path.exists(os.path.join(each, name))), None)
 
 
-def patterns_in(folder: str, patterns: Sequence[str]) -> Ignore:
-    """Patterns in `.gitignore` syntax, relative to a folder. They are compiled when first needed."""
-    compiled: list[Callable[[str], bool | None]] = []
+def patterns_in(folder: str, lines: Sequence[str]) -> Ignore:
+    """Patterns in `.gitignore` syntax, relative to a folder."""
+    patterns, start = Patterns(lines), folder.rstrip(os.sep) + os.sep
 
     def ignore(path: str) -> bool | None:
-        if not is_within(path, folder):
-            return None
-        if not compiled:
-            compiled.append(_compile(patterns))
-        return compiled[0](path[len(folder.rstrip(os.sep)) + 1 :])
+        is_below = path.startswith(start) and path != start
+        return patterns.ignores(path[len(start) :].replace(os.sep, "/")) if is_below else None
 
     return ignore
-
-
-def _compile(patterns: Sequence[str]) -> Callable[[str], bool | None]:
-    from pathspec import GitIgnoreSpec
-
-    usable: list[Any] = []
-    for pattern in patterns:
-        try:
-            usable += GitIgnoreSpec.from_lines([pattern]).patterns
-        except ValueError:
-            continue  # git passes over a pattern that it cannot read, too
-    spec = GitIgnoreSpec(usable)
-    return lambda path: spec.check_file(path).include
 
 
 def _ignore_file(folder: str, name: str = ".gitignore") -> list[Ignore]:
@@ -79,7 +63,10 @@ def _inherited_ignores(folder: str) -> list[Ignore]:
 
 
 def _ignored(path: str, ignores: Sequence[Ignore]) -> bool:
-    return next((verdict for ignore in reversed(ignores) if (verdict := ignore(path)) is not None), False)
+    for ignore in reversed(ignores):
+        if (verdict := ignore(path)) is not None:
+            return verdict
+    return False
 
 
 def walk(folder: str, exclude: Ignore | None = None) -> list[str]:

@@ -20,7 +20,6 @@ FRAGMENT = Gap(
 _PATCH = r"(?<![a-z])patch(?:es)?(?![a-z])"
 _ASSERTION = r"assert|expected|result|errors"
 _KUTTL_ASSERTION = r"[/\\]\d+-(?:assert|errors)[^/\\]*$"
-_WORDS = ("patch", "template", "assert", "errors")
 _START = 500
 _CHAINSAW = "chainsaw-test.yaml"
 _WITHOUT_IMAGES = frozenset({"SparkApplication", "TrainJob"})
@@ -28,15 +27,20 @@ _WITHOUT_IMAGES = frozenset({"SparkApplication", "TrainJob"})
 
 def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
     """It takes two signs: where the file lies, what it is called, and that it lacks what every whole object has."""
-    places = [(file, *file.path.rpartition(os.sep)[::2]) for file in files]
-    kustomized = {folder for _, folder, name in places if name in KUSTOMIZATION_NAMES}
-    tested = {folder for _, folder, name in places if name == _CHAINSAW}
+    names = (*KUSTOMIZATION_NAMES, _CHAINSAW)
+    markers = [os.path.split(file.path) for file in files if file.path.endswith(names)]
+    kustomized = {folder for folder, name in markers if name in KUSTOMIZATION_NAMES}
+    tested = {folder for folder, name in markers if name == _CHAINSAW}
     tested |= set(map(os.path.dirname, tested))
-    for file, folder, name in places:
+    for file in files:
+        says_patch = file.raw.find(b"$patch:", 0, _START) >= 0
+        if not (markers or says_patch or _has_word(file.path)):
+            continue
+        folder, _, name = file.path.rpartition(os.sep)
         parent = folder.rpartition(os.sep)[0]
         ending = file.path[len(parent) :]
-        beside = folder in kustomized or folder in tested or file.raw.find(b"$patch:", 0, _START) >= 0
-        if not (beside or any(map(ending.__contains__, _WORDS))) or not file.kinds or file.path in used:
+        beside = folder in kustomized or folder in tested or says_patch
+        if not (beside or _has_word(ending)) or not file.kinds or file.path in used:
             continue
         is_patch = re.search(_PATCH, ending)
         is_assertion = (folder in tested and re.search(_ASSERTION, name)) or re.search(_KUTTL_ASSERTION, ending)
@@ -45,6 +49,10 @@ def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
         for manifest in file.read().manifests if is_sure or beside or is_patch or is_template else ():
             if is_sure or _is_partial(manifest) or (is_template and _has_blanks(manifest)):
                 yield file.path
+
+
+def _has_word(path: str) -> bool:
+    return "patch" in path or "template" in path or "assert" in path or "errors" in path
 
 
 def _is_partial(manifest: Manifest) -> bool:

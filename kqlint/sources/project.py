@@ -20,6 +20,7 @@ from kqlint.sources.source_file import SourceFile, embedded_in
 if TYPE_CHECKING:
     from kqlint.sources.snapshot.read import Snapshot
 
+_BUILD_FILES = (*KUSTOMIZATION_NAMES, "Chart.yaml")
 _IN_EVERY_APPLICATION = {"ConfigMap", "CustomResourceDefinition", "PersistentVolumeClaim", "Secret", "ServiceAccount"}
 
 
@@ -77,7 +78,7 @@ def read_project(scope: Scope, options: Options) -> Project:
 
 
 def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: str | None) -> Builds:
-    names = [(file.path, file.path.rpartition(os.sep)[2]) for file in files]
+    names = [(file.path, os.path.basename(file.path)) for file in files if file.path.endswith(_BUILD_FILES)]
     kustomizations = [path for path, name in names if name in KUSTOMIZATION_NAMES]
     charts = [os.path.dirname(path) for path, name in names if name == "Chart.yaml"]
     if not kustomizations and not charts:

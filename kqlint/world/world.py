@@ -130,7 +130,7 @@ class World:
         return self._choices.remember(memory, (work, subject), work, subject, self)
 
     def shared(self, work: Callable[[Manifest, View], T], asker: Manifest) -> T:
-        key = (work, asker.namespace, type(asker.namespace))
+        key = (work, asker.namespace, type(asker.namespace) is Placeholder)
         return self._choices.remember(self._home(asker).memory, key, work, asker, self)
 
     def applied(self, manifest: Manifest) -> Notes:

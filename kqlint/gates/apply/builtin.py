@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from kqlint.gates.apply.builtin_kinds.checks import Check
 from kqlint.gates.apply.builtin_kinds.jobs import check_job
 from kqlint.gates.apply.builtin_kinds.pods import check_real_pod, check_spec
-from kqlint.gates.apply.builtin_kinds.surroundings import check_surroundings
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Reason
 from kqlint.kube.target import Target
@@ -40,4 +39,6 @@ def _checker(role: str) -> Callable[[Check], None]:
         from kqlint.gates.apply.builtin_kinds.limits_and_quotas import check_limit_range, check_resource_quota
 
         return check_limit_range if role == "LimitRange" else check_resource_quota
+    from kqlint.gates.apply.builtin_kinds.surroundings import check_surroundings
+
     return check_surroundings

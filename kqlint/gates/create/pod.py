@@ -3,7 +3,6 @@
 from kqlint.gates.create.classes import with_priority, with_runtime_class
 from kqlint.gates.create.defaults import defaulted_spec, with_default_tolerations
 from kqlint.gates.create.gpus import gpu_runtime_remarks
-from kqlint.gates.create.limit_checks import limit_range_faults
 from kqlint.gates.create.limits import limit_ranges, with_limit_defaults
 from kqlint.gates.create.quota import single_pod_notes
 from kqlint.gates.create.references import service_account_notes
@@ -42,7 +41,11 @@ def check_pod(pod: Pod, view: View, *, made: bool) -> Notes:
     notes = notes and without_guesses(notes)
     if stoppers(notes):
         return notes
-    later = tuple(limit_range_faults(pod, ranges, made)) if ranges else ()
+    later: Notes = ()
+    if ranges:
+        from kqlint.gates.create.limit_checks import limit_range_faults
+
+        later = tuple(limit_range_faults(pod, ranges, made))
     found = later + pod_security_notes(pod, view, made) + single_pod_notes(pod, view, made)
     if not pod.spec.get("runtimeClassName"):
         found += gpu_runtime_remarks(pod, view)

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from kqlint.gates.devices.extended import needs_devices
-from kqlint.gates.schedule.bypass import named_node, own_gate
-from kqlint.gates.schedule.contradictions import contradiction
 from kqlint.gates.schedule.demand import Demand, demand_of
 from kqlint.gates.schedule.fleet import fleet
 from kqlint.gates.schedule.neighbours import Rule, has_rules, read_rules
@@ -66,13 +64,19 @@ def _demand(batch: Batch, several: bool, nodes: Fleet | Gap, view: View) -> Dema
     if batch.stuck:
         return (batch.stuck,)
     if spec.get("nodeName"):
+        from kqlint.gates.schedule.bypass import named_node
+
         return (nodes,) if isinstance(nodes, Gap) else named_node(batch, subject(batch, several), nodes)
     profile = find_profile(batch.pod, view)
     judged = profile if isinstance(profile, Profile) else STOCK
     notes: Notes = () if isinstance(profile, Profile) else profile
-    if "schedulingGates" in spec and (gate := own_gate(batch, subject(batch, several))):
-        notes += (gate,)
+    if "schedulingGates" in spec:
+        from kqlint.gates.schedule.bypass import own_gate
+
+        notes += (gate,) if (gate := own_gate(batch, subject(batch, several))) else ()
     if "affinity" in spec and "NodeAffinity" not in judged.off:
+        from kqlint.gates.schedule.contradictions import contradiction
+
         fault = contradiction(batch, subject(batch, several))
         notes += (fault,) if fault else ()
     if notes:

@@ -1,7 +1,6 @@
 """A Job: its defaults, its counts, and the names and labels that it gives to its pods."""
 
 from kqlint.gates.apply.builtin_kinds.checks import NOT_NEGATIVE, Check, even_if_empty, one_of, shape, spelled
-from kqlint.gates.apply.builtin_kinds.job_policies import check_failure_policy, check_success_policy
 from kqlint.gates.apply.builtin_kinds.templates import check_pod_template, check_selects_own_pods, unmet_by
 from kqlint.kube.names import LONGEST_LABEL, dns_subdomain_fault
 from kqlint.kube.pod import Pod
@@ -125,6 +124,8 @@ def _check_indexed(spec: Fields, path: KeyPath, check: Check) -> None:
             fault = f"is above {bound}, the most for this Indexed Job"
             check.invalid((*path, field), spec[field], fault, f"lower it to {bound}", check.at(*path, "completions"))
     if "successPolicy" in spec:
+        from kqlint.gates.apply.builtin_kinds.job_policies import check_success_policy
+
         check_success_policy(spec, path, check)
 
 
@@ -138,6 +139,8 @@ def _manager_fault(name: str) -> str | None:
 
 def _check_policies(spec: Fields, path: KeyPath, check: Check) -> None:
     if "podFailurePolicy" in spec:
+        from kqlint.gates.apply.builtin_kinds.job_policies import check_failure_policy
+
         check_failure_policy(spec, path, check)
         if spec.get("podReplacementPolicy") == "TerminatingOrFailed":
             check.forbid((*path, "podReplacementPolicy"), "to TerminatingOrFailed together with a podFailurePolicy")
