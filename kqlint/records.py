@@ -1,4 +1,4 @@
-"""`typing.NamedTuple`, made ten times as fast. A run defines a hundred, which took a quarter of its start-up.
+"""`typing.NamedTuple`, but quicker to define: the standard one would take a quarter of a small run.
 
 It checks no annotations, and compiles one constructor for each number of fields, not one for each class.
 """
@@ -41,7 +41,7 @@ class _RecordMaker(type):
     def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> Any:
         if not bases:
             return super().__new__(cls, name, bases, body)
-        fields = tuple(body["__annotations__"])
+        fields = tuple(body.get("__annotations__", ()))
         template = _template(len(fields))
         code = template.__new__.__code__.replace(co_varnames=("_cls", *fields), co_name=name)
         defaults = tuple(body[field] for field in fields if field in body)

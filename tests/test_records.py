@@ -39,6 +39,13 @@ def test_it_gives_what_the_standard_one_gives(use):
     assert use(Quick) == use(Standard)
 
 
+def test_it_may_have_no_fields():
+    class Nothing(NamedTuple):
+        """A marker."""
+
+    assert Nothing() == ()
+
+
 def test_it_keeps_its_methods_and_refuses_mistakes():
     assert Quick("a")._replace(size=4).doubled == 8
     with pytest.raises(TypeError, match="name"):
