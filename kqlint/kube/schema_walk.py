@@ -49,15 +49,20 @@ class Walk:
         fields, values = node.fields, node.values
         gone = []
         for key, item in value.items():
-            child = values or fields.get(key) or node.field(key)
+            child = values or (fields[key] if key in fields else node.field(key))
             kind = type(item)
             if child is None:
                 self._unknown(key, value, node, trail)
                 gone.append(key)
-            elif kind is child.plain or (kind is int and 0 <= item < child.largest):
+            elif kind is child.plain:
                 pass
             elif kind is child.container:
-                (self.mapping if kind is dict else self._list)(item, child, (trail, key))
+                if kind is dict:
+                    self.mapping(item, child, (trail, key))
+                else:
+                    self._list(item, child, (trail, key))
+            elif kind is int and 0 <= item < child.largest:
+                pass
             elif item is None or (item := self._scalar(item, child, (trail, key))) is _GONE:
                 gone.append(key)
             else:
@@ -79,7 +84,7 @@ class Walk:
         child = node.values
         if child is None:
             return
-        before = len(self.faults) + len(self.holes)
+        before = len(self.faults) + len(self.holes) if node.bounded else 0
         for index, item in enumerate(value):
             kind = type(item)
             if kind is child.plain:
@@ -87,8 +92,10 @@ class Walk:
             if item is None and self.reading != "schema":
                 item = value[index] = {} if child.container is dict else blank(child)
                 kind = type(item)
-            if kind is child.container:
-                (self.mapping if kind is dict else self._list)(item, child, (trail, index))
+            if kind is dict is child.container:
+                self.mapping(item, child, (trail, index))
+            elif kind is child.container:
+                self._list(item, child, (trail, index))
             elif (item := self._scalar(item, child, (trail, index))) is _GONE:
                 value[index] = blank(child)
             else:

@@ -19,6 +19,8 @@ _INDICATORS = "-?:,[]{}#&*!|>'\"%@` "
 _QUOTED = r"""'(?:[^']|'')*'|"(?:[^"\\]|\\["\\nt])*\""""
 _quoted = re.compile(_QUOTED).match
 _flow_tokens = re.compile(rf" *({_QUOTED}|: |[^ ,\[\]{{}}:#?](?:[^,\[\]{{}}:#?]|:(?=[\w/]))*|#.*|.)").findall
+# Too long to be `false` or `null`, and with nothing that YAML or a template gives a meaning.
+_is_simple_string = re.compile(r"[a-zA-Z][a-zA-Z0-9./:@=-]{4,}[a-zA-Z0-9]").fullmatch
 _MAX_KEY = 500
 _MAX_FLOW_DEPTH = 20
 
@@ -36,13 +38,23 @@ class Lines(dict[str, Line]):
 
     def __init__(self, mark: Mark) -> None:
         self.mark = mark
+        self._starts: dict[str, tuple[int, int, str]] = {}
 
     def __missing__(self, text: str) -> Line:
         if not text.isprintable():
             raise NotPlain
         if len(self) > 50_000:
             self.clear()
-        line = self[text] = _parse_line(text, self.mark)
+            self._starts.clear()
+        # A new line is nearly always a known key with a new name, image or address as its value.
+        start, _, value = text.partition(": ")
+        if start in self._starts and _is_simple_string(value):
+            line: Line = (*self._starts[start], value, SCALAR)
+        else:
+            line = _parse_line(text, self.mark)
+            if line[2] and line[3] == value and line[4] == SCALAR and start.endswith(line[2]):
+                self._starts[start] = line[0], line[1], line[2]
+        self[text] = line
         return line
 
 

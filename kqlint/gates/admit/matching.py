@@ -43,7 +43,8 @@ def mismatch(demand: Demand, offer: Offer, menu: Menu, *, topology_on: bool, top
             return found
     elif offer.topological and not topology_only:
         return Mismatch(demand, "topology only")
-    if flavor.labels and (found := _label_mismatch(demand, flavor)):
+    spec = demand.pod.spec
+    if ("nodeSelector" in spec or "affinity" in spec) and (found := _label_mismatch(demand, flavor)):
         return found
     if flavor.taints and (taints := untolerated(flavor.taints, [*demand.pod.tolerations, *flavor.tolerations])):
         return Mismatch(demand, "taint", taint=taints[0])

@@ -25,15 +25,14 @@ _KNOWN = sorted({*_JOB_SECTION, *keys.TOPOLOGY_KEYS})
 def stray_key_remarks(job: Job) -> Iterator[Reason]:
     own = job.written.at("metadata")
     templates = [each.pod.at("metadata") for each in job.pod_sets]
-    for holder in (own, *job.unread, *(each for each in templates if each != own)):
+    for holder in (own, *job.unread, *[each for each in templates if each != own]):
         metadata = holder.value
-        for section in _SECTIONS if isinstance(metadata, dict) and holder.manifest is job.manifest else ():
+        for section in _SECTIONS if type(metadata) is dict and holder.manifest is job.manifest else ():
             entries = metadata.get(section)
-            for key in entries if isinstance(entries, dict) else ():
-                if key.startswith("kueue") and key != QUEUE_NAME and type(key) is not Placeholder:
-                    yield from _remarks(
-                        job, holder.at(section, key), key, section == "annotations" and holder in templates
-                    )
+            for key in entries if type(entries) is dict else ():
+                if key != QUEUE_NAME and key.startswith("kueue") and type(key) is not Placeholder:
+                    annotates_pods = section == "annotations" and holder in templates
+                    yield from _remarks(job, holder.at(section, key), key, annotates_pods)
 
 
 def _remarks(job: Job, at: Spot, key: str, annotates_pods: bool) -> Iterator[Reason]:

@@ -63,8 +63,9 @@ class Demand(NamedTuple):
     def space_on(self, pool: Pool) -> int:
         """How many pods one idle node has the resources for."""
         space = UNLIMITED if self.requests else UNBOUNDED
-        for name, amount in self.requests_of(pool).items():
-            if (fitting := pool.offers(name) // amount) < space:
+        allocatable = pool.allocatable
+        for name, amount in (self.requests_of(pool) if self.claims else self.requests).items():
+            if (fitting := (allocatable.get(name) or pool.offers(name)) // amount) < space:
                 space = fitting
         return space
 

@@ -97,7 +97,18 @@ def _check_variable(variable: Fields, path: KeyPath, check: Check) -> None:
 
 _WHOLE_OBJECT = shape(required="name", name=_check_source_name)
 
-ENV = each(shape(_check_variable, required="name", name=_check_name, valueFrom=_VALUE_FROM))
+_VARIABLE = shape(_check_variable, required="name", name=_check_name, valueFrom=_VALUE_FROM)
+
+
+def _check_variables(variables: list[Fields], path: KeyPath, check: Check) -> None:
+    """There may be hundreds, and most need only a glance."""
+    for index, variable in enumerate(variables):
+        name = variable.get("name", "")
+        if "valueFrom" in variable or not (name.isascii() and name.isidentifier()):
+            _VARIABLE(variable, (*path, index), check)
+
+
+ENV: Rule = _check_variables
 ENV_FROM = each(
     shape(
         exactly_one("configMapRef secretRef"), prefix=_check_name, configMapRef=_WHOLE_OBJECT, secretRef=_WHOLE_OBJECT
