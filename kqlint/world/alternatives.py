@@ -12,6 +12,9 @@ _TOO_MANY = Gap(
     f"names have more than {MOST_ALTERNATIVES} combinations of equally near definitions",
     "say what belongs together with `clusters` in .kqlint.yaml",
 )
+_DIFFERENT_FAULTS = Gap(
+    "a workload has a different fault under each of several equally near definitions", _TOO_MANY.help
+)
 
 
 def kindest(first: Verdict, others: Iterator[Verdict]) -> Verdict:
@@ -48,4 +51,6 @@ def _merged(verdicts: list[Verdict]) -> Verdict:
             notes.append(note._replace(details=(*note.details, detail)))
         elif note.stops or note.rule in everywhere:
             notes.append(note)
+    if all(rules) and not any(isinstance(note, Reason) for note in notes):
+        notes.append(_DIFFERENT_FAULTS)
     return best._replace(notes=tuple(notes))

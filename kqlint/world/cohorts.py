@@ -23,6 +23,7 @@ class Cohorts:
         self._children: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
         self._unplaced: list[Manifest] = []
         self._shared: dict[Manifest, Listing] = {}
+        self._nearest: dict[tuple[Home, str, str], frozenset[Manifest]] = {}
         for kind in ("ClusterQueue", "Cohort"):
             for name, named in index.definitions(kind).items():
                 for member in named:
@@ -67,7 +68,10 @@ class Cohorts:
 
     def _sides_with(self, other: Manifest, member: Manifest, rivals: list[Manifest]) -> bool:
         home = self._index.home(other)
-        return home.outside or member in self._index.nearest(home, rivals)
+        key = (home, member.kind, member.name)
+        if key not in self._nearest:
+            self._nearest[key] = frozenset(self._index.nearest(home, rivals))
+        return home.outside or member in self._nearest[key]
 
 
 def _cohort_names(member: Manifest) -> list[str]:

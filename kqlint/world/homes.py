@@ -40,6 +40,8 @@ class Home:
             return 0
         if definition is self:
             return SAME_FILE
+        if self.folder == definition.folder:
+            return len(self.folder)
         depth = 0
         for own, other in zip(self.folder, definition.folder, strict=False):
             if own != other:

@@ -23,11 +23,14 @@ _LANDMARKS = ("ClusterQueue", "LocalQueue", "ResourceFlavor")
 
 
 class Shelf(NamedTuple):
-    """A kind's definitions in one namespace, grouped by name, and the homes that they come from."""
+    """A kind's definitions in one namespace, grouped by name, and the homes that they come from.
+
+    `contested` are the homes that define a name which another defines too.
+    """
 
     groups: list[list[Manifest]]
     homes: tuple[Home, ...]
-    contested: bool
+    contested: frozenset[Home]
 
 
 class Index:
@@ -110,11 +113,11 @@ class Index:
                     if space is not None or kind not in NAMESPACED_KINDS:
                         grouped[space].append(same)
             self._shelves[kind] = {space: self._shelf(groups) for space, groups in grouped.items()}
-        return self._shelves[kind].get(namespace) or self._shelves[kind].get(None) or Shelf([], (), False)
+        return self._shelves[kind].get(namespace) or self._shelves[kind].get(None) or Shelf([], (), frozenset())
 
     def _shelf(self, groups: list[list[Manifest]]) -> Shelf:
         homes = tuple(dict.fromkeys(self.home(each) for same in groups for each in same))
-        return Shelf(groups, homes, any(len(same) > 1 for same in groups))
+        return Shelf(groups, homes, frozenset(self.home(each) for same in groups if len(same) > 1 for each in same))
 
     def nearness(self, home: Home, definition: Manifest) -> int:
         return home.nearness(self.home(definition), self.flat)

@@ -17,7 +17,7 @@ from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, stoppers
 from kqlint.kube.target import Target
 from kqlint.sources.options import Options
 from kqlint.sources.project import Project
-from kqlint.text.values import Placeholder
+from kqlint.text.values import Placeholder, dig
 from kqlint.world.absence import Absence
 from kqlint.world.alternatives import kindest
 from kqlint.world.choices import Choices, Memory
@@ -31,6 +31,10 @@ from kqlint.world.targets import Targets
 T = TypeVar("T")
 
 _CLUSTER_WIDE = CLUSTER_SCOPED_KINDS | {"Scheduler"}
+_LISTED_FOR_EVERY_POD = {
+    "DeviceClass": ("spec", "extendedResourceName"),
+    "RuntimeClass": ("handler",),
+}
 _NO_NAMESPACE = Gap("an object names no namespace, so its namespace's labels are unknown", "pass `--namespace`")
 _NO_LABELS = Gap("a Namespace is not in view, so its labels are unknown", "add its manifest, or a snapshot")
 
@@ -200,12 +204,18 @@ class World:
         if kind == "CustomResourceDefinition" and home.build:
             # Another overlay may go to another cluster, with another release of the operator.
             visible = tuple(each for each in visible if each is home or not each.build)
+        if not self.index.flat and home in shelf.homes:
+            # It brings its own, and those that others define over and over are theirs, as in a folder of examples.
+            visible = tuple(each for each in visible if each is home or each.outside or each not in shelf.contested)
         # Unless names are defined twice, all who see the same homes see the same objects.
         key = (kind, namespace, visible, home if shelf.contested else None)
         return self._choices.remember(self._memory, key, self._list, kind, shelf.groups, frozenset(visible), home)
 
     def _list(self, kind: str, groups: list[list[Manifest]], visible: frozenset[Home], home: Home) -> Listing:
-        found = (self._accepted(home, [each for each in same if self._home(each) in visible]) for same in groups)
+        seen = ([each for each in same if self._home(each) in visible] for same in groups)
+        if kind in _LISTED_FOR_EVERY_POD:
+            seen = (_worth_trying(kind, self.index.nearest(home, same)) for same in seen)
+        found = (self._accepted(home, same) for same in seen)
         return self._listing(kind, tuple(each for each in found if each is not None))
 
     def _listing(self, kind: str, items: tuple[Manifest, ...]) -> Listing:
@@ -234,6 +244,14 @@ def _namespace_labels(asker: Manifest, view: View) -> dict[str, str] | Gap:
         return {NAMESPACE_NAME: name} if view.settings.closed_world else _NO_LABELS
     is_templated = found.holes or Placeholder in map(type, found.labels)
     return PLACEHOLDER_GAP if is_templated else {**found.labels, NAMESPACE_NAME: name}
+
+
+def _worth_trying(kind: str, alternatives: Sequence[Manifest]) -> list[Manifest]:
+    """Every pod is held against these lists, so alternatives that agree on the field which counts are tried as one."""
+    field = _LISTED_FOR_EVERY_POD[kind]
+    if len({repr(dig(each.data, *field)) for each in alternatives}) > 1:
+        return list(alternatives)
+    return list(alternatives[-1:])
 
 
 def _namespace(kind: str, asker: Manifest, given: str | None) -> str | None:

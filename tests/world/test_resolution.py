@@ -179,3 +179,35 @@ def test_one_cluster_can_be_picked(tmp_path):
 def test_a_fault_in_several_clusters_is_reported_once(tmp_path):
     [finding] = check_project(tmp_path, CLUSTERS | {"jobs/job.yaml": job(9)})["findings"]
     assert finding["contexts"] == ["large", "small"]
+
+
+def test_a_fault_under_every_configuration_is_not_passed_over_in_silence(tmp_path):
+    settings = "apiVersion: config.kueue.x-k8s.io/v1beta2\nkind: Configuration\nintegrations: {frameworks: [%s]}\n"
+    files = {"job.yaml": job(9), "q.yaml": queues(), "a/c.yaml": settings % "pod", "b/c.yaml": settings % "batch/job"}
+    report = check_project(tmp_path, files, "job.yaml")
+    assert said(report) == []
+    assert "a different fault under each" in gaps(report)
+
+
+def test_classes_that_many_examples_define_do_not_multiply_the_alternatives(tmp_path):
+    runtime = "apiVersion: node.k8s.io/v1\nkind: RuntimeClass\nmetadata: {name: class-%d}\nhandler: runc\n"
+    copies = {f"{folder}/{number}.yaml": runtime % number for folder in "ab" for number in range(9)}
+    held = job(pod="schedulingGates: [{name: review}]")
+    report = check_project(tmp_path, {"job.yaml": held, "q.yaml": queues(), **copies}, "job.yaml")
+    assert [each[0] for each in said(report)] == ["warning"]
+    assert "combinations" not in gaps(report)
+
+
+def test_an_example_with_its_own_nodes_does_not_get_those_that_its_neighbours_vie_over(tmp_path):
+    def node(name, gpus):
+        room = f"{{cpu: 8, memory: 8Gi, pods: 9, nvidia.com/gpu: {gpus}}}"
+        return f"apiVersion: v1\nkind: Node\nmetadata: {{name: {name}}}\nstatus: {{allocatable: {room}}}\n"
+
+    files = {
+        "own.yaml": together(job(4, queue=""), node("small", 2)),
+        "a.yaml": node("big", 8),
+        "b.yaml": node("big", 8),
+    }
+    assert [each[2:] for each in said(check_project(tmp_path, files, "own.yaml"))] == [("own.yaml", 16)]
+    (tmp_path / "b.yaml").unlink()
+    assert said(check_project(tmp_path, {}, "own.yaml")) == []

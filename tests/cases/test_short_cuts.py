@@ -1,0 +1,28 @@
+"""The quick proofs that nothing is wrong give what the full reasoning gives."""
+
+from pathlib import Path
+
+import pytest
+
+from kqlint.engine.check import run_check
+from tools.agreement import RECORDED
+
+SHORT_CUTS = (
+    "kqlint.gates.fallbacks.runs_on_every_flavor",
+    "kqlint.gates.schedule.place.has_ample_room",
+    "kqlint.gates.admit.namespaces._has_every_label",
+    "kqlint.gates.apply.builtin_kinds.resources._are_plainly_fine",
+)
+FOLDERS = sorted(each for each in Path(__file__).parent.iterdir() if any(each.glob("*.yaml")))
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_findings_are_the_same_without_them(folder, monkeypatch):
+    def findings():
+        return [run_check(RECORDED._replace(paths=(str(case),))).findings for case in sorted(folder.glob("*.yaml"))]
+
+    quick = findings()
+    for name in SHORT_CUTS:
+        monkeypatch.setattr(name, lambda *_: False)
+    assert any(quick)
+    assert findings() == quick
