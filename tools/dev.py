@@ -29,7 +29,9 @@ def set_up(with_tools: bool) -> None:
     if not uv:
         subprocess.run([python, "-m", "ensurepip"], check=True, stdout=subprocess.DEVNULL)
     install = (
-        [uv, "pip", "install", "-p", python] if uv else [python, "-m", "pip", "--disable-pip-version-check", "install"]
+        [uv, "pip", "install", "--compile-bytecode", "-p", python]
+        if uv
+        else [python, "-m", "pip", "--disable-pip-version-check", "install"]
     )
     subprocess.run([*install, "-q", "-r" if with_tools else "-c", LOCK.name, "-e", "."], check=True, cwd=ROOT)
     stamp.write_text(wanted)
