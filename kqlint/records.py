@@ -5,6 +5,7 @@ It checks no annotations, and compiles one constructor for each number of fields
 
 import sys
 from collections import namedtuple
+from collections.abc import Iterable
 from functools import cache
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,10 @@ __all__ = ["NamedTuple"]
 class _Record(tuple[Any, ...]):
     __slots__ = ()
     _fields: tuple[str, ...]
+
+    @classmethod
+    def _make(cls, values: Iterable[Any]) -> Any:
+        return cls(*values)
 
     def _replace(self, **changes: Any) -> Any:
         changed = tuple.__new__(type(self), map(changes.pop, self._fields, self))

@@ -30,6 +30,7 @@ class Standard(typing.NamedTuple):
         lambda kind: kind("a")._replace(size=2),
         lambda kind: kind("a")._asdict(),
         lambda kind: kind._fields,
+        lambda kind: kind._make(["a", 2]).size,
         lambda kind: hash(kind("a", 2)),
         lambda kind: pickle.loads(pickle.dumps(kind("a", 2))).size,
         lambda kind: repr(kind("a")).removeprefix(kind.__name__),
