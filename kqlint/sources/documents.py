@@ -17,7 +17,7 @@ from kqlint.text.values import KeyPath, Placeholder, show_path
 
 UNREAD_TEMPLATE = Gap("a template is not YAML until it is filled in", "pipe what it renders to `kqlint check -`")
 
-_KUBERNETES = r"(?m)(?:^|\r)[ \t{]*\"?apiVersion\"?[ \t]*:"
+_KUBERNETES = r"(?m)(?:^|\r)(?:--- )?[ \t{]*\"?apiVersion\"?[ \t]*:"
 
 
 class Read(NamedTuple):

@@ -197,5 +197,6 @@ def test_a_plain_check_imports_no_other_format_or_view():
     command = [sys.executable, "-X", "importtime", "-m", "kqlint", "check", "--format", "text", "examples"]
     imported = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stderr
     assert "kqlint.engine.check" in imported
-    others = r"kqlint\.\w+\.(?:\w+\.)?(?:ci|sarif|junit|github|gitlab|diff\w*|map\w*|census|revision|outline|updates)\b|xml\."
+    modules = r"ci|sarif|junit|github|gitlab|diff\w*|map\w*|census|revision|outline|updates"
+    others = rf"kqlint\.\w+\.(?:\w+\.)?(?:{modules})\b|xml\."
     assert re.findall(others, imported) == []

@@ -188,3 +188,17 @@ def test_whole_objects_in_a_templates_folder_are_judged(tmp_path):
     unfilled = job(queue="trainng").partition("      containers:")[0] + "      containers: ${containers}\n"
     files = {"templates/job.yaml": unfilled, "templates/q.yaml": queues(more="cohortName:")}
     assert errors(check_project(tmp_path, files)) == [("local-queue-not-found", "templates/job.yaml", QUEUE_LINE)]
+
+
+def test_a_resource_that_looks_transformed_is_an_error_only_where_the_configuration_is_known(tmp_path):
+    files = {"q.yaml": queues().replace("nvidia.com/gpu", "nvidia.com/total-gpu"), "job.yaml": job()}
+    assert [each[:2] for each in said(check_project(tmp_path, files, "job.yaml"))] == [
+        ("warning", "resource-not-covered")
+    ]
+    closed = check_project(tmp_path, {}, "job.yaml", "q.yaml", closed_world=True)
+    assert [each[:2] for each in said(closed)] == [("error", "resource-not-covered")]
+
+
+def test_an_object_on_the_line_of_its_separator_is_not_passed_over(tmp_path):
+    report = check_project(tmp_path, {"pod.yaml": '--- {"apiVersion": "v1", "kind": "Pod"}\n'})
+    assert said(report) == [("error", "invalid-yaml", "pod.yaml", 1)]

@@ -38,7 +38,7 @@ def refusal(bid: Bid, passes: list[Attempt]) -> Reason:
 
 def _also_tried(told: Attempt, passes: list[Attempt]) -> list[str]:
     if not told.refusal:
-        return ["Kueue then moves the earlier pod sets on to later flavors, which does not help"] if passes[1:] else []
+        return ["other flavors for its earlier pod sets do not help either"] if passes[1:] else []
     lines = [passed_over(trial) for each in passes for trial in each.trials if trial.mismatch or trial.short]
     for each in passes:
         if each is not told and each.refusal:

@@ -19,7 +19,7 @@ def shrunk(bid: Bid, fitted: Attempt) -> Iterator[Reason]:
                 f"it gets at most {grant.size} of its {plural(pod_set.size, 'pod')}"
             )
             at = next(iter(size_spots(pod_set)), pod_set.pod.at())
-            help = f"partial admission allows this; ask for {grant.size} to make it plain"
+            help = f"ask for {plural(grant.size, 'pod')}, or raise the quota"
             yield Reason("never-at-full-size", message, at.at(), help).as_remark("note")
 
 

@@ -28,7 +28,16 @@ def uncovered_notes(bid: Bid, wanted: dict[str, Demand]) -> Notes:
     help = f"add {listed(wanted)} to coveredResources and to each flavor, or stop asking for it"
     if meant:
         help = f"did you mean {meant[first]}? The name must be the same in the pod and in the queue"
-    return (Reason("resource-not-covered", never(bid, why), at, help, related),)
+    reason = Reason("resource-not-covered", never(bid, why), at, help, related)
+    if bid.config.assumed and all(_may_be_transformed(resource, unused) for resource in wanted):
+        return (reason.doubted("Kueue's Configuration is not in view, and may transform it into what is covered"),)
+    return (reason,)
+
+
+def _may_be_transformed(resource: str, covered: list[str]) -> bool:
+    """As `nvidia.com/gpumem` into `nvidia.com/total-gpumem`, which no node offers."""
+    domain, slash, name = resource.rpartition("/")
+    return bool(slash) and any(each.startswith(f"{domain}/") and each.endswith(f"-{name}") for each in covered)
 
 
 def _meant(resource: str, covered: list[str]) -> str | None:

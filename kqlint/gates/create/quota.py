@@ -109,9 +109,7 @@ def _unstated(pod: Pod, quotas: Sequence[Manifest], made: bool) -> Iterator[Reas
         lacks = [field for field in needed if dig(container, "resources", *field) is None]
         if lacks:
             names = listed(".".join(field) for field in lacks)
-            why = (
-                f"container {container.get('name')} states no {names}, which {needed[lacks[0]].manifest.title} requires"
-            )
+            why = f"container {container.get('name')} lacks {names}, which {needed[lacks[0]].manifest.title} requires"
             message, at = refused(pod.written.manifest, why, made), pod.at(*path, "resources", *lacks[0])
             help = f"add {names} to its resources, or give the namespace a LimitRange with defaults"
             yield Reason("resource-quota-needs-resources", message, at, help, tuple(needed[field] for field in lacks))

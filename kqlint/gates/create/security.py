@@ -1,6 +1,6 @@
 """Pod Security admission: the level that a namespace's labels ask for, applied to a pod."""
 
-from kqlint.gates.apply.builtin_kinds.checks import refused
+from kqlint.gates.apply.builtin_kinds.checks import field_name, refused
 from kqlint.gates.view import View
 from kqlint.kube.labels import NAMESPACE_NAME, POD_SECURITY
 from kqlint.kube.pod import Pod
@@ -39,6 +39,8 @@ def _breach(pod: Pod, view: View, made: bool, labels: dict[str, str], key: str) 
         related.append(defined.at("metadata", "labels", key, label=f"asks for the {level} level"))
     breaks = f"breaks {plural(len(remedies), 'rule')} of the {level} Pod Security level"
     help, details = (remedies[0], ()) if len(remedies) == 1 else ("make each of the changes listed", remedies)
+    if len(remedies) == 1:
+        breaks = f"breaks the {level} Pod Security level at {field_name(at.path)}"
     if key == _ENFORCE:
         message = refused(pod.written.manifest, f"it {breaks}, which namespace {namespace} enforces", made)
         return Reason("pod-security-violated", message, at, help, tuple(related), details)

@@ -103,7 +103,9 @@ class Census(NamedTuple):
         at = choice.selectors[0] if choice.selectors else choice.at.at("deviceClassName")
         if matching:
             return Reason("too-few-devices", message, choice.at.at("count"), f"ask for at most {matching}", (at,))
-        return Reason("no-matching-device", message, at, "compare it with the devices' ResourceSlices")
+        return Reason(
+            "no-matching-device", message, at, "make it match what `kubectl get resourceslices -o yaml` shows"
+        )
 
 
 def _counter_amounts(devices: Iterable[Device], name: str) -> list[int]:

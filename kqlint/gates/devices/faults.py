@@ -143,7 +143,9 @@ def _unmet_choice(pod: PodClaims, choice: Choice, sites: Sequence[_Site], openin
         before, devices = len(devices), [each for each in devices if each.passes((selector,)) is True]
         if not devices:
             message = f"{start}, and its selector matches none of the {before} that it can reach"
-            return Reason("no-matching-device", message, selector, "compare it with the devices' ResourceSlices")
+            return Reason(
+                "no-matching-device", message, selector, "make it match what `kubectl get resourceslices -o yaml` shows"
+            )
     example = devices[0]
     if not (devices := [each for each in devices if consumption(choice, each) is not None]):
         asked = listed(f"{size} of {name}" for name, size in (choice.at.at("capacity", "requests").value or {}).items())

@@ -47,7 +47,11 @@ def _spread_fault(rule: Rule, place: str, usable: int, domains: int) -> tuple[st
     cap = f"each {place} gets at most {plural(rule.max_skew, 'pod')}"
     least = rule.fields.get("minDomains") or 1
     if domains < least:
-        return "minDomains", f"with {domains} of the {least} domains that it asks for, {cap}", "lower minDomains"
+        return (
+            "minDomains",
+            f"with {domains} of the {least} domains that it asks for, {cap}",
+            f"lower minDomains to {max(domains, 1)}",
+        )
     if usable < domains:
         return (
             "maxSkew",

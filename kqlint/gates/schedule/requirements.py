@@ -52,4 +52,6 @@ def show_requirement(requirement: Fields) -> str:
     key, operator, values = requirement.get("key"), requirement.get("operator"), requirement.get("values") or []
     if operator == "In" and len(values) == 1:
         return f"{key}={values[0]}"
+    if operator in ("Gt", "Lt") and len(values) == 1:
+        return f"{key} {'>' if operator == 'Gt' else '<'} {values[0]}"
     return f"{key} {operator} [{', '.join(values)}]" if values else f"{key} {operator}"
