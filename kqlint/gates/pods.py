@@ -21,6 +21,7 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Notes, is_stopped
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs.job import Job
+from kqlint.model.queues import read_flavor
 from kqlint.model.workload import PodSet
 from kqlint.text.words import plural
 
@@ -93,6 +94,9 @@ def place_pods(
         # Whichever flavor it gets can only narrow its choice of nodes, but may let it past any taint.
         batches = [batch._replace(pod=batch.pod.with_spec(tolerations=_ANY_TAINT)) for batch in batches]
     placement = schedule(batches, view)
+    if is_stopped(placement.notes) and (other := [*map(_with_last_flavors_labels, batches)]) != list(batches):
+        # Where two flavors disagree on a label either may win, so the pods are stuck only if both ways fail.
+        placement = max(placement, schedule(other, view), key=lambda each: each.running)
     notes, nodes = placement.notes, fleet(job.manifest, view)
     if isinstance(nodes, Gap):
         notes += () if admitted else tuple(note for batch in batches for note in gpu_name_remarks(batch.pod))
@@ -101,3 +105,10 @@ def place_pods(
 
         notes = with_other_flavors(placement, batches, admitted, job, nodes)
     progress.some_pass(notes, placement.running, "unschedulable")
+
+
+def _with_last_flavors_labels(batch: Batch) -> Batch:
+    labels = {key: value for flavor in batch.flavors for key, value in read_flavor(flavor).labels.items()}
+    if len(batch.flavors) < 2 or labels.items() <= batch.pod.node_selector.items():
+        return batch
+    return batch._replace(pod=batch.pod.with_spec(nodeSelector=batch.pod.node_selector | labels))

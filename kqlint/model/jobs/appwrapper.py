@@ -82,7 +82,9 @@ def _inferred(wrapped: Spot) -> Found:
 
 def _pod_set(name: str, wrapped: Wrapped) -> PodSet:
     claims = [each.value for each in entries(wrapped.component.at("spec", "volumeClaimTemplates"))]
-    return pod_set(name, wrapped.size, with_volumes_for(Pod.of(wrapped.template), claims), *wrapped.size_at)
+    pod = Pod.of(wrapped.template)
+    pod = pod if isinstance(pod.metadata, dict) else pod._replace(metadata={})
+    return pod_set(name, wrapped.size, with_volumes_for(pod, claims), *wrapped.size_at)
 
 
 def _as_seen(pod: Pod) -> Pod:
