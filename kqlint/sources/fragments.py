@@ -22,6 +22,8 @@ _ASSERTION = r"assert|expected|result|errors"
 _KUTTL_ASSERTION = r"[/\\]\d+-(?:assert|errors)[^/\\]*$"
 _START = 500
 _CHAINSAW = "chainsaw-test.yaml"
+# Tests share their assertions from up to so many folders above them.
+_SHARED_FROM_ABOVE = 2
 _WITHOUT_IMAGES = frozenset({"SparkApplication", "TrainJob"})
 
 
@@ -31,7 +33,8 @@ def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
     markers = [os.path.split(file.path) for file in files if file.path.endswith(names)]
     kustomized = {folder for folder, name in markers if name in KUSTOMIZATION_NAMES}
     tested = {folder for folder, name in markers if name == _CHAINSAW}
-    tested |= set(map(os.path.dirname, tested))
+    for _ in range(_SHARED_FROM_ABOVE):
+        tested |= set(map(os.path.dirname, tested))
     for file in files:
         says_patch = file.raw.find(b"$patch:", 0, _START) >= 0
         if not (markers or says_patch or _has_word(file.path)):

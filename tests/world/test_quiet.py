@@ -51,6 +51,7 @@ spec:
         {"ops/pool-patch.yaml": PART_OF_A_POD},
         {"test/00-assert.yaml": job(pod="typo: 1")},
         {"test/chainsaw-test.yaml": "", "test/pod.yaml": PART_OF_A_POD},
+        {"test/jobs/ray/chainsaw-test.yaml": "", "test/pod.yaml": PART_OF_A_POD},
         {"app/kustomization.yaml": "resources: []", "app/patches/queue.yaml": cluster_queue()},
     ],
 )
