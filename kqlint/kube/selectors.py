@@ -7,7 +7,7 @@ from kqlint.text.values import Fields, Placeholder
 
 Labels = Mapping[str, str]
 
-_INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
+_INTEGER = r"[+-]?[0-9]{1,18}"
 
 
 def may_equal(first: str | None, second: str | None) -> bool:
@@ -40,7 +40,7 @@ def meets(requirement: Fields, labels: Labels) -> bool:
         return True
     if operator == "In":
         return actual in values
-    if len(values) != 1 or not _INTEGER.fullmatch(actual) or not _INTEGER.fullmatch(values[0]):
+    if len(values) != 1 or not re.fullmatch(_INTEGER, actual) or not re.fullmatch(_INTEGER, values[0]):
         return False
     return int(actual) > int(values[0]) if operator == "Gt" else operator == "Lt" and int(actual) < int(values[0])
 

@@ -6,8 +6,8 @@ from typing import Any
 from kqlint.kube.manifest import Manifest
 from kqlint.text.values import Placeholder
 
-_SHOUTED = re.compile(r"(?<![A-Za-z0-9_])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![A-Za-z0-9_])")
-_ANY_CAPITALS = re.compile(r"[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)+|[A-Z]{4,}")
+_SHOUTED = r"(?<![A-Za-z0-9_])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![A-Za-z0-9_])"
+_ANY_CAPITALS = r"[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)+|[A-Z]{4,}"
 _MAYBE_SHOUTED = re.compile(r"_[A-Z0-9]|: [A-Z]{4}")
 _VARIABLE = re.compile(r"- name: [A-Z0-9_]+\n +value")
 # Here no real value is all capitals.
@@ -47,4 +47,6 @@ def _mark(holder: dict[str, Any] | list[Any]) -> bool:
 
 
 def _is_bare_name(key: str | int, value: str) -> bool:
-    return bool(("_" in value and _SHOUTED.search(value)) or (key in _NAME_FIELDS and _ANY_CAPITALS.fullmatch(value)))
+    if "_" in value and re.search(_SHOUTED, value):
+        return True
+    return key in _NAME_FIELDS and re.fullmatch(_ANY_CAPITALS, value) is not None

@@ -17,8 +17,7 @@ Line = tuple[int, int, str | None, Any, int]
 
 _INDICATORS = "-?:,[]{}#&*!|>'\"%@` "
 _QUOTED = r"""'(?:[^']|'')*'|"(?:[^"\\]|\\["\\nt])*\""""
-_quoted = re.compile(_QUOTED).match
-_flow_tokens = re.compile(rf" *({_QUOTED}|: |[^ ,\[\]{{}}:#?](?:[^,\[\]{{}}:#?]|:(?=[\w/]))*|#.*|.)").findall
+_FLOW_TOKEN = rf" *({_QUOTED}|: |[^ ,\[\]{{}}:#?](?:[^,\[\]{{}}:#?]|:(?=[\w/]))*|#.*|.)"
 # Too long to be `false` or `null`, and with nothing that YAML or a template gives a meaning.
 _is_simple_string = re.compile(r"[a-zA-Z][a-zA-Z0-9./:@=-]{4,}[a-zA-Z0-9]").fullmatch
 _MAX_KEY = 500
@@ -84,7 +83,7 @@ def _parse_line(text: str, mark: Mark) -> Line:
 def split_key(text: str) -> tuple[str | None, str]:
     """The string key that the text starts with, if any, and the rest."""
     if text[:1] in _INDICATORS:
-        quoted = _quoted(text)
+        quoted = re.match(_QUOTED, text)
         if quoted and quoted.end() < _MAX_KEY and text[quoted.end() : quoted.end() + 2] in (":", ": "):
             return _unquote(quoted[0]), text[quoted.end() + 1 :].lstrip(" ")
         return None, text
@@ -97,7 +96,7 @@ def split_key(text: str) -> tuple[str | None, str]:
 def parse_value(text: str, mark: Mark) -> Any:
     """A scalar or flow collection that ends on its line."""
     if text[0] in "[{":
-        tokens = _flow_tokens(text.rstrip(" "))
+        tokens = re.findall(_FLOW_TOKEN, text.rstrip(" "))
         if tokens[-1][0] == "#" and text.rstrip(" ").endswith(" " + tokens[-1]):
             tokens.pop()
         tokens.reverse()
@@ -109,7 +108,7 @@ def parse_value(text: str, mark: Mark) -> Any:
             raise NotPlain
         return value
     if text[0] in "'\"":
-        quoted = _quoted(text)
+        quoted = re.match(_QUOTED, text)
         if not quoted or text[quoted.end() :].partition(" #")[0].strip(" "):
             raise NotPlain
         return mark(_unquote(quoted[0]))
@@ -176,5 +175,5 @@ def _flow_value(tokens: list[str], mark: Mark, depth: int) -> Any:
 
 
 def _is_quoted(token: str) -> bool:
-    quoted = _quoted(token)
+    quoted = re.match(_QUOTED, token)
     return quoted is not None and quoted.end() == len(token)

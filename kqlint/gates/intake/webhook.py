@@ -17,7 +17,7 @@ from kqlint.text.values import Placeholder
 
 _NAME_HELP = "use lower-case letters, digits, '-' and '.'"
 _JOB_MARKS = frozenset({keys.MAX_EXEC_TIME, keys.PREBUILT_WORKLOAD})
-_GATE_PATH = re.compile(r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+")
+_GATE_PATH = r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+"
 
 
 def is_elastic(annotations: dict[str, str], config: KueueConfig) -> bool:
@@ -134,7 +134,7 @@ def gate_refusals(at: Spot) -> Iterator[Reason]:
         domain, _, path = gate.partition("/")
         if gate in gates[:index]:
             yield refusal("duplicate-entry", at, f"it lists the admission gate {gate} twice", "remove one of the two")
-        elif dns_subdomain_fault(domain) or not _GATE_PATH.fullmatch(path) or len(gate) > LONGEST_LABEL:
+        elif dns_subdomain_fault(domain) or not re.fullmatch(_GATE_PATH, path) or len(gate) > LONGEST_LABEL:
             help = f"write each gate as in `example.com/review`, in at most {LONGEST_LABEL} characters"
             yield refusal("invalid-kueue-metadata", at, f"{gate!r} is no name for an admission gate", help)
 

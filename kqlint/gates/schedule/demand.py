@@ -110,6 +110,12 @@ def demand_of(batch: Batch, profile: Profile, fleet: Fleet) -> Demand:
     return Demand(batch, profile, selection, _requests(pod, profile), pod.tolerations, ports)
 
 
+def has_rules(pod: Pod) -> bool:
+    """Whether it has rules about other pods."""
+    affinity = pod.spec.get("affinity") or ()
+    return "topologySpreadConstraints" in pod.spec or "podAffinity" in affinity or "podAntiAffinity" in affinity
+
+
 def selection_for(pod: Pod, selector: dict[str, str], profile: Profile, fleet: Fleet) -> Selection:
     """The nodes that the pod may use, if that is its nodeSelector."""
     if "NodeAffinity" in profile.off:

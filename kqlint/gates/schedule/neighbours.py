@@ -39,11 +39,6 @@ class Rule(NamedTuple):
         return int(self.fields.get("maxSkew") or 1)
 
 
-def has_rules(pod: Pod) -> bool:
-    affinity = pod.spec.get("affinity") or ()
-    return "topologySpreadConstraints" in pod.spec or "podAffinity" in affinity or "podAntiAffinity" in affinity
-
-
 def read_rules(demand: Demand, demands: Sequence[Demand], view: View) -> tuple[list[Rule], list[Gap]]:
     """The rules that can be judged, and a gap for each that cannot."""
     pod, pods = demand.batch.pod, [each.batch.pod for each in demands]
