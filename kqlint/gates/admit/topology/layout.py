@@ -118,6 +118,8 @@ def _place(
     wish = _wish(bid, grants[workers], grants[leaders[0]] if leaders else None, offer, tree)
     if not isinstance(wish, Wish):
         return wish
+    if grants[workers].demand.pod_set.size < wish.units[0]:
+        return refusals.less_than_a_slice(bid, grants[workers], wish.units[0])
     rooms = survey(tree, wish, layout.usage)
     takes = choose(rooms, wish, fullest_first=wish.unconstrained and bid.config.gate("TASProfileMixed"))
     if takes is None:

@@ -56,6 +56,11 @@ def uneven_slices(bid: Bid, grant: Grant, unit: int) -> Reason:
     return reason.as_warning() if running else reason
 
 
+def less_than_a_slice(bid: Bid, grant: Grant, unit: int) -> Reason:
+    why = f"Kueue places whole slices of {unit}, and admits its pods {grant.size} at a time"
+    return Reason("topology-slices-uneven", never(bid, why), _request_spot(grant), "remove the slice annotations")
+
+
 def no_room(bid: Bid, grant: Grant, offer: Offer, tree: Tree, wish: Wish, rooms: Survey, crowded: bool) -> Reason:
     """`crowded` says that earlier pod sets have taken some of the nodes."""
     if not tree.rows:
