@@ -36,7 +36,8 @@ def lifetime(api_version: str, kind: str) -> Lifetime | None:
 
 
 def is_builtin(group: str) -> bool:
-    return "." not in group or group.endswith(".k8s.io")
+    """The Spark operator's group only looks like one of Kubernetes' own."""
+    return "." not in group or (group.endswith(".k8s.io") and group != "sparkoperator.k8s.io")
 
 
 def release_for(group: str, target: Target) -> Version:

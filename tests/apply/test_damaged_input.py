@@ -4,8 +4,14 @@ import json
 import os
 import random
 
+import pytest
+
+from kqlint.kube.kinds import WORKLOAD_KINDS
+from kqlint.kube.schema import schema_of
+from kqlint.kube.served import served_kinds
+from kqlint.kube.target import Target
 from tests.apply.damage import PLACEHOLDER, PLACEHOLDERS, WRONG_VALUES, as_texts, damages, examples
-from tests.support import run, write_files
+from tests.support import check, run, write_files
 
 SAMPLE = int(os.environ.get("KQLINT_DAMAGE_SAMPLE", "120"))
 
@@ -66,3 +72,10 @@ def test_the_examples_keep_their_errors_when_they_are_rewritten(tmp_path):
     (example,) = (each for each in examples() if each.name == "quota-exceeded Bad")
     (message,) = errors(as_texts(example.files), example.options, tmp_path)
     assert "needs 16 nvidia.com/gpu" in message
+
+
+@pytest.mark.parametrize("kind", sorted(WORKLOAD_KINDS))
+def test_every_job_kind_has_its_metadata_checked(kind):
+    api_version = next(each for each in served_kinds() if schema_of(each, kind, Target()) and "beta1" not in each)
+    findings = check(f"apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: a, labels: {{a: {{}}}}}}\n")
+    assert ("wrong-type", 3) in [(each["rule"], each["line"]) for each in findings]
