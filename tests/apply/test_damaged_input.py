@@ -76,6 +76,8 @@ def test_the_examples_keep_their_errors_when_they_are_rewritten(tmp_path):
 
 @pytest.mark.parametrize("kind", sorted(WORKLOAD_KINDS))
 def test_every_job_kind_has_its_metadata_checked(kind):
-    api_version = next(each for each in served_kinds() if schema_of(each, kind, Target()) and "beta1" not in each)
+    api_version = next(
+        each for each in served_kinds() if schema_of(each, kind, Target()) and each != "kueue.x-k8s.io/v1beta1"
+    )
     findings = check(f"apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: a, labels: {{a: {{}}}}}}\n")
     assert ("wrong-type", 3) in [(each["rule"], each["line"]) for each in findings]

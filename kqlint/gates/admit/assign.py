@@ -19,7 +19,13 @@ def attempt(bid: Bid, sizes: tuple[int, ...], starts: Starts) -> Attempt:
     resume: dict[tuple[int, str], int] = {}
     grants: dict[int, Grant] = {}
     is_topological = bid.topology_on and bid.state.topology_only
+    # Kueue goes no further than a pod set that asks only for what the queue passes over, not even to topology.
+    stopped_at: Grant | None = None
     for members in _together(bid):
+        if stopped_at:
+            from kqlint.gates.admit.uncovered import pod_sets_left_out
+
+            return Attempt(sizes, tried, {}, (), used, refusal=pod_sets_left_out(bid, stopped_at.demand))
         needs = {index: needs_of(bid, index, sizes[index]) for index in members}
         chosen: dict[str, tuple[Offer, int]] = {}
         for resource, menu, wanted in _wanted(bid, needs):
@@ -37,9 +43,10 @@ def attempt(bid: Bid, sizes: tuple[int, ...], starts: Starts) -> Attempt:
                     if following:
                         resume[index, resource] = following
             grants[index] = _grant(bid, index, sizes[index], offers, needs[index], used)
+            stopped_at = grants[index] if needs[index] and not offers else stopped_at
             is_topological |= bid.topology_on and asks_for_topology(bid.demands[index].pod_set.topology)
     result = Attempt(sizes, tried, resume, tuple(map(grants.__getitem__, range(len(sizes)))), used)
-    if is_topological:
+    if is_topological and stopped_at is None:
         from kqlint.gates.admit.topology.layout import with_layout
 
         return with_layout(bid, result)

@@ -34,6 +34,17 @@ def uncovered_notes(bid: Bid, wanted: dict[str, Demand]) -> Notes:
     return (reason,)
 
 
+def pod_sets_left_out(bid: Bid, demand: Demand) -> Reason:
+    asked, name = listed(demand.charge), demand.pod_set.name
+    why = (
+        f"pod set {name} asks only for {asked}, which {bid.state.queue.manifest.title} does not cover, "
+        "and Kueue then gives the pod sets after it no flavor"
+    )
+    help = f"give pod set {name} a small request for something that is covered, or remove its {asked}"
+    at = demand.spot(next(iter(demand.charge)), bid.config)
+    return Reason("resource-not-covered", never(bid, why), at, help, _coverage(bid))
+
+
 def _may_be_transformed(resource: str, covered: list[str]) -> bool:
     """As `nvidia.com/gpumem` into `nvidia.com/total-gpumem`, which no node offers."""
     domain, slash, name = resource.rpartition("/")
