@@ -8,7 +8,8 @@ from kqlint.text.values import Placeholder
 
 _SHOUTED = r"(?<![A-Za-z0-9_])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![A-Za-z0-9_])"
 _ANY_CAPITALS = r"[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)+|[A-Z]{4,}"
-_MAYBE_SHOUTED = re.compile(r"_[A-Z0-9]|: [A-Z]{4}")
+# Two patterns, because one that starts with a literal is searched for many times faster.
+_JOINED, _CAPITAL_VALUE = re.compile(r"_[A-Z0-9]"), re.compile(r": [A-Z]{4}")
 _VARIABLE = re.compile(r"- name: [A-Z0-9_]+\n +value")
 # Here no real value is all capitals.
 _NAME_FIELDS = frozenset(
@@ -26,7 +27,8 @@ def mark_bare_names(manifest: Manifest, written: str | None) -> Manifest:
 
     A List's item has none: searching the whole List for each would take quadratic time.
     """
-    is_spared = written is not None and not _MAYBE_SHOUTED.search(_VARIABLE.sub("", written))
+    rest = written and _VARIABLE.sub("", written)
+    is_spared = rest is not None and not _JOINED.search(rest) and not _CAPITAL_VALUE.search(rest)
     if manifest.role == "CustomResourceDefinition" or is_spared or not _mark(manifest.data):
         return manifest
     marked = Manifest(manifest.data, manifest.origin, manifest.namespace)
