@@ -50,8 +50,11 @@ def read_project(scope: Scope, options: Options) -> Project:
     namespace = options.namespace or config.namespace or ("default" if options.closed_world else None)
     templated = not options.closed_world
     own_files = {config.file, config.baseline, config.snapshot, *(each.snapshot for each in config.clusters.values())}
+    given_paths = scope.named | set(map(os.path.abspath, options.context))
     loaded = (
-        SourceFile.load(path, namespace=namespace, templated=templated, named=path in scope.named)
+        SourceFile.load(
+            path, namespace=namespace, templated=templated, named=path in scope.named, walked=path not in given_paths
+        )
         for path in scope.files
         if path not in own_files
     )

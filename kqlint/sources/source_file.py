@@ -47,10 +47,12 @@ class SourceFile:
             self.kinds |= {"Configuration"}
 
     @staticmethod
-    def load(path: str, *, namespace: str | None, templated: bool, named: bool) -> SourceFile | None:
-        """None for a template that has nothing to do with Kueue."""
+    def load(
+        path: str, *, namespace: str | None, templated: bool, named: bool, walked: bool = False
+    ) -> SourceFile | None:
+        """None for a template that has nothing to do with Kueue. A file that was `walked` to is a regular one."""
         try:
-            file = SourceFile(path, _content(path, named), namespace=namespace, templated=templated, named=named)
+            file = SourceFile(path, _content(path, walked), namespace=namespace, templated=templated, named=named)
         except (OSError, Unreadable) as error:
             file = SourceFile(path, b"", namespace=namespace, templated=templated, named=named)
             cause, help = (error.strerror, _MAKE_READABLE) if isinstance(error, OSError) else (error.cause, error.help)
@@ -93,12 +95,12 @@ def embedded_in(manifests: list[Manifest] | tuple[Manifest, ...]) -> list[Manife
     return [inner for holder in holders for inner in embedded_manifests(holder)]
 
 
-def _content(path: str, named: bool) -> bytes:
+def _content(path: str, walked: bool) -> bytes:
     """Without `open`'s buffering, which is most of the cost of a small file. Raises Unreadable for an oversized one."""
     descriptor = os.open(path, _OPEN_FLAGS)
     try:
         raw = os.read(descriptor, _FIRST_READ)
-        if len(raw) < _FIRST_READ and not named:
+        if len(raw) < _FIRST_READ and walked:
             return raw  # only a pipe or a device gives less than it has, and no folder's walk yields those
         while more := os.read(descriptor, max(len(raw), _FIRST_READ)):
             if max(len(raw) + len(more), os.fstat(descriptor).st_size) > MAX_BYTES:

@@ -1,6 +1,8 @@
 """What is read, and what the project is."""
 
 import json
+import os
+from stat import S_ISFIFO
 
 import pytest
 import yaml
@@ -144,3 +146,15 @@ def test_fail_on_unknown_fails_on_what_was_not_judged(tmp_path):
     assert quiet.exit_code == 0
     assert "LocalQueue" in quiet.stdout and "kqlint snapshot" in quiet.stdout and "Kueue 0." in quiet.stdout
     assert run("check", "--fail-on=unknown", folder=tmp_path).exit_code == 1
+
+
+def test_a_pipe_given_as_context_is_read_to_its_end(tmp_path, monkeypatch):
+    reading, writing = os.pipe()
+    os.write(writing, queues(gpus=2).encode())
+    os.close(writing)
+    read = os.read
+    # As from a program that is still writing.
+    monkeypatch.setattr(os, "read", lambda file, size: read(file, 100 if S_ISFIFO(os.fstat(file).st_mode) else size))
+    report = check_project(tmp_path, {"job.yaml": job(4)}, "job.yaml", context=(f"/dev/fd/{reading}",))
+    os.close(reading)
+    assert said(report) == [too_big()]
