@@ -28,10 +28,12 @@ def runs_on_every_flavor(demands: Sequence[Demand], pod_sets: Sequence[PodSet], 
         others = _other_flavors(charge, choices[0], bid, batch.flavors)
         if others is None or (len(demands) > 1 and not has_ample_room(demand, pods)):
             return False
-        if others and not _only_flavors_steer(pod_set.pod, bid):
+        if not others:
+            continue
+        if not _only_flavors_steer(pod_set.pod, bid):
             return False
-        in_menu = [offer.name for offer in choices[0].offers] if others else []
-        kept = [read_flavor(each) for each in batch.flavors if others and each.name not in in_menu]
+        in_menu = [offer.name for offer in choices[0].offers]
+        kept = [read_flavor(each) for each in batch.flavors if each.name not in in_menu]
         for other in others:
             moved = _on_flavors(demand, pod_set.pod, [*kept, other], nodes)
             if moved is None or not has_ample_room(moved, pods):
@@ -44,14 +46,14 @@ def _other_flavors(charge: Charge, menu: Menu, bid: Bid, given: tuple[Manifest, 
     others: list[Flavor] = []
     pod_set = charge.pod_set
     fewest = pod_set.size if pod_set.min_size is None else pod_set.min_size
+    least = {name: each * fewest for name, each in charge.charge.items()}
     for offer in menu.offers:
         if offer.topological or not offer.flavor:
             return None
-        is_new = offer.flavor.manifest not in given
-        if is_new and not mismatch(charge, offer, menu, topology_on=bid.topology_on, topology_only=False):
-            others += (
-                () if offer.lacks({name: each * fewest for name, each in charge.charge.items()}) else (offer.flavor,)
-            )
+        if offer.flavor.manifest in given or offer.lacks(least):
+            continue
+        if not mismatch(charge, offer, menu, topology_on=bid.topology_on, topology_only=False):
+            others.append(offer.flavor)
     return others
 
 

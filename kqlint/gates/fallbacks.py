@@ -44,7 +44,7 @@ def _fallbacks(batches: Sequence[Batch], bid: Bid, job: Job) -> Iterator[tuple[M
             later = [flavor for batch in moved for flavor in batch.flavors if flavor.name in names]
             if not later or admission.elsewhere:
                 break
-            stored = [batch.with_pod(mutate_pod(batch.pod, bid.view, made=True).pod) for batch in moved]
+            stored = [batch._replace(pod=mutate_pod(batch.pod, bid.view, made=True).pod) for batch in moved]
             yield full[0], later[0], schedule(stored, bid.view)
             full += dict.fromkeys(later)
 

@@ -46,7 +46,7 @@ def make_pods(
         if batch.size > 0:
             pod, said = stored_pod(batch.pod, arrival, reception, view)
             notes += said
-            made += [] if said and is_stopped(said) else [batch.with_pod(pod)]
+            made += [] if said and is_stopped(said) else [batch._replace(pod=pod)]
     if made and not is_bare:
         room = quota_room(made, view)
         if room.notes:

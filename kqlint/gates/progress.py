@@ -41,10 +41,12 @@ class Progress:
 
     def some_pass(self, notes: Notes, through: int, otherwise: Outcome) -> None:
         """`through` pods get past a gate. What stops the others is an error only if none is left in the end."""
-        if through and notes:
+        if not notes:
+            return
+        if through:
             self._losses += notes if is_stopped(notes) else ()
             self._notes += (note.as_warning() if isinstance(note, Reason) else note for note in notes)
-        elif notes:
+        else:
             self.passes(notes, otherwise)
 
     def admitted(self, admission: Admission) -> Admission | None:

@@ -44,9 +44,6 @@ class Batch(NamedTuple):
     flavors: tuple[Manifest, ...] = ()
     stuck: Reason | None = None
 
-    def with_pod(self, pod: Pod) -> "Batch":
-        return Batch(self.name, self.size, pod, self.size_at, self.flavors, self.stuck)
-
 
 class Verdict(NamedTuple):
     """`queued` says that Kueue makes a Workload for it, and is None for an object that has no pods."""

@@ -12,7 +12,7 @@ from kqlint.text.values import Fields, KeyPath, Span, dig
 
 T = TypeVar("T")
 
-# Spots are made by the million, and this is twice as fast as calling the class.
+# Spots are made by the million, and this spares each a call of Python code.
 _new = tuple.__new__
 
 

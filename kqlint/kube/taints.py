@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from kqlint.kube.selectors import may_equal
-from kqlint.text.values import Fields, Placeholder
+from kqlint.text.values import Fields
 
 _BLOCKING_EFFECTS = ("NoSchedule", "NoExecute")
 
@@ -11,10 +11,10 @@ _BLOCKING_EFFECTS = ("NoSchedule", "NoExecute")
 def tolerates(toleration: Fields, taint: Fields) -> bool:
     for field in ("key", "effect"):
         wanted = toleration.get(field)
-        if wanted and wanted != taint.get(field) and not may_equal(wanted, taint.get(field)):
+        if wanted and not may_equal(wanted, taint.get(field)):
             return False
     operator = toleration.get("operator") or "Equal"
-    if operator == "Exists" or type(operator) is Placeholder:
+    if may_equal(operator, "Exists"):
         return True
     return operator == "Equal" and may_equal(toleration.get("value", ""), taint.get("value", ""))
 

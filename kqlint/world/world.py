@@ -23,7 +23,7 @@ from kqlint.world.alternatives import kindest
 from kqlint.world.choices import Choices, Memory
 from kqlint.world.cohorts import Cohorts
 from kqlint.world.evidence import Wanted
-from kqlint.world.homes import Home
+from kqlint.world.homes import Home, home_of
 from kqlint.world.index import Index, known_namespace, may_be_in
 from kqlint.world.settings import settings_of
 from kqlint.world.targets import Targets
@@ -152,8 +152,7 @@ class World:
 
     def _home(self, asker: Manifest) -> Home:
         """An object that a gate made up, such as a CronJob's Job, sits where the object under test does."""
-        home: Home = asker.derived.get(Home, self._subject_home)
-        return home
+        return home_of(asker) or self._subject_home
 
     def _choose(self, home: Home, candidates: Sequence[Manifest], anywhere: bool = False) -> Manifest | None:
         nearest = self.index.nearest(home, candidates)

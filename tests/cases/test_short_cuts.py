@@ -10,7 +10,7 @@ from tools.agreement import RECORDED
 SHORT_CUTS = (
     "kqlint.gates.fallbacks.runs_on_every_flavor",
     "kqlint.gates.schedule.place.has_ample_room",
-    "kqlint.gates.admit.namespaces._has_every_label",
+    "kqlint.gates.admit.namespaces.selects",
     "kqlint.gates.apply.builtin_kinds.resources._are_plainly_fine",
 )
 FOLDERS = sorted(each for each in Path(__file__).parent.iterdir() if any(each.glob("*.yaml")))

@@ -150,7 +150,7 @@ def _rounds(bid: Bid, first: Attempt, notes: list[Note]) -> tuple[Round, ...]:
         for note in _remarks(bid, attempt, times):
             notes += () if note in notes else (note,)
     offers = (entry for each, _ in fitted for grant in each.grants for entry in grant.offers.items())
-    if not bid.state.flavors_in_view and any(_is_guessed(offer, bid.state.menu_of[name]) for name, offer in offers):
+    if any(_is_guessed(offer, bid.state.menu_of[name]) for name, offer in offers):
         return ()
     return tuple([Round(_assignments(attempt), times) for attempt, times in fitted])
 

@@ -6,7 +6,7 @@ from kqlint.gates.view import View
 from kqlint.kube.labels import NAMESPACE_NAME
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.reasons import Gap, Notes, Reason
-from kqlint.kube.selectors import meets
+from kqlint.kube.selectors import meets, selects
 from kqlint.model.queues import ClusterQueue
 from kqlint.text.values import Fields
 
@@ -24,7 +24,7 @@ def namespace_notes(queue: ClusterQueue, resident: Manifest, view: View) -> Note
     if not queue.namespace_selector:
         return ()
     found = view.namespace_labels(resident)
-    if not isinstance(found, Gap) and _has_every_label(queue.namespace_selector, found):
+    if not isinstance(found, Gap) and selects(queue.namespace_selector, found):
         return ()
     name = {NAMESPACE_NAME: resident.namespace} if resident.namespace else {}
     labels = name if isinstance(found, Gap) else found
@@ -35,11 +35,6 @@ def namespace_notes(queue: ClusterQueue, resident: Manifest, view: View) -> Note
         elif not meets(requirement, labels):
             return (_not_selected(requirement, at, labels),)
     return gaps
-
-
-def _has_every_label(selector: Fields, labels: dict[str, str]) -> bool:
-    """The usual case, which needs no closer look."""
-    return "matchExpressions" not in selector and selector.get("matchLabels", {}).items() <= labels.items()
 
 
 def _requirements(selector: Spot) -> Iterator[tuple[Fields, Spot]]:

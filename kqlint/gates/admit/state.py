@@ -52,8 +52,7 @@ class QueueState(NamedTuple):
     """A ClusterQueue is active unless `notes` hold a stopper.
 
     On one that is `topology_only`, every pod is placed by topology, whether it asks to be or not. `elsewhere` are the
-    flavors whose pods are not for the nodes in view. `flavors_in_view` takes in their Topologies, and `quotas_in_view`
-    what can be borrowed.
+    flavors whose pods are not for the nodes in view. `quotas_in_view` takes in what can be borrowed.
     """
 
     queue: ClusterQueue
@@ -62,7 +61,6 @@ class QueueState(NamedTuple):
     menu_of: dict[str, Menu]
     topology_only: bool
     elsewhere: frozenset[str]
-    flavors_in_view: bool
     quotas_in_view: bool
 
 
@@ -112,11 +110,8 @@ def queue_state(cluster_queue: Manifest, view: View) -> QueueState:
     offers = [each for menu in menus for each in menu.offers]
     topology_only = topology_on and not queue.has_unknown_quotas and all(each.topological for each in offers)
     menu_of = {resource: menu for menu in menus for resource in menu.resources}
-    flavors_in_view = all(each.flavor and (each.topology or not each.topological) for each in offers)
     quotas_in_view = all(map(_has_known_quotas, menus))
-    return QueueState(
-        queue, _once_each(notes), menus, menu_of, topology_only, elsewhere, flavors_in_view, quotas_in_view
-    )
+    return QueueState(queue, _once_each(notes), menus, menu_of, topology_only, elsewhere, quotas_in_view)
 
 
 def _has_known_quotas(menu: Menu) -> bool:

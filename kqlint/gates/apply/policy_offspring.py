@@ -5,6 +5,7 @@ from typing import Any
 
 from kqlint.gates.apply.builtin_kinds.jobs import NAME_LABELS, UID_LABELS
 from kqlint.gates.apply.server_defaults import as_stored
+from kqlint.kube.labels import JOB_INDEX
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap
@@ -17,7 +18,6 @@ from kqlint.text.values import Fields, KeyPath, dig
 
 SET_BY_CONTROLLER = Unknown(Gap("a policy reads a value that a controller chooses"))
 
-_INDEX = "batch.kubernetes.io/job-completion-index"
 _JOB = (*NAME_LABELS, *UID_LABELS)
 _STATEFUL_SET = ("controller-revision-hash", "statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index")
 _JOB_SET = tuple(
@@ -138,7 +138,7 @@ def _made_metadata(pod: Pod) -> Fields:
         metadata["finalizers"] = [*metadata.get("finalizers", ()), "batch.kubernetes.io/job-tracking"]
         mode = Spot(pod.written.manifest, pod.written.path[:-1]).at("completionMode").value
         if mode == "Indexed" or (mode is None and owner.role in ("JobSet", "TrainJob")):
-            metadata = _with_unknown(_with_unknown(metadata, "labels", (_INDEX,)), "annotations", (_INDEX,))
+            metadata = _with_unknown(_with_unknown(metadata, "labels", (JOB_INDEX,)), "annotations", (JOB_INDEX,))
     return metadata
 
 

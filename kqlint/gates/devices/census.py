@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from kqlint.gates.devices.capacity import granted
 from kqlint.gates.devices.faults import selector_failure
 from kqlint.gates.devices.inventory import Device, Failure, inventory
-from kqlint.gates.devices.requests import Choice, Claim, entries, find_class, selectors_of
+from kqlint.gates.devices.requests import SELECTOR_HELP, Choice, Claim, entries, find_class, selectors_of
 from kqlint.gates.view import View
 from kqlint.kube.manifest import Manifest, Spot
 from kqlint.kube.quantity import ONE, round_up
@@ -103,9 +103,7 @@ class Census(NamedTuple):
         at = choice.selectors[0] if choice.selectors else choice.at.at("deviceClassName")
         if matching:
             return Reason("too-few-devices", message, choice.at.at("count"), f"ask for at most {matching}", (at,))
-        return Reason(
-            "no-matching-device", message, at, "make it match what `kubectl get resourceslices -o yaml` shows"
-        )
+        return Reason("no-matching-device", message, at, SELECTOR_HELP)
 
 
 def _counter_amounts(devices: Iterable[Device], name: str) -> list[int]:

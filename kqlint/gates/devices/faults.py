@@ -8,7 +8,14 @@ from kqlint.gates.devices.claims import Host, PodClaims
 from kqlint.gates.devices.inventory import Device, Failure, Reach
 from kqlint.gates.devices.ledger import MOST_PODS_PER_CLAIM
 from kqlint.gates.devices.namespace_quota import Allowance
-from kqlint.gates.devices.requests import MOST_DEVICES_PER_CLAIM, Choice, Claim, Constraint, said_of_claim
+from kqlint.gates.devices.requests import (
+    MOST_DEVICES_PER_CLAIM,
+    SELECTOR_HELP,
+    Choice,
+    Claim,
+    Constraint,
+    said_of_claim,
+)
 from kqlint.gates.verdict import Batch
 from kqlint.kube.manifest import Spot
 from kqlint.kube.reasons import Reason
@@ -143,9 +150,7 @@ def _unmet_choice(pod: PodClaims, choice: Choice, sites: Sequence[_Site], openin
         before, devices = len(devices), [each for each in devices if each.passes((selector,)) is True]
         if not devices:
             message = f"{start}, and its selector matches none of the {before} that it can reach"
-            return Reason(
-                "no-matching-device", message, selector, "make it match what `kubectl get resourceslices -o yaml` shows"
-            )
+            return Reason("no-matching-device", message, selector, SELECTOR_HELP)
     example = devices[0]
     if not (devices := [each for each in devices if consumption(choice, each) is not None]):
         asked = listed(f"{size} of {name}" for name, size in (choice.at.at("capacity", "requests").value or {}).items())

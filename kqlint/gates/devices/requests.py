@@ -13,6 +13,7 @@ from kqlint.text.values import Fields, Placeholder
 from kqlint.text.words import plural
 
 MOST_DEVICES_PER_CLAIM = 32
+SELECTOR_HELP = "make it match what `kubectl get resourceslices -o yaml` shows"
 TEMPLATE = "ResourceClaimTemplate"
 
 _REFERENCES = {"resourceClaimTemplateName": TEMPLATE, "resourceClaimName": "ResourceClaim"}

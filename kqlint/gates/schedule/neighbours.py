@@ -6,7 +6,7 @@ from typing import Literal
 from kqlint.gates.schedule.controller_labels import labels_when_made
 from kqlint.gates.schedule.demand import Demand
 from kqlint.gates.view import View
-from kqlint.kube.labels import NAMESPACE_NAME
+from kqlint.kube.labels import JOB_INDEX, NAMESPACE_NAME
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import selects
@@ -15,7 +15,7 @@ from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 # Controllers give these labels values that differ among the pods of one template.
-_PER_POD_LABELS = ("batch.kubernetes.io/job-completion-index", "apps.kubernetes.io/", "statefulset.kubernetes.io/")
+_PER_POD_LABELS = (JOB_INDEX, "apps.kubernetes.io/", "statefulset.kubernetes.io/")
 _OPERATORS_LABELS = ("jobset.sigs.k8s.io/", "leaderworkerset.sigs.k8s.io/", "training.kubeflow.org/", "ray.io/")
 
 _OTHER_PODS = Gap("a required pod affinity may be met by pods of other workloads, which were not looked at")

@@ -106,11 +106,12 @@ def shape(*across: Rule, required: str = "", **by_field: Rule) -> Rule:
 
     def check_shape(fields: Fields, path: KeyPath, check: Check) -> None:
         for name in needed:
-            if not fields.get(name) and fields.get(name) in _BLANK:
+            if fields.get(name) in _BLANK:
                 check.require((*path, name))
         for name, value in fields.items():
-            if name in by_field and (value or value != "" or type(by_field[name]) is even_if_empty):
-                by_field[name](value, path + (name,), check)  # noqa: RUF005 (twice as fast)
+            rule = by_field.get(name)
+            if rule and (value != "" or type(rule) is even_if_empty):
+                rule(value, (*path, name), check)
         for rule in across:
             rule(fields, path, check)
 
