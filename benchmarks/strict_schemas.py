@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from kqlint.bundled import SCHEMAS
-from kqlint.kube.schema_files import definitions, releases_of
+from kqlint.kube.schema.files import definitions, releases_of
 from kqlint.text.values import Fields
 
 LOCATION = "{{.ResourceKind}}_{{.ResourceAPIVersion}}.json"

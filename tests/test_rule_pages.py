@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from kqlint.bundled import rule_ids
-from kqlint.rules.registry import read_rule
+from kqlint.findings.rules import read_rule
 from tests.support import ROOT, run, write_files
 
 MARK = "# <- here"

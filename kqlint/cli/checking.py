@@ -86,7 +86,7 @@ def _fails(report: Report, fail_on: str) -> bool:
 
 def _write_baseline(report: Report, request: CheckRequest) -> str:
     """A run on a part of the project adds to the baseline: it cannot tell which other entries still hold."""
-    from kqlint.rules.baseline import DEFAULT_NAME, entries_for, read_baseline, write_baseline
+    from kqlint.findings.baseline import DEFAULT_NAME, entries_for, read_baseline, write_baseline
 
     given, options = request.baseline, request.options
     is_partial = options.paths or options.cluster or request.select or request.ignore

@@ -7,8 +7,8 @@ import click
 from kqlint.bundled import rule_ids
 from kqlint.cli.options import format_option, output_option
 from kqlint.cli.output import emit
+from kqlint.findings.rules import all_rules, read_rule
 from kqlint.report.rule_pages import render_page, render_rule_list, render_rules_json
-from kqlint.rules.registry import all_rules, read_rule
 
 
 def _complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:

@@ -7,16 +7,16 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import cast
 
+from kqlint.engine.results import Tally, tally_parts
+from kqlint.engine.session import Survey, TargetUsed, surveys, weight
 from kqlint.engine.silencing import IgnoreComments
-from kqlint.engine.survey import Survey, TargetUsed, surveys, weight
-from kqlint.engine.tally import Tally, tally_parts
 from kqlint.engine.workers import Progress, in_parallel
+from kqlint.findings.finding import Finding, finding_of
+from kqlint.findings.fingerprints import with_fingerprints
+from kqlint.findings.merging import merged
 from kqlint.kube.reasons import Severity
 from kqlint.records import NamedTuple
-from kqlint.rules.findings import Finding, finding_of
-from kqlint.rules.fingerprints import with_fingerprints
-from kqlint.rules.merging import merged
-from kqlint.sources.config import Config
+from kqlint.sources.config.settings import Config
 from kqlint.sources.options import Options
 
 
@@ -49,7 +49,7 @@ def run_check(
 ) -> Report:
     """No baseline is applied yet: see `without_baselined`."""
     if select or ignore:
-        from kqlint.rules.registry import require_rules
+        from kqlint.findings.rules import require_rules
 
         require_rules([*select, *ignore])
     total = Tally()
@@ -83,7 +83,7 @@ def without_baselined(report: Report, baseline: str | None = None) -> Report:
     paths = [baseline] if baseline else report.baselines
     if not paths:
         return report
-    from kqlint.rules.baseline import read_baseline
+    from kqlint.findings.baseline import read_baseline
 
     accepted = {entry["fingerprint"] for path in paths for entry in read_baseline(path)}
     fresh = tuple(finding for finding in report.findings if finding.fingerprint not in accepted)

@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Literal, TypeVar, get_args
 
-from kqlint.engine.census import errors, not_judged
+from kqlint.cluster.kueue.admission.outline import STOPPED_AT, Share, lacks_only_nodes
+from kqlint.cluster.pipeline.updates import refused_edits
+from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.engine.check import NotJudged
+from kqlint.engine.inventory import errors, not_judged
+from kqlint.engine.session import TargetUsed
 from kqlint.engine.sides import Judged, Pair, Side, paired, side_after, side_before
-from kqlint.engine.survey import TargetUsed
 from kqlint.engine.workers import Progress
-from kqlint.gates.admit.outline import STOPPED_AT, Share, lacks_only_nodes
-from kqlint.gates.apply.updates import refused_edits
-from kqlint.gates.verdict import Outcome, Verdict
+from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
+from kqlint.findings.merging import merged
 from kqlint.kube.reasons import Gate, Reason, stoppers
 from kqlint.records import NamedTuple
-from kqlint.rules.findings import Finding, ObjectName, finding_of, shown_path
-from kqlint.rules.merging import merged
+from kqlint.resolve.deletions import Deleted, WorldAfter
+from kqlint.sources.files.revision import Revision, copy_of
 from kqlint.sources.options import Options
-from kqlint.sources.revision import Revision, copy_of
 from kqlint.sources.scope import project_config, whole_scope
 from kqlint.text.values import show_path
-from kqlint.world.deletions import Deleted, WorldAfter
 
 Direction = Literal["worse", "better", "neither"]
 _PARTIAL, _HELD, _BROKEN = 1, 2, 3

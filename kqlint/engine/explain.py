@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from kqlint.engine.survey import Part, Survey, TargetUsed, surveys, weight
+from kqlint.cluster.verdict import Assignment, Outcome, Verdict
+from kqlint.engine.session import Part, Survey, TargetUsed, surveys, weight
 from kqlint.engine.workers import Progress, in_parallel
-from kqlint.gates.verdict import Assignment, Outcome, Verdict
+from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Gap, Reason, Step
 from kqlint.records import NamedTuple
-from kqlint.rules.findings import Finding, ObjectName, finding_of, shown_path
 from kqlint.sources.options import Options
 
 

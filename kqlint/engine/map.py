@@ -6,12 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from kqlint.engine.census import Census, censuses, errors, not_judged
-from kqlint.engine.check import NotJudged
-from kqlint.engine.explain import Explained, explained
-from kqlint.engine.survey import TargetUsed
-from kqlint.engine.workers import Progress
-from kqlint.gates.admit.outline import (
+from kqlint.cluster.kueue.admission.outline import (
     COHORT_MEMBERS,
     QUEUE_KINDS,
     STOPPED_AT,
@@ -21,12 +16,17 @@ from kqlint.gates.admit.outline import (
     outline,
     queue_above,
 )
+from kqlint.engine.check import NotJudged
+from kqlint.engine.explain import Explained, explained
+from kqlint.engine.inventory import Census, censuses, errors, not_judged
+from kqlint.engine.session import TargetUsed
+from kqlint.engine.workers import Progress
+from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
 from kqlint.model.queues import read_flavor
 from kqlint.records import NamedTuple
-from kqlint.rules.findings import Finding, ObjectName, finding_of, shown_path
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 

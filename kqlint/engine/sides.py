@@ -6,23 +6,23 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
-from kqlint.engine.census import Census, censuses, errors, take_census
-from kqlint.engine.survey import TargetUsed
+from kqlint.cluster.kueue.admission.outline import COHORT_MEMBERS, Outline, outline
+from kqlint.cluster.verdict import Verdict
+from kqlint.engine.inventory import Census, censuses, errors, take_census
+from kqlint.engine.session import TargetUsed
 from kqlint.engine.workers import Progress
 from kqlint.errors import CannotRun
-from kqlint.gates.admit.outline import COHORT_MEMBERS, Outline, outline
-from kqlint.gates.verdict import Verdict
+from kqlint.findings.finding import ObjectName, shown_path
 from kqlint.kube.kinds import LOOKED_UP_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
 from kqlint.records import NamedTuple
-from kqlint.rules.findings import ObjectName, shown_path
+from kqlint.resolve.deletions import Deleted, WorldAfter
+from kqlint.resolve.resolver import World
+from kqlint.sources.files.revision import Revision
 from kqlint.sources.options import Options
-from kqlint.sources.revision import Revision
 from kqlint.sources.scope import project_config
 from kqlint.text.values import Placeholder
-from kqlint.world.deletions import Deleted, WorldAfter
-from kqlint.world.world import World
 
 # Turns a path of a side into the working tree's.
 Rebase = Callable[[str], str]

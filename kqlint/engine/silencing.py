@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from kqlint.engine.survey import Survey
-from kqlint.engine.tally import Tally
-from kqlint.rules.findings import Finding, finding_of
-from kqlint.sources.config import Config
-from kqlint.sources.files import is_within
+from kqlint.engine.results import Tally
+from kqlint.engine.session import Survey
+from kqlint.findings.finding import Finding, finding_of
+from kqlint.sources.config.settings import Config
+from kqlint.sources.files.listing import is_within
 
 if TYPE_CHECKING:
-    from kqlint.rules.ignores import Ignore
+    from kqlint.findings.ignores import Ignore
 
 
 class IgnoreComments:
@@ -33,7 +33,7 @@ class IgnoreComments:
         files = [file for file in (*project.files, *project.inputs) if file.path in wanted and b"kqlint:" in file.raw]
         if not files:
             return tally.findings
-        from kqlint.rules.ignores import read_ignores
+        from kqlint.findings.ignores import read_ignores
 
         by_file = {file.path: [*read_ignores(file.path, file.raw.decode("utf-8-sig", "replace"))] for file in files}
         self._asked.update(ignore for path in reported for ignore in by_file.get(path, ()))
@@ -48,7 +48,7 @@ class IgnoreComments:
     def idle(self) -> list[Finding]:
         if not self._asked:
             return []
-        from kqlint.rules.ignores import idle_ignore
+        from kqlint.findings.ignores import idle_ignore
 
         faults = ((ignore.file, idle_ignore(ignore)) for ignore in self._asked - self._used)
         return [finding_of(fault) for file, fault in faults if fault.rule != "unused-ignore" or self._saw_all_of(file)]

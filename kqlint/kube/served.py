@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from kqlint.kube.kinds import KUEUE_GROUP
-from kqlint.kube.schema_files import read_json
+from kqlint.kube.schema.files import read_json
 from kqlint.kube.target import Target, Version
 from kqlint.kube.versions import parse_version
 from kqlint.records import NamedTuple

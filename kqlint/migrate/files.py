@@ -7,7 +7,7 @@ import tempfile
 from contextlib import suppress
 
 from kqlint.errors import CannotRun
-from kqlint.sources.files import is_within
+from kqlint.sources.files.listing import is_within
 from kqlint.text.decode import Decoded
 from kqlint.text.problems import MAX_BYTES, too_large
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 
 from kqlint.engine.check import Report, run_check
 from kqlint.errors import CannotRun
+from kqlint.findings.finding import Finding
 from kqlint.migrate.files import leads_outside, read_bytes, rewrite
 from kqlint.migrate.fixes import apply_fixes
-from kqlint.rules.findings import Finding
-from kqlint.sources.files import KUSTOMIZATION_NAMES
+from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
 from kqlint.sources.options import Options
 from kqlint.sources.scope import Scope, project_config, whole_scope
 from kqlint.text.decode import decode

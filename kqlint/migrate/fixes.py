@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from kqlint.findings.finding import Edit as Placed
 from kqlint.kube.reasons import Fix
 from kqlint.migrate.editor import Editor
-from kqlint.rules.findings import Edit as Placed
 from kqlint.text.edits import Edit
 from kqlint.text.read import Document, read_documents
 from kqlint.text.spans import written_scalar

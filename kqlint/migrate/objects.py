@@ -2,7 +2,7 @@
 
 import re
 
-from kqlint.gates.apply.validate import validate
+from kqlint.cluster.pipeline.validation import validate
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.manifest import Location, Manifest
 from kqlint.kube.reasons import Reason, stoppers

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from kqlint.migrate.patches import kind_selected
-from kqlint.sources.files import KUSTOMIZATION_NAMES
+from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
 from kqlint.text.read import Document, read_documents
 from kqlint.text.values import dig
 

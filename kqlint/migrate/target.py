@@ -7,7 +7,7 @@ from kqlint.errors import CannotRun
 from kqlint.kube.target import DEFAULT_KUEUE, Target, Version, show_version
 from kqlint.kube.versions import kueue_pins, target_fault
 from kqlint.records import NamedTuple
-from kqlint.sources.config import Config
+from kqlint.sources.config.settings import Config
 
 FIRST_WITH_V1BETA2: Version = (0, 15)
 

@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable
 
 from kqlint.engine.check import Report
-from kqlint.rules.findings import SEVERITIES, Finding
-from kqlint.sources.files import nearest_with
+from kqlint.findings.finding import SEVERITIES, Finding
+from kqlint.sources.files.listing import nearest_with
 from kqlint.sources.origin import STDIN
 
 

@@ -1,7 +1,7 @@
 """`diff` as JSON. Fields may be added; none is taken away or changed."""
 
+from kqlint.cluster.kueue.admission.outline import Share
 from kqlint.engine.diff import Difference, Seat, Subject
-from kqlint.gates.admit.outline import Share
 from kqlint.kube.quantity import show_quantity
 from kqlint.report.json_format import brief_fields, dumped, name_fields, target_fields
 from kqlint.report.style import Paint

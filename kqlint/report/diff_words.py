@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kqlint.engine.diff import DeletedReference, Difference, ImmutableEdit, Move, Seat, Subject, VerdictChange
+from kqlint.findings.finding import Finding
 from kqlint.kube.quantity import show_quantity
 from kqlint.records import NamedTuple
-from kqlint.rules.findings import Finding
 from kqlint.text.words import listed, plural
 
 QUOTA_HEADINGS = ("queue", "flavor", "resource", "guaranteed", "reachable")

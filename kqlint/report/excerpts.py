@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from kqlint.findings.finding import Finding, Place
 from kqlint.report.style import Paint, printable
-from kqlint.rules.findings import Finding, Place
 from kqlint.text.words import listed
 
 _WIDEST = 120

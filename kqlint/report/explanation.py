@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kqlint.engine.explain import Explained, Explanation
+from kqlint.findings.finding import Finding
 from kqlint.report.style import Paint
 from kqlint.report.summary import target_lines
 from kqlint.report.text import concise_line
-from kqlint.rules.findings import Finding
 from kqlint.text.words import plural
 
 OUTCOME_STYLES = {"ok": "good", "partial": "warning", "unknown": "note"}

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from kqlint.engine.check import Report
+from kqlint.findings.finding import SEVERITIES, Finding
 from kqlint.report.ci import repository_paths
 from kqlint.report.excerpts import footnotes
 from kqlint.report.style import Paint, printable
 from kqlint.report.text import render_text
-from kqlint.rules.findings import SEVERITIES, Finding
 from kqlint.sources.origin import STDIN
 from kqlint.text.words import plural
 

@@ -6,11 +6,11 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from kqlint.engine.survey import TargetUsed
+from kqlint.engine.session import TargetUsed
+from kqlint.findings.finding import SEVERITIES, Finding, ObjectName
 from kqlint.kube.target import show_version
 from kqlint.kube.versions import unsupported_pair
 from kqlint.report.style import Paint
-from kqlint.rules.findings import SEVERITIES, Finding, ObjectName
 from kqlint.text.values import Fields
 
 if TYPE_CHECKING:

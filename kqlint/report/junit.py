@@ -5,11 +5,11 @@ from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from kqlint.engine.check import Report
+from kqlint.findings.finding import Finding
 from kqlint.report.ci import repository_paths, worst_first
 from kqlint.report.excerpts import finding_lines
 from kqlint.report.style import Paint, printable
 from kqlint.report.summary import summary_lines
-from kqlint.rules.findings import Finding
 from kqlint.text.words import plural
 
 # All that XML forbids and `printable` lets through.

@@ -8,16 +8,16 @@ from collections import Counter
 from hashlib import sha256
 from typing import get_args
 
+from kqlint.cluster.kueue.admission.outline import STOPPED_AT, Share
 from kqlint.engine.explain import Explained
 from kqlint.engine.map import Node, QueueMap
-from kqlint.gates.admit.outline import STOPPED_AT, Share
+from kqlint.findings.finding import Finding
 from kqlint.kube.reasons import Gate
 from kqlint.kube.requests import is_extended
 from kqlint.report.excerpts import finding_lines
 from kqlint.report.map_words import Bar, Bars, amount, bars, seat_words, shown_shares, state_words, tone
 from kqlint.report.style import Paint, printable
 from kqlint.report.summary import target_lines
-from kqlint.rules.findings import Finding
 from kqlint.text.values import Fields
 
 _PAGE = os.path.join(os.path.dirname(__file__), "page")

@@ -1,7 +1,7 @@
 """`map` as JSON. Fields may be added; none is taken away or changed."""
 
+from kqlint.cluster.kueue.admission.outline import Share
 from kqlint.engine.map import Node, QueueMap
-from kqlint.gates.admit.outline import Share
 from kqlint.kube.quantity import show_quantity
 from kqlint.report.json_format import brief_fields, dumped, explained_fields, name_fields, target_fields
 from kqlint.report.style import Paint

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from kqlint.cluster.kueue.admission.outline import Share
 from kqlint.engine.map import Node, QueueMap
-from kqlint.gates.admit.outline import Share
 from kqlint.report.map_words import (
     Bars,
     amount,

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from kqlint.cluster.kueue.admission.outline import Share
 from kqlint.engine.map import Node, QueueMap, descend
-from kqlint.gates.admit.outline import Share
 from kqlint.kube.quantity import show_quantity
 from kqlint.records import NamedTuple
 from kqlint.text.words import listed, plural

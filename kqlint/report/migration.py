@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 
+from kqlint.findings.finding import shown_path
 from kqlint.kube.target import show_version
 from kqlint.migrate.run import FileMigration, Migration
 from kqlint.report.style import Paint
-from kqlint.rules.findings import shown_path
 from kqlint.text.words import plural
 
 _DIFF_STYLES = {"+": "good", "-": "error", "@": "frame"}

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from kqlint.findings.rules import Rule
 from kqlint.report.json_format import dumped
 from kqlint.report.style import Paint
-from kqlint.rules.registry import Rule
 
 _HEADINGS = {
     "apply": "Apply: the API server refuses it, or warns of it",

@@ -9,11 +9,11 @@ from urllib.parse import quote
 import kqlint
 from kqlint.bundled import rule_ids
 from kqlint.engine.check import Report
+from kqlint.findings.finding import Finding, Place
+from kqlint.findings.rules import Rule, read_rule
 from kqlint.report.ci import repository_paths, worst_first
 from kqlint.report.excerpts import footnotes
 from kqlint.report.style import Paint, printable
-from kqlint.rules.findings import Finding, Place
-from kqlint.rules.registry import Rule, read_rule
 from kqlint.text.values import Fields
 from kqlint.text.words import plural
 

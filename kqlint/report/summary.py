@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from kqlint.engine.check import NotJudged, Report
-from kqlint.engine.survey import TargetUsed
+from kqlint.engine.session import TargetUsed
+from kqlint.findings.finding import SEVERITIES
 from kqlint.kube.target import show_version
 from kqlint.kube.versions import unsupported_pair
 from kqlint.report.style import Paint
-from kqlint.rules.findings import SEVERITIES
 from kqlint.text.words import listed, plural
 
 _MOST_GAPS = 12

@@ -1,9 +1,9 @@
 """`check` for people: with excerpts, or one line a finding."""
 
 from kqlint.engine.check import Report
+from kqlint.findings.finding import Finding
 from kqlint.report.style import Paint
 from kqlint.report.summary import summary_lines
-from kqlint.rules.findings import Finding
 
 
 def render_text(report: Report, paint: Paint) -> str:

@@ -8,8 +8,8 @@ from typing import Any
 from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
-from kqlint.sources.files import KUSTOMIZATION_NAMES
-from kqlint.sources.source_file import SourceFile
+from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
+from kqlint.sources.files.source_file import SourceFile
 from kqlint.text.values import dig
 
 FRAGMENT = Gap(

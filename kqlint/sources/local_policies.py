@@ -7,8 +7,8 @@ from kqlint.bundled import RULES
 from kqlint.errors import CannotRun
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Reason
-from kqlint.sources.files import discover
-from kqlint.sources.source_file import SourceFile
+from kqlint.sources.files.listing import discover
+from kqlint.sources.files.source_file import SourceFile
 from kqlint.text.words import listed
 
 _READY = os.path.join(RULES, "policies")

@@ -9,13 +9,13 @@ from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
 from kqlint.records import NamedTuple
-from kqlint.sources.build import Build, Builds, Needs
-from kqlint.sources.files import KUSTOMIZATION_NAMES
+from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
+from kqlint.sources.files.source_file import SourceFile, embedded_in
 from kqlint.sources.fragments import FRAGMENT, fragments
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
+from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.scope import Scope
-from kqlint.sources.source_file import SourceFile, embedded_in
 
 if TYPE_CHECKING:
     from kqlint.sources.snapshot.read import Snapshot
@@ -86,7 +86,7 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
     charts = [os.path.dirname(path) for path, name in names if name == "Chart.yaml"]
     if not kustomizations and not charts:
         return Builds()
-    from kqlint.sources.inputs import job_namespaces
+    from kqlint.sources.renderers.inputs import job_namespaces
 
     also = _kinds_that_matter(scope, options)
     telling = LOOKED_UP_KINDS if also else LOOKED_UP_KINDS - _IN_EVERY_APPLICATION
@@ -102,11 +102,11 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
     needs = Needs(wanted, also, namespaces, namespace, not options.closed_world)
     parts = []
     if charts:
-        from kqlint.sources.helm.render import render_charts
+        from kqlint.sources.renderers.helm.render import render_charts
 
         parts.append(render_charts(scope.root, charts, scope.config.helm, needs))
     if kustomizations:
-        from kqlint.sources.kustomize.build import build_kustomizations
+        from kqlint.sources.renderers.kustomize.build import build_kustomizations
 
         parts.append(build_kustomizations(scope.root, kustomizations, needs))
     return Builds(
@@ -129,7 +129,7 @@ def _with_fragments(made: Builds, scope: Scope, files: list[SourceFile]) -> Buil
 
 
 def _with_piped_chart(made: Builds, piped: SourceFile, scope: Scope) -> Builds:
-    from kqlint.sources.helm.render import read_piped
+    from kqlint.sources.renderers.helm.render import read_piped
 
     text = piped.raw.decode("utf-8-sig", "replace")
     charts = [os.path.dirname(path) for path in scope.files if os.path.basename(path) == "Chart.yaml"]

@@ -5,8 +5,15 @@ from collections.abc import Iterator
 
 from kqlint.errors import CannotRun
 from kqlint.records import NamedTuple
-from kqlint.sources.config import Config, find_config, start_folder
-from kqlint.sources.files import CONFIG_NAME, KUSTOMIZATION_NAMES, discover, folders_above, is_within, nearest_with
+from kqlint.sources.config.settings import Config, find_config, start_folder
+from kqlint.sources.files.listing import (
+    CONFIG_NAME,
+    KUSTOMIZATION_NAMES,
+    discover,
+    folders_above,
+    is_within,
+    nearest_with,
+)
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.text.words import listed
@@ -66,8 +73,8 @@ def _used_by_overlays(files: set[str], root: str) -> set[str]:
     kustomizations = sorted(file for file in files if os.path.basename(file) in KUSTOMIZATION_NAMES)
     if not kustomizations:
         return set()
-    from kqlint.sources.inputs import Inputs
-    from kqlint.sources.kustomize.layers import Layers
+    from kqlint.sources.renderers.inputs import Inputs
+    from kqlint.sources.renderers.kustomize.layers import Layers
 
     layers = Layers(Inputs(root))
     for file in kustomizations:

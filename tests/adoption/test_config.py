@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 import yaml
 
-from kqlint.sources.config_schema import config_faults
+from kqlint.sources.config.schema import config_faults
 from tests.support import ROOT, check_project, run, write_files
 from tests.world.objects import (
     errors,

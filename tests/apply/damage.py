@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from kqlint.rules.registry import all_rules
+from kqlint.findings.rules import all_rules
 from tests.support import ROOT
 from tests.test_rule_pages import example_files
 

@@ -7,7 +7,7 @@ import random
 import pytest
 
 from kqlint.kube.kinds import WORKLOAD_KINDS
-from kqlint.kube.schema import schema_of
+from kqlint.kube.schema.validate import schema_of
 from kqlint.kube.served import served_kinds
 from kqlint.kube.target import Target
 from tests.apply.damage import PLACEHOLDER, PLACEHOLDERS, WRONG_VALUES, as_texts, damages, examples

@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from kqlint.rules.registry import read_rule
+from kqlint.findings.rules import read_rule
 from tests.support import ROOT, check_project, run
 from tests.test_rule_pages import example_files
 

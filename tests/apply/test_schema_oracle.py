@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from kqlint.kube.schema import schema_of
-from kqlint.kube.schema_files import definitions
-from kqlint.kube.schema_walk import Walk
+from kqlint.kube.schema.files import definitions
+from kqlint.kube.schema.validate import schema_of
+from kqlint.kube.schema.walk import Walk
 from kqlint.kube.target import Target
 
 KUEUE = "kueue.x-k8s.io"

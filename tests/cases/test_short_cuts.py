@@ -8,10 +8,10 @@ from kqlint.engine.check import run_check
 from tools.agreement import RECORDED
 
 SHORT_CUTS = (
-    "kqlint.gates.fallbacks.runs_on_every_flavor",
-    "kqlint.gates.schedule.place.has_ample_room",
-    "kqlint.gates.admit.namespaces.selects",
-    "kqlint.gates.apply.builtin_kinds.resources._are_plainly_fine",
+    "kqlint.cluster.pipeline.flavor_fallback.runs_on_every_flavor",
+    "kqlint.cluster.scheduler.schedule.has_ample_room",
+    "kqlint.cluster.kueue.admission.namespaces.selects",
+    "kqlint.cluster.apiserver.validation.resources._are_plainly_fine",
 )
 FOLDERS = sorted(each for each in Path(__file__).parent.iterdir() if any(each.glob("*.yaml")))
 

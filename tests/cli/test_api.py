@@ -111,4 +111,4 @@ def test_an_unknown_keyword_is_a_type_error(project):
 def test_importing_it_loads_no_engine_and_no_library():
     loaded = set(piped(sys.executable, "-c", "import kqlint, sys; print(*sys.modules)").stdout.split())
     assert "kqlint" in loaded
-    assert loaded & {"kqlint.engine", "kqlint.gates", "yaml", "click"} == set()
+    assert loaded & {"kqlint.engine", "kqlint.cluster", "yaml", "click"} == set()

@@ -2,13 +2,13 @@
 
 import pytest
 
+from kqlint.cel.checker import NEWEST, Environment
+from kqlint.cel.errors import CompileError, EvalError
+from kqlint.cel.inputs import as_value
+from kqlint.cel.program import TOO_COSTLY, compile_expression
+from kqlint.cel.run import Run
+from kqlint.cel.types import BOOL, DYN
 from kqlint.kube.reasons import PLACEHOLDER_GAP
-from kqlint.policy.checker import NEWEST, Environment
-from kqlint.policy.errors import CompileError, EvalError
-from kqlint.policy.inputs import as_value
-from kqlint.policy.program import TOO_COSTLY, compile_expression
-from kqlint.policy.run import Run
-from kqlint.policy.types import BOOL, DYN
 from kqlint.text.values import Placeholder
 
 OBJECT = {"name": "train", "count": 2, "labels": {"team": "vision"}, "sizes": [1, 2, 3], "queue": Placeholder("${Q}")}

@@ -1,6 +1,6 @@
 import pytest
 
-from kqlint.gates.apply.policy_form import canonical_quantity
+from kqlint.cluster.apiserver.policy.serialization import canonical_quantity
 from tests.support import check, check_project, explain, report, run, write_files
 
 JOB = """\

@@ -23,12 +23,12 @@ def modules_after_checking(*objects):
 
 def test_a_pod_with_no_claims_loads_neither_cel_nor_the_allocator():
     loaded = modules_after_checking(node("a"), *queues("cpu", 4), job(queued=True, limits={"cpu": 1}, claims=()))
-    assert "kqlint.gates.schedule.place" in loaded
-    assert loaded.isdisjoint({"celpy", "re2", "jsonschema", "kqlint.policy", "kqlint.gates.devices.allocator"})
+    assert "kqlint.cluster.scheduler.schedule" in loaded
+    assert loaded.isdisjoint({"celpy", "re2", "jsonschema", "kqlint.cel", "kqlint.cluster.dra.allocator"})
 
 
 @pytest.mark.parametrize("selector", [None, "device.driver != ''"])
 def test_claims_load_cel_python_only_for_a_selector(selector):
     loaded = modules_after_checking(*DEVICES, template(request(selector=selector)), job())
-    assert "kqlint.gates.devices.allocator" in loaded
+    assert "kqlint.cluster.dra.allocator" in loaded
     assert ("celpy" in loaded) == bool(selector)

@@ -6,7 +6,7 @@ import subprocess
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from kqlint.sources.files import walk
+from kqlint.sources.files.listing import walk
 from tests.support import needs, write_files
 
 NAMES = ("a", "b", "ab", "build")

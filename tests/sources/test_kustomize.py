@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from kqlint.sources import programs
+from kqlint.sources.renderers import programs
 from tests.support import check_project, needs, write_files
 from tests.world.objects import (
     GPU_LINE,

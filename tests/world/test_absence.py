@@ -2,7 +2,7 @@
 
 import pytest
 
-from kqlint.world.near_miss import could_become, is_near_miss
+from kqlint.resolve.near_miss import could_become, is_near_miss
 from tests.support import check_project
 from tests.world.objects import (
     FLAVOR_LINE,

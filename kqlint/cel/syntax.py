@@ -1,0 +1,192 @@
+"""An expression's syntax tree, from cel-python's parser.
+
+That parser knows no `.?`, `[?` or trailing comma, and misreads some strings. So it is given a masked copy of the same
+length, and whatever the mask hid is read from the original by its offset.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from celpy.celparser import CELParseError, CELParser
+
+from kqlint.cel.errors import CompileError
+from kqlint.cel.library.catalog import FUNCTIONS
+from kqlint.cel.literals import QUOTED, RESERVED, number_value, quoted_value
+from kqlint.records import NamedTuple
+
+
+class Node(NamedTuple):
+    """`form` is literal, name, select, has, call, method, macro, list, map or maybe (a `?` entry of a literal).
+
+    Operators are calls. A macro's `value` is its variables, and its first part is what they range over.
+    """
+
+    form: str
+    name: str = ""
+    parts: tuple[Node, ...] = ()
+    value: Any = None
+
+    def walk(self) -> Iterator[Node]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+
+# By name and number of arguments: how many of those are variables.
+_MACROS = {
+    **{(name, 2): 1 for name in ("all", "exists", "exists_one", "existsOne", "map", "filter", "sortBy")},
+    **{(name, 2): 1 for name in ("optMap", "optFlatMap")},
+    ("map", 3): 1,
+    **{(name, 3): 2 for name in ("all", "exists", "exists_one", "existsOne")},
+    **{(name, size): 2 for name in ("transformList", "transformMap", "transformMapEntry") for size in (3, 4)},
+}
+_OPERATORS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!=", "in": "in"}
+_OPERATORS |= {"add": "+", "sub": "-", "mul": "*", "div": "/", "mod": "%"}
+_PASSES_THROUGH = re.compile("expr|conditional.*|relation|addition|multiplication|unary|member|primary|paren_expr")
+_LONGEST = 100_000
+
+
+@lru_cache(maxsize=1024)
+def parse(text: str) -> Node:
+    if len(text) > _LONGEST:
+        raise CompileError(f"is longer than {_LONGEST} characters")
+    return _Reader(text).read()
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._optional: set[int] = set()
+
+    def read(self) -> Node:
+        masked = re.sub(rf"//.*|{QUOTED}|['\"]", self._mask_text, self._text)
+        masked = re.sub(r"([.\[{,]\s*)\?(\s*)", self._mask_question, masked)
+        masked = re.sub(r",(?=\s*[\]}])", " ", masked).replace("\n", " ")
+        try:
+            return self._node(CELParser().parse(masked))
+        except CELParseError as problem:
+            raise self._syntax_error(masked, problem) from None
+
+    def _mask_text(self, found: re.Match[str]) -> str:
+        if found[0].startswith("//"):
+            return " " * len(found[0])
+        if len(found[0]) == 1:
+            raise CompileError(f"has a string that never ends: {self._excerpt(found.start())}")
+        return f'"{"_" * (len(found[0]) - 2)}"'
+
+    def _mask_question(self, found: re.Match[str]) -> str:
+        self._optional.add(found.end())
+        return f"{found[1]} {found[2]}"
+
+    def _excerpt(self, start: int) -> str:
+        return f"`{' '.join(self._text[start : start + 24].split())}`"
+
+    def _syntax_error(self, masked: str, problem: CELParseError) -> CompileError:
+        for opening, closing in ("()", "[]", "{}"):
+            if masked.count(opening) > masked.count(closing):
+                return CompileError(f"has a `{opening}` that is never closed")
+        return CompileError(f"has a syntax error at {self._excerpt((problem.column or 1) - 1)}")
+
+    def _node(self, tree: Any) -> Node:
+        while len(tree.children) == 1 and _PASSES_THROUGH.fullmatch(tree.data):
+            tree = tree.children[0]
+        children = tree.children
+        match tree.data:
+            case "expr":
+                return Node("call", "?:", tuple(map(self._node, children)))
+            case "conditionalor" | "conditionaland":
+                return self._chain(tree)
+            case "relation" | "addition" | "multiplication":
+                operator = _OPERATORS[children[0].data.rpartition("_")[2]]
+                return Node("call", operator, (self._node(children[0].children[0]), self._node(children[1])))
+            case "unary":
+                return self._unary(tree)
+            case "member_dot":
+                optional = children[1].start_pos in self._optional
+                return Node("select", self._field(children[1]), (self._node(children[0]),), optional)
+            case "member_dot_arg" if children[1].start_pos not in self._optional:
+                return _method(self._node(children[0]), self._field(children[1]), self._arguments(children[2:]))
+            case "member_index":
+                operator = "[?]" if children[1].meta.start_pos in self._optional else "[]"
+                return Node("call", operator, tuple(map(self._node, children)))
+            case "ident" | "dot_ident":
+                return Node("name", self._name(children[0]))
+            case "ident_arg" | "dot_ident_arg":
+                return _function(self._name(children[0]), self._arguments(children[1:]))
+            case "list_lit" | "map_lit":
+                entries = children[0].children if children else ()
+                return Node(tree.data.removesuffix("_lit"), "", tuple(map(self._entry, entries)))
+            case "literal":
+                return Node("literal", value=self._literal(children[0]))
+        raise CompileError(f"has a syntax error at {self._excerpt(tree.meta.start_pos)}")
+
+    def _chain(self, tree: Any) -> Node:
+        """`a || b || c` as one call, so that a long chain is not a deep tree."""
+        operands = []
+        while len(tree.children) == 2:
+            tree, last = tree.children
+            operands.append(last)
+        operator = "||" if tree.data == "conditionalor" else "&&"
+        return Node("call", operator, tuple(map(self._node, [tree, *reversed(operands)])))
+
+    def _unary(self, tree: Any) -> Node:
+        sign, operand = tree.children
+        if len(operand.children) == 2 and operand.children[0].data == sign.data:
+            # The API server drops a doubled sign before it looks at types.
+            return self._node(operand.children[1])
+        return Node("call", "!" if sign.data == "unary_not" else "-", (self._node(operand),))
+
+    def _entry(self, tree: Any) -> Node:
+        node = self._node(tree)
+        return Node("maybe", "", (node,)) if tree.meta.start_pos in self._optional else node
+
+    def _arguments(self, lists: list[Any]) -> tuple[Node, ...]:
+        return tuple(map(self._node, lists[0].children)) if lists else ()
+
+    def _field(self, token: Any) -> str:
+        if token in ("in", "null"):
+            raise CompileError(f"uses the keyword `{token}` as a field", f"write ['{token}'] instead")
+        return str(token)
+
+    def _name(self, token: Any) -> str:
+        if token in RESERVED:
+            raise CompileError(f"uses the reserved word `{token}` as a name")
+        return str(token)
+
+    def _literal(self, token: Any) -> Any:
+        if token.type in ("BOOL_LIT", "NULL_LIT"):
+            return {"true": True, "false": False}.get(str(token))
+        written = self._text[token.start_pos : token.end_pos]
+        return quoted_value(written) if token.endswith('"') else number_value(written, token.type)
+
+
+def _function(name: str, arguments: tuple[Node, ...]) -> Node:
+    if name != "has" or len(arguments) != 1:
+        return Node("call", name, arguments)
+    if arguments[0].form != "select" or arguments[0].value:
+        raise CompileError("gives has() something other than a field", "for a key of a map, write 'key' in map")
+    return arguments[0]._replace(form="has")
+
+
+def _method(target: Node, name: str, arguments: tuple[Node, ...]) -> Node:
+    qualified = f"{target.name}.{name}" if target.form == "name" else ""
+    if qualified in FUNCTIONS:
+        return Node("call", qualified, arguments)
+    if qualified == "cel.bind" and len(arguments) == 3:
+        return Node("macro", qualified, arguments[1:], _variables(qualified, arguments[:1]))
+    if count := _MACROS.get((name, len(arguments))):
+        return Node("macro", name, (target, *arguments[count:]), _variables(name, arguments[:count]))
+    return Node("method", name, (target, *arguments))
+
+
+def _variables(macro: str, arguments: tuple[Node, ...]) -> tuple[str, ...]:
+    names = tuple(argument.name for argument in arguments if argument.form == "name")
+    if len(set(names)) != len(arguments):
+        raise CompileError(
+            f"does not start {macro}() with {'a name' if len(arguments) == 1 else 'two different names'}"
+        )
+    return names

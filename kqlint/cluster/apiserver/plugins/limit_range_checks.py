@@ -1,0 +1,105 @@
+"""A pod against the bounds of its namespace's LimitRanges."""
+
+from collections.abc import Iterator
+
+from kqlint.cluster.apiserver.plugins.limit_ranges import Bound, LimitRanges, Limits
+from kqlint.cluster.apiserver.validation.checks import refused
+from kqlint.kube.manifest import Spot
+from kqlint.kube.pod import Pod
+from kqlint.kube.quantity import MILLI, ONE, round_up, show_quantity
+from kqlint.kube.reasons import Reason
+from kqlint.kube.requests import Amounts, Side, pod_total, request_spot, stated
+from kqlint.records import NamedTuple
+from kqlint.text.values import Fields, KeyPath, Placeholder, dig
+
+
+class _Breach(NamedTuple):
+    resource: str
+    side: Side
+    bound: Bound
+    found: str
+    allowed: str
+    help: str
+
+
+def limit_range_faults(pod: Pod, ranges: LimitRanges, made: bool) -> Iterator[Reason]:
+    unknown: set[str] = set()
+    for path, container in [(("spec",), pod.spec), *pod.containers()]:
+        written = [
+            *(dig(container, "resources", "requests") or {}).items(),
+            *(dig(container, "resources", "limits") or {}).items(),
+        ]
+        unknown.update(resource for resource, amount in written if type(amount) is Placeholder)
+        if path != ("spec",):
+            for breach in _breaches(stated(container, "requests"), stated(container, "limits"), ranges.container):
+                if breach.resource not in unknown:
+                    yield _reason(pod, made, f"container {container.get('name')}", breach, _spot(pod, path, breach))
+    spec: Fields = pod.spec | {"overhead": {}}
+    for breach in _breaches(pod_total(spec, "requests"), pod_total(spec, "limits"), ranges.pod):
+        if breach.resource not in unknown:
+            at = _spot(pod, ("spec",), breach)
+            yield _reason(
+                pod, made, "the pod as a whole", breach, at if at.value else request_spot(pod, breach.resource)
+            )
+
+
+def _breaches(requests: Amounts, limits: Amounts, bounds: Limits) -> Iterator[_Breach]:
+    """At most one for each resource."""
+    for resource in dict.fromkeys((*bounds.min, *bounds.max, *bounds.ratio)):
+        request, limit = (round_up(side[resource], MILLI) if resource in side else None for side in (requests, limits))
+        breach = _below_min(resource, request, limit, bounds) or _above_max(resource, request, limit, bounds)
+        if breach := breach or _above_ratio(resource, request, limit, bounds):
+            yield breach
+
+
+def _has(side: Side, resource: str, amount: int | None) -> str:
+    noun = side.removesuffix("s")
+    return f"no {resource} {noun}" if amount is None else f"a {resource} {noun} of {show_quantity(amount, resource)}"
+
+
+def _below_min(resource: str, request: int | None, limit: int | None, bounds: Limits) -> _Breach | None:
+    least = bounds.min.get(resource)
+    sides: tuple[tuple[Side, int | None], ...] = (("requests", request), ("limits", limit))
+    for side, amount in sides:
+        if least and (side == "requests" if amount is None else amount < least.amount):
+            shown = show_quantity(least.amount, resource)
+            help = f"set the {resource} {side[:-1]} to at least {shown}"
+            return _Breach(resource, side, least, _has(side, resource, amount), f"requires at least {shown}", help)
+    return None
+
+
+def _above_max(resource: str, request: int | None, limit: int | None, bounds: Limits) -> _Breach | None:
+    most = bounds.max.get(resource)
+    sides: tuple[tuple[Side, int | None], ...] = (("limits", limit), ("requests", request))
+    for side, amount in sides:
+        if most and (side == "limits" if amount is None else amount > most.amount):
+            shown = show_quantity(most.amount, resource)
+            help = f"set the {resource} {side[:-1]} to at most {shown}"
+            return _Breach(resource, side, most, _has(side, resource, amount), f"allows at most {shown}", help)
+    return None
+
+
+def _above_ratio(resource: str, request: int | None, limit: int | None, bounds: Limits) -> _Breach | None:
+    ratio = bounds.ratio.get(resource)
+    if not ratio or (request and limit and limit * ONE <= ratio.amount * request):
+        return None
+    found = f"{_has('requests', resource, request)} and {_has('limits', resource, limit)}"
+    allowed = f"allows a limit of at most {ratio.amount / ONE:g} times the request"
+    if not request or not limit:
+        help = f"state both a request and a limit of {resource} above 0"
+        return _Breach(resource, "limits" if request else "requests", ratio, found, allowed, help)
+    highest = show_quantity(ratio.amount * request // ONE // MILLI * MILLI, resource)
+    return _Breach(resource, "limits", ratio, found, allowed, f"lower the limit to {highest}, or raise the request")
+
+
+def _spot(pod: Pod, holder: KeyPath, breach: _Breach) -> Spot:
+    """The amount where the pod itself states it. A request may be a copy of the limit, and either may be a default."""
+    spots = [pod.at(*holder, "resources", side, breach.resource) for side in (breach.side, "limits", "requests")]
+    own = (spot for spot in spots if spot.manifest.role != "LimitRange" and spot.value is not None)
+    return next(own, pod.at(*holder, "resources", breach.side))
+
+
+def _reason(pod: Pod, made: bool, subject: str, breach: _Breach, at: Spot) -> Reason:
+    why = f"{subject} has {breach.found}, and {breach.bound.at.manifest.title} {breach.allowed}"
+    message = refused(pod.written.manifest, why, made)
+    return Reason("limit-range-violated", message, at, breach.help, (breach.bound.at.at(label=breach.allowed),))

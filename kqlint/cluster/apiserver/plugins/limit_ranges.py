@@ -1,0 +1,94 @@
+"""A namespace's LimitRanges merged into one, and the defaults that they give to a pod."""
+
+from __future__ import annotations
+
+from kqlint.cluster.view import Listing, View
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.pod import Pod
+from kqlint.kube.quantity import parse_quantity
+from kqlint.records import NamedTuple
+from kqlint.text.values import Fields, KeyPath
+
+# Where a container's defaults come from when the LimitRange leaves them out, best first.
+_CONTAINER_FALLBACKS = {"default": ("default", "max"), "defaultRequest": ("defaultRequest", "default", "max", "min")}
+
+
+class Bound(NamedTuple):
+    amount: int
+    at: Spot
+
+
+class Limits(NamedTuple):
+    """By resource: the tightest bounds, and where the first default is written. A placeholder bounds nothing."""
+
+    min: dict[str, Bound]
+    max: dict[str, Bound]
+    ratio: dict[str, Bound]
+    default: dict[str, Spot]
+    default_request: dict[str, Spot]
+
+
+class LimitRanges(NamedTuple):
+    container: Limits
+    pod: Limits
+
+
+def limit_ranges(asker: Manifest, view: View) -> LimitRanges | None:
+    """The LimitRanges of the asker's namespace as one, or None where none is in view."""
+    listing = view.every("LimitRange", asker)
+    return listing.derive(_merged) if listing.items else None
+
+
+def default_sources(item: Fields, field: str) -> dict[str, str]:
+    """For each resource, the field of a LimitRange's item that supplies its `default` or `defaultRequest`."""
+    sources = _CONTAINER_FALLBACKS[field] if item.get("type") == "Container" else (field,)
+    return {resource: source for source in reversed(sources) for resource in item.get(source) or ()}
+
+
+def with_limit_defaults(pod: Pod, ranges: LimitRanges, *, pod_level: bool = False) -> Pod:
+    """The pod with the default requests and limits that it lacks. Only Kueue also fills in `pod_level` resources."""
+    moved: list[tuple[KeyPath, Spot]] = []
+    changed: Fields = {}
+    for field in ("containers", "initContainers"):
+        if field in pod.spec:
+            changed[field] = [
+                _filled(container, ("spec", field, index), ranges.container, moved)
+                for index, container in enumerate(pod.spec[field])
+            ]
+    spec = pod.spec | changed
+    if pod_level and "resources" in spec:
+        spec = _filled(spec, ("spec",), ranges.pod, moved)
+    return pod._replace(spec=spec, moved=(*pod.moved, *moved)) if moved else pod
+
+
+def _filled(holder: Fields, path: KeyPath, limits: Limits, moved: list[tuple[KeyPath, Spot]]) -> Fields:
+    """A copy of a container or pod spec with the defaults. Where each one came from is added to `moved`."""
+    resources = dict(holder.get("resources") or ())
+    for side, defaults in (("limits", limits.default), ("requests", limits.default_request)):
+        own = resources.get(side) or {}
+        added = {resource: spot for resource, spot in defaults.items() if resource not in own}
+        if added:
+            resources[side] = own | {resource: spot.value for resource, spot in added.items()}
+            moved += [((*path, "resources", side, resource), spot) for resource, spot in added.items()]
+    return holder | {"resources": resources} if resources else holder
+
+
+def _merged(listing: Listing) -> LimitRanges:
+    by_type = {"Container": Limits({}, {}, {}, {}, {}), "Pod": Limits({}, {}, {}, {}, {})}
+    for manifest in sorted(listing.items, key=lambda each: each.name):
+        for index, item in enumerate(manifest.spec.get("limits") or ()):
+            if item.get("type") in by_type:
+                _merge(by_type[item["type"]], item, manifest.at("spec", "limits", index))
+    return LimitRanges(by_type["Container"], by_type["Pod"])
+
+
+def _merge(limits: Limits, item: Fields, at: Spot) -> None:
+    for field, defaults in (("default", limits.default), ("defaultRequest", limits.default_request)):
+        for resource, source in default_sources(item, field).items():
+            defaults.setdefault(resource, at.at(source, resource))
+    for field, bounds in (("min", limits.min), ("max", limits.max), ("maxLimitRequestRatio", limits.ratio)):
+        tightest = max if field == "min" else min
+        for resource, written in (item.get(field) or {}).items():
+            if (amount := parse_quantity(written)) is not None:
+                bound = Bound(amount, at.at(field, resource))
+                bounds[resource] = tightest(bounds.get(resource, bound), bound, key=lambda each: each.amount)

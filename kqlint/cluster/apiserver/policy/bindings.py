@@ -1,0 +1,138 @@
+"""Which policies are in force, under which bindings, and with which parameters."""
+
+from collections.abc import Iterator
+
+from kqlint.cluster.apiserver.crd.validation import definition_of
+from kqlint.cluster.apiserver.policy.matching import selector_matches
+from kqlint.cluster.apiserver.policy.programs import programs_of
+from kqlint.cluster.apiserver.policy.request import Request, is_cluster_scoped
+from kqlint.cluster.pipeline.apply import BINDING, POLICY
+from kqlint.cluster.pipeline.validation import validate
+from kqlint.cluster.view import Absent, View
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.metadata import refusal
+from kqlint.kube.reasons import Gap, Note, Reason, stoppers
+from kqlint.kube.served import group_of, lifetime
+from kqlint.records import NamedTuple
+from kqlint.text.values import Fields
+
+_SOME_PARAMS = Gap("a policy selects its parameters by label, and none is in view", "add them, or a snapshot")
+_OWN_KIND = Gap("a policy judges the kind of object that its own parameters have")
+_ANY_NAMESPACE = Gap("a policy's parameters depend on a namespace that an object does not name", "pass `--namespace`")
+
+
+class Bound(NamedTuple):
+    """A policy in force. A `local` one is not in the cluster, and may have no binding."""
+
+    policy: Manifest
+    binding: Manifest | None
+    local: bool = False
+
+    @property
+    def terms(self) -> Fields:
+        return self.binding.spec if self.binding else {"validationActions": ["Deny"]}
+
+    @property
+    def denies(self) -> bool:
+        return "Deny" in self.terms.get("validationActions", ())
+
+    @property
+    def fails_closed(self) -> bool:
+        return bool(self.policy.spec.get("failurePolicy", "Fail") == "Fail")
+
+
+def check_in_view(manifest: Manifest, view: View) -> Iterator[Note]:
+    """What is wrong with a valid policy or binding, given the others in view."""
+    local = {each.name for each in view.settings.local_policies if each.role == POLICY}
+    if manifest.role == POLICY:
+        if manifest.name not in local and (at := programs_of(manifest).reads_facts):
+            why = "it reads `kqlint.*`, which only kqlint has: a cluster cannot run it"
+            help = "do not apply it: list it under `policies` in .kqlint.yaml, or pass it with --policy"
+            yield refusal("policy-needs-kqlint", at, why, help)
+    elif (name := manifest.spec.get("policyName", "")) not in local:
+        found = view.find(POLICY, name, manifest)
+        if isinstance(found, Gap):
+            yield found
+        elif isinstance(found, Absent) and not found.rejected:
+            message = f"{manifest.title} does nothing: there is no policy named {name}"
+            at = manifest.at("spec", "policyName")
+            yield from (each.as_remark() for each in found.reasons("policy-not-found", message, at, "correct the name"))
+
+
+def in_force(asker: Manifest, view: View) -> list[Bound]:
+    bound = []
+    for binding in view.every(BINDING, asker).items:
+        policy = view.find(POLICY, binding.spec.get("policyName", ""), binding)
+        if isinstance(policy, Manifest) and not programs_of(policy).reads_facts:
+            bound.append(Bound(policy, binding))
+    in_cluster = [(each.policy.name, each.policy.spec) for each in bound]
+    for policy in _local(POLICY, view):
+        if (policy.name, policy.spec) not in in_cluster:
+            bindings = [each for each in _local(BINDING, view) if each.spec.get("policyName") == policy.name]
+            bound += [Bound(policy, each, local=True) for each in bindings] or [Bound(policy, None, local=True)]
+    return bound
+
+
+def _local(kind: str, view: View) -> list[Manifest]:
+    given = (each for each in view.settings.local_policies if each.kind == kind)
+    return [each for each in given if not stoppers(validate(each, view.target(each)))]
+
+
+def parameters(bound: Bound, request: Request) -> list[Manifest | None] | Gap | tuple[Reason, ...]:
+    """The objects to evaluate the policy with, each in turn, or the reasons why the binding cannot be used."""
+    param_kind, ref = bound.policy.spec.get("paramKind"), bound.terms.get("paramRef")
+    if param_kind and not bound.local and not _may_be_served(param_kind, bound.policy, request.view):
+        message = f"{bound.policy.title} refuses every object that it matches: the cluster lacks its paramKind"
+        help = "correct the kind and its version, or add the kind's CRD"
+        return (Reason("policy-params-missing", message, bound.policy.at("spec", "paramKind"), help),)
+    if not param_kind or not ref or not bound.binding:
+        return [None]
+    kind, view = param_kind.get("kind", ""), request.view
+    if kind == request.kind and kind == request.asker.kind:
+        return _OWN_KIND
+    at = bound.binding.at("spec", "paramRef")
+    scoped = not is_cluster_scoped(param_kind.get("apiVersion", "").rpartition("/")[0], kind, bound.binding, view)
+    namespace = (ref.get("namespace") or request.namespace) if scoped else None
+    stopped = f"{bound.binding.title} {'fails' if bound.local else 'refuses'} every object that it matches"
+    if ref.get("namespace") and not scoped:
+        message = f"{stopped}: a {kind} has no namespace"
+        return (Reason("policy-params-missing", message, at.at("namespace"), "remove the namespace"),)
+    if scoped and not namespace and not request.is_namespaced:
+        message = f"{stopped}: a {request.kind} has no namespace to find a {kind} in"
+        return (Reason("policy-params-missing", message, at, "give paramRef a namespace"),)
+    own = [each for each in _local(kind, view) if each.namespace in (namespace, None)] if bound.local else []
+    found = _find_parameters(kind, ref, namespace, own, request, scoped)
+    if not isinstance(found, Absent):
+        return found
+    if ref.get("parameterNotFoundAction") != "Deny":
+        return []
+    wanted = f"{kind} {ref['name']}" if ref.get("name") else f"{kind} with its labels"
+    message = f"{stopped}: {f'namespace {namespace} has' if namespace else 'there is'} no {wanted}"
+    return found.reasons("policy-params-missing", message, at, "add it, or set parameterNotFoundAction to Allow")
+
+
+def _may_be_served(param_kind: Fields, asker: Manifest, view: View) -> bool:
+    api_version, kind = param_kind.get("apiVersion", ""), param_kind.get("kind", "")
+    if not view.complete("CustomResourceDefinition", asker) or lifetime(api_version, kind):
+        return True
+    return definition_of(group_of(api_version), kind, asker, view) is not None
+
+
+def _find_parameters(
+    kind: str, ref: Fields, namespace: str | None, own: list[Manifest], request: Request, scoped: bool
+) -> list[Manifest | None] | Gap | Absent:
+    view, asker, name = request.view, request.asker, ref.get("name")
+    if chosen := [each for each in own if (each.name == name if name else _is_selected(each, ref))]:
+        return [*chosen]
+    if scoped and not namespace:
+        return _ANY_NAMESPACE
+    if name:
+        found = view.find(kind, name, asker, namespace)
+        return [found] if isinstance(found, Manifest) else found
+    listing = view.every(kind, asker, namespace)
+    selected: list[Manifest | None] = [each for each in listing.items if _is_selected(each, ref)]
+    return selected or (Absent() if listing.complete else _SOME_PARAMS)
+
+
+def _is_selected(candidate: Manifest, ref: Fields) -> bool:
+    return selector_matches(ref.get("selector"), candidate.labels) is True

@@ -1,0 +1,121 @@
+"""A ValidatingAdmissionPolicy's expressions, each compiled with the names that its place allows."""
+
+from kqlint.cel.checker import NEWEST, Environment
+from kqlint.cel.errors import CompileError
+from kqlint.cel.program import Program, compile_expression
+from kqlint.cel.types import BOOL, DYN, INT, NULL, STRING, Type, list_of, map_of, record
+from kqlint.kube.manifest import Manifest, Spot, once_per_manifest
+from kqlint.kube.target import Version
+from kqlint.records import NamedTuple
+
+_STRINGS, _TEXT_MAP, _TIME = list_of(STRING), map_of(STRING, STRING), Type("timestamp")
+_KIND = record("request.kind", group=STRING, version=STRING, kind=STRING)
+_RESOURCE = record("request.resource", group=STRING, version=STRING, resource=STRING)
+_REQUEST = record(
+    "request",
+    **dict.fromkeys(("name", "namespace", "operation", "subResource", "requestSubResource"), STRING),
+    kind=_KIND,
+    requestKind=_KIND,
+    resource=_RESOURCE,
+    requestResource=_RESOURCE,
+    userInfo=record("request.userInfo", username=STRING, uid=STRING, groups=_STRINGS, extra=map_of(STRING, _STRINGS)),
+    dryRun=BOOL,
+    options=DYN,
+)
+_CONDITION = record(
+    "condition", **dict.fromkeys(("type", "status", "reason", "message"), STRING), lastTransitionTime=_TIME
+)
+_NAMESPACE = record(
+    "namespaceObject",
+    metadata=record(
+        "namespaceObject.metadata",
+        labels=_TEXT_MAP,
+        annotations=_TEXT_MAP,
+        **dict.fromkeys(("name", "generateName", "namespace", "UID", "resourceVersion"), STRING),
+        **dict.fromkeys(("generation", "deletionGracePeriodSeconds"), INT),
+        **dict.fromkeys(("creationTimestamp", "deletionTimestamp"), _TIME),
+        finalizers=_STRINGS,
+    ),
+    spec=record("namespaceObject.spec", finalizers=_STRINGS),
+    status=record("namespaceObject.status", phase=STRING, conditions=list_of(_CONDITION)),
+)
+_ALWAYS = {
+    "object": DYN,
+    "oldObject": DYN,
+    "request": _REQUEST,
+    "namespaceObject": _NAMESPACE,
+    "kqlint": record("kqlint", podSets=list_of(DYN), requests=map_of(STRING, DYN), clusterQueue=DYN),
+}
+_AUTHORIZER = {"authorizer": record("authorizer", requestResource=Type("resourceCheck"))}
+_KEPT_BY_VARIABLES = ("bool", "bytes", "double", "duration", "int", "null", "string", "timestamp", "uint")
+
+
+class Expression(NamedTuple):
+    program: Program
+    at: Spot
+
+
+class Validation(NamedTuple):
+    test: Expression
+    message: str
+    message_program: Program | None
+
+
+class Programs:
+    """`faults` are the expressions that do not compile. `reads_facts` is the first one that reads `kqlint`."""
+
+    def __init__(self, policy: Manifest, kubernetes: Version) -> None:
+        self.faults: list[tuple[Spot, CompileError]] = []
+        self.reads_facts: Spot | None = None
+        self._kubernetes = kubernetes
+        plain = _ALWAYS | ({"params": DYN} if "paramKind" in policy.spec or policy.holes else {})
+        self.conditions = self._each(policy, "matchConditions", "expression", plain | _AUTHORIZER, BOOL)
+        self.variables: dict[str, Program] = {}
+        types: dict[str, Type] = {}
+        for entry in entries(policy.at("spec", "variables")):
+            names = plain | _AUTHORIZER | {"variables": record("variables", **types)}
+            variable, name = self._compile(entry.at("expression"), names), entry.value.get("name", "")
+            types[name] = _variable_type(variable.program.result or DYN) if variable else DYN
+            if variable:
+                self.variables[name] = variable.program
+        plain |= {"variables": record("variables", **types)}
+        self.audits = self._each(policy, "auditAnnotations", "valueExpression", plain | _AUTHORIZER, STRING, NULL)
+        validations = (self._validation(entry, plain) for entry in entries(policy.at("spec", "validations")))
+        self.validations = [validation for validation in validations if validation]
+
+    def _each(self, policy: Manifest, field: str, key: str, names: dict[str, Type], *wanted: Type) -> list[Expression]:
+        compiled = (self._compile(entry.at(key), names, *wanted) for entry in entries(policy.at("spec", field)))
+        return [expression for expression in compiled if expression]
+
+    def _validation(self, entry: Spot, names: dict[str, Type]) -> Validation | None:
+        test = self._compile(entry.at("expression"), names | _AUTHORIZER, BOOL)
+        has_program = entry.value.get("messageExpression")
+        message = self._compile(entry.at("messageExpression"), names, STRING) if has_program else None
+        return test and Validation(test, entry.value.get("message", "").strip(), message.program if message else None)
+
+    def _compile(self, at: Spot, names: dict[str, Type], *wanted: Type) -> Expression | None:
+        try:
+            program = compile_expression(at.value or "", Environment(tuple(names.items()), self._kubernetes), *wanted)
+        except CompileError as error:
+            self.faults.append((at, error))
+            return None
+        if "kqlint" in program.names:
+            self.reads_facts = self.reads_facts or at
+        return Expression(program, at)
+
+
+@once_per_manifest
+def programs_of(policy: Manifest) -> Programs:
+    """For a policy that has been accepted, so the release no longer matters."""
+    return Programs(policy, NEWEST)
+
+
+def entries(spot: Spot) -> list[Spot]:
+    return [spot.at(index) for index in range(len(spot.value or ()))]
+
+
+def _variable_type(given: Type) -> Type:
+    """The API server forgets that a variable is a quantity, an optional or the like."""
+    if given.name in ("list", "map"):
+        return given._replace(parameters=tuple(map(_variable_type, given.parameters)))
+    return given if given.name in _KEPT_BY_VARIABLES else DYN

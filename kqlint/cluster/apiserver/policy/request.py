@@ -1,0 +1,169 @@
+"""The creation of one object, as a policy sees it: `object`, `request`, `namespaceObject` and `kqlint`."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from kqlint.cel.inputs import as_value, mark_holes
+from kqlint.cel.run import Lazy
+from kqlint.cel.values import Locate, Record, Unknown
+from kqlint.cluster.apiserver.crd.validation import definition_of
+from kqlint.cluster.apiserver.policy.conversion import converted_spec
+from kqlint.cluster.apiserver.policy.serialization import as_serialized
+from kqlint.cluster.kueue.webhooks.rewriting import prepare_reading
+from kqlint.cluster.view import View
+from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, GROUP_OF
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
+from kqlint.kube.served import is_builtin, serving
+from kqlint.text.values import Fields, Placeholder, dig
+
+_WHO_ASKS = Unknown(Gap("a policy depends on who applies an object, or on what they may do"))
+_SET_BY_SERVER = Unknown(Gap("a policy reads a field that only the cluster can fill in"))
+_NO_NAMESPACE = Unknown(Gap("a policy reads the namespace of an object that names none", "pass `--namespace`"))
+
+# Stands for the random end of a generated name.
+_NAME_SUFFIX = "x7k2p"
+_LONGEST_NAME_PREFIX = 58
+_OTHER_CLUSTER_SCOPED = re.compile(
+    "APIService|CertificateSigningRequest|Cluster(Role|RoleBinding|TrustBundle)|CSI(Driver|Node)|FlowSchema|IPAddress"
+    "|(Ingress|Storage|VolumeAttributes)Class|PersistentVolume|PriorityLevelConfiguration|ServiceCIDR|VolumeAttachment"
+)
+
+
+def is_cluster_scoped(group: str, kind: str, asker: Manifest, view: View) -> bool:
+    if GROUP_OF.get(kind) == group:
+        return kind in CLUSTER_SCOPED_KINDS
+    if definition := definition_of(group, kind, asker, view):
+        return bool(definition.spec.get("scope") == "Cluster")
+    return is_builtin(group) and bool(_OTHER_CLUSTER_SCOPED.fullmatch(kind))
+
+
+class Request:
+    """It creates the object or, with `old`, is the update by which Kueue starts a job."""
+
+    def __init__(
+        self,
+        body: Fields,
+        at: Locate,
+        asker: Manifest,
+        view: View,
+        facts: Callable[[], Fields] | None,
+        old: "Request | None" = None,
+    ) -> None:
+        self.operation, self._old = "UPDATE" if old else "CREATE", old
+        self.at, self.asker, self.view, self.facts = at, asker, view, facts
+        self._body = body
+        self._metadata = body.get("metadata") or {}
+        self.kind: str = body.get("kind", "")
+        self.group, _, self._version = body.get("apiVersion", "").rpartition("/")
+        self.is_namespaced = not is_cluster_scoped(self.group, self.kind, asker, view)
+        self.namespace = asker.namespace if self.is_namespaced and type(asker.namespace) is str else None
+        labels = self._metadata.get("labels")
+        self.labels: Fields = labels if isinstance(labels, dict) else {}
+
+    @cached_property
+    def name(self) -> str:
+        name: str = self._metadata.get("name", "")
+        prefix: str = self._metadata.get("generateName", "")
+        return name or (prefix if type(prefix) is Placeholder else prefix[:_LONGEST_NAME_PREFIX] + _NAME_SUFFIX)
+
+    @cached_property
+    def resource(self) -> str:
+        """The plural that rules name the kind by."""
+        is_known = GROUP_OF.get(self.kind) == self.group
+        definition = None if is_known else definition_of(self.group, self.kind, self.asker, self.view)
+        word = self.kind.lower()
+        guess = (
+            word if word == "endpoints" else re.sub("(?<=[^aeiou])y$", "ie", re.sub("(s|x|ch)$", r"\1e", word)) + "s"
+        )
+        return str(dig(definition.spec, "names", "plural")) if definition else guess
+
+    @cached_property
+    def versions(self) -> tuple[str, ...]:
+        return (self._version, *_served_versions(self.group, self.kind, self.asker, self.view))
+
+    @cached_property
+    def more_labels(self) -> Gap | None:
+        """Set where a template may add labels."""
+        if isinstance(written := self._metadata.get("labels"), Unknown):
+            return written.gap
+        labels = self.at(("metadata", "labels"))
+        is_open = any(labels.path[: len(hole)] == hole or hole[:-1] == labels.path for hole in labels.manifest.holes)
+        return PLACEHOLDER_GAP if is_open or Placeholder in map(type, self.labels) else None
+
+    def names(self, version: str) -> Fields:
+        """The variables of a policy whose rules matched in this API version."""
+        names: Fields = {"oldObject": None, "authorizer": _WHO_ASKS}
+        names["object"] = self._object if version == self._version else self._converted(version)
+        if self._old:
+            names["oldObject"] = self._old.names(version)["object"]
+        names["request"] = Lazy(lambda run: self._request(version), names)
+        names["namespaceObject"] = Lazy(lambda run: self._namespace_object(), names)
+        names["kqlint"] = Lazy(lambda run: self._facts, names)
+        return names
+
+    @cached_property
+    def _facts(self) -> Fields:
+        return self.facts() if self.facts else {}
+
+    @cached_property
+    def _object(self) -> Any:
+        metadata = {**self._metadata, "name": self.name, "namespace": self.namespace or _NO_NAMESPACE}
+        if not self.is_namespaced:
+            del metadata["namespace"]
+        metadata |= dict.fromkeys(("uid", "creationTimestamp", "managedFields"), _SET_BY_SERVER)
+        if "spec" in self._body:
+            metadata["generation"] = 2 if self._old else 1
+        if self._old:
+            metadata["resourceVersion"] = _SET_BY_SERVER
+        target = self.view.target(self.asker)
+        rewritten = self.kind != self.asker.kind or prepare_reading(self.asker, target) == "rewritten"
+        value = as_value(as_serialized(self._body | {"metadata": metadata}, target, rewritten), self.at)
+        return mark_holes(value, self.at) if self.asker.holes or self.at(()).manifest.holes else value
+
+    def _converted(self, version: str) -> Any:
+        if not isinstance(self._object, Record):
+            return self._object
+        spec = converted_spec(self._object.get("spec"), self.group, self.kind, self._version, version)
+        return {**self._object, "apiVersion": f"{self.group}/{version}", "spec": spec}
+
+    def _request(self, version: str) -> Fields:
+        matched, asked = ({"group": self.group, "version": each} for each in (version, self._version))
+        return {
+            "operation": self.operation,
+            "name": as_value(self.name),
+            **({"namespace": self.namespace or _NO_NAMESPACE} if self.is_namespaced else {}),
+            **({"namespace": as_value(self.name)} if self.kind == "Namespace" else {}),
+            "kind": matched | {"kind": self.kind},
+            "resource": matched | {"resource": self.resource},
+            "requestKind": asked | {"kind": self.kind},
+            "requestResource": asked | {"resource": self.resource},
+            "userInfo": _WHO_ASKS,
+            "dryRun": False,
+            "options": _WHO_ASKS,
+        }
+
+    def _namespace_object(self) -> Any:
+        if not self.is_namespaced:
+            return None
+        labels = self.view.namespace_labels(self.asker)
+        metadata = Record(name=self.namespace or _NO_NAMESPACE)
+        if isinstance(labels, Gap):
+            metadata.more = labels
+        else:
+            metadata |= dict.fromkeys(("uid", "resourceVersion", "creationTimestamp"), _SET_BY_SERVER)
+            metadata["labels"] = as_value(labels)
+            written = self.view.peek("Namespace", self.namespace or "", self.asker)
+            if written and written.annotations:
+                metadata["annotations"] = as_value(written.annotations)
+        return {"metadata": metadata, "spec": {"finalizers": ["kubernetes"]}, "status": {"phase": "Active"}}
+
+
+def _served_versions(group: str, kind: str, asker: Manifest, view: View) -> list[str]:
+    if GROUP_OF.get(kind) != group and (definition := definition_of(group, kind, asker, view)):
+        return [each.get("name") for each in definition.spec.get("versions") or () if each.get("served")]
+    parts = (api_version.rpartition("/") for api_version in serving(kind, view.target(asker)))
+    # Kubernetes serves its own alpha and beta versions only on request.
+    return [version for served_by, _, version in parts if served_by == group and not is_builtin(group)]

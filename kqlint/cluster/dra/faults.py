@@ -1,0 +1,187 @@
+"""Why pods that have a node get no devices there, or too few of them do."""
+
+from collections.abc import Sequence
+
+from kqlint.cluster.apiserver.plugins.device_quota import Allowance
+from kqlint.cluster.dra.allocations import MOST_PODS_PER_CLAIM
+from kqlint.cluster.dra.allocator import Aborted, InUse, Search, Unknowable, blocking_taints
+from kqlint.cluster.dra.capacity import consumption
+from kqlint.cluster.dra.claims import Host, PodClaims
+from kqlint.cluster.dra.inventory import Device, Failure, Reach
+from kqlint.cluster.dra.requests import (
+    MOST_DEVICES_PER_CLAIM,
+    SELECTOR_HELP,
+    Choice,
+    Claim,
+    Constraint,
+    said_of_claim,
+)
+from kqlint.cluster.verdict import Batch
+from kqlint.kube.manifest import Spot
+from kqlint.kube.reasons import Reason
+from kqlint.kube.taints import show_taint
+from kqlint.records import NamedTuple
+from kqlint.text.words import listed, plural
+
+
+class _Site(NamedTuple):
+    host: Host
+    reach: Reach
+
+
+def device_fault(pod: PodClaims, batch: Batch, running: int, opening: str) -> Reason:
+    size_at = batch.size_at[0] if batch.size_at else batch.pod.at("spec", "resourceClaims")
+    if pod.allowance and pod.allowance.pods <= running:
+        return _over_quota(pod.allowance, size_at, opening)
+    if aborted := pod.new_ledger().abort(pod):
+        reason = _aborted(aborted, opening)
+        return reason if running else said_of_claim(reason, opening, "scheduled")
+    sites = [_Site(host, reach) for host in pod.hosts if (reach := pod.reach(*host)) is not None]
+    unmet = None if running else _unmet_claim(pod, sites, batch, opening)
+    reason = said_of_claim(unmet, opening, "scheduled") if unmet else _too_many_pods(pod, running, size_at, opening)
+    return reason.doubted(pod.devices.doubt)
+
+
+def selector_failure(failure: Failure, opening: str) -> Reason:
+    return Reason(
+        "device-selector-fails",
+        f"{opening}: a selector fails on {failure.device.title}, as {failure.message}",
+        failure.selector,
+        "allow for devices that lack it, as in `device.attributes['example.com'].?model.orValue('') == 'a100'`",
+        (failure.device.at.at("name", label="one such device stops the pod, whatever the others are"),),
+    )
+
+
+def _over_quota(allowed: Allowance, size_at: Spot, opening: str) -> Reason:
+    quota = allowed.at.manifest.title
+    message = f"{opening}: each pod's claims take {allowed.each} of {allowed.key}, and {quota} allows {allowed.hard}"
+    related = (allowed.at.at(label=f"at most {allowed.hard}"),)
+    return Reason("resource-quota-exceeded", message, size_at, "claim fewer devices, or raise the quota", related)
+
+
+def _aborted(aborted: Aborted, opening: str) -> Reason:
+    cause = aborted.cause
+    if isinstance(cause, Failure):
+        return selector_failure(cause, opening)
+    if isinstance(cause, Constraint):
+        return _constraint_fault(cause, f"{opening}: it claims all of a node's devices, and they do not")
+    if isinstance(cause, Choice):
+        return _claim_too_large(cause, opening)
+    message = f"{opening}: it claims all of a node's devices, and one of that node's pools cannot be used"
+    return Reason("no-matching-device", message, cause, "mend the pool's ResourceSlices, or claim a number of devices")
+
+
+def _claim_too_large(choice: Choice, opening: str) -> Reason:
+    message = f"{opening}: one claim can hold {MOST_DEVICES_PER_CLAIM} devices, and its claim asks for more"
+    return Reason("too-few-devices", message, _size_spot(choice), "ask for fewer, or split the claim in two")
+
+
+def _constraint_fault(constraint: Constraint, start: str) -> Reason:
+    message = (
+        f"{start} {'each have a different' if constraint.distinct else 'all have the same'} {constraint.attribute}"
+    )
+    help = "check that the devices publish this attribute, ask for fewer devices, or drop the constraint"
+    return Reason("device-constraint-unmet", message, constraint.at, help)
+
+
+def _too_many_pods(pod: PodClaims, running: int, size_at: Spot, opening: str) -> Reason:
+    choices = [choice for claim in pod.claims for choice in claim.choices] or pod.backed.values()
+    related = tuple(_size_spot(choice).at(label=choice.wish) for choice in choices)[:3]
+    shared = [claim.shared for claim in pod.claims if claim.shared]
+    help = f"run at most {plural(running, 'pod')} at once, ask for fewer devices, or add some"
+    if not running:
+        cause, help = "its other pods take the devices that it needs", "run fewer pods, or ask for fewer devices"
+    elif shared and len(shared) == len(pod.claims) and not pod.backed:
+        limit = "allows no more users" if running >= MOST_PODS_PER_CLAIM else "ties them to the nodes of its devices"
+        cause, help = f"they share {shared[0].title}, which {limit}", "use a template, so that each pod has a claim"
+    else:
+        cause = f"the nodes that it can use have devices for {running}, and a pod's devices are all on its own node"
+    return Reason("too-few-devices", f"{opening}: {cause}", size_at, help, related)
+
+
+def _unmet_claim(pod: PodClaims, sites: Sequence[_Site], batch: Batch, opening: str) -> Reason | None:
+    """The smallest part of what a pod claims that no node can meet: a request, a constraint, or all of it."""
+    if not sites or any(_fits(pod, pod.on(site.host.pool), [site]) for site in sites):
+        return None
+    claims = pod.on(sites[0].host.pool)
+    for claim in claims:
+        for request in claim.requests:
+            if not _fits(pod, [Claim((request,))], sites):
+                first, *others = (_unmet_choice(pod, choice, sites, opening) for choice in request)
+                causes = tuple(each.message.removeprefix(f"{opening}: ") for each in others)
+                return first._replace(details=tuple(f"nor does a later choice help: {each}" for each in causes))
+        if claim.constraints and _fits(pod, [claim._replace(constraints=())], sites):
+            alone = [each for each in claim.constraints if not _fits(pod, [claim._replace(constraints=(each,))], sites)]
+            if alone or not _fits(pod, [claim], sites):
+                start = f"{opening}: no node has enough devices for it that"
+                return _constraint_fault((alone or claim.constraints)[-1], start)
+    wishes = [request[0] for claim in claims for request in claim.requests]
+    return Reason(
+        "too-few-devices",
+        f"{opening}: a pod needs {listed(choice.wish for choice in wishes)}, and no one node has all of that",
+        batch.pod.at("spec", "resourceClaims") if pod.claims else wishes[0].at,
+        "ask for fewer devices, or spread them over several pods",
+        tuple(_size_spot(choice).at(label=choice.wish) for choice in wishes[:4]),
+    )
+
+
+def _fits(pod: PodClaims, claims: Sequence[Claim], sites: Sequence[_Site]) -> bool:
+    for site in sites:
+        try:
+            if Search(claims, pod.classes, site.reach, InUse(pod.devices.counters)).run() is not None:
+                return True
+        except (Aborted, Unknowable):
+            continue
+    return False
+
+
+def _unmet_choice(pod: PodClaims, choice: Choice, sites: Sequence[_Site], opening: str) -> Reason:
+    """Narrows the devices down as the scheduler does, and blames the step that leaves too few."""
+    if (choice.size or 0) > MOST_DEVICES_PER_CLAIM:
+        return _claim_too_large(choice, opening)
+    start, selectors = f"{opening}: it needs {choice.wish}", pod.classes[choice.class_name]
+    devices = list(dict.fromkeys(device for site in sites for device in site.reach.devices))
+    if not (devices := [each for each in devices if each.passes(selectors) is True]):
+        broken = tuple(dict.fromkeys(spot for site in sites for spot in site.reach.broken))[:2]
+        help = "check that the driver runs on those nodes, and that the pod's nodeSelector or flavor leads to them"
+        message = f"{start}, and none of the nodes that it can use has one"
+        return Reason("no-matching-device", message, _field(choice, "deviceClassName"), help, (*broken, *selectors[:1]))
+    for selector in choice.selectors:
+        before, devices = len(devices), [each for each in devices if each.passes((selector,)) is True]
+        if not devices:
+            message = f"{start}, and its selector matches none of the {before} that it can reach"
+            return Reason("no-matching-device", message, selector, SELECTOR_HELP)
+    example = devices[0]
+    if not (devices := [each for each in devices if consumption(choice, each) is not None]):
+        asked = listed(f"{size} of {name}" for name, size in (choice.at.at("capacity", "requests").value or {}).items())
+        related = (example.at.at("capacity", label=f"what {example.title} can give"),)
+        message = f"{start}, and none can give {asked}"
+        return Reason("no-matching-device", message, _field(choice, "capacity"), "ask for less", related)
+    return _shortage(choice, set(devices), sites, start)
+
+
+def _shortage(choice: Choice, suitable: set[Device], sites: Sequence[_Site], start: str) -> Reason:
+    on_nodes = [(site.host.name, [each for each in site.reach.devices if each in suitable]) for site in sites]
+    node, most = max(on_nodes, key=lambda entry: len(entry[1]))
+    if len(most) < (choice.size or 1):
+        message = f"{start} on one node, and the most that a node has for it is {len(most)}, on node {node}"
+        help = f"ask for at most {len(most)} in each pod, and run more pods"
+        return Reason("too-few-devices", message, _size_spot(choice), help, (most[0].at.at("name"),))
+    tainted = [(device, taint) for device in most for taint in blocking_taints(choice, device)]
+    if tainted and len(most) - len(dict(tainted)) < (choice.size or len(most)):
+        device, taint = tainted[0]
+        message = f"{start}, and does not tolerate the taint {show_taint(taint.value)} of {device.title}"
+        help = "add the toleration to the claim's request: the pod's own tolerations do not count for devices"
+        return Reason("device-taint-not-tolerated", message, _field(choice, "deviceClassName"), help, (taint,))
+    message = f"{start}, and those of node {node} are parts of the same hardware, which cannot give them all at once"
+    related = (most[0].at.at("consumesCounters"),)
+    return Reason("too-few-devices", message, _size_spot(choice), "ask for fewer or smaller devices", related)
+
+
+def _field(choice: Choice, name: str) -> Spot:
+    """An extended resource's request is one line, with no fields."""
+    return choice.at.at(name) if isinstance(choice.at.value, dict) else choice.at
+
+
+def _size_spot(choice: Choice) -> Spot:
+    return _field(choice, "count" if choice.size else "allocationMode")

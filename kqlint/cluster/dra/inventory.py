@@ -1,0 +1,213 @@
+"""The devices that ResourceSlices publish, and which of them each node can reach."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from kqlint.cel.devices import EvalError, device_matches
+from kqlint.cluster.dra.requests import entries, selectors_of
+from kqlint.cluster.view import Listing, View
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.quantity import parse_quantity
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
+from kqlint.kube.selectors import Labels, term_selects
+from kqlint.records import NamedTuple
+from kqlint.text.values import Fields, Placeholder, dig
+
+NO_DEVICES_IN_VIEW = Gap(
+    "no ResourceSlices are in view, so claims were not fitted to devices", "commit the output of `kqlint snapshot`"
+)
+_SAMPLED = "the cluster may have devices that are not in view; if not, add ResourceSlice to `complete` in .kqlint.yaml"
+
+# The driver, pool and counter set that a counter is in, and its name.
+CounterKey = tuple[str, str, str, str]
+
+
+class Failure(NamedTuple):
+    """A selector that gives no answer for a device."""
+
+    selector: Spot
+    device: Device
+    message: str
+
+
+class Device:
+    """`place` is the slice's spec, or the device itself where each device names its own nodes."""
+
+    __slots__ = ("_answers", "at", "counters", "driver", "fields", "name", "place", "pool", "shared", "taints")
+
+    def __init__(self, at: Spot) -> None:
+        spec = at.manifest.spec
+        self.name: str = at.value.get("name", "")
+        self.at = at.at("basic") if "basic" in at.value else at
+        self.fields: Fields = self.at.value
+        self.driver, self.pool = _pool_id(at.manifest)
+        self.place: Fields = self.fields if spec.get("perDeviceNodeSelection") else spec
+        self.shared = bool(self.fields.get("allowMultipleAllocations"))
+        self.taints = entries(self.at.at("taints"))
+        self.counters = _counters(self.driver, self.pool, self.fields.get("consumesCounters"), "counterSet")
+        self._answers: dict[tuple[str, bool], bool | EvalError | Gap] = {}
+
+    @property
+    def title(self) -> str:
+        return f"device {self.name} of pool {self.pool}"
+
+    def attribute(self, name: str) -> tuple[str, Any] | None:
+        """Its type and value. A device may leave out its own driver's domain."""
+        attributes = self.fields.get("attributes") or {}
+        entry = attributes.get(name) or attributes.get(name.removeprefix(f"{self.driver}/"))
+        return next(iter(entry.items())) if entry else None
+
+    def passes(self, selectors: Iterable[Spot], sees_sharing: bool = True) -> bool | Failure | Gap:
+        """The first selector that does not say yes decides."""
+        for selector in selectors:
+            key = (selector.value or "", sees_sharing)
+            if key not in self._answers:
+                fields = self.fields if sees_sharing else self.fields | {"allowMultipleAllocations": False}
+                self._answers[key] = device_matches(key[0], self.driver, fields)
+            answer = self._answers[key]
+            if answer is not True:
+                return Failure(selector, self, answer.message) if isinstance(answer, EvalError) else answer
+        return True
+
+
+class Reach(NamedTuple):
+    """A node's devices in the order in which they are tried, and its pools that are not whole or not valid."""
+
+    devices: tuple[Device, ...]
+    broken: tuple[Spot, ...]
+
+
+class Inventory:
+    """`gap` is set where the devices are unknown, and `doubt` where there may be more of them."""
+
+    def __init__(self, slices: Listing) -> None:
+        self.slices = sorted(slices.items, key=lambda each: (_pool_id(each), each.name))
+        self.devices = {each: tuple(map(Device, entries(each.at("spec", "devices")))) for each in self.slices}
+        self.doubt = "" if slices.complete else _SAMPLED
+        self.gap = None if slices.items or slices.complete else NO_DEVICES_IN_VIEW
+        if any(each.holes or Placeholder in map(type, (*_pool_id(each), _node(each))) for each in self.slices):
+            self.gap = PLACEHOLDER_GAP
+        self.counters: dict[CounterKey, int] = {}
+        self._pools: dict[tuple[str, str], list[Manifest]] = {}
+        self._by_node: dict[str, list[Manifest]] = {}
+        self._reach: dict[str, Reach] = {}
+        for each in self.slices:
+            self._pools.setdefault(_pool_id(each), []).append(each)
+            self._by_node.setdefault("" if each.spec.get("sharedCounters") else _node(each), []).append(each)
+        for members in self._pools.values():
+            for each in _newest(members):
+                self.counters |= _counters(*_pool_id(each), each.spec.get("sharedCounters"), "name")
+
+    def all_devices(self) -> list[Device]:
+        return [device for devices in self.devices.values() for device in devices]
+
+    def whole_pools(self, driver: str) -> list[Device]:
+        """A driver's devices, but for those of old generations and of pools that lack a slice."""
+        pools = [_newest(members) for (its_driver, _), members in self._pools.items() if its_driver == driver]
+        return [device for members in pools if _is_whole(members) for each in members for device in self.devices[each]]
+
+    def reach(self, node: str, labels: Labels) -> Reach:
+        if node not in self._reach:
+            self._reach[node] = self._gather(node, labels)
+        return self._reach[node]
+
+    def _gather(self, node: str, labels: Labels) -> Reach:
+        pools: dict[tuple[str, str], list[Manifest]] = {}
+        for each in (*self._by_node.get(node, ()), *self._by_node.get("", ())):
+            places = [each.spec, *(device.place for device in self.devices[each])]
+            if each.spec.get("sharedCounters") or any(reaches(place, node, labels) for place in places):
+                pools.setdefault(_pool_id(each), []).append(each)
+        devices: list[Device] = []
+        broken: list[Spot] = []
+        for pool, members in sorted(pools.items()):
+            here, everywhere = _newest(members), _newest(self._pools[pool])
+            if not _is_whole(here) and _generation(here[0]) < _generation(everywhere[0]):
+                continue
+            found = [device for each in here for device in self.devices[each]]
+            if fault := self._fault(here if _is_whole(here) else everywhere, found):
+                broken.append(fault)
+            else:
+                devices += (device for device in found if reaches(device.place, node, labels))
+        return Reach(tuple(devices), tuple(broken))
+
+    def _fault(self, members: Sequence[Manifest], devices: Sequence[Device]) -> Spot | None:
+        """Why the scheduler passes over a whole pool."""
+        if not _is_whole(members):
+            label = f"the pool is not used: it has {len(members)} slices of this generation, not as many as this"
+            return members[0].at("spec", "pool", "resourceSliceCount", label=label)
+        first: dict[str, Device] = {}
+        for device in devices:
+            if first.setdefault(device.name, device) is not device:
+                return device.at.at("name", label="the pool is not used: two of its devices have this name")
+            if not device.counters.keys() <= self.counters.keys():
+                return device.at.at("consumesCounters", label="the pool is not used: it has no such counter")
+        return None
+
+
+def inventory(asker: Manifest, view: View) -> Inventory:
+    slices, rules = view.every("ResourceSlice", asker), view.every("DeviceTaintRule", asker)
+    inventories = slices.derive(_inventories)
+    if rules not in inventories:
+        made = Inventory(slices)
+        for rule in rules.items:
+            _taint(made, rule, view)
+        inventories[rules] = made
+    return inventories[rules]
+
+
+def reaches(place: Fields, node: str, labels: Labels) -> bool:
+    if place.get("nodeName"):
+        return bool(place["nodeName"] == node)
+    terms = dig(place, "nodeSelector", "nodeSelectorTerms") or ()
+    return bool(place.get("allNodes")) or any(term_selects(term, labels, node) for term in terms)
+
+
+def _inventories(_slices: Listing) -> dict[Listing, Inventory]:
+    return {}
+
+
+def _taint(made: Inventory, rule: Manifest, view: View) -> None:
+    """A rule with no selector taints every device, though the API's documentation says none."""
+    selector = rule.at("spec", "deviceSelector")
+    wanted = selector.value or {}
+    expressions = selectors_of(selector)
+    if class_name := wanted.get("deviceClassName"):
+        device_class = view.peek("DeviceClass", class_name, rule)
+        if device_class is None:
+            return
+        expressions += selectors_of(device_class.at("spec"))
+    for device in made.all_devices():
+        own = {"driver": device.driver, "pool": device.pool, "device": device.name}
+        if all(wanted.get(key, value) == value for key, value in own.items()):
+            device.taints += [rule.at("spec", "taint")] if device.passes(expressions) is True else []
+
+
+def _counters(driver: str, pool: str, sets: list[Fields] | None, name_field: str) -> dict[CounterKey, int]:
+    return {
+        (driver, pool, each.get(name_field, ""), name): parse_quantity(counter.get("value", 0)) or 0
+        for each in sets or ()
+        for name, counter in (each.get("counters") or {}).items()
+    }
+
+
+def _pool_id(resource_slice: Manifest) -> tuple[str, str]:
+    return resource_slice.spec.get("driver", ""), dig(resource_slice.spec, "pool", "name") or ""
+
+
+def _node(resource_slice: Manifest) -> str:
+    return resource_slice.spec.get("nodeName") or ""
+
+
+def _generation(resource_slice: Manifest) -> int:
+    return dig(resource_slice.spec, "pool", "generation") or 0
+
+
+def _newest(members: Sequence[Manifest]) -> list[Manifest]:
+    newest = max(map(_generation, members))
+    return sorted((each for each in members if _generation(each) == newest), key=lambda each: each.name)
+
+
+def _is_whole(members: Sequence[Manifest]) -> bool:
+    return bool(len(members) == dig(members[0].spec, "pool", "resourceSliceCount"))

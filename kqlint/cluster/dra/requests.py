@@ -1,0 +1,161 @@
+"""What a ResourceClaim or its template asks for, in whichever API version it is written."""
+
+from collections.abc import Iterator
+
+from kqlint.cluster.view import Absent, View
+from kqlint.kube.manifest import Manifest, Spot, once_per_manifest
+from kqlint.kube.pod import Pod
+from kqlint.kube.quantity import amounts
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason
+from kqlint.kube.requests import Amounts
+from kqlint.records import NamedTuple
+from kqlint.text.values import Fields, Placeholder
+from kqlint.text.words import plural
+
+MOST_DEVICES_PER_CLAIM = 32
+SELECTOR_HELP = "make it match what `kubectl get resourceslices -o yaml` shows"
+TEMPLATE = "ResourceClaimTemplate"
+
+_REFERENCES = {"resourceClaimTemplateName": TEMPLATE, "resourceClaimName": "ResourceClaim"}
+_UNREAD = Gap("a device claim uses derived attributes or an early alpha API, which are not modelled")
+
+
+class Choice(NamedTuple):
+    """One way to meet a request: its `exactly`, or an entry of its `firstAvailable`. A `size` of None means all."""
+
+    request: str
+    name: str
+    class_name: str
+    size: int | None
+    at: Spot
+    selectors: tuple[Spot, ...] = ()
+    tolerations: tuple[Fields, ...] = ()
+    capacity: Amounts = {}  # noqa: RUF012
+    admin: bool = False
+
+    @property
+    def wish(self) -> str:
+        return f"{'all devices' if self.size is None else plural(self.size, 'device')} of class {self.class_name}"
+
+
+class Constraint(NamedTuple):
+    """The devices of these requests (of all, if none is named) must agree in an attribute, or differ in it."""
+
+    attribute: str
+    distinct: bool
+    requests: frozenset[str]
+    at: Spot
+
+    def covers(self, choice: Choice) -> bool:
+        return not self.requests or choice.request in self.requests or choice.name in self.requests
+
+
+class Claim(NamedTuple):
+    """Each request is its choices, in order of preference. `shared` is a ResourceClaim, which all its pods use."""
+
+    requests: tuple[tuple[Choice, ...], ...]
+    constraints: tuple[Constraint, ...] = ()
+    shared: Manifest | None = None
+
+    @property
+    def choices(self) -> Iterator[Choice]:
+        return (choice for request in self.requests for choice in request)
+
+
+def entries(spot: Spot) -> list[Spot]:
+    return [spot.at(index) for index in range(len(spot.value or ()))]
+
+
+def devices_spot(manifest: Manifest) -> Spot:
+    return manifest.at("spec", "spec", "devices") if manifest.kind == TEMPLATE else manifest.at("spec", "devices")
+
+
+def selectors_of(holder: Spot) -> tuple[Spot, ...]:
+    """The CEL expressions of a class or a request."""
+    return tuple(each.at("cel", "expression") for each in entries(holder.at("selectors")))
+
+
+def references(pod: Pod) -> Iterator[tuple[str, str, Spot]]:
+    """The kind and name behind each of the pod's `resourceClaims`, and where the name is written."""
+    for index, entry in enumerate(pod.spec.get("resourceClaims") or ()):
+        for field, kind in _REFERENCES.items():
+            if entry.get(field):
+                yield kind, entry[field], pod.at("spec", "resourceClaims", index, field)
+
+
+def find_claim(kind: str, name: str, at: Spot, pod: Pod, view: View, opening: str) -> Claim | Notes:
+    found = view.find(kind, name, pod.owner)
+    if isinstance(found, Absent):
+        where = f"namespace {pod.owner.namespace} has" if pod.owner.namespace else "there is"
+        return found.reasons("claim-not-found", f"{opening}: {where} no {kind} {name}", at, "add it, or fix the name")
+    claim = found if isinstance(found, Gap) else read_claim(found)
+    return (claim,) if isinstance(claim, Gap) else claim
+
+
+def find_class(choice: Choice, asker: Manifest, view: View, opening: str) -> Manifest | Notes:
+    found = view.find("DeviceClass", choice.class_name, asker)
+    if isinstance(found, Absent):
+        message = f"{opening}: there is no DeviceClass {choice.class_name}"
+        help = "fix the name, or install the driver that brings the class"
+        return found.reasons("device-class-not-found", message, choice.at.at("deviceClassName"), help)
+    if isinstance(found, Gap):
+        return (found,)
+    return (PLACEHOLDER_GAP,) if found.holes else found
+
+
+@once_per_manifest
+def read_claim(manifest: Manifest) -> Claim | Gap:
+    devices = devices_spot(manifest)
+    if any(hole[:1] != ("metadata",) for hole in manifest.holes) or _is_templated(devices.value):
+        return PLACEHOLDER_GAP
+    claim = Claim(
+        tuple(map(_choices, entries(devices.at("requests")))),
+        tuple(map(_constraint, entries(devices.at("constraints")))),
+        None if manifest.kind == TEMPLATE else manifest,
+    )
+    is_early = manifest.api_version.endswith(("v1alpha1", "v1alpha2"))
+    return _UNREAD if is_early or any(each.at.value.get("derivedAttributes") for each in claim.choices) else claim
+
+
+def _is_templated(value: object) -> bool:
+    """A driver's own `config` decides nothing here."""
+    if isinstance(value, dict):
+        return any(_is_templated(key) or _is_templated(item) for key, item in value.items() if key != "config")
+    return any(map(_is_templated, value)) if isinstance(value, list) else type(value) is Placeholder
+
+
+def _choices(request: Spot) -> tuple[Choice, ...]:
+    name = request.value.get("name", "")
+    if listed := entries(request.at("firstAvailable")):
+        return tuple(_choice(name, f"{name}/{each.value.get('name')}", each) for each in listed)
+    return (_choice(name, name, request.at("exactly") if "exactly" in request.value else request),)
+
+
+def _choice(request: str, name: str, at: Spot) -> Choice:
+    fields = at.value
+    return Choice(
+        request,
+        name,
+        fields.get("deviceClassName", ""),
+        None if fields.get("allocationMode") == "All" else fields.get("count") or 1,
+        at,
+        selectors_of(at),
+        tuple(fields.get("tolerations") or ()),
+        amounts(at.at("capacity", "requests").value),
+        bool(fields.get("adminAccess")),
+    )
+
+
+def _constraint(at: Spot) -> Constraint:
+    field = "matchAttribute" if "matchAttribute" in at.value else "distinctAttribute"
+    requests = frozenset(at.value.get("requests") or ())
+    return Constraint(at.value.get(field, ""), field == "distinctAttribute", requests, at.at(field))
+
+
+def said_of_claim(reason: Reason, opening: str, never: str) -> Reason:
+    """A fault on a claim's own line names the claim, so that it is one finding however many workloads use that."""
+    claim = reason.at.manifest
+    if claim.role not in (TEMPLATE, "ResourceClaim") or not reason.message.startswith(opening):
+        return reason
+    cause = reason.message.removeprefix(opening)
+    return reason._replace(message=f"a workload with {claim.title} can never be {never}{cause}")

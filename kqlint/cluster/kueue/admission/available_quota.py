@@ -1,0 +1,178 @@
+"""How much of each flavor a ClusterQueue can get when every other queue in its cohort tree is idle."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kqlint.cluster.view import Listing, View
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.quantity import UNLIMITED
+from kqlint.model.queues import ClusterQueue, Cohort, Quota, read_cluster_queue, read_cohort
+from kqlint.records import NamedTuple
+from kqlint.text.values import Placeholder
+
+FlavorResource = tuple[str, str]
+
+
+class Reach(NamedTuple):
+    """One resource of one flavor, for one ClusterQueue.
+
+    Where `borrowing_unknown`, the lenders are not in view: `borrowable` is the borrowing limit, or UNLIMITED.
+    `rings` is the most that the queue can use without going beyond itself, beyond its cohort, and so on up the tree. It
+    is only worked out for a queue that shuns borrowing, as no other minds where quota comes from.
+    """
+
+    quota: Quota
+    lendable: int = 0
+    borrowable: int = 0
+    borrowing_unknown: bool = False
+    rings: tuple[int, ...] = ()
+
+    @property
+    def own(self) -> int:
+        return self.quota.nominal
+
+    @property
+    def total(self) -> int:
+        return self.quota.nominal + self.borrowable
+
+    def distance(self, amount: int) -> int:
+        """How far up the tree the queue must go for this amount: 0 where it need not borrow."""
+        return next((height for height, most in enumerate(self.rings) if amount <= most), len(self.rings))
+
+
+def queue_reach(cluster_queue: Manifest, view: View) -> dict[FlavorResource, Reach]:
+    """By flavor and resource, in the order written. A queue under a cohort cycle has only its own quota."""
+    queue = read_cluster_queue(cluster_queue)
+    tree = cohort_tree(cluster_queue, view) if queue.parent else None
+    if tree is None or tree.cycle:
+        return {key: Reach(quota) for key, quota in _quotas(queue)}
+    return {key: tree.reach(queue, key, quota) for key, quota in _quotas(queue)}
+
+
+def cohort_tree(member: Manifest, view: View) -> CohortTree:
+    return view.cohort(member).derive(CohortTree)
+
+
+class _Pot:
+    """A cohort, which needs no object. `held` is its own quota and what its members lend to it."""
+
+    __slots__ = ("cohort", "held", "parent", "quotas", "reachable", "waiting_for")
+
+    def __init__(self) -> None:
+        self.cohort: Cohort | None = None
+        self.parent: _Pot | None = None
+        self.quotas: dict[FlavorResource, Quota] = {}
+        self.held: dict[FlavorResource, int] = {}
+        self.reachable: dict[FlavorResource, int] = {}
+        self.waiting_for = 0
+
+    def add(self, key: FlavorResource, amount: int) -> None:
+        self.held[key] = self.held.get(key, 0) + amount
+
+    def kept(self, key: FlavorResource) -> int:
+        return _kept(self.held.get(key, 0), self.quotas.get(key))
+
+
+class CohortTree:
+    """Linked queues and cohorts, summed once. `cycle` holds the Cohorts that are their own ancestors, by name."""
+
+    def __init__(self, members: Listing) -> None:
+        queues = [read_cluster_queue(each) for each in members.items if each.role == "ClusterQueue"]
+        cohorts = [read_cohort(each) for each in members.items if each.role == "Cohort"]
+        self._pots: dict[str, _Pot] = {}
+        for cohort in cohorts:
+            self._add_cohort(cohort)
+        for queue in queues:
+            self._add_queue(queue)
+        self.cycle = self._sum_upwards()
+        alone = len(queues) < 2 and not any(cohort.groups for cohort in cohorts)
+        vague = any(map(_is_vague, queues)) or any(map(_is_vague, cohorts))
+        self._lenders_unknown = vague or members.open_ended or (alone and not members.complete)
+
+    def reach(self, queue: ClusterQueue, key: FlavorResource, quota: Quota) -> Reach:
+        pot = self._pot(queue.parent.name if queue.parent else "")
+        kept = _kept(quota.nominal, quota)
+        offered = UNLIMITED + quota.nominal if self._lenders_unknown else _reachable(pot, key)
+        borrowable = max(0, _within_limit(kept + offered, quota.nominal, quota) - quota.nominal)
+        rings = (quota.nominal, *_rings(pot, key, kept)) if queue.shuns_borrowing else ()
+        return Reach(quota, quota.nominal - kept, min(borrowable, UNLIMITED), self._lenders_unknown, rings)
+
+    def _pot(self, name: str) -> _Pot:
+        if name not in self._pots:
+            self._pots[name] = _Pot()
+        return self._pots[name]
+
+    def _add_cohort(self, cohort: Cohort) -> None:
+        pot = self._pot(cohort.manifest.name)
+        if pot.cohort:
+            return
+        pot.cohort, pot.quotas = cohort, dict(_quotas(cohort))
+        for key, quota in pot.quotas.items():
+            pot.add(key, quota.nominal)
+        if cohort.parent:
+            pot.parent = self._pot(cohort.parent.name)
+            pot.parent.waiting_for += 1
+
+    def _add_queue(self, queue: ClusterQueue) -> None:
+        if queue.parent:
+            pot = self._pot(queue.parent.name)
+            for key, quota in _quotas(queue):
+                pot.add(key, quota.nominal - _kept(quota.nominal, quota))
+
+    def _sum_upwards(self) -> tuple[Cohort, ...]:
+        """Pass each cohort's loan to its parent once its children have passed theirs. Those left over are a cycle."""
+        ready = [pot for pot in self._pots.values() if not pot.waiting_for]
+        while ready:
+            pot = ready.pop()
+            if pot.parent:
+                for key, amount in pot.held.items():
+                    pot.parent.add(key, amount - pot.kept(key))
+                pot.parent.waiting_for -= 1
+                if not pot.parent.waiting_for:
+                    ready.append(pot.parent)
+        stuck = (pot.cohort for pot in self._pots.values() if pot.waiting_for and pot.cohort)
+        return tuple(sorted(stuck, key=lambda cohort: cohort.manifest.name))
+
+
+def _quotas(member: ClusterQueue | Cohort) -> Iterator[tuple[FlavorResource, Quota]]:
+    for group in member.groups:
+        for flavor in group.flavors:
+            for resource, quota in flavor.quotas.items():
+                yield (flavor.name, resource), quota
+
+
+def _is_vague(member: ClusterQueue | Cohort) -> bool:
+    """Whether a template decides what it lends, or to whom."""
+    names = [name for key, _ in _quotas(member) for name in key] + [member.parent and member.parent.name]
+    return Placeholder in map(type, names) or member.has_unknown_quotas
+
+
+def _kept(held: int, quota: Quota | None) -> int:
+    """What a lending limit holds back from the parent."""
+    return 0 if quota is None or quota.lending_limit is None else max(0, held - quota.lending_limit)
+
+
+def _within_limit(amount: int, held: int, quota: Quota | None) -> int:
+    return amount if quota is None or quota.borrowing_limit is None else min(amount, held + quota.borrowing_limit)
+
+
+def _reachable(cohort: _Pot, key: FlavorResource) -> int:
+    """All that a cohort can give its members. Each cohort on the way up keeps its answer, so a tree costs one pass."""
+    path: list[_Pot] = []
+    above: _Pot | None = cohort
+    while above and key not in above.reachable:
+        path.append(above)
+        above = above.parent
+    for pot in reversed(path):
+        held = pot.held.get(key, 0)
+        amount = pot.kept(key) + pot.parent.reachable[key] if pot.parent else held
+        pot.reachable[key] = _within_limit(amount, held, pot.quotas.get(key))
+    return cohort.reachable[key]
+
+
+def _rings(pot: _Pot, key: FlavorResource, kept_below: int) -> Iterator[int]:
+    while pot.parent:
+        yield kept_below + pot.held.get(key, 0)
+        kept_below += pot.kept(key)
+        pot = pot.parent

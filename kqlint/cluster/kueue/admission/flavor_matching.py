@@ -1,0 +1,87 @@
+"""Whether a pod set may use a flavor at all, quota aside."""
+
+from typing import Literal
+
+from kqlint.cluster.kueue.admission.requests import Demand
+from kqlint.cluster.kueue.admission.snapshot import Menu, Offer
+from kqlint.kube.pod import Pod
+from kqlint.kube.selectors import may_equal, meets
+from kqlint.kube.taints import untolerated
+from kqlint.model.queues import Flavor, read_levels
+from kqlint.model.workload import TopologyRequest
+from kqlint.records import NamedTuple
+from kqlint.text.values import Fields
+
+# From the misfit that is furthest from a match to the one that is nearest.
+Misfit = Literal["topology only", "no topology", "level", "selector", "affinity", "taint"]
+
+
+class Mismatch(NamedTuple):
+    """`subject` is the level or label key at fault, or the taint."""
+
+    demand: Demand
+    misfit: Misfit
+    subject: str = ""
+    taint: Fields | None = None
+
+
+def asks_for_topology(request: TopologyRequest | None) -> bool:
+    """A group name alone asks for nothing, while `unconstrained: false` does."""
+    return request is not None and (
+        bool(request.slices) or (request.required, request.preferred, request.unconstrained) != (None, None, None)
+    )
+
+
+def mismatch(demand: Demand, offer: Offer, menu: Menu, *, topology_on: bool, topology_only: bool) -> Mismatch | None:
+    """A flavor that is not in view may be anything, so it matches."""
+    flavor = offer.flavor
+    if flavor is None:
+        return None
+    request = demand.pod_set.topology
+    if topology_on and request and asks_for_topology(request):
+        if found := _topology_mismatch(demand, request, offer, menu):
+            return found
+    elif offer.topological and not topology_only:
+        return Mismatch(demand, "topology only")
+    spec = demand.pod.spec
+    if ("nodeSelector" in spec or "affinity" in spec) and (found := _label_mismatch(demand, flavor)):
+        return found
+    if flavor.taints and (taints := untolerated(flavor.taints, [*demand.pod.tolerations, *flavor.tolerations])):
+        return Mismatch(demand, "taint", taint=taints[0])
+    return None
+
+
+def _topology_mismatch(demand: Demand, request: TopologyRequest, offer: Offer, menu: Menu) -> Mismatch | None:
+    if not offer.topological:
+        return None if demand.on_node.keys().isdisjoint(menu.resources) else Mismatch(demand, "no topology")
+    main = request.preferred if request.required is None else request.required
+    if main is None and not request.slices and not request.unconstrained:
+        return Mismatch(demand, "level")
+    for level in (main, *(layer.level for layer in request.slices)):
+        if level is None or not offer.topology:
+            continue
+        if not any(may_equal(level, known) for known in read_levels(offer.topology)):
+            return Mismatch(demand, "level", level)
+    return None
+
+
+def _label_mismatch(demand: Demand, flavor: Flavor) -> Mismatch | None:
+    """Only the flavor's own label keys are compared."""
+    for key, value in demand.pod.node_selector.items():
+        if key in flavor.labels and not may_equal(value, flavor.labels[key]):
+            return Mismatch(demand, "selector", key)
+    key = _key_against_affinity(demand.pod, flavor.labels) if "affinity" in demand.pod.spec else ""
+    return Mismatch(demand, "affinity", key) if key else None
+
+
+def _key_against_affinity(pod: Pod, labels: dict[str, str]) -> str:
+    """A label that the first term refuses, if every term refuses one."""
+    refused = [
+        [
+            each["key"]
+            for each in term.get("matchExpressions") or ()
+            if each.get("key") in labels and not meets(each, labels)
+        ]
+        for term in pod.required_node_terms or ()
+    ]
+    return refused[0][0] if refused and all(refused) else ""

@@ -1,0 +1,126 @@
+"""The shape of the queues, for `map` and `diff`: what each object hangs from, and what a queue has to give."""
+
+from typing import Literal
+
+from kqlint.cluster.kueue.admission.available_quota import Reach, queue_reach
+from kqlint.cluster.scheduler.node_pools import NO_NODES_IN_VIEW
+from kqlint.cluster.verdict import Outcome, Verdict
+from kqlint.cluster.view import Absent, View
+from kqlint.kube.labels import QUEUE_NAME
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.quantity import UNLIMITED
+from kqlint.kube.reasons import Gate, is_unsure
+from kqlint.kube.requests import is_extended
+from kqlint.model.queues import read_cluster_queue, read_cohort
+from kqlint.records import NamedTuple
+from kqlint.text.values import dig
+
+COHORT_MEMBERS = ("Cohort", "ClusterQueue")
+QUEUE_KINDS = (*COHORT_MEMBERS, "LocalQueue", "ResourceFlavor")
+STOPPED_AT: dict[Outcome, Gate] = {
+    "rejected": "apply",
+    "inactive": "admit",
+    "unadmittable": "admit",
+    "uncreatable": "create pods",
+    "unschedulable": "schedule",
+}
+_QUEUE_PLACES = (
+    ("metadata", "labels", QUEUE_NAME),
+    ("spec", "jobTemplate", "metadata", "labels", QUEUE_NAME),
+    ("spec", "template", "metadata", "labels", QUEUE_NAME),
+    ("spec", "queueName"),
+)
+
+LinkState = Literal["ok", "rejected", "missing", "unseen"]
+
+
+class Link(NamedTuple):
+    """Where a name leads. `target` is set unless it is `missing`, or `unseen`: not in view, and it may exist."""
+
+    kind: str
+    name: str
+    state: LinkState
+    target: Manifest | None = None
+
+
+class Share(NamedTuple):
+    """One resource of one flavor. None is an amount that a template, or a lender that is not in view, decides.
+
+    `most` is own and borrowable together: the largest pod set that this quota can ever admit.
+    """
+
+    flavor: str
+    resource: str
+    own: int | None
+    lendable: int | None
+    borrowable: int | None
+    most: int | None
+
+
+class Outline(NamedTuple):
+    """Of an accepted ClusterQueue or Cohort. `tree` is all that share cohorts with it, and is empty if it has none."""
+
+    cohort: str | None
+    tree: tuple[Manifest, ...]
+    flavors: tuple[Link, ...]
+    shares: tuple[Share, ...]
+    takes_work: bool
+
+
+def outline(member: Manifest, view: View) -> Outline:
+    if member.role == "ClusterQueue":
+        queue = read_cluster_queue(member)
+        parent, groups, takes_work = queue.parent, queue.groups, queue.namespace_selector is not None
+        shares = [_share(*key, reach) for key, reach in queue_reach(member, view).items()]
+    else:
+        cohort = read_cohort(member)
+        parent, groups, takes_work = cohort.parent, cohort.groups, False
+        # All of a cohort's own quota is there for its members.
+        shares = [
+            _share(flavor.name, resource, Reach(quota, lendable=quota.nominal))
+            for group in groups
+            for flavor in group.flavors
+            for resource, quota in flavor.quotas.items()
+        ]
+    flavors = tuple(_link("ResourceFlavor", flavor.name, member, view) for group in groups for flavor in group.flavors)
+    order = [flavor.name for flavor in flavors]
+    shares.sort(key=lambda share: (order.index(share.flavor), not is_extended(share.resource)))
+    tree = view.cohort(member).items if parent or member.role == "Cohort" else ()
+    return Outline(str(parent.name) if parent else None, tree, flavors, tuple(shares), takes_work)
+
+
+def queue_above(verdict: Verdict, view: View) -> Link | None:
+    """A workload's LocalQueue, or a LocalQueue's ClusterQueue, even where it is stopped before it gets there."""
+    manifest, is_queue = verdict.manifest, verdict.manifest.role == "LocalQueue"
+    kind, found = ("ClusterQueue", verdict.cluster_queue) if is_queue else ("LocalQueue", verdict.local_queue)
+    if found:
+        return Link(kind, str(found.name), "ok", found)
+    if not is_queue and not verdict.queued and verdict.outcome not in ("rejected", "uncreatable"):
+        return None
+    names = (dig(manifest.data, *path) for path in ([("spec", "clusterQueue")] if is_queue else _QUEUE_PLACES))
+    name = next((each for each in names if each and isinstance(each, str)), None)
+    return _link(kind, name, manifest, view) if name else None
+
+
+def lacks_only_nodes(verdict: Verdict) -> bool:
+    """Whether it passes all gates but the last, for which no nodes are in view. Most repositories hold none."""
+    return verdict.outcome == "unknown" and not is_unsure(note for note in verdict.notes if note != NO_NODES_IN_VIEW)
+
+
+def _link(kind: str, name: str, asker: Manifest, view: View) -> Link:
+    found = view.find(kind, name, asker)
+    if isinstance(found, Manifest):
+        return Link(kind, str(name), "ok", found)
+    if isinstance(found, Absent) and found.rejected:
+        return Link(kind, str(name), "rejected", found.rejected[0].at.manifest)
+    return Link(kind, str(name), "missing" if isinstance(found, Absent) and not found.doubt else "unseen")
+
+
+def _share(flavor: str, resource: str, reach: Reach) -> Share:
+    # A sum with a template's quota in it stays vast, though not exactly UNLIMITED.
+    own, lendable, borrowable = (
+        each if each < UNLIMITED // 2 else None for each in (reach.own, reach.lendable, reach.borrowable)
+    )
+    borrowable = None if reach.borrowing_unknown and reach.borrowable else borrowable
+    most = None if own is None or borrowable is None else own + borrowable
+    return Share(str(flavor), str(resource), own, lendable, borrowable, most)

@@ -1,0 +1,103 @@
+"""The verdict on one of Kueue's own objects that is no Workload."""
+
+from collections.abc import Callable
+
+from kqlint.cluster.kueue.admission.namespaces import missing_selector, namespace_notes
+from kqlint.cluster.kueue.admission.references import as_remarks, follow
+from kqlint.cluster.kueue.admission.snapshot import QueueState, cycle_notes, queue_state, route
+from kqlint.cluster.kueue_config import kueue_config
+from kqlint.cluster.verdict import Outcome, Verdict
+from kqlint.cluster.view import View
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Notes, Reason, is_stopped, is_unsure, stoppers
+from kqlint.kube.requests import is_extended
+from kqlint.kube.unknowns import without_guesses
+from kqlint.model.queues import Reference, read_cohort, read_flavor
+from kqlint.text.values import Placeholder
+from kqlint.text.words import listed
+
+
+def judge_queue(manifest: Manifest, view: View) -> Verdict:
+    """Only a ClusterQueue or LocalQueue can be inactive. The faults of the other kinds are their queues' reasons."""
+    if manifest.role == "ClusterQueue":
+        return _judge_cluster_queue(manifest, view)
+    if manifest.role == "LocalQueue":
+        return _judge_local_queue(manifest, view)
+    faults = _FAULTS.get(manifest.role)
+    return Verdict(manifest, "ok", without_guesses(as_remarks(faults(manifest, view), manifest)) if faults else ())
+
+
+def _outcome(notes: Notes) -> Outcome:
+    return "inactive" if is_stopped(notes) else "unknown" if is_unsure(notes) else "ok"
+
+
+def _judge_cluster_queue(manifest: Manifest, view: View) -> Verdict:
+    state = view.remember(queue_state, manifest)
+    remarks: Notes = ()
+    if state.queue.namespace_selector is not None:
+        remarks = _device_only(state, view)
+    elif not state.queue.parent:
+        # In a cohort, a queue that takes no work is there to lend its quota.
+        remarks = (missing_selector(manifest).as_remark(),)
+    return Verdict(manifest, _outcome(state.notes), state.notes + without_guesses(remarks))
+
+
+def _judge_local_queue(manifest: Manifest, view: View) -> Verdict:
+    notes, state = view.remember(route, manifest)
+    if not state:
+        return Verdict(manifest, _outcome(notes), notes)
+    remarks = tuple(reason.as_remark() for reason in stoppers(namespace_notes(state.queue, manifest, view)))
+    return Verdict(manifest, _outcome(notes), notes + without_guesses(remarks), cluster_queue=state.queue.manifest)
+
+
+def _device_only(state: QueueState, view: View) -> Notes:
+    manifest = state.queue.manifest
+    config = kueue_config(manifest, view)
+    blocking = [
+        resource
+        for resource in ("cpu", "memory")
+        if resource not in state.menu_of
+        and resource not in config.transformations
+        and not resource.startswith(config.excluded_prefixes)
+    ]
+    devices = [resource for resource in state.menu_of if is_extended(resource)]
+    vague = state.queue.has_unknown_quotas or Placeholder in map(type, state.menu_of)
+    if not devices or not blocking or config.ignores_undeclared or vague:
+        return ()
+    message = (
+        f"{manifest.title} covers {listed(devices)} but not {listed(blocking, 'or')}, "
+        f"so it never admits a pod that also asks for {listed(blocking, 'or')}"
+    )
+    help = f"cover {listed(blocking)} with a generous quota, or set excludeResourcePrefixes in Kueue's configuration"
+    at = state.menu_of[devices[0]].at.at("coveredResources")
+    return (Reason("queue-covers-only-devices", message, at, help).as_remark("note"),)
+
+
+def _cohort_faults(cohort: Manifest, view: View) -> Notes:
+    notes = cycle_notes(cohort, view)
+    for group in read_cohort(cohort).groups:
+        for flavor in group.flavors:
+            notes += follow("ResourceFlavor", Reference(flavor.name, flavor.at), view, "its quota cannot be used")[1]
+    return notes
+
+
+def _flavor_faults(flavor: Manifest, view: View) -> Notes:
+    topology = read_flavor(flavor).topology
+    return follow("Topology", topology, view)[1] if topology else ()
+
+
+def _check_faults(manifest: Manifest, view: View) -> Notes:
+    from kqlint.cluster.kueue.admission.checks import check_notes, credential_notes, worker_notes
+
+    if manifest.role == "MultiKueueConfig":
+        return tuple(note for notes in worker_notes(manifest, view) for note in notes)
+    return view.remember(check_notes if manifest.role == "AdmissionCheck" else credential_notes, manifest)
+
+
+_FAULTS: dict[str, Callable[[Manifest, View], Notes]] = {
+    "Cohort": _cohort_faults,
+    "ResourceFlavor": _flavor_faults,
+    "AdmissionCheck": _check_faults,
+    "MultiKueueConfig": _check_faults,
+    "MultiKueueCluster": _check_faults,
+}

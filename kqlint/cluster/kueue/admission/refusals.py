@@ -1,0 +1,158 @@
+"""The finding for a Workload that no attempt could admit."""
+
+from typing import get_args
+
+from kqlint.cluster.kueue.admission.assignment import Attempt, Bid, Trial
+from kqlint.cluster.kueue.admission.flavor_assigner import needs_of
+from kqlint.cluster.kueue.admission.flavor_matching import Misfit, Mismatch
+from kqlint.cluster.kueue.admission.retries import largest_size
+from kqlint.cluster.kueue.admission.wording import (
+    amount_of,
+    fewer_pods,
+    never,
+    passed_over,
+    size_spots,
+    sources,
+    subject,
+)
+from kqlint.kube.manifest import Spot
+from kqlint.kube.pod import REQUIRED_NODE_TERMS, Pod
+from kqlint.kube.quantity import ONE, show_quantity
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Reason
+from kqlint.kube.unknowns import is_unknown
+from kqlint.model.jobs.keys import TOPOLOGY_KEYS
+from kqlint.model.queues import read_levels
+from kqlint.text.words import listed
+
+_MOST_DETAILS = 8
+
+
+def refusal(bid: Bid, passes: list[Attempt]) -> Reason:
+    """The first pass tells the story, unless it only met a flavor with no nodes. Later ones add what else was tried."""
+    told = next(
+        (each for each in passes if not each.refusal or each.refusal.at.manifest.role != "ResourceFlavor"), None
+    )
+    told = told if told and (told.refusal or told is passes[0]) else passes[0]
+    reason = told.refusal or _unserved(bid, told, told.unserved or ())
+    if reason.at.manifest.role in ("ResourceFlavor", "ClusterQueue"):
+        return reason
+    details = [*reason.details, *_also_tried(told, passes)]
+    if len(details) > _MOST_DETAILS:
+        details[_MOST_DETAILS - 1 :] = [f"and {len(details) - _MOST_DETAILS + 1} more; `kqlint explain` lists them all"]
+    if bid.state.queue.manifest.spec.get("queueingStrategy") == "StrictFIFO":
+        details.append("the queue is StrictFIFO, so it also holds up all the work behind it")
+    return reason._replace(details=tuple(details))
+
+
+def _also_tried(told: Attempt, passes: list[Attempt]) -> list[str]:
+    if not told.refusal:
+        return ["other flavors for its earlier pod sets do not help either"] if passes[1:] else []
+    lines = [passed_over(trial) for each in passes for trial in each.trials if trial.mismatch or trial.short]
+    for each in passes:
+        if each is not told and each.refusal:
+            flavors = dict.fromkeys(offer.name for grant in each.grants for offer in grant.offers.values())
+            lines.append(f"the pods do not fit on the nodes of flavor {listed(flavors)} either")
+    return list(dict.fromkeys(lines))
+
+
+def _unserved(bid: Bid, attempt: Attempt, trials: tuple[Trial, ...]) -> Reason:
+    """It is about the flavor that came nearest to serving; the others are details."""
+    if short := [trial for trial in trials if trial.short]:
+        nearest = max(short, key=lambda trial: min(_share_held(trial, resource) for resource in trial.short))
+        reason = _quota_exceeded(bid, attempt, nearest)
+    else:
+        misfits = [(trial, trial.mismatch) for trial in trials if trial.mismatch]
+        nearest, mismatch = max(misfits, key=lambda each: get_args(Misfit).index(each[1].misfit))
+        reason = _no_matching_flavor(bid, nearest, mismatch, trials)
+    return reason._replace(details=(*reason.details, *(passed_over(each) for each in trials if each is not nearest)))
+
+
+def _share_held(trial: Trial, resource: str) -> float:
+    return trial.offer.reach[resource].total / trial.totals[resource]
+
+
+def _quota_exceeded(bid: Bid, attempt: Attempt, trial: Trial) -> Reason:
+    resource = min(trial.short, key=lambda name: (_share_held(trial, name), name))
+    reach, total = trial.offer.reach[resource], trial.totals[resource]
+    index = max(trial.members, key=lambda member: needs_of(bid, member, attempt.sizes[member]).get(resource, 0))
+    demand = bid.demands[index]
+    pod_set, each = demand.pod_set, demand.charge.get(resource, ONE)
+    why = f"it needs {amount_of(total, resource)}, and at most {show_quantity(reach.total, resource)} can be had"
+    at = demand.spot(resource, bid.config, f"{show_quantity(each, resource)} each" if pod_set.size > 1 else "")
+    quota_at = reach.quota.at.at("nominalQuota", label=f"flavor {trial.offer.name}: {sources(bid, reach, resource)}")
+    related = [*(size_spots(pod_set) if resource != "pods" else ()), quota_at]
+    if at.manifest.role in ("LimitRange", "RuntimeClass"):
+        related.append(at)
+        at = demand.pod.at("spec", "containers", 0)
+    details = [passed_over(trial._replace(short=(name,))) for name in trial.short if name != resource]
+    if others := total - each * pod_set.size:
+        mine = show_quantity(total - others, resource)
+        details.insert(
+            0, f"pod set {pod_set.name} needs {mine}, after {show_quantity(others, resource)} for other pod sets"
+        )
+    if pod_set.min_size is not None and bid.config.gate("PartialAdmission"):
+        details.append(f"even its minimum of {pod_set.min_size} pods does not fit")
+    help = _quota_help(bid, trial, index, resource, reach.total - others)
+    return Reason("quota-exceeded", never(bid, why), at, help, tuple(related), tuple(details))
+
+
+def _quota_help(bid: Bid, trial: Trial, index: int, resource: str, left: int) -> str:
+    pod_set, reach = bid.demands[index].pod_set, trial.offer.reach
+    quotas = {name: reach[name].own + trial.totals[name] - reach[name].total for name in trial.short}
+    if len(quotas) == 1:
+        more = f"raise the quota to {show_quantity(quotas[resource], resource)}"
+    else:
+        more = f"raise the quotas to {listed(amount_of(amount, name) for name, amount in quotas.items())}"
+    if size := largest_size(bid, index, pod_set.size - 1) if pod_set.size > 1 else 0:
+        return f"{fewer_pods(pod_set, size)}, or {more}"
+    if pod_set.size == 1 and left > 0 and len(quotas) == 1:
+        return f"ask for at most {amount_of(left, resource)}, or {more}"
+    return more
+
+
+def _no_matching_flavor(bid: Bid, trial: Trial, mismatch: Mismatch, trials: tuple[Trial, ...]) -> Reason:
+    why = f"no flavor of {bid.state.queue.manifest.title} suits {subject(bid, mismatch.demand)}; {passed_over(trial)}"
+    rule, at, help, cause = _remedy(trial, mismatch, trials)
+    reason = Reason(rule, never(bid, why), at, help, (cause,))
+    vague = (each.offer.flavor for each in trials if each.mismatch and each.mismatch.misfit == "no topology")
+    is_guess = any(flavor and is_unknown(flavor.manifest.at("spec", "topologyName")) for flavor in vague)
+    return reason.doubted(PLACEHOLDER_GAP.reason if is_guess else "")
+
+
+def _level_spot(pod: Pod, level: str) -> Spot | None:
+    """The annotation that names a level: the pod set's own, or that of its slices."""
+    names = (key for key, value in pod.annotations.items() if key in TOPOLOGY_KEYS and value == level)
+    return next((pod.at("metadata", "annotations", key) for key in names), None)
+
+
+def _remedy(trial: Trial, mismatch: Mismatch, trials: tuple[Trial, ...]) -> tuple[str, Spot, str, Spot]:
+    """The rule, the line to change, how to change it, and the line of the flavor that it runs into."""
+    pod, key, offer = mismatch.demand.pod, mismatch.subject, trial.offer
+    flavor = offer.flavor.manifest if offer.flavor else offer.at.manifest
+    request = mismatch.demand.pod_set.topology
+    request_at = request.at if request else pod.at("metadata", "annotations")
+    if taint := mismatch.taint:
+        fields = f'value: "{taint["value"]}"' if taint.get("value") else "operator: Exists"
+        help = f"add the toleration {{key: {taint.get('key')}, {fields}}} to the pods, or to the flavor for every pod"
+        cause = flavor.at("spec", "nodeTaints", flavor.spec["nodeTaints"].index(taint), label="the taint")
+        return "flavor-taint-not-tolerated", pod.at("spec", "tolerations"), help, cause
+    if mismatch.misfit in ("selector", "affinity"):
+        ruled_out = [t.offer.flavor for t in trials if t.mismatch and t.mismatch.misfit in ("selector", "affinity")]
+        values = dict.fromkeys(each.labels[key] for each in ruled_out if each and key in each.labels)
+        at = (
+            pod.at("spec", "nodeSelector", key)
+            if mismatch.misfit == "selector"
+            else pod.at("spec", *REQUIRED_NODE_TERMS)
+        )
+        help = f"ask for {key}={listed(values, 'or')}, or give the queue a flavor for the nodes that you mean"
+        return "no-matching-flavor", at, help, flavor.at("spec", "nodeLabels", key, label="the flavor's label")
+    if mismatch.misfit == "level":
+        levels = read_levels(offer.topology) if offer.topology else ()
+        help = f"name one of its levels in full: {listed(levels, 'or')}"
+        cause = offer.topology.at("spec", "levels", label="the levels") if offer.topology else offer.at
+        return "topology-level-not-found", _level_spot(pod, key) or request_at, help, cause
+    if mismatch.misfit == "no topology":
+        help = "remove the topology annotation, or set topologyName on a flavor that covers all of the pods' resources"
+        return "topology-not-offered", request_at, help, offer.at.at(label="has no topologyName")
+    help = 'annotate the pod template with `kueue.x-k8s.io/podset-unconstrained-topology: "true"`, or with a level'
+    return "topology-request-missing", request_at, help, flavor.at("spec", "topologyName", label="has a topology")

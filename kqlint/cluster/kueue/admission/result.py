@@ -1,0 +1,87 @@
+"""The result of the admit gate, and the pods that it lets go."""
+
+from collections.abc import Mapping, Sequence
+
+from kqlint.cluster.kueue.admission.assignment import Bid
+from kqlint.cluster.verdict import Assignment, Batch
+from kqlint.kube.labels import HOSTNAME
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.pod import Pod
+from kqlint.kube.reasons import Notes, Reason
+from kqlint.kube.selectors import may_equal
+from kqlint.model.queues import Flavor, read_flavor
+from kqlint.model.workload import PodSet
+from kqlint.records import NamedTuple
+
+
+class Round(NamedTuple):
+    """`copies` Workloads that are admitted alike. Each assignment is for one of them."""
+
+    assignments: tuple[Assignment, ...]
+    copies: int = 1
+
+
+class Admission(NamedTuple):
+    """With no rounds it is unadmittable if the notes hold a stopper, else unknown.
+
+    With rounds, a stopper says why only some of the copies are admitted. `elsewhere` means that the pods are not for
+    the nodes in view: MultiKueue sends them away, or a ProvisioningRequest adds nodes for them. `bid` is what was
+    decided on, for asking what would happen on other flavors.
+    """
+
+    notes: Notes = ()
+    rounds: tuple[Round, ...] = ()
+    local_queue: Manifest | None = None
+    cluster_queue: Manifest | None = None
+    elsewhere: bool = False
+    bid: Bid | None = None
+
+    @property
+    def admitted_copies(self) -> int:
+        return sum([each.copies for each in self.rounds])
+
+
+def batches_of(admission: Admission, pod_sets: Sequence[PodSet]) -> tuple[Batch, ...]:
+    """The admitted pods of these pod sets, with what Kueue adds. A pod that no topology domain takes is in no batch."""
+    batches = []
+    pods = {each.name: each.pod for each in pod_sets}
+    for assignments, copies in admission.rounds:
+        for assignment in assignments:
+            pod_set = assignment.pod_set
+            flavors = tuple(dict.fromkeys(assignment.flavors.values()))
+            pod = pods.get(pod_set.name)
+            if pod is None:
+                continue
+            for flavor in flavors:
+                pod = _on_flavor(pod, read_flavor(flavor))
+            for labels, size in assignment.domains or (({}, assignment.size),):
+                placed = pod.with_spec(nodeSelector={**pod.node_selector, **labels}) if labels else pod
+                stuck = _selector_overruled(pod, labels) if labels else None
+                batches.append(Batch(pod_set.name, size * copies, placed, pod_set.size_at, flavors, stuck))
+    return tuple(batches)
+
+
+def _selector_overruled(pod: Pod, domain: Mapping[str, str]) -> Reason | None:
+    """With no hostname level Kueue picks a domain without a look at the selector, which it then may not change."""
+    key = next((key for key, value in domain.items() if not may_equal(pod.node_selector.get(key, value), value)), None)
+    if key is None:
+        return None
+    message = (
+        f"pods of {pod.owner.title} will stay gated for ever: Kueue sends them to {key}={domain[key]}, "
+        f"and their nodeSelector has {key}={pod.node_selector[key]}"
+    )
+    help = f"remove {key} from the nodeSelector, or end the Topology with {HOSTNAME}, which makes Kueue honour it"
+    return Reason("topology-overrules-selector", message, pod.at("spec", "nodeSelector", key), help)
+
+
+def _on_flavor(pod: Pod, flavor: Flavor) -> Pod:
+    if labels := {key: value for key, value in flavor.labels.items() if key not in pod.node_selector}:
+        pod = pod.with_spec(nodeSelector=pod.node_selector | labels)
+        for key in labels:
+            pod = pod.with_source(("spec", "nodeSelector", key), flavor.manifest.at("spec", "nodeLabels", key))
+    for index, toleration in enumerate(flavor.tolerations):
+        if toleration not in pod.tolerations:
+            source = flavor.manifest.at("spec", "tolerations", index)
+            pod = pod.with_source(("spec", "tolerations", len(pod.tolerations)), source)
+            pod = pod.with_spec(tolerations=[*pod.tolerations, toleration])
+    return pod

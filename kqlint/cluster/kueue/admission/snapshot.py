@@ -1,0 +1,148 @@
+"""Queues with all that they name looked up: what they offer, and what keeps them from admitting anything."""
+
+from kqlint.cluster.kueue.admission.available_quota import CohortTree, Reach, queue_reach
+from kqlint.cluster.kueue.admission.references import follow
+from kqlint.cluster.kueue_config import kueue_config
+from kqlint.cluster.view import Listing, View
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.quantity import UNLIMITED
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Note, Notes, Reason
+from kqlint.kube.requests import Amounts
+from kqlint.kube.unknowns import without_guesses
+from kqlint.model.queues import (
+    ClusterQueue,
+    Flavor,
+    FlavorQuotas,
+    Reference,
+    read_cluster_queue,
+    read_flavor,
+    reference,
+    stop_policy,
+)
+from kqlint.records import NamedTuple
+from kqlint.text.values import Placeholder
+from kqlint.text.words import listed
+
+
+class Offer(NamedTuple):
+    """A flavor in one ClusterQueue. `flavor`, and the `topology` of a `topological` one, are None where not in view."""
+
+    name: str
+    at: Spot
+    reach: dict[str, Reach]
+    flavor: Flavor | None
+    topological: bool
+    topology: Manifest | None
+
+    def lacks(self, needs: Amounts) -> tuple[str, ...]:
+        """The resources of which less can be had."""
+        reach = self.reach
+        return tuple([name for name, amount in needs.items() if name in reach and amount > reach[name].total])
+
+
+class Menu(NamedTuple):
+    """A resource group, with its flavors in the order that Kueue tries them."""
+
+    resources: tuple[str, ...]
+    offers: tuple[Offer, ...]
+    at: Spot
+
+
+class QueueState(NamedTuple):
+    """A ClusterQueue is active unless `notes` hold a stopper.
+
+    On one that is `topology_only`, every pod is placed by topology, whether it asks to be or not. `elsewhere` are the
+    flavors whose pods are not for the nodes in view. `quotas_in_view` takes in what can be borrowed.
+    """
+
+    queue: ClusterQueue
+    notes: Notes
+    menus: tuple[Menu, ...]
+    menu_of: dict[str, Menu]
+    topology_only: bool
+    elsewhere: frozenset[str]
+    quotas_in_view: bool
+
+
+class Route(NamedTuple):
+    """Where a LocalQueue leads. `notes` are its own and then its ClusterQueue's."""
+
+    notes: Notes
+    state: QueueState | None = None
+
+
+def route(local_queue: Manifest, view: View) -> Route:
+    notes = _held(local_queue)
+    name = reference(local_queue.at("spec", "clusterQueue"))
+    if not name:
+        message = f"{local_queue.title} names no ClusterQueue, so nothing that is sent to it is admitted"
+        unnamed = Reason(
+            "cluster-queue-not-found", message, local_queue.at("spec", "clusterQueue"), "set spec.clusterQueue"
+        )
+        return Route(without_guesses((*notes, unnamed)))
+    cluster_queue, trouble = follow("ClusterQueue", name, view)
+    state = view.remember(queue_state, cluster_queue) if cluster_queue else None
+    return Route(notes + (state.notes if state else trouble), state)
+
+
+def queue_state(cluster_queue: Manifest, view: View) -> QueueState:
+    queue = read_cluster_queue(cluster_queue)
+    reach = queue_reach(cluster_queue, view)
+    topology_on = kueue_config(cluster_queue, view).gate("TopologyAwareScheduling")
+    notes: list[Note] = [*_held(cluster_queue), *(cycle_notes(cluster_queue, view) if queue.parent else ())]
+
+    def offer(quotas: FlavorQuotas) -> Offer:
+        manifest, trouble = follow("ResourceFlavor", Reference(quotas.name, quotas.at), view)
+        flavor = read_flavor(manifest) if manifest else None
+        name = flavor.topology if flavor and topology_on else None
+        topology, missing = follow("Topology", name, view) if name else (None, ())
+        notes.extend(trouble + missing)
+        amounts = {resource: reach[quotas.name, resource] for resource in quotas.quotas}
+        return Offer(quotas.name, quotas.at, amounts, flavor, name is not None, topology)
+
+    menus = tuple(Menu(group.resources, tuple(map(offer, group.flavors)), group.at) for group in queue.groups)
+    elsewhere: frozenset[str] = frozenset()
+    if queue.checks:
+        from kqlint.cluster.kueue.admission.checks import queue_checks
+
+        check_notes, elsewhere = queue_checks(queue, view)
+        notes += check_notes
+    offers = [each for menu in menus for each in menu.offers]
+    topology_only = topology_on and not queue.has_unknown_quotas and all(each.topological for each in offers)
+    menu_of = {resource: menu for menu in menus for resource in menu.resources}
+    quotas_in_view = all(map(_has_known_quotas, menus))
+    return QueueState(queue, _once_each(notes), menus, menu_of, topology_only, elsewhere, quotas_in_view)
+
+
+def _has_known_quotas(menu: Menu) -> bool:
+    reaches = (offer.reach.get(resource) for offer in menu.offers for resource in menu.resources)
+    return all(reach and reach.own < UNLIMITED and not reach.borrowing_unknown for reach in reaches)
+
+
+def cycle_notes(member: Manifest, view: View) -> Notes:
+    return view.cohort(member).derive(_cycle_notes)
+
+
+def _cycle_notes(members: Listing) -> Notes:
+    cycle = members.derive(CohortTree).cycle
+    links = [cohort.parent.at for cohort in cycle if cohort.parent]
+    if not links:
+        return ()
+    message = f"{cycle[0].manifest.title} is its own ancestor, so no ClusterQueue in or under it admits anything"
+    related = tuple(link.at(label="part of the cycle") for link in links[1:6])
+    details = (f"the cycle goes through {listed(cohort.manifest.name for cohort in cycle)}",)
+    return (Reason("cohort-cycle", message, links[0], "remove the parentName of the top cohort", related, details),)
+
+
+def _held(queue: Manifest) -> Notes:
+    if type(queue.spec.get("stopPolicy")) is Placeholder:
+        return (PLACEHOLDER_GAP,)
+    if not (policy := stop_policy(queue)):
+        return ()
+    message = f"{queue.title} admits nothing while its stopPolicy is {policy}"
+    held = Reason("queue-stopped", message, queue.at("spec", "stopPolicy"), "remove stopPolicy to let work start")
+    return (held.as_warning(),)
+
+
+def _once_each(notes: list[Note]) -> Notes:
+    return without_guesses(tuple(note for index, note in enumerate(notes) if note not in notes[:index]))

@@ -1,0 +1,143 @@
+"""How many pods of one pod set each domain has room for."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kqlint.cluster.kueue.admission.tas.tree import Leaves, Tree
+from kqlint.cluster.kueue.admission.tas.usage import NodeUsage
+from kqlint.kube.labels import HOSTNAME
+from kqlint.kube.pod import Pod
+from kqlint.kube.requests import Amounts
+from kqlint.kube.selectors import has_labels, term_selects
+from kqlint.kube.taints import show_taint, untolerated
+from kqlint.records import NamedTuple
+from kqlint.text.values import Fields, Placeholder
+
+
+class Wish(NamedTuple):
+    """What is to be placed. `needs` and `leader` are for one pod; levels are indexes into the Topology's.
+
+    `units` is, for each level, how many pods must stay together in one of its domains.
+    """
+
+    pod: Pod
+    size: int
+    needs: Amounts
+    leader: Amounts | None
+    tolerations: list[Fields]
+    level: int
+    slice_level: int
+    units: tuple[int, ...]
+    required: bool
+    unconstrained: bool
+
+
+class Room(NamedTuple):
+    """One domain, or `copies` leaves that are alike. The `led` numbers are what is left beside the leader."""
+
+    values: tuple[str, ...]
+    pods: int
+    slices: int
+    takes_leader: bool
+    led_pods: int
+    led_slices: int
+    children: tuple[Room, ...] = ()
+    leaves: Leaves | None = None
+    copies: int = 1
+
+    def part(self, skip: int, copies: int) -> Room:
+        if not self.leaves:
+            return self._replace(copies=copies)
+        start = self.leaves.start + skip
+        return self._replace(leaves=self.leaves._replace(start=start, stop=start + copies), copies=copies)
+
+
+class Survey(NamedTuple):
+    """The domains of each level, and why leaves have no room, with how many."""
+
+    levels: list[list[Room]]
+    shut: Counter[str]
+
+
+def survey(tree: Tree, wish: Wish, usage: NodeUsage) -> Survey:
+    shut: Counter[str] = Counter()
+    rooms = [
+        room for row in tree.rows.values() for leaves in row for room in _leaf_rooms(tree, leaves, wish, usage, shut)
+    ]
+    levels = [rooms]
+    for level in reversed(range(len(tree.levels) - 1)):
+        families: dict[tuple[str, ...], list[Room]] = {}
+        for room in levels[0]:
+            families.setdefault(room.values[: level + 1], []).append(room)
+        levels.insert(0, [_parent(values, children, level, wish) for values, children in families.items()])
+    return Survey(levels, shut)
+
+
+def _leaf_rooms(tree: Tree, leaves: Leaves, wish: Wish, usage: NodeUsage, shut: Counter[str]) -> Iterator[Room]:
+    unit = wish.units[-1]
+    for part in _one_by_one(leaves) if tree.by_host and _names_nodes(wish.pod) else (leaves,):
+        # Above the node, Kueue only adds up capacity: it sees neither taints nor selectors.
+        barrier = _barrier(part, wish) if tree.by_host else ""
+        for start, stop, load in usage.within(part.row, part.start, part.stop):
+            free = {name: part.offers(name) - load.get(name, 0) for name in (*wish.needs, *(wish.leader or ()))}
+            pods, scarcest = (0, "") if barrier else _fitting(wish.needs, free)
+            takes_leader, led = False, pods
+            if wish.leader and not barrier and _fitting(wish.leader, free)[0]:
+                beside = {name: amount - wish.leader.get(name, 0) for name, amount in free.items()}
+                takes_leader, led = True, _fitting(wish.needs, beside)[0]
+            if not pods:
+                shut[barrier or f"too little free {scarcest} for one pod"] += stop - start
+            values = part.values if part.order is None else (*part.values, part.hostname(start))
+            alike = part if stop - start == part.stop - part.start else part._replace(start=start, stop=stop)
+            yield Room(values, pods, pods // unit, takes_leader, led, led // unit, (), alike, stop - start)
+
+
+def _fitting(needs: Amounts, free: Amounts) -> tuple[int, str]:
+    return min((max(0, free[name] // amount), name) for name, amount in needs.items() if amount)
+
+
+def _names_nodes(pod: Pod) -> bool:
+    return HOSTNAME in pod.node_selector or any(
+        term.get("matchFields") or any(each.get("key") == HOSTNAME for each in term.get("matchExpressions") or ())
+        for term in pod.required_node_terms or ()
+    )
+
+
+def _one_by_one(leaves: Leaves) -> Iterator[Leaves]:
+    if type(leaves.hostname(leaves.start)) is Placeholder:
+        yield leaves
+    else:
+        yield from (leaves._replace(start=number, stop=number + 1) for number in range(leaves.start, leaves.stop))
+
+
+def _barrier(leaves: Leaves, wish: Wish) -> str:
+    pool, pod = leaves.pools[0], wish.pod
+    if pool.taints and (taints := untolerated(pool.taints, wish.tolerations)):
+        return f"the taint {show_taint(taints[0])}, which the pods do not tolerate"
+    terms = pod.required_node_terms
+    if not pod.node_selector and terms is None:
+        return ""
+    index = leaves.order[leaves.start] if leaves.order else 0
+    keys = (*pod.node_selector, *(each.get("key", "") for t in terms or () for each in t.get("matchExpressions") or ()))
+    labels = {key: Placeholder(key) for key in keys if pool.leaves_open(key)} | pool.node_labels(index)
+    if not has_labels(pod.node_selector, labels):
+        return "labels that the nodeSelector rules out"
+    if terms is not None and not any(term_selects(term, labels, pool.node_name(index)) for term in terms):
+        return "labels that the node affinity rules out"
+    return ""
+
+
+def _parent(values: tuple[str, ...], children: list[Room], level: int, wish: Wish) -> Room:
+    """The leader costs the domain what it costs the child where it costs least."""
+    unit = wish.units[level + 1] if level >= wish.slice_level else 1
+    hosts = [child for child in children if child.takes_leader] if wish.leader else children
+    pods = sum(child.pods // unit * unit * child.copies for child in children)
+    led_pods = pods - min((child.pods // unit - child.led_pods // unit) * unit for child in hosts) if hosts else 0
+    if level >= wish.slice_level:
+        slices, led_slices = pods // wish.units[level], led_pods // wish.units[level]
+    else:
+        slices = sum(child.slices * child.copies for child in children)
+        led_slices = slices - min(child.slices - child.led_slices for child in hosts) if hosts else 0
+    return Room(values, pods, slices, bool(wish.leader and hosts), led_pods, led_slices, tuple(children))

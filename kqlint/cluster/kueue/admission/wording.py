@@ -1,0 +1,89 @@
+"""Phrases that the admit gate's findings and steps share."""
+
+from kqlint.cluster.kueue.admission.assignment import Bid, Trial
+from kqlint.cluster.kueue.admission.available_quota import Reach
+from kqlint.cluster.kueue.admission.flavor_matching import Mismatch
+from kqlint.cluster.kueue.admission.requests import Demand
+from kqlint.cluster.kueue.admission.snapshot import Offer
+from kqlint.kube.manifest import Spot
+from kqlint.kube.quantity import UNLIMITED, show_quantity
+from kqlint.kube.taints import show_taint
+from kqlint.kube.unknowns import is_unknown
+from kqlint.model.workload import PodSet
+from kqlint.text.words import listed, plural
+
+
+def never(bid: Bid, why: str) -> str:
+    return f"{bid.workload.manifest.title} can never be admitted: {why}"
+
+
+def subject(bid: Bid, demand: Demand) -> str:
+    """What a sentence about the Workload calls one of its pod sets."""
+    return "it" if len(bid.demands) == 1 else f"its pod set {demand.pod_set.name}"
+
+
+def amount_of(amount: int, resource: str) -> str:
+    return f"{show_quantity(amount, resource)} {resource}"
+
+
+def size_spots(pod_set: PodSet) -> tuple[Spot, ...]:
+    """The fields that make the pod set this large, where they are written and known."""
+    spots = [spot for spot in pod_set.size_at if spot.value not in (None, 1) and not is_unknown(spot)]
+    return tuple(spot.at(label=f"{plural(pod_set.size, 'pod')} at once") for spot in spots)
+
+
+def fewer_pods(pod_set: PodSet, size: int) -> str:
+    """`lower parallelism to 3`, where one field gives the number of pods."""
+    spots = size_spots(pod_set)
+    if len(spots) == 1 and spots[0].value == pod_set.size:
+        return f"lower {spots[0].path[-1]} to {size}"
+    return f"run at most {plural(size, 'pod')} at once" + (f" in pod set {pod_set.name}" if pod_set.name_at else "")
+
+
+def sources(bid: Bid, reach: Reach, resource: str, loan: str = "borrowed") -> str:
+    """`8 of its own, 4 borrowed from cohort labs`. `loan` is the word for what the cohort gives."""
+    own = "a templated amount" if reach.own >= UNLIMITED else show_quantity(reach.own, resource)
+    cohort = bid.state.queue.parent
+    if not cohort:
+        return f"{own} of its own, and no cohort to borrow from"
+    if reach.borrowable >= UNLIMITED:
+        return f"{own} of its own, and an unknown amount from cohort {cohort.name}"
+    borrowed = show_quantity(reach.borrowable, resource)
+    if reach.borrowable == reach.quota.borrowing_limit:
+        return f"{own} of its own, and a borrowingLimit of {borrowed} in cohort {cohort.name}"
+    if not reach.borrowable:
+        return f"{own} of its own, and none to borrow from cohort {cohort.name}"
+    return f"{own} of its own, {borrowed} {loan} from cohort {cohort.name}"
+
+
+def passed_over(trial: Trial) -> str:
+    """Why a flavor that does not fit does not."""
+    offer = trial.offer
+    if trial.mismatch:
+        return f"flavor {offer.name} {_misfit(trial.mismatch, offer)}"
+    if absent := [resource for resource in trial.short if not offer.reach[resource].total]:
+        return f"flavor {offer.name} has no quota for {listed(absent, 'or')}"
+    lacks = (
+        f"{amount_of(offer.reach[resource].total, resource)} of the {show_quantity(trial.totals[resource], resource)}"
+        for resource in trial.short
+    )
+    return f"flavor {offer.name} has only {' and '.join(lacks)} needed"
+
+
+def _misfit(mismatch: Mismatch, offer: Offer) -> str:
+    key = mismatch.subject
+    match mismatch.misfit:
+        case "topology only":
+            return "is only for pods that ask for a topology"
+        case "no topology":
+            return "has no topologyName, and the pods ask for a topology"
+        case "level":
+            return f"has no topology level {key}" if key else "needs a topology level, and the pods name none"
+        case "selector":
+            return f"is ruled out by nodeSelector {key}={mismatch.demand.pod.node_selector[key]}"
+        case "affinity":
+            return (
+                f"is ruled out by the node affinity, as it has {key}={offer.flavor.labels[key] if offer.flavor else ''}"
+            )
+        case "taint":
+            return f"has the taint {show_taint(mismatch.taint or {})}, which the pods do not tolerate"

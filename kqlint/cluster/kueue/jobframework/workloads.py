@@ -1,0 +1,186 @@
+"""The Workload that Kueue's controller makes for what its webhook has held back, or why it makes none."""
+
+from collections.abc import Iterator, Sequence
+
+from kqlint.cluster.apiserver.plugins.classes import SYSTEM_PRIORITIES, global_default
+from kqlint.cluster.kueue.jobframework.unmanaged import integration_off, unwatched_namespace
+from kqlint.cluster.kueue.webhooks.defaulting import Reception, Setting
+from kqlint.cluster.kueue.webhooks.validating import identifier
+from kqlint.cluster.view import Absent, View
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.metadata import restated
+from kqlint.kube.names import dns_label_fault
+from kqlint.kube.pod import Pod
+from kqlint.kube.reasons import Gap, Note, Notes, Reason, is_stopped
+from kqlint.kube.unknowns import without_guesses
+from kqlint.model.jobs import keys
+from kqlint.model.jobs.job import MOST_POD_SETS, Job
+from kqlint.model.workload import PodSet, Workload
+from kqlint.records import NamedTuple
+
+HELD = "will wait for ever, and never enter its queue"
+_PREBUILT = Gap("a job names a prebuilt Workload, which decides its admission")
+_HELM_DIFFERS = "where Kueue was installed by Helm, its webhook skips the namespace and the job runs outside the quota"
+
+
+class Priority(NamedTuple):
+    """The kind of class that gives a Workload its priority, and where that is named."""
+
+    kind: str
+    at: Spot
+
+
+class Intake(NamedTuple):
+    """Without a `workload`, the notes say why there is none or why it is unknown. With one, a stopper holds it back."""
+
+    workload: Workload | None
+    notes: Notes = ()
+    priority: Priority | None = None
+
+
+class Marks(NamedTuple):
+    """The labels and annotations that Kueue reads, and the priority class label, which may come from an owner."""
+
+    labels: Spot
+    annotations: Spot
+    priority: Spot
+
+
+def job_intake(job: Job, reception: Reception, setting: Setting, view: View) -> Intake:
+    """For a job that is queued as a whole."""
+    pod_sets = job.charged or job.pod_sets
+    if not setting.config.gate("PartialAdmission"):
+        pod_sets = tuple(each._replace(min_size=None) for each in pod_sets)
+    workload = Workload(job.manifest, reception.queue, reception.queue_at, pod_sets, job.copies, job.copies_at)
+    marks = Marks(job.labels_at, job.written.at("metadata", "annotations"), job.labels_at.at(keys.PRIORITY_CLASS))
+    if job.kind.hold == "itself":
+        return Intake(workload, tuple(_holds(job, marks, setting)))
+    notes = without_guesses(tuple(_job_obstacles(job, view))) if job.kind.operator else ()
+    return Intake(None, notes) if is_stopped(notes) else _intake(job, workload, marks, setting, view, notes)
+
+
+def pod_intake(job: Job, workload: Workload, parent: Reception, setting: Setting, view: View) -> Intake:
+    """For pods that are queued by themselves or as a group. `parent` is the reception of what makes them."""
+    pod = job.pod_sets[0].pod
+    labels, own = pod.at("metadata", "labels"), job.labels_at.at(keys.PRIORITY_CLASS)
+    priority = own if parent.held and own.value else labels.at(keys.PRIORITY_CLASS)
+    if not parent.held and "pod" not in setting.config.frameworks:
+        return Intake(None, (integration_off(job, "pod", workload.queue_at, setting, HELD),))
+    return _intake(job, workload, Marks(labels, pod.at("metadata", "annotations"), priority), setting, view, ())
+
+
+def _intake(job: Job, workload: Workload, marks: Marks, setting: Setting, view: View, notes: Notes) -> Intake:
+    config = setting.config
+    if not setting.watched and config.gate("ManagedJobsNamespaceSelectorAlwaysRespected"):
+        reason = unwatched_namespace(job, workload.queue_at, setting, HELD)
+        return Intake(None, (reason.doubted("" if view.settings.closed_world else _HELM_DIFFERS),))
+    if prebuilt := identifier(keys.PREBUILT_WORKLOAD, marks.labels, marks.annotations, config):
+        return Intake(None, _prebuilt_notes(job, prebuilt, view))
+    if priority := _priority(job, workload.pod_sets, _priority_label(job, marks.priority, setting, view)):
+        notes += _priority_notes(job, priority, view)
+    if is_stopped(notes):
+        return Intake(None, notes)
+    notes += (*_holds(job, marks, setting), *([setting.unsure] if setting.unsure else ()))
+    return Intake(workload, notes, priority)
+
+
+def _holds(job: Job, marks: Marks, setting: Setting) -> Iterator[Reason]:
+    title, gates = job.manifest.title, marks.annotations.at(keys.GATED_BY)
+    if gates.value and setting.config.gate("AdmissionGatedBy"):
+        message = f"{title} will not be admitted until {gates.value} is removed from this annotation"
+        help = "make sure that a controller removes it, or remove it yourself"
+        yield Reason("admission-gated", message, gates, help).as_warning()
+    if job.paused and job.kind.hold == "itself":
+        message = f"{title} will not be admitted while it is inactive"
+        reason = Reason("workload-inactive", message, job.paused, "set `active: true`, or remove the line")
+        yield reason.as_warning() if "uid" in job.manifest.metadata else reason
+
+
+def _prebuilt_notes(job: Job, at: Spot, view: View) -> Notes:
+    if not view.settings.closed_world or view.has_workload(at.value, job.manifest):
+        return (_PREBUILT,)
+    message = f"{job.manifest.title} will wait for ever: there is no Workload {at.value} for it to use"
+    return (Reason("prebuilt-workload-not-found", message, at, "create the Workload, or let Kueue make one"),)
+
+
+def _priority_label(job: Job, label: Spot, setting: Setting, view: View) -> Spot:
+    """Behind a gate, a job with no label gets the WorkloadPriorityClass named `default`."""
+    if label.value or not setting.config.gate("WorkloadPriorityClassDefaulting"):
+        return label
+    default = view.peek("WorkloadPriorityClass", "default", job.manifest)
+    return default.at("metadata", "name") if default else label
+
+
+def _priority(job: Job, pod_sets: Sequence[PodSet], label: Spot) -> Priority | None:
+    """With the label, Kueue does not look at the pods' own class."""
+    if label.value:
+        return Priority("WorkloadPriorityClass", label)
+    named = (_class_of(each.pod) for each in pod_sets if each.pod.spec.get("priorityClassName"))
+    at = job.priority_class or next(named, None)
+    return Priority("PriorityClass", at) if at and at.value else None
+
+
+def priority_value(priority: Priority | None, asker: Manifest, view: View) -> int | None:
+    """None where the class is not in view."""
+    if priority is None:
+        classes = view.every("PriorityClass", asker)
+        found = classes.derive(global_default)
+        if found is None:
+            return 0 if classes.complete else None
+    elif priority.kind == "PriorityClass" and priority.at.value in SYSTEM_PRIORITIES:
+        return SYSTEM_PRIORITIES[priority.at.value]
+    else:
+        found = view.peek(priority.kind, priority.at.value, asker)
+    return int(found.data.get("value", 0)) if found and not found.holes else None
+
+
+def _priority_notes(job: Job, priority: Priority, view: View) -> Notes:
+    kind, at = priority
+    if kind == "PriorityClass" and at.value in SYSTEM_PRIORITIES:
+        return ()
+    found = view.find(kind, at.value, job.manifest)
+    if not isinstance(found, Absent):
+        return () if isinstance(found, Manifest) else (found,)
+    help = f"create the {kind}, or correct the name"
+    if kind == "WorkloadPriorityClass" and view.peek("PriorityClass", at.value, job.manifest):
+        help = "this label takes a WorkloadPriorityClass; a PriorityClass goes in the pod's priorityClassName"
+    message = f"{job.manifest.title} {HELD}: there is no {kind} {at.value}"
+    return found.reasons("priority-class-not-found", message, at, help)
+
+
+def _class_of(pod: Pod) -> Spot:
+    return pod.at("spec", "priorityClassName")
+
+
+def _job_obstacles(job: Job, view: View) -> Iterator[Note]:
+    """What an operator's CRD lets in, and a Workload cannot hold."""
+    from kqlint.cluster.kueue.validation.workloads import check_pod_set_template
+
+    manifest, pod_sets = job.manifest, job.pod_sets
+
+    def held(rule: str, at: Spot, why: str, help: str) -> Reason:
+        return Reason(rule, f"{manifest.title} {HELD}: {why}", at, help)
+
+    if job.ignored:
+        why = "Kueue suspends a RayJob that runs on an existing cluster, and then passes it over"
+        yield held(
+            "ray-job-not-queueable", job.ignored, why, "remove the queue label, and queue the RayCluster instead"
+        )
+    elif len(pod_sets) > MOST_POD_SETS:
+        why = f"it has {len(pod_sets)} pod sets, and a Workload takes at most {MOST_POD_SETS}"
+        yield held("too-many-pod-sets", manifest.at("spec"), why, "merge the pod sets that are alike")
+    elif not pod_sets and not job.blueprint:
+        yield held("invalid-pod-set", manifest.at("spec"), "Kueue finds no pods in it", "add a pod template")
+    for index, pod_set in enumerate(pod_sets[:MOST_POD_SETS]):
+        at = pod_set.name_at or manifest.at("metadata", "name")
+        if fault := dns_label_fault(pod_set.name):
+            yield held("invalid-pod-set", at, f"the name of its pod set {pod_set.name!r} {fault}", "rename it")
+        elif any(each.name == pod_set.name for each in pod_sets[:index]):
+            at = next((each.name_at for each in pod_sets[index::-1] if each.name == pod_set.name and each.name_at), at)
+            yield held("invalid-pod-set", at, f"two of its pod sets are named {pod_set.name}", "rename one")
+        if pod_set.size < 0:
+            why = f"its pod set {pod_set.name} has {pod_set.size} pods"
+            yield held("invalid-pod-set", pod_set.size_at[0], why, "give a number of 0 or more")
+        pod = (job.charged or pod_sets)[index].pod
+        yield from (restated(reason, HELD) for reason in check_pod_set_template(pod, view.target(manifest)))
+    yield from (restated(reason, HELD) for reason in job.faults)

@@ -1,0 +1,1 @@
+"""Kueue's rules for its own kinds and for its Configuration."""

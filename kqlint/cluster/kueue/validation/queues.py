@@ -1,0 +1,166 @@
+"""Kueue's rules for a ClusterQueue or Cohort on its own."""
+
+from collections.abc import Iterator
+
+from kqlint.cluster.kueue.validation.releases import from_release
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.metadata import check_label_selector, check_unique, refusal
+from kqlint.kube.names import qualified_name_fault
+from kqlint.kube.quantity import parse_quantity
+from kqlint.kube.reasons import Fix, Reason
+from kqlint.kube.target import Target
+from kqlint.kube.unknowns import is_unknown
+from kqlint.text.values import Fields, Placeholder, dig
+from kqlint.text.words import closest, listed
+
+_MOST_IN_ALL_GROUPS = 256
+_MOST_QUOTAS_IN_A_GROUP = 512
+_LIMITS = ("borrowingLimit", "lendingLimit")
+
+
+def check_cluster_queue(manifest: Manifest, target: Target) -> Iterator[Reason]:
+    spec, spot = manifest.spec, manifest.at("spec")
+    groups = spec.get("resourceGroups", [])
+    cohort = "cohort" if manifest.api_version.endswith("v1beta1") else "cohortName"
+    yield from _check_groups(groups, spot.at("resourceGroups"), spot.at(cohort))
+    yield from _check_sizes(groups, spot.at("resourceGroups"))
+    yield from check_label_selector(spot.at("namespaceSelector"))
+    yield from _check_weight(spot.at("fairSharing", "weight"))
+    yield from _check_preemption(spec.get("preemption", {}), spot.at("preemption"))
+    yield from _check_preference(spec.get("flavorFungibility", {}), spot.at("flavorFungibility"))
+    if not spec.get("admissionChecks"):
+        yield from from_release((0, 16), target, _check_on_flavors(spec, spot))
+    elif "admissionChecksStrategy" in spec and target.kueue < (0, 15):
+        why = "it has both admissionChecks and admissionChecksStrategy"
+        reason = refusal("conflicting-fields", spot.at("admissionChecks"), why, "keep only admissionChecksStrategy")
+        yield reason.doubted(target.kueue_doubt)
+
+
+def check_cohort(manifest: Manifest) -> Iterator[Reason]:
+    spot = manifest.at("spec")
+    yield from _check_groups(manifest.spec.get("resourceGroups", []), spot.at("resourceGroups"), spot.at("parentName"))
+    yield from _check_weight(spot.at("fairSharing", "weight"))
+
+
+def _check_groups(groups: list[Fields], spot: Spot, parent: Spot) -> Iterator[Reason]:
+    """`parent` is the field that names the cohort above."""
+    resources, flavors, limits = [], [], []
+    for index, group in enumerate(groups):
+        covered = spot.at(index, "coveredResources")
+        for place, name in enumerate(group["coveredResources"]):
+            resources.append(covered.at(place))
+            if fault := qualified_name_fault(name):
+                help = "write a name such as `cpu` or `nvidia.com/gpu`"
+                yield refusal("invalid-resource-name", covered.at(place), f"the resource name {name!r} {fault}", help)
+        for place, flavor in enumerate(group["flavors"]):
+            at = spot.at(index, "flavors", place)
+            flavors.append(at.at("name"))
+            yield from _check_coverage(flavor, at.at("resources"), covered)
+            for position, quota in enumerate(flavor["resources"]):
+                yield from _check_quota(quota, at.at("resources", position))
+                limits += [at.at("resources", position, field) for field in _LIMITS if field in quota]
+    if limits and not parent.value and not is_unknown(parent):
+        yield _limits_without_cohort(limits, str(parent.path[-1]))
+    yield from check_unique("resource", resources)
+    yield from check_unique("flavor", flavors)
+
+
+def _check_coverage(flavor: Fields, spot: Spot, covered_at: Spot) -> Iterator[Reason]:
+    names, covered = [quota["name"] for quota in flavor["resources"]], covered_at.value
+    if names == covered or len(set(covered)) < len(covered):
+        return
+    covers = covered_at._replace(label=f"covers {listed(covered)}")
+    wrong = [
+        index
+        for index, (name, wanted) in enumerate(zip(names, covered, strict=False))
+        if name != wanted and Placeholder not in (type(name), type(wanted))
+    ]
+    if not wrong and len(names) == len(covered):
+        return
+    missing, extra = [name for name in covered if name not in names], [name for name in names if name not in covered]
+    if extra:
+        meant = closest(extra[0], missing)
+        why = f"flavor {flavor['name']} has quota for {extra[0]}, which its group does not cover"
+        help = f"did you mean {meant}?" if meant else f"add {extra[0]} to coveredResources, or remove this quota"
+        yield refusal("flavor-resources-mismatch", spot.at(names.index(extra[0]), "name"), why, help, covers)
+    elif missing:
+        why = f"flavor {flavor['name']} has no quota for {listed(missing)}, which its group covers"
+        help = f"add {listed(missing)} to its resources; `nominalQuota: 0` is allowed"
+        yield refusal("flavor-resources-mismatch", spot, why, help, covers)
+    elif wrong:
+        why = f"the resources of flavor {flavor['name']} are not in the order of coveredResources"
+        help = f"list them as {', '.join(covered)}"
+        reason = refusal("flavor-resources-mismatch", spot.at(wrong[0], "name"), why, help, covers)
+        yield reason._replace(fixes=(Fix("reorder", spot.path, tuple(map(names.index, covered))),))
+
+
+def _limits_without_cohort(limits: list[Spot], parent: str) -> Reason:
+    first, *others = limits
+    known = (each.at(label="needs a cohort too") for each in others if not is_unknown(each))
+    why = f"it has a {first.path[-1]}, but no {parent} to share quota with"
+    help = f"set spec.{parent}, or remove {'every such limit' if others else first.path[-1]}"
+    return refusal("limit-without-cohort", first, why, help, *known)
+
+
+def _check_quota(quota: Fields, spot: Spot) -> Iterator[Reason]:
+    sizes = {field: parse_quantity(quota[field]) for field in ("nominalQuota", *_LIMITS) if field in quota}
+    for field, size in sizes.items():
+        if size is not None and size < 0:
+            why = f"the {field} for {quota['name']} is negative"
+            yield refusal("invalid-quantity", spot.at(field), why, "make it 0 or more")
+    lent, own = sizes.get("lendingLimit"), sizes["nominalQuota"]
+    if spot.manifest.role == "ClusterQueue" and lent is not None and own is not None and lent > own >= 0:
+        why = f"it would lend {quota['lendingLimit']} {quota['name']}, and has only {quota['nominalQuota']}"
+        help = f"lower lendingLimit to {quota['nominalQuota']}, or remove it to lend everything"
+        yield refusal("invalid-value", spot.at("lendingLimit"), why, help, spot.at("nominalQuota", label="its own"))
+
+
+def _check_sizes(groups: list[Fields], spot: Spot) -> Iterator[Reason]:
+    for field, what in (("flavors", "flavors"), ("coveredResources", "covered resources")):
+        total = sum(len(group[field]) for group in groups)
+        if total > _MOST_IN_ALL_GROUPS:
+            why = f"it has {total} {what} in all, and may have at most {_MOST_IN_ALL_GROUPS}"
+            yield refusal("invalid-value", spot, why, "split the queue")
+    for index, group in enumerate(groups):
+        total = sum(len(flavor["resources"]) for flavor in group["flavors"])
+        if total > _MOST_QUOTAS_IN_A_GROUP:
+            why = f"a group has {total} pairs of flavor and resource, and may have at most {_MOST_QUOTAS_IN_A_GROUP}"
+            yield refusal("invalid-value", spot.at(index), why, "split the group")
+
+
+def _check_weight(at: Spot) -> Iterator[Reason]:
+    weight = None if at.value is None else parse_quantity(at.value)
+    if weight is not None and (weight < 0 or weight == 1):
+        why = f"its fair sharing weight {at.value} is {'negative' if weight < 0 else 'too close to 0'}"
+        yield refusal("invalid-quantity", at, why, "use 0, or more than a billionth")
+
+
+def _check_preemption(preemption: Fields, spot: Spot) -> Iterator[Reason]:
+    policy = dig(preemption, "borrowWithinCohort", "policy") or "Never"
+    if policy != "Never" and preemption.get("reclaimWithinCohort") == "Never":
+        why = f"borrowWithinCohort.policy is {policy} while reclaimWithinCohort is Never (the default)"
+        help = "set reclaimWithinCohort to LowerPriority or Any"
+        at = spot.at("borrowWithinCohort", "policy")
+        yield refusal("conflicting-fields", at, why, help, spot.at("reclaimWithinCohort"))
+
+
+def _check_preference(fungibility: Fields, spot: Spot) -> Iterator[Reason]:
+    for field in ("whenCanBorrow", "whenCanPreempt") if "preference" in fungibility else ():
+        if fungibility[field] != "TryNextFlavor":
+            why = f"it has a preference while {field} is {fungibility[field]}"
+            help = f"set {field} to TryNextFlavor, or remove the preference"
+            yield refusal("conflicting-fields", spot.at("preference"), why, help, spot.at(field))
+
+
+def _check_on_flavors(spec: Fields, spot: Spot) -> Iterator[Reason]:
+    checks = spot.at("admissionChecksStrategy", "admissionChecks")
+    flavors = [flavor["name"] for group in spec.get("resourceGroups", ()) for flavor in group["flavors"]]
+    if Placeholder in map(type, flavors) or any("resourceGroups" in hole for hole in spot.manifest.holes):
+        return
+    for index, check in enumerate(checks.value or ()):
+        for place, name in enumerate(check.get("onFlavors", ())):
+            if name not in flavors:
+                meant = closest(name, flavors)
+                why = f"check {check['name']} is for flavor {name}, which the queue does not list"
+                help = f"did you mean {meant}?" if meant else "name one of the queue's flavors"
+                yield refusal("invalid-value", checks.at(index, "onFlavors", place), why, help)

@@ -1,0 +1,103 @@
+"""Kueue's rules for a Workload. Its templates are not held to the rules for pods."""
+
+from collections.abc import Iterator
+
+from kqlint.cluster.kueue.validation.releases import from_release
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.metadata import check_annotations, check_labels, refusal
+from kqlint.kube.pod import Pod
+from kqlint.kube.quantity import parse_quantity
+from kqlint.kube.reasons import Reason
+from kqlint.kube.target import Target
+from kqlint.text.values import Fields, KeyPath, dig
+
+_ELASTIC = "kueue.x-k8s.io/elastic-job"
+_GATED_BY = "kueue.x-k8s.io/admission-gated-by"
+_SIDES = ("requests", "limits")
+_PRIORITY_KINDS = {"kueue.x-k8s.io": "WorkloadPriorityClass", "scheduling.k8s.io": "PriorityClass"}
+
+
+def check_workload(manifest: Manifest, target: Target) -> Iterator[Reason]:
+    spec, spot = manifest.spec, manifest.at("spec")
+    yield from _check_priority(spec, spot)
+    shrinkable = []
+    for index, pod_set in enumerate(spec.get("podSets", ())):
+        at = spot.at("podSets", index)
+        yield from _check_pod_set(pod_set, at, target)
+        if "minCount" in pod_set:
+            shrinkable.append(at.at("minCount"))
+    if len(shrinkable) > 1:
+        first = shrinkable[0]._replace(label="the first")
+        yield refusal("conflicting-fields", shrinkable[1], "only one pod set may have a minCount", "keep one", first)
+    if shrinkable and manifest.annotations.get(_ELASTIC) == "true":
+        elastic = manifest.at("metadata", "annotations", _ELASTIC)
+        reason = refusal("conflicting-fields", shrinkable[0], "an elastic job takes no minCount", "keep one", elastic)
+        yield from from_release((0, 18), target, [reason])
+
+
+def _check_priority(spec: Fields, spot: Spot) -> Iterator[Reason]:
+    for field in ("priorityClassRef", "priorityClassName"):
+        if field in spec and "priority" not in spec and (*spot.path, "priority") not in spot.manifest.holes:
+            yield refusal("missing-field", spot.at(field), f"it has a {field} and no priority", "add the class's value")
+    reference = spec.get("priorityClassRef")
+    if reference and (kind := _PRIORITY_KINDS.get(reference["group"], reference["kind"])) != reference["kind"]:
+        why = f"the group {reference['group']} has no {reference['kind']}"
+        yield refusal("conflicting-fields", spot.at("priorityClassRef", "kind"), why, f"use {kind}, or the other group")
+
+
+def _check_pod_set(pod_set: Fields, spot: Spot, target: Target) -> Iterator[Reason]:
+    if pod_set.get("minCount", 0) > pod_set["count"]:
+        why = f"minCount {pod_set['minCount']} is above count {pod_set['count']}"
+        yield refusal("conflicting-fields", spot.at("minCount"), why, "lower minCount", spot.at("count"))
+    yield from check_pod_set_template(Pod.of(spot.at("template")), target)
+    yield from from_release(
+        (0, 18), target, _check_slices(pod_set.get("topologyRequest", {}), spot.at("topologyRequest"))
+    )
+
+
+def check_pod_set_template(pod: Pod, target: Target) -> Iterator[Reason]:
+    if not pod.metadata and "resources" not in pod.spec and not any(map(_is_suspect, pod.containers())):
+        return
+    resources = [pod.at(*path, "resources") for path, _ in pod.containers()]
+    requests = [each.at("requests") for each in resources]
+    yield from _check_reserved(requests)
+    others = [*(each.at("limits") for each in resources), *(pod.at("spec", "resources", side) for side in _SIDES)]
+    for reasons in (
+        _check_reserved(others),
+        _check_signs(requests + others),
+        check_labels(pod.at("metadata", "labels")),
+        check_annotations(pod.at("metadata", "annotations")),
+    ):
+        yield from from_release((0, 18), target, reasons)
+
+
+def _is_suspect(container: tuple[KeyPath, Fields]) -> bool:
+    stated = [dig(container[1], "resources", side) or {} for side in _SIDES]
+    return any(name == "pods" or (parse_quantity(amount) or 0) < 0 for each in stated for name, amount in each.items())
+
+
+def _check_reserved(resource_lists: list[Spot]) -> Iterator[Reason]:
+    for spot in resource_lists:
+        if "pods" in (spot.value or ()):
+            yield refusal(
+                "invalid-resource-name", spot.at("pods"), "Kueue counts the resource pods itself", "remove the line"
+            )
+
+
+def _check_signs(resource_lists: list[Spot]) -> Iterator[Reason]:
+    for spot in resource_lists:
+        for name, amount in (spot.value or {}).items():
+            if (parse_quantity(amount) or 0) < 0:
+                yield refusal(
+                    "invalid-quantity", spot.at(name), f"the amount of {name} is negative", "make it 0 or more"
+                )
+
+
+def _check_slices(request: Fields, spot: Spot) -> Iterator[Reason]:
+    pair = ("podSetSliceRequiredTopology", "podSetSliceSize")
+    for given, other in (pair, pair[::-1]):
+        if given in request and other not in request:
+            yield refusal("missing-field", spot, f"it has {given} and no {other}", "give both, or neither")
+    if request.get("podSetSliceSize", 1) < 1:
+        why = f"podSetSliceSize is {request['podSetSliceSize']}, and must be at least 1"
+        yield refusal("invalid-value", spot.at("podSetSliceSize"), why, "make it at least 1")

@@ -1,0 +1,1 @@
+"""What Kueue's webhooks change and refuse in jobs and pods."""

@@ -1,0 +1,67 @@
+"""When Kueue's defaulting webhooks mend a custom resource before the server holds it to its CRD.
+
+A webhook that changes anything answers with the whole object as written back from Go structs. That turns bare
+decimals into quantities, and fills in zero values.
+"""
+
+from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
+from kqlint.kube.labels import QUEUE_NAME
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.quantity import parse_quantity
+from kqlint.kube.schema.walk import Fault, Reading, blank
+from kqlint.kube.target import Target
+from kqlint.text.values import dig
+
+_FINALIZER = "kueue.x-k8s.io/resource-in-use"
+# Before this release the webhooks answered with the rewritten object even when they had nothing to change.
+SILENT_WHEN_UNCHANGED = (0, 17)
+_CONVERTS = (0, 15)
+_HOOKED = WORKLOAD_KINDS | {"ClusterQueue", "Cohort", "ResourceFlavor"}
+
+
+def is_operators_job(manifest: Manifest) -> bool:
+    """Whether such a job is rewritten depends on the cluster: on Kueue's integrations, and on a default queue."""
+    return manifest.role in WORKLOAD_KINDS and "." in manifest.group and manifest.group != KUEUE_GROUP
+
+
+def is_mended_by_rewriting(fault: Fault) -> bool:
+    if fault.keyword == "required":
+        field = fault.node.field(str(fault.path[-1]))
+        return field is not None and not field.bounded and type(blank(field)) in (str, int)
+    if fault.keyword in ("decimal", "quantity"):
+        return parse_quantity(fault.found) is not None
+    return fault.keyword == "type" and fault.found is None
+
+
+def is_dropped_by_rewriting(fault: Fault, manifest: Manifest, target: Target) -> bool:
+    """On its way to the webhook a v1beta1 ClusterQueue is converted, and plain checks replace its strategy."""
+    return (
+        fault.path[:2] == ("spec", "admissionChecksStrategy")
+        and fault.keyword not in ("unknown", "type")
+        and bool(manifest.spec.get("admissionChecks"))
+        and target.kueue >= _CONVERTS
+    )
+
+
+def is_only_unreadable(fault: Fault, manifest: Manifest) -> bool:
+    """The server does not hold a custom resource to 32 bits. A webhook that decodes it does, where there is one."""
+    has_webhook = manifest.role in _HOOKED or manifest.api_version == f"{KUEUE_GROUP}/v1beta1"
+    return fault.keyword == "format" and fault.node.format == "int32" and abs(fault.found) < 2**63 and not has_webhook
+
+
+def prepare_reading(manifest: Manifest, target: Target) -> Reading:
+    """From the object alone, which for an operator's job is only what is likely."""
+    return "rewritten" if _is_rewritten(manifest, target) else "schema"
+
+
+def _is_rewritten(manifest: Manifest, target: Target) -> bool:
+    always = target.kueue < SILENT_WHEN_UNCHANGED
+    if manifest.role in ("ClusterQueue", "ResourceFlavor"):
+        finalizers = manifest.metadata.get("finalizers")
+        return always or not isinstance(finalizers, list) or _FINALIZER not in finalizers
+    if manifest.role not in WORKLOAD_KINDS:
+        return False
+    if manifest.group == KUEUE_GROUP:
+        return always
+    is_suspended = manifest.spec.get("suspend") is True or dig(manifest.spec, "runPolicy", "suspend") is True
+    return QUEUE_NAME in manifest.labels and (always or not is_suspended)

@@ -1,0 +1,1 @@
+"""The job operators: their defaults, their validation and the pods that they make."""

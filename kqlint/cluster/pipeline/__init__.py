@@ -1,0 +1,1 @@
+"""Leads an object through the four gates: apply, admit, create pods and schedule."""

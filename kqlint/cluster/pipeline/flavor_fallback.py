@@ -1,0 +1,79 @@
+"""Kueue picks a flavor by quota alone. What would become of the pods on the flavors that come after it?"""
+
+from collections.abc import Iterator, Sequence
+
+from kqlint.cluster.apiserver.plugins.pod import mutate_pod
+from kqlint.cluster.kueue.admission.admit import admit_without
+from kqlint.cluster.kueue.admission.assignment import Bid
+from kqlint.cluster.kueue.admission.result import batches_of
+from kqlint.cluster.pipeline.every_flavor import runs_on_every_flavor
+from kqlint.cluster.scheduler.schedule import Placement, schedule
+from kqlint.cluster.verdict import Batch
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Notes, Reason, is_unsure, stoppers
+from kqlint.model.jobs.job import Job
+from kqlint.model.nodes import Fleet
+from kqlint.model.queues import read_flavor
+from kqlint.model.workload import Workload
+
+
+def with_other_flavors(placed: Placement, batches: Sequence[Batch], bid: Bid, job: Job, nodes: Fleet) -> Notes:
+    """The schedule gate's notes, with a way out for pods that fail, or a warning for pods that only happen to fit."""
+    notes, failures = placed.notes, stoppers(placed.notes)
+    if not failures and (is_unsure(notes) or runs_on_every_flavor(placed.demands, job.pod_sets, bid, nodes)):
+        return notes
+    for first, later, placement in _fallbacks(batches, bid, job):
+        stranded = stoppers(placement.notes)
+        if failures and not stranded and not is_unsure(placement.notes):
+            others = (note for note in notes if note not in failures)
+            return (*others, *(_with_way_out(reason, first, later) for reason in failures))
+        if not failures and stranded and not stranded[0].doubt:
+            return (*notes, _trap(bid.workload, first, later, stranded[0]))
+    return notes
+
+
+def _fallbacks(batches: Sequence[Batch], bid: Bid, job: Job) -> Iterator[tuple[Manifest, Manifest, Placement]]:
+    """Each flavor that it gets, each one that it falls to as those before fill up, and the pods' fate there."""
+    chosen = dict.fromkeys(flavor for batch in batches for flavor in batch.flavors)
+    for group in bid.state.queue.groups:
+        names = {flavor.name for flavor in group.flavors}
+        full = [flavor for flavor in chosen if flavor.name in names]
+        while full and len(full) < len(names):
+            admission = admit_without(frozenset(flavor.name for flavor in full), bid)
+            moved = batches_of(admission, job.pod_sets)
+            later = [flavor for batch in moved for flavor in batch.flavors if flavor.name in names]
+            if not later or admission.elsewhere:
+                break
+            stored = [batch._replace(pod=mutate_pod(batch.pod, bid.view, made=True).pod) for batch in moved]
+            yield full[0], later[0], schedule(stored, bid.view)
+            full += dict.fromkeys(later)
+
+
+def _pinning(flavor: Manifest) -> str:
+    labels = read_flavor(flavor).labels
+    entries = ", ".join(f'{key}: "{value}"' for key, value in labels.items())
+    return f"add `nodeSelector: {{{entries}}}` to the pods"
+
+
+def _with_way_out(reason: Reason, first: Manifest, later: Manifest) -> Reason:
+    if reason.rule == "flavor-matches-no-node":
+        # The fault is the flavor's, and stays one finding for all the jobs that get it.
+        return reason
+    detail = f"Kueue picks flavor {first.name} by quota alone; the nodes of flavor {later.name} could run it"
+    steers = any(read_flavor(first).labels.get(key, value) != value for key, value in read_flavor(later).labels.items())
+    help = f"{_pinning(later)}, so that Kueue picks flavor {later.name}" if steers else reason.help
+    return reason._replace(details=(*reason.details, detail), help=help)
+
+
+def _trap(workload: Workload, first: Manifest, later: Manifest, cause: Reason) -> Reason:
+    message = (
+        f"{workload.manifest.title} runs on flavor {first.name}, but when that is busy Kueue admits it on "
+        f"flavor {later.name}, whose nodes cannot run it"
+    )
+    steers = any(read_flavor(later).labels.get(key, value) != value for key, value in read_flavor(first).labels.items())
+    help = f"{_pinning(first)}, so that it waits for flavor {first.name}" if steers else ""
+    help = help or f"for flavor {later.name}, {cause.help}"
+    at = cause.at if cause.at.manifest is workload.manifest else workload.queue_at
+    related = (later.at("metadata", "name", label="the flavor that it falls to"),)
+    detail = f"there, {cause.message.partition(': ')[2] or cause.message}"
+    return Reason("stranded-on-fallback-flavor", message, at._replace(label=""), help, related, (detail,)).as_remark()

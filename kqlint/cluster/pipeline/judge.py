@@ -1,0 +1,34 @@
+"""The verdict on any object."""
+
+from kqlint.cluster.apiserver.plugins.resource_quota import object_count_notes
+from kqlint.cluster.pipeline.jobs import judge_job
+from kqlint.cluster.verdict import Verdict
+from kqlint.cluster.view import View
+from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
+from kqlint.kube.labels import QUEUE_NAME
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Gap, is_stopped, is_unsure
+from kqlint.kube.served import is_builtin
+
+_UNKNOWN_KIND = Gap("an object names a queue, and is of a kind that kqlint does not know")
+
+
+def judge(manifest: Manifest, view: View) -> Verdict:
+    if manifest.role in WORKLOAD_KINDS:
+        return judge_job(manifest, view)
+    notes = view.applied(manifest)
+    if not is_stopped(notes) and "uid" not in manifest.metadata:
+        notes += object_count_notes(manifest, view)
+    if is_stopped(notes):
+        return Verdict(manifest, "rejected", notes)
+    if not manifest.role and QUEUE_NAME in manifest.labels and not is_builtin(manifest.group):
+        notes += (_UNKNOWN_KIND,)
+    verdict = Verdict(manifest, "ok")
+    if manifest.group == KUEUE_GROUP and manifest.role:
+        from kqlint.cluster.kueue.admission.queues import judge_queue
+        from kqlint.cluster.pipeline.queue_nodes import queue_node_remarks
+
+        verdict = judge_queue(manifest, view)
+        notes += queue_node_remarks(manifest, view)
+    is_open = verdict.outcome == "ok" and is_unsure(notes)
+    return verdict._replace(outcome="unknown" if is_open else verdict.outcome, notes=notes + verdict.notes)

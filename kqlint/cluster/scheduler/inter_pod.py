@@ -1,0 +1,131 @@
+"""Required pod affinity, anti-affinity and topology spread, as rules among one workload's own pods."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from kqlint.cluster.scheduler.controller_labels import labels_when_made
+from kqlint.cluster.scheduler.pod_requirements import Demand
+from kqlint.cluster.view import View
+from kqlint.kube.labels import JOB_INDEX, NAMESPACE_NAME
+from kqlint.kube.pod import Pod
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
+from kqlint.kube.selectors import selects
+from kqlint.records import NamedTuple
+from kqlint.text.values import Fields, KeyPath, Placeholder, dig
+
+_REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+# Controllers give these labels values that differ among the pods of one template.
+_PER_POD_LABELS = (JOB_INDEX, "apps.kubernetes.io/", "statefulset.kubernetes.io/")
+_OPERATORS_LABELS = ("jobset.sigs.k8s.io/", "leaderworkerset.sigs.k8s.io/", "training.kubeflow.org/", "ray.io/")
+
+_OTHER_PODS = Gap("a required pod affinity may be met by pods of other workloads, which were not looked at")
+_UNKNOWN_DOMAINS = Gap(
+    "a pod affinity or topology spread uses a node label that the node pools do not state",
+    "add the label to the pools under `nodePools` in .kqlint.yaml",
+)
+
+
+class Rule(NamedTuple):
+    """`targets` are the batches whose pods the rule selects, by position; `fields` is the term or the constraint."""
+
+    kind: Literal["together", "apart", "spread"]
+    key: str
+    targets: frozenset[int]
+    path: KeyPath
+    fields: Fields
+
+    @property
+    def max_skew(self) -> int:
+        return int(self.fields.get("maxSkew") or 1)
+
+
+def read_rules(demand: Demand, demands: Sequence[Demand], view: View) -> tuple[list[Rule], list[Gap]]:
+    """The rules that can be judged, and a gap for each that cannot."""
+    pod, pods = demand.batch.pod, [each.batch.pod for each in demands]
+    written = [
+        rule._replace(targets=frozenset(i for i, other in enumerate(pods) if _selects(rule, pod, other, view)))
+        for rule in _written(demand)
+        if not _tells_pods_apart(rule.fields, pod)
+    ]
+    rules, gaps = [], []
+    for rule in _with_shared_partners(written):
+        if _has_placeholder(rule, pod):
+            gaps.append(PLACEHOLDER_GAP)
+        elif rule.kind == "together" and not rule.targets and not view.settings.closed_world:
+            gaps.append(_OTHER_PODS)
+        elif rule.kind != "apart" or rule.targets:
+            if demand.selection.domains(rule.key) is None:
+                gaps.append(_UNKNOWN_DOMAINS)
+            else:
+                rules.append(rule)
+    return rules, gaps
+
+
+def _written(demand: Demand) -> Iterator[Rule]:
+    spec, off = demand.batch.pod.spec, demand.profile.off
+    if "InterPodAffinity" not in off:
+        for field in ("podAffinity", "podAntiAffinity"):
+            for index, term in enumerate(dig(spec, "affinity", field, _REQUIRED) or ()):
+                path = ("spec", "affinity", field, _REQUIRED, index)
+                key = term.get("topologyKey", "")
+                yield Rule("together" if field == "podAffinity" else "apart", key, frozenset(), path, term)
+    if "PodTopologySpread" not in off:
+        for index, constraint in enumerate(spec.get("topologySpreadConstraints") or ()):
+            if constraint.get("whenUnsatisfiable") == "DoNotSchedule":
+                path_of_spread = ("spec", "topologySpreadConstraints", index)
+                yield Rule("spread", constraint.get("topologyKey", ""), frozenset(), path_of_spread, constraint)
+
+
+def _with_shared_partners(rules: list[Rule]) -> list[Rule]:
+    """A pod counts as a partner only if it matches every affinity term."""
+    partners = [rule.targets for rule in rules if rule.kind == "together"]
+    return [
+        rule._replace(targets=rule.targets.intersection(*partners)) if rule.kind == "together" else rule
+        for rule in rules
+    ]
+
+
+def _selects(rule: Rule, pod: Pod, other: Pod, view: View) -> bool:
+    fields, ours, theirs = rule.fields, labels_when_made(pod), labels_when_made(other)
+    selector = fields.get("labelSelector")
+    same = [key for key in fields.get("matchLabelKeys") or () if key in ours]
+    if rule.kind == "spread" and not same and not any((selector or {}).values()):
+        # The scheduler counts no pod for an empty spread selector.
+        return False
+    return (
+        selects(selector, {key: str(value) for key, value in theirs.items()})
+        and all(theirs.get(key) == ours[key] for key in same)
+        and all(theirs.get(key) != ours[key] for key in fields.get("mismatchLabelKeys") or () if key in ours)
+        and _covers_own_namespace(fields, pod, view)
+    )
+
+
+def _covers_own_namespace(term: Fields, pod: Pod, view: View) -> bool:
+    names, selector, namespace = term.get("namespaces"), term.get("namespaceSelector"), pod.owner.namespace
+    if (not names and selector is None) or namespace in (names or ()):
+        return True
+    if selector is None:
+        return False
+    labels = view.namespace_labels(pod.owner)
+    return selects(selector, {NAMESPACE_NAME: namespace or ""} if isinstance(labels, Gap) else labels)
+
+
+def _tells_pods_apart(fields: Fields, pod: Pod) -> bool:
+    """Whether the rule is about a label that splits the batch into parts, which are not modelled."""
+    varying: tuple[str, ...] = _PER_POD_LABELS + _OPERATORS_LABELS
+    if pod.owner.role in ("JobSet", "TrainJob"):
+        varying += ("job-name", "controller-uid", "batch.kubernetes.io/")
+    keys = [*(fields.get("matchLabelKeys") or ()), *(fields.get("mismatchLabelKeys") or ())]
+    return pod.owner.role != "Pod" and any(key.startswith(varying) for key in keys)
+
+
+def _has_placeholder(rule: Rule, pod: Pod) -> bool:
+    """A selector that repeats the pod's own placeholder selects that pod, whatever it is filled with."""
+    selector = rule.fields.get("labelSelector") or {}
+    wanted = list((selector.get("matchLabels") or {}).items())
+    for each in selector.get("matchExpressions") or ():
+        wanted += [(each.get("key", ""), value) for value in each.get("values") or ()]
+    return type(rule.key) is Placeholder or any(
+        Placeholder in (type(key), type(value), type(pod.labels.get(key))) and pod.labels.get(key) != value
+        for key, value in wanted
+    )

@@ -1,0 +1,62 @@
+"""Why pod affinity, anti-affinity or topology spread holds pods back."""
+
+from collections.abc import Sequence
+
+from kqlint.cluster.scheduler.inter_pod import Rule
+from kqlint.cluster.scheduler.pod_requirements import Demand
+from kqlint.cluster.scheduler.upper_bounds import domain_rooms, spread_domains
+from kqlint.kube.labels import HOSTNAME
+from kqlint.kube.reasons import Reason
+from kqlint.model.nodes import Fleet
+from kqlint.text.words import closest, plural
+
+_IDS = {
+    "together": "pod-affinity-unmet",
+    "apart": "pod-anti-affinity-unmet",
+    "spread": "topology-spread-unmet",
+}
+
+
+def rule_fault(demand: Demand, rule: Rule, rules: Sequence[Rule], opening: str, fleet: Fleet) -> Reason:
+    """`demand` is the batch that has the rule, among its `rules`."""
+    usable = sum(size for _, size in domain_rooms(demand, rule, rules))
+    place = "node" if rule.key == HOSTNAME else f"value of {rule.key}"
+    field = "topologyKey"
+    if rule.kind == "together" and not rule.targets:
+        field = "labelSelector"
+        cause = "it must run beside a pod that the selector matches, and there is none"
+        help = "match the labels of its own pods, or make the affinity preferred"
+    elif not usable:
+        meant = closest(rule.key, {HOSTNAME, *(key for pool in fleet.pools for key in pool.labels)})
+        cause = f"no node that would take it has the label {rule.key}"
+        help = f"did you mean {meant}?" if meant else "label the nodes, or use a key that they have"
+    elif rule.kind == "together":
+        cause = f"its pod affinity ties the pods to one {place}, which has no room for more"
+        help = "use a wider topologyKey, run fewer pods, or make the affinity preferred"
+    elif rule.kind == "apart":
+        cause = f"a pod anti-affinity keeps the pods from sharing a {place}, and it can use only {usable}"
+        help = "run fewer pods, add nodes, or make the anti-affinity preferred"
+    else:
+        field, cause, help = _spread_fault(rule, place, usable, spread_domains(demand, rule, rules, fleet))
+    return Reason(
+        _IDS[rule.kind], f"{opening}: {cause}", demand.batch.pod.at(*rule.path, field), help, demand.batch.size_at
+    )
+
+
+def _spread_fault(rule: Rule, place: str, usable: int, domains: int) -> tuple[str, str, str]:
+    cap = f"each {place} gets at most {plural(rule.max_skew, 'pod')}"
+    least = rule.fields.get("minDomains") or 1
+    if domains < least:
+        return (
+            "minDomains",
+            f"with {domains} of the {least} domains that it asks for, {cap}",
+            f"lower minDomains to {max(domains, 1)}",
+        )
+    if usable < domains:
+        return (
+            "maxSkew",
+            f"{domains - usable} of the {domains} domains that it spreads over can take no pod, so {cap}",
+            "leave those nodes out with a nodeSelector or `nodeTaintsPolicy: Honor`, or use ScheduleAnyway",
+        )
+    cause = f"once one {place} is full, no other may get more than {rule.max_skew} ahead of it"
+    return "maxSkew", cause, "raise maxSkew, or use ScheduleAnyway"

@@ -1,0 +1,69 @@
+"""One node while pods are placed on it, and how much the scheduler likes it."""
+
+from kqlint.cluster.scheduler.pod_requirements import Demand, HostPort
+from kqlint.cluster.scheduler.selector_requirements import node_in_terms
+from kqlint.kube.quantity import MILLI, ONE
+from kqlint.kube.requests import Amounts
+from kqlint.kube.taints import tolerates
+from kqlint.model.nodes import UNBOUNDED, Pool
+from kqlint.text.values import dig
+
+# In scoring, a pod that requests nothing is taken to use this much.
+_SCORED_REQUESTS = {"cpu": 100 * MILLI, "memory": 200 * 2**20 * ONE}
+_PREFERRED_TERMS = ("affinity", "nodeAffinity", "preferredDuringSchedulingIgnoredDuringExecution")
+_SOFT_TAINT_WEIGHT, _PREFERENCE_WEIGHT = 3, 2
+
+
+class Node:
+    __slots__ = ("index", "labels", "pool", "ports", "scored", "used")
+
+    def __init__(self, pool: Pool, index: int) -> None:
+        self.pool = pool
+        self.index = index
+        self.labels = pool.node_labels(index)
+        self.used: Amounts = {}
+        self.scored = dict.fromkeys(_SCORED_REQUESTS, 0)
+        self.ports: list[HostPort] = []
+
+    def space_for(self, demand: Demand) -> int:
+        """How many more of these pods it takes."""
+        if any(wanted.clashes(taken) for wanted in demand.ports for taken in self.ports):
+            return 0
+        space = 1 if demand.ports else UNBOUNDED
+        for resource, amount in demand.requests_of(self.pool).items():
+            space = min(space, (self.pool.offers(resource) - self.used.get(resource, 0)) // amount)
+        return space
+
+    def take(self, demand: Demand, pods: int) -> None:
+        for resource, amount in demand.requests_of(self.pool).items():
+            self.used[resource] = self.used.get(resource, 0) + amount * pods
+        for resource, least in _SCORED_REQUESTS.items():
+            self.scored[resource] += demand.requests.get(resource, least) * pods
+        self.ports += demand.ports
+
+    def score(self, demand: Demand) -> float:
+        """The scheduler's usual taste: an empty node, even use of cpu and memory, and the pod's own preferences."""
+        cpu, memory = (
+            min(1.0, (self.scored[resource] + demand.requests.get(resource, least)) / (self.pool.offers(resource) or 1))
+            for resource, least in _SCORED_REQUESTS.items()
+        )
+        fullness, evenness = (cpu + memory) / 2, 1 - abs(cpu - memory) / 2
+        return (
+            (fullness if demand.profile.packs else 1 - fullness)
+            + evenness
+            + _PREFERENCE_WEIGHT * self._preference(demand)
+            - _SOFT_TAINT_WEIGHT * self._is_softly_tainted(demand)
+        )
+
+    def _preference(self, demand: Demand) -> float:
+        terms = dig(demand.batch.pod.spec, *_PREFERRED_TERMS)
+        if not terms:
+            return 0
+        met = [term for term in terms if node_in_terms([term.get("preference") or {}], self.pool, self.index)]
+        return float(sum(term.get("weight", 0) for term in met) / (sum(term.get("weight", 0) for term in terms) or 1))
+
+    def _is_softly_tainted(self, demand: Demand) -> bool:
+        return any(
+            taint.get("effect") == "PreferNoSchedule" and not any(tolerates(each, taint) for each in demand.tolerations)
+            for taint in self.pool.taints
+        )

@@ -1,0 +1,149 @@
+"""What a batch of pods needs of a node, and how many of them idle nodes hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kqlint.cluster.scheduler.profiles import Profile
+from kqlint.cluster.scheduler.selection import Selection, Terms, select
+from kqlint.cluster.verdict import Batch
+from kqlint.kube.pod import Pod
+from kqlint.kube.quantity import ONE, UNLIMITED, counted
+from kqlint.kube.requests import Amounts, is_extended, is_sidecar, pod_total
+from kqlint.kube.taints import untolerated
+from kqlint.model.nodes import UNBOUNDED, Fleet, Pool
+from kqlint.records import NamedTuple
+from kqlint.text.values import Fields, KeyPath
+
+if TYPE_CHECKING:
+    from kqlint.cluster.dra.claims import PodClaims
+
+CORDON: Fields = {"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}
+
+_EVERY_ADDRESS = "0.0.0.0"
+
+
+class HostPort(NamedTuple):
+    number: int
+    protocol: str
+    address: str
+    path: KeyPath
+
+    def clashes(self, other: HostPort) -> bool:
+        addresses = (self.address, other.address)
+        return self[:2] == other[:2] and (self.address == other.address or _EVERY_ADDRESS in addresses)
+
+
+class Demand(NamedTuple):
+    """`requests` are those of one pod, its place among a node's `pods` included."""
+
+    batch: Batch
+    profile: Profile
+    selection: Selection
+    requests: Amounts
+    tolerations: list[Fields]
+    ports: tuple[HostPort, ...]
+    claims: PodClaims | None = None
+
+    def barred_by(self, pool: Pool) -> list[Fields]:
+        """The taints that keep the pods off these nodes, with CORDON for a cordon."""
+        taints = () if "TaintToleration" in self.profile.off else pool.taints
+        if pool.cordoned and "NodeUnschedulable" not in self.profile.off:
+            taints = (CORDON, *(taint for taint in taints if taint.get("key") != CORDON["key"]))
+        return untolerated(taints, self.tolerations) if taints else []
+
+    def requests_of(self, pool: Pool) -> Amounts:
+        """What is taken from the node's own room: not a resource that a DeviceClass supplies in its stead."""
+        if self.claims is None:
+            return self.requests
+        backed = self.claims.backed
+        return {name: amount for name, amount in self.requests.items() if name not in backed or pool.offers(name)}
+
+    def space_on(self, pool: Pool) -> int:
+        """How many pods one idle node has the resources for."""
+        space = UNLIMITED if self.requests else UNBOUNDED
+        allocatable = pool.allocatable
+        for name, amount in (self.requests_of(pool) if self.claims else self.requests).items():
+            if (fitting := (allocatable.get(name) or pool.offers(name)) // amount) < space:
+                space = fitting
+        return space
+
+    def per_node(self, pool: Pool) -> int:
+        """How many pods one idle node takes."""
+        space = min(self.space_on(pool), 1 if self.ports else UNBOUNDED)
+        space = min(space, self.within_limits(pool)) if pool.limits else space
+        return space if space > 0 and not self.barred_by(pool) else 0
+
+    def within_limits(self, pool: Pool) -> int:
+        """How many pods an autoscaler's limits allow in the whole pool."""
+        allowed = UNBOUNDED
+        for resource, limit in pool.limits:
+            if resource in self.requests:
+                allowed = min(allowed, limit // self.requests[resource])
+        return allowed
+
+    def room(self, enough: int) -> int:
+        """How many pods the idle nodes take, counted no further than `enough`."""
+        total = 0
+        for pool, size, _ in self.selection.builds.values():
+            room = size * self.per_node(pool)
+            total += min(room, self.within_limits(pool) if pool.limits else UNBOUNDED)
+            if total >= enough:
+                return enough
+        return total
+
+    def nodes_that_fit(self, enough: int = UNLIMITED) -> int:
+        """Counted only until there are `enough`."""
+        total = 0
+        for pool, size, _ in self.selection.builds.values():
+            total += size if self.per_node(pool) else 0
+            if total >= enough:
+                break
+        return total
+
+
+def demand_of(batch: Batch, profile: Profile, fleet: Fleet) -> Demand:
+    pod = batch.pod
+    selection = selection_for(pod, pod.node_selector, profile, fleet)
+    ports = () if "NodePorts" in profile.off else tuple(_host_ports(pod))
+    return Demand(batch, profile, selection, _requests(pod, profile), pod.tolerations, ports)
+
+
+def has_rules(pod: Pod) -> bool:
+    """Whether it has rules about other pods."""
+    affinity = pod.spec.get("affinity") or ()
+    return "topologySpreadConstraints" in pod.spec or "podAffinity" in affinity or "podAntiAffinity" in affinity
+
+
+def selection_for(pod: Pod, selector: dict[str, str], profile: Profile, fleet: Fleet) -> Selection:
+    """The nodes that the pod may use, if that is its nodeSelector."""
+    if "NodeAffinity" in profile.off:
+        return select(fleet, {})
+    affinities: list[Terms] = [profile.added_terms.value] if profile.added_terms else []
+    if "affinity" in pod.spec and (terms := pod.required_node_terms):
+        affinities.append(terms)
+    return select(fleet, selector, *affinities)
+
+
+def _requests(pod: Pod, profile: Profile) -> Amounts:
+    if "NodeResourcesFit" in profile.off:
+        return {}
+    requests = {name: counted(name, amount) for name, amount in pod_total(pod.spec).items() if amount > 0}
+    if profile.ignored:
+        ignored = [name for name in requests if is_extended(name) and profile.ignored & {name, name.split("/")[0]}]
+        requests = {name: amount for name, amount in requests.items() if name not in ignored}
+    requests["pods"] = ONE
+    return requests
+
+
+def _host_ports(pod: Pod) -> Iterator[HostPort]:
+    """An ordinary init container has ended by the time that another pod wants its port."""
+    for path, container in pod.containers():
+        if "ports" not in container or (path[1] == "initContainers" and not is_sidecar(container)):
+            continue
+        for index, port in enumerate(container["ports"]):
+            field = "containerPort" if pod.spec.get("hostNetwork") and not port.get("hostPort") else "hostPort"
+            if port.get(field):
+                protocol, address = port.get("protocol") or "TCP", port.get("hostIP") or _EVERY_ADDRESS
+                yield HostPort(port[field], protocol, address, (*path, "ports", index, field))

@@ -1,0 +1,107 @@
+"""The schedule gate: how many of a workload's pods get a node on an idle cluster, and why the rest do not."""
+
+from collections.abc import Sequence
+
+from kqlint.cluster.dra.extended import needs_devices
+from kqlint.cluster.scheduler.node_pools import fleet
+from kqlint.cluster.scheduler.pod_requirements import Demand, demand_of, has_rules
+from kqlint.cluster.scheduler.profiles import STOCK, Profile, find_profile
+from kqlint.cluster.scheduler.wording import outlook, subject
+from kqlint.cluster.verdict import Batch
+from kqlint.cluster.view import View
+from kqlint.kube.reasons import Gap, Note, Notes, stoppers
+from kqlint.kube.unknowns import without_guesses
+from kqlint.model.nodes import Fleet
+from kqlint.records import NamedTuple
+
+
+class Placement(NamedTuple):
+    """Pods of which nothing is known count as running, with a Gap among the notes. `demands` were tried."""
+
+    running: int
+    notes: Notes = ()
+    demands: Sequence[Demand] = ()
+
+
+def schedule(batches: Sequence[Batch], view: View) -> Placement:
+    """The batches are those of one workload, and share the nodes."""
+    batches = [batch for batch in batches if batch.size > 0]
+    if not batches:
+        return Placement(0)
+    nodes = fleet(batches[0].pod.owner, view)
+    several = len(batches) > 1 and any(batch.name != batches[0].name for batch in batches)
+    running, demands = 0, []
+    notes: list[Note] = []
+    for batch in batches:
+        found = _demand(batch, several, nodes, view)
+        if isinstance(found, Demand):
+            demands.append(found)
+        elif found:
+            found = without_guesses(found)
+            notes += found
+            running += 0 if stoppers(found) else batch.size
+        else:
+            running += batch.size
+    if demands and isinstance(nodes, Fleet):
+        placed = _fit(demands, several, nodes, view)
+        running += placed.running
+        notes += placed.notes
+    return Placement(running, tuple(dict.fromkeys(notes)) if stoppers(notes) else tuple(notes), demands)
+
+
+def _demand(batch: Batch, several: bool, nodes: Fleet | Gap, view: View) -> Demand | Notes:
+    """What the batch needs of the nodes, or its fate where that is settled before any is tried."""
+    spec = batch.pod.spec
+    if batch.stuck:
+        return (batch.stuck,)
+    if spec.get("nodeName"):
+        from kqlint.cluster.scheduler.unscheduled import named_node
+
+        return (nodes,) if isinstance(nodes, Gap) else named_node(batch, subject(batch, several), nodes)
+    profile = find_profile(batch.pod, view)
+    judged = profile if isinstance(profile, Profile) else STOCK
+    notes: Notes = () if isinstance(profile, Profile) else profile
+    if "schedulingGates" in spec:
+        from kqlint.cluster.scheduler.unscheduled import own_gate
+
+        notes += (gate,) if (gate := own_gate(batch, subject(batch, several))) else ()
+    if "affinity" in spec and "NodeAffinity" not in judged.off:
+        from kqlint.cluster.scheduler.contradictions import contradiction
+
+        fault = contradiction(batch, subject(batch, several))
+        notes += (fault,) if fault else ()
+    if notes:
+        return notes
+    demand = nodes if isinstance(nodes, Gap) else demand_of(batch, judged, nodes)
+    if needs_devices(batch.pod, view) and "DynamicResources" not in judged.off:
+        return _with_claims(demand, batch, several, view)
+    return (demand,) if isinstance(demand, Gap) else demand
+
+
+def _with_claims(demand: Demand | Gap, batch: Batch, several: bool, view: View) -> Demand | Notes:
+    from kqlint.cluster.dra.claims import PodClaims, claims_of
+
+    claims = claims_of(batch.pod, view, outlook(subject(batch, several), 0, batch.size))
+    if not isinstance(claims, PodClaims):
+        return claims
+    if isinstance(demand, Gap):
+        return (demand,)
+    demand = demand._replace(claims=claims)
+    claims.choose_among((share.pool, share.members) for share in demand.selection.shares if demand.per_node(share.pool))
+    return demand
+
+
+def _fit(demands: list[Demand], several: bool, nodes: Fleet, view: View) -> Placement:
+    wanted = sum([demand.batch.size for demand in demands])
+    if not view.settings.explain and all(has_ample_room(demand, wanted) for demand in demands):
+        return Placement(wanted)
+    from kqlint.cluster.scheduler.fit import fit
+
+    return Placement(*fit(demands, several, nodes, view))
+
+
+def has_ample_room(demand: Demand, pods: int) -> bool:
+    """Whether its pods run whatever else a workload of so many pods has. If not, they may still."""
+    if demand.claims or has_rules(demand.batch.pod) or demand.room(demand.batch.size) < demand.batch.size:
+        return False
+    return pods == demand.batch.size or demand.nodes_that_fit(pods) >= pods

@@ -1,0 +1,145 @@
+"""Why a pod's selector and node affinity pick no node."""
+
+from collections.abc import Mapping
+
+from kqlint.cluster.scheduler.pod_requirements import Demand
+from kqlint.cluster.scheduler.selection import select
+from kqlint.cluster.scheduler.selector_requirements import show_requirement
+from kqlint.cluster.scheduler.wording import label_spot, show_nodes
+from kqlint.kube.labels import HOSTNAME
+from kqlint.kube.manifest import Spot
+from kqlint.kube.pod import REQUIRED_NODE_TERMS, Pod
+from kqlint.kube.reasons import Reason
+from kqlint.kube.selectors import show_labels
+from kqlint.model.nodes import Fleet, Pool
+from kqlint.text.values import Fields
+from kqlint.text.words import closest, listed
+
+
+def selector_fault(demand: Demand, opening: str, fleet: Fleet) -> Reason:
+    pod = demand.batch.pod
+    if not fleet.pools:
+        help = "add the cluster's Nodes to the files given, or describe `nodePools` in .kqlint.yaml"
+        return Reason("no-nodes", f"{opening}: the cluster has no nodes", pod.at("spec"), help)
+    for flavor in demand.batch.flavors:
+        labels = flavor.spec.get("nodeLabels") or {}
+        if labels.items() <= pod.node_selector.items() and (fault := flavor_fault(flavor.at("spec"), fleet)):
+            return fault
+    if not select(fleet, pod.node_selector).shares:
+        return _node_selector_fault(pod, opening, fleet)
+    terms = pod.required_node_terms
+    if demand.profile.added_terms and (not terms or select(fleet, pod.node_selector, terms).shares):
+        return Reason(
+            "node-affinity-unmatched",
+            f"{opening}: its scheduler's profile allows none of the nodes that it selects",
+            pod.at("spec", "schedulerName"),
+            "use another scheduler, or select nodes that the profile allows",
+            (demand.profile.added_terms._replace(label="the profile adds this node affinity"),),
+        )
+    return _affinity_fault(pod, (terms or [{}])[0], opening, fleet)
+
+
+def flavor_fault(spec: Spot, fleet: Fleet) -> Reason | None:
+    """A ResourceFlavor whose own labels pick no node. It names no job, as it stops all that get the flavor."""
+    labels = spec.at("nodeLabels").value or {}
+    if select(fleet, labels).shares:
+        return None
+    key, alone = _culprit(labels, fleet)
+    help, related = _advice(key, labels[key], fleet)
+    lacking = f"has {key}={labels[key]}" if alone else f"has all of {show_labels(labels)}"
+    return Reason(
+        "flavor-matches-no-node",
+        f"pods that get {spec.manifest.title} can never be scheduled: no node {lacking}",
+        spec.at("nodeLabels", key),
+        help if alone else "remove one of the labels, or add nodes that have them all",
+        related if alone else (),
+    )
+
+
+def _node_selector_fault(pod: Pod, opening: str, fleet: Fleet) -> Reason:
+    def is_own(key: str) -> bool:
+        return pod.at("spec", "nodeSelector", key).manifest is pod.owner
+
+    selector = {key: pod.node_selector[key] for key in sorted(pod.node_selector, key=is_own)}
+    key, alone = _culprit(selector, fleet)
+    at = pod.at("spec", "nodeSelector", key)
+    if alone and at.manifest is not pod.owner:
+        opening = f"pods that use {at.manifest.title} can never be scheduled"
+    if alone:
+        help, related = _advice(key, selector[key], fleet)
+        return Reason("node-selector-unmatched", f"{opening}: no node has {key}={selector[key]}", at, help, related)
+    others = {other: selector[other] for other in list(selector)[: list(selector).index(key)]}
+    return Reason(
+        "node-selector-unmatched",
+        f"{opening}: no node has {key}={selector[key]} together with {show_labels(others)}",
+        at,
+        "drop one of the labels, or add nodes that have them all",
+        tuple(_also_required(pod, other, fleet) for other in others),
+    )
+
+
+def _also_required(pod: Pod, key: str, fleet: Fleet) -> Spot:
+    size = select(fleet, {key: pod.node_selector[key]}).size
+    return pod.at("spec", "nodeSelector", key, label=f"also required, and true of {show_nodes(size)}")
+
+
+def _culprit(selector: Mapping[str, str], fleet: Fleet) -> tuple[str, bool]:
+    """The label that no node has, or else the first that none has along with those before it."""
+    entries = list(selector.items())
+    for key, value in entries:
+        if not select(fleet, {key: value}).shares:
+            return key, True
+    return next(key for i, (key, _) in enumerate(entries, 1) if not select(fleet, dict(entries[:i])).shares), False
+
+
+def _affinity_fault(pod: Pod, term: Fields, opening: str, fleet: Fleet) -> Reason:
+    """Blames the first term: to mend any one is enough."""
+    entries = [
+        (field, index, requirement)
+        for field in ("matchExpressions", "matchFields")
+        for index, requirement in enumerate(term.get(field) or ())
+    ]
+    path = ("spec", *REQUIRED_NODE_TERMS, 0)
+    at, cause = pod.at(*path), "no node matches its required node affinity"
+    help = "loosen the affinity, or label the nodes"
+    related: tuple[Spot, ...] = ()
+    so_far: Fields = {}
+    for field, index, requirement in entries:
+        so_far = so_far | {field: [*so_far.get(field, ()), requirement]}
+        if select(fleet, pod.node_selector, [so_far]).shares:
+            continue
+        at, cause = pod.at(*path, field, index), f"no node matches {show_requirement(requirement)}"
+        if select(fleet, {}, [{field: [requirement]}]).shares:
+            cause += " along with its other node requirements"
+            related = tuple(_also_required(pod, key, fleet) for key in pod.node_selector)
+        elif field == "matchExpressions" and requirement.get("operator") in ("In", "Exists"):
+            help, related = _advice(requirement.get("key", ""), (requirement.get("values") or [""])[0], fleet)
+        break
+    details = ("none of its other terms matches a node either",) if len(pod.required_node_terms or ()) > 1 else ()
+    return Reason("node-affinity-unmatched", f"{opening}: {cause}", at, help, related, details)
+
+
+def _advice(key: str, value: str, fleet: Fleet) -> tuple[str, tuple[Spot, ...]]:
+    """What the label may have been meant to be, and a node that has that."""
+    known = fleet.derive(_labels_in_use)
+    if key not in known:
+        same_value = (other for other in known if value in known[other] and other.endswith(key.rpartition("/")[2]))
+        meant = closest(key, known) or next(same_value, None)
+        if meant is None:
+            return f"no node has a label {key}: label the nodes, or remove this requirement", ()
+        example = known[meant].get(value) or next(iter(known[meant].values()))
+        return f"did you mean {meant}?", (label_spot(example, meant),)
+    if meant := closest(value, known[key]):
+        return f"did you mean {key}={meant}?", () if key == HOSTNAME else (label_spot(known[key][meant], key),)
+    return f"the nodes have {key} set to {listed(sorted(known[key]), 'or')}: use that, or add such nodes", ()
+
+
+def _labels_in_use(fleet: Fleet) -> dict[str, dict[str, Pool]]:
+    known: dict[str, dict[str, Pool]] = {}
+    for pool in fleet.pools:
+        choices = [(each["key"], each["values"]) for each in pool.requirements if each["operator"] == "In"]
+        hostnames = (pool.hostnames or pool.node_names) if pool.own_hostnames else ()
+        for key, values in (*((key, [value]) for key, value in pool.labels.items()), *choices, (HOSTNAME, hostnames)):
+            for value in values:
+                known.setdefault(key, {}).setdefault(value, pool)
+    return known

@@ -1,0 +1,168 @@
+"""Pods placed one at a time, for when batches compete for nodes or several rules meet."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
+from itertools import count
+from typing import TYPE_CHECKING
+
+from kqlint.cluster.scheduler.inter_pod import Rule
+from kqlint.cluster.scheduler.node_info import Node
+from kqlint.cluster.scheduler.pod_requirements import Demand
+from kqlint.cluster.scheduler.selection import Share
+from kqlint.cluster.scheduler.upper_bounds import spread_domains
+from kqlint.model.nodes import Fleet
+
+if TYPE_CHECKING:
+    from kqlint.cluster.dra.allocations import Ledger
+
+_MOST_STEPS = 30_000
+# Above this many pods, each node is filled in one step.
+_MOST_PLACED_SINGLY = 2_000
+
+
+class TooMuchWork(Exception):
+    pass
+
+
+class Candidates:
+    """The nodes for one batch, best first. Of a pool's untouched nodes, which are all alike, it holds only one."""
+
+    def __init__(self, demand: Demand, touched: dict[int, dict[int, Node]]) -> None:
+        self._demand, self._touched = demand, touched
+        self._heap: list[tuple[float, int, int, Node]] = []
+        self._arrivals = count()
+        self._untouched: dict[Node, tuple[Share, Iterator[int]]] = {}
+        fitting = {build for build, alike in demand.selection.builds.items() if demand.per_node(alike.pool)}
+        for share in demand.selection.shares:
+            if share.build in fitting:
+                for node in touched.get(share.position, {}).values():
+                    if node.index in share.members:
+                        self.add(node)
+                self._add_untouched(share, iter(share.members))
+
+    def add(self, node: Node) -> None:
+        """Of two equally good nodes the scheduler takes either; this takes the roomier."""
+        if space := node.space_for(self._demand):
+            heappush(self._heap, (-round(node.score(self._demand), 6), -space, next(self._arrivals), node))
+
+    def best(self) -> Node | None:
+        return heappop(self._heap)[-1] if self._heap else None
+
+    def touch(self, node: Node) -> None:
+        """The node is no longer like the rest of its pool."""
+        if node in self._untouched:
+            share, members = self._untouched.pop(node)
+            self._touched.setdefault(share.position, {})[node.index] = node
+            self._add_untouched(share, members)
+
+    def _add_untouched(self, share: Share, members: Iterator[int]) -> None:
+        touched = self._touched.get(share.position, {})
+        index = next((index for index in members if index not in touched), None)
+        if index is not None:
+            node = Node(share.pool, index)
+            self._untouched[node] = (share, members)
+            self.add(node)
+
+
+class Simulation:
+    """`running` counts each batch's pods. `obstacles` has the rule that last kept a batch off a node with room."""
+
+    def __init__(self, demands: Sequence[Demand], rules: Sequence[Sequence[Rule]], fleet: Fleet) -> None:
+        self._demands, self._rules = demands, rules
+        self.running = [0] * len(demands)
+        self.obstacles: dict[int, tuple[int, Rule]] = {}
+        self.short_of_devices: set[int] = set()
+        self._touched: dict[int, dict[int, Node]] = {}
+        self._steps = 0
+        self._ledger: Ledger | None = None
+        every = [(owner, rule) for owner, own in enumerate(rules) for rule in own]
+        self._apart = [(owner, rule) for owner, rule in every if rule.kind == "apart"]
+        self._domains = {
+            (owner, rule.path): spread_domains(demands[owner], rule, rules[owner], fleet)
+            for owner, rule in every
+            if rule.kind == "spread"
+        }
+        self._guests: dict[str, dict[str, Counter[int]]] = {rule.key: {} for _, rule in every}
+
+    def run(self, sizes: Sequence[int], order: Sequence[int]) -> Simulation:
+        """A pending pod is tried again whenever another has landed, which may be the partner that it waits for."""
+        in_bulk = sum(sizes) > _MOST_PLACED_SINGLY and not self._guests
+        before = -1
+        while before < sum(self.running) < sum(sizes) and (before < 0 or self._guests):
+            before = sum(self.running)
+            for position in order:
+                if self.running[position] < sizes[position]:
+                    self._place(position, sizes[position], in_bulk)
+        return self
+
+    def _place(self, position: int, size: int, in_bulk: bool) -> None:
+        demand = self._demands[position]
+        candidates = Candidates(demand, self._touched)
+        too_full_for_now: list[Node] = []
+        while self.running[position] < size and (node := candidates.best()):
+            self._spend(1)
+            if obstacle := self._obstacle(position, node):
+                self.obstacles[position] = obstacle
+                if obstacle[1].kind == "spread":
+                    too_full_for_now.append(node)
+                continue
+            candidates.touch(node)
+            if not self._claim_devices(demand, node):
+                self.short_of_devices.add(position)
+                continue
+            pods = min(size - self.running[position], node.space_for(demand)) if in_bulk and not demand.claims else 1
+            self._land(position, node, pods)
+            for each in (node, *too_full_for_now):
+                candidates.add(each)
+            too_full_for_now.clear()
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > _MOST_STEPS:
+            raise TooMuchWork
+
+    def _claim_devices(self, demand: Demand, node: Node) -> bool:
+        if demand.claims is None:
+            return True
+        self._ledger = self._ledger or demand.claims.new_ledger()
+        return self._ledger.allocate(demand.claims, node.pool, node.index)
+
+    def _land(self, position: int, node: Node, pods: int) -> None:
+        node.take(self._demands[position], pods)
+        self.running[position] += pods
+        for key, by_value in self._guests.items():
+            if key in node.labels:
+                by_value.setdefault(node.labels[key], Counter())[position] += pods
+
+    def _obstacle(self, position: int, node: Node) -> tuple[int, Rule] | None:
+        for owner, rule in self._apart:
+            guests = self._beside(node, rule.key)
+            repelled = owner == position and not rule.targets.isdisjoint(guests)
+            if repelled or (position in rule.targets and owner in guests):
+                return owner, rule
+        for rule in self._rules[position]:
+            if rule.kind != "apart" and (rule.key not in node.labels or not self._allows(position, rule, node)):
+                return position, rule
+        return None
+
+    def _beside(self, node: Node, key: str) -> Counter[int]:
+        return (self._guests[key].get(node.labels[key]) if key in node.labels else None) or Counter()
+
+    def _allows(self, position: int, rule: Rule, node: Node) -> bool:
+        here = self._selected(rule, self._beside(node, rule.key))
+        if rule.kind == "together":
+            # The first of a set of pods that want each other may go anywhere.
+            return here > 0 or (position in rule.targets and not any(self.running[each] for each in rule.targets))
+        occupied, domains = self._guests[rule.key].values(), self._domains[position, rule.path]
+        fewest = 0
+        if len(occupied) >= domains >= (rule.fields.get("minDomains") or 1):
+            self._spend(domains // 10)
+            fewest = sorted(self._selected(rule, guests) for guests in occupied)[-domains]
+        return here + (position in rule.targets) - fewest <= rule.max_skew
+
+    @staticmethod
+    def _selected(rule: Rule, guests: Counter[int]) -> int:
+        return sum(pods for position, pods in guests.items() if position in rule.targets)

@@ -1,0 +1,65 @@
+"""The most pods that one rule among pods lets run, in closed form."""
+
+from collections.abc import Sequence
+
+from kqlint.cluster.scheduler.inter_pod import Rule
+from kqlint.cluster.scheduler.pod_requirements import Demand
+from kqlint.cluster.scheduler.selection import Domains, select
+from kqlint.kube.taints import untolerated
+from kqlint.model.nodes import UNBOUNDED, Fleet, Pool
+
+
+def ceiling(position: int, demand: Demand, rule: Rule, rules: Sequence[Rule], fleet: Fleet) -> int:
+    """For the batch at `position`, whose rules are `rules`. It is exact for a lone `apart` or `spread` rule."""
+    rooms = domain_rooms(demand, rule, rules)
+    if rule.kind == "apart":
+        if position not in rule.targets:
+            return UNBOUNDED
+        return sum(size for _, size in rooms) + _room_without_label(demand, rule.key)
+    if rule.kind == "together" and rule.targets <= {position}:
+        return max((room for room, _ in rooms), default=0) if rule.targets else 0
+    most = UNBOUNDED
+    if rule.kind == "spread" and rule.targets == {position}:
+        domains = spread_domains(demand, rule, rules, fleet)
+        all_fill = domains <= sum(size for _, size in rooms) and domains >= (rule.fields.get("minDomains") or 1)
+        most = rule.max_skew + (min((room for room, _ in rooms), default=0) if all_fill else 0)
+    return sum(min(room, most) * size for room, size in rooms)
+
+
+def domain_rooms(demand: Demand, rule: Rule, rules: Sequence[Rule]) -> list[tuple[int, int]]:
+    """The domains that take a pod: how many pods each holds, and how many domains are like it."""
+    builds = demand.selection.builds
+    rooms = [
+        (sum(demand.per_node(builds[build].pool) * nodes for build, nodes in domains.nodes), domains.size)
+        for domains in demand.selection.domains(rule.key, _needed_keys(rule, rules)) or ()
+    ]
+    return [(room, size) for room, size in rooms if room]
+
+
+def spread_domains(demand: Demand, rule: Rule, rules: Sequence[Rule], fleet: Fleet) -> int:
+    """How many domains the scheduler compares. One that takes no pod counts too, unless it may have no node."""
+    selection = select(fleet, {}) if rule.fields.get("nodeAffinityPolicy") == "Ignore" else demand.selection
+    honours_taints = rule.fields.get("nodeTaintsPolicy") == "Honor"
+
+    def counts(pool: Pool) -> bool:
+        if pool.sketched:
+            return demand.per_node(pool) > 0
+        return not honours_taints or not untolerated(pool.taints, demand.tolerations)
+
+    every: Sequence[Domains] = selection.domains(rule.key, _needed_keys(rule, rules)) or ()
+    return sum(each.size for each in every if any(counts(selection.builds[build].pool) for build, _ in each.nodes))
+
+
+def _needed_keys(rule: Rule, rules: Sequence[Rule]) -> frozenset[str]:
+    """A node counts for one spread constraint only if it has the keys of them all."""
+    return frozenset(other.key for other in rules if other.kind == rule.kind == "spread")
+
+
+def _room_without_label(demand: Demand, key: str) -> int:
+    """Anti-affinity binds no node that lacks the label."""
+    builds = demand.selection.builds
+    unlabelled = {build: alike.size for build, alike in builds.items()}
+    for domains in demand.selection.domains(key) or ():
+        for build, nodes in domains.nodes:
+            unlabelled[build] -= nodes * domains.size
+    return sum(demand.per_node(builds[build].pool) * nodes for build, nodes in unlabelled.items() if nodes)

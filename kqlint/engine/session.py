@@ -1,0 +1,93 @@
+"""One cluster's worth of a project, cut into parts that can be judged in any order or process."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from kqlint.cluster.pipeline.validation import validate
+from kqlint.findings.finding import shown_path
+from kqlint.kube.kinds import LOOKED_UP_KINDS
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Notes, Reason, stoppers
+from kqlint.kube.target import Target
+from kqlint.records import NamedTuple
+from kqlint.resolve.resolver import World
+from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.options import Options
+from kqlint.sources.origin import STDIN
+from kqlint.sources.project import read_project
+from kqlint.sources.renderers.build import Build
+from kqlint.sources.scope import Scope, cluster_scopes, project_config, whole_scope
+
+_BYTES_AN_OBJECT = 1000
+
+Part = SourceFile | Build
+
+
+class TargetUsed(NamedTuple):
+    """The versions that a cluster (or, with no name, the project) was judged against, and where each came from."""
+
+    cluster: str
+    target: Target
+    kueue_source: str
+    kubernetes_source: str
+
+
+class Contents(NamedTuple):
+    """A part, read. `asked` are the objects that the user asked about; the rest matter where they point at those."""
+
+    manifests: Sequence[Manifest]
+    asked: frozenset[Manifest]
+    notes: Notes
+    context: str
+
+
+class Survey:
+    def __init__(self, scope: Scope, options: Options, explain: bool = False) -> None:
+        self.scope = scope
+        self.project = read_project(scope, options)
+        self.world = World(self.project, options, explain)
+        targets = self.world.targets
+        self.target_used = TargetUsed(scope.cluster, targets.target, targets.kueue_source, targets.kubernetes_source)
+
+    def asked_parts(self) -> list[Part]:
+        focus = self.scope.focus
+        builds = [build for build in self.project.builds if not focus.isdisjoint(build.inputs)]
+        return [*(file for file in self.project.files if file.path in focus), *builds]
+
+    def affected_parts(self) -> list[Part]:
+        """With a queue among the files asked about, any workload may have a finding that points at it."""
+        project, focus, context = self.project, self.scope.focus, self.scope.context
+        asked = (file for file in (*project.files, *project.inputs) if file.path in focus and file.path != STDIN)
+        if not any(file.kinds & LOOKED_UP_KINDS for file in asked) and not project.patches_definitions:
+            return self.asked_parts()
+        builds = [build for build in project.builds if not build.inputs or not build.inputs <= context]
+        return [*(file for file in project.files if file.path not in context), *builds]
+
+    def broken_policies(self) -> list[Reason]:
+        """A local policy may lie outside what is checked, and must not stop being enforced unseen."""
+        policies = self.project.policies
+        return [reason for each in policies for reason in stoppers(validate(each, self.world.target(each)))]
+
+    def read(self, part: Part) -> Contents:
+        focus, cluster = self.scope.focus, self.scope.cluster
+        if isinstance(part, SourceFile):
+            manifests, notes = self.world.index.read(part)
+            if part.path in focus:
+                return Contents(manifests, frozenset(manifests), notes, cluster)
+            return Contents(manifests, frozenset(), (), cluster)
+        # A patch, a values file or the kustomization itself may touch any object of the build.
+        shapes_all = not focus.isdisjoint(part.inputs - {manifest.origin.file for manifest in part.manifests})
+        asked = frozenset(manifest for manifest in part.manifests if shapes_all or manifest.origin.file in focus)
+        return Contents(part.manifests, asked, (), cluster or ("" if STDIN in part.inputs else shown_path(part.folder)))
+
+
+def weight(part: Part) -> int:
+    """Roughly its size in bytes, for sharing out the work."""
+    return len(part.raw) if isinstance(part, SourceFile) else len(part.manifests) * _BYTES_AN_OBJECT
+
+
+def surveys(options: Options, explain: bool = False) -> Iterator[Survey]:
+    whole = whole_scope(options, project_config(options))
+    for scope in cluster_scopes(whole, options.cluster):
+        yield Survey(scope, options, explain)

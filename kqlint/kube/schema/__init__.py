@@ -1,0 +1,1 @@
+"""The bundled schemas, and the check of an object against them."""

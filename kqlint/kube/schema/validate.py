@@ -1,0 +1,126 @@
+"""Check an object, or one embedded in another, against its bundled schema."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from kqlint.kube.kinds import GROUP_OF
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.reasons import Reason
+from kqlint.kube.schema.files import META_TYPES, POD_TYPES, Node, kind_file, node_of, releases_of
+from kqlint.kube.schema.walk import Fault, Reading, Walk, trail_of
+from kqlint.kube.served import group_of, is_builtin, lifetime, maturity, release_for, served_kinds
+from kqlint.kube.target import Target, Version, show_version
+from kqlint.kube.versions import parse_version
+from kqlint.records import NamedTuple
+from kqlint.text.values import Fields, KeyPath, Placeholder
+
+_STRUCT_FAULTS = ("unknown", "type", "format", "quantity")
+
+
+class Schema(NamedTuple):
+    """A kind's schema in one release. `metadata` is set for a custom resource, whose CRD leaves that to Kubernetes."""
+
+    api_version: str
+    file: str
+    release: str
+    root: Node
+    metadata: Node | None = None
+
+    def in_release(self, release: str) -> Schema:
+        return self._replace(release=release, root=node_of(self.file, self.root.name, release))
+
+
+def has_schema(manifest: Manifest, target: Target) -> bool:
+    return schema_of(manifest.api_version, manifest.kind, target) is not None
+
+
+@lru_cache(maxsize=512)
+def schema_of(api_version: str, kind: str, target: Target) -> Schema | None:
+    """The schema in the target release, or else in the nearest release that has this API version."""
+    file = kind_file(api_version, kind)
+    if lifetime(api_version, kind) is None or not releases_of(file):
+        return None
+    group = group_of(api_version)
+    release = _nearest(releases_of(file), release_for(group, target))
+    root = node_of(file, kind, release)
+    is_custom = not is_builtin(group) and "metadata" in root.properties
+    return Schema(api_version, file, release, root, _object_meta(target) if is_custom else None)
+
+
+def stand_in_schema(group: str, kind: str, target: Target) -> Schema | None:
+    """For a version of a kind that has no schema of its own: that of the kind's most settled version."""
+    versions = sorted((each for each in served_kinds() if group_of(each) == group), key=maturity, reverse=True)
+    return next(filter(None, (schema_of(each, kind, target) for each in versions)), None)
+
+
+def walk_object(data: Fields, schema: Schema, reading: Reading, path: KeyPath = ()) -> Walk:
+    walk = Walk(reading)
+    trail = trail_of(path) if path else ()
+    walk.mapping(data, schema.root, trail)
+    if schema.metadata and "metadata" in data:
+        walk.reading = "struct"
+        walk.mapping(data["metadata"], schema.metadata, (trail, "metadata"))
+    if walk.faults:
+        walk.faults = [fault for fault in walk.faults if _counts(fault, fault.path[len(path) :], data, schema, reading)]
+    return walk
+
+
+def check_metadata_shape(manifest: Manifest, target: Target) -> list[Reason]:
+    """For a kind with no bundled schema: the same walk over its `metadata` alone."""
+    return check_as("ObjectMeta", manifest.at("metadata"), target)
+
+
+def check_as(kind: str, spot: Spot, target: Target) -> list[Reason]:
+    """The same walk for what is embedded at `spot`: a kind, or a type such as `PodSpec`. Changes it in place."""
+    value = spot.value
+    schema = _embedded_schema(kind, value, target)
+    if schema is None or value is None:
+        return []
+    if isinstance(value, dict):
+        walk = walk_object(value, schema, "schema" if schema.metadata else "struct", spot.path)
+    else:
+        walk = Walk("struct")
+        walk.faults += [] if type(value) is Placeholder else [Fault("type", spot.path, schema.root, value)]
+    return reasons_of(walk, schema, spot, target)
+
+
+def reasons_of(walk: Walk, schema: Schema, root: Spot, target: Target) -> list[Reason]:
+    """Put the walk's holes on the manifest, and its faults into words."""
+    if walk.holes:
+        root.manifest.holes += tuple(walk.holes)
+    if not walk.faults:
+        return []
+    from kqlint.kube.schema.reasons import describe
+
+    return describe(walk.faults, schema, root, target)
+
+
+def _counts(fault: Fault, path: KeyPath, data: Fields, schema: Schema, reading: Reading) -> bool:
+    """The server drops a status before it validates. It does decode one first, but a dump's status is its own word."""
+    if path[:1] != ("status",) or "status" not in schema.root.properties:
+        return True
+    metadata = data.get("metadata", {})
+    if "uid" in metadata or "resourceVersion" in metadata:
+        return False
+    return fault.keyword == "unknown" if reading == "schema" else fault.keyword in _STRUCT_FAULTS
+
+
+def _embedded_schema(kind: str, value: object, target: Target) -> Schema | None:
+    if kind not in GROUP_OF:
+        file = META_TYPES if kind == "ObjectMeta" else POD_TYPES
+        release = _nearest(releases_of(file), target.kubernetes)
+        return Schema("v1", file, release, node_of(file, kind, release))
+    written = value.get("apiVersion") if isinstance(value, dict) else None
+    own = schema_of(written, kind, target) if isinstance(written, str) else None
+    return own or stand_in_schema(GROUP_OF[kind], kind, target)
+
+
+def _object_meta(target: Target) -> Node:
+    return node_of(META_TYPES, "ObjectMeta", _nearest(releases_of(META_TYPES), target.kubernetes))
+
+
+def _nearest(releases: list[str], wanted: Version) -> str:
+    if show_version(wanted) in releases:
+        return show_version(wanted)
+    return releases[0] if wanted > (parse_version(releases[0]) or wanted) else releases[-1]

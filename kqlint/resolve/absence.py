@@ -1,0 +1,158 @@
+"""What it means when a name resolves nowhere: an error, a warning, or nothing that kqlint can know."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from kqlint.cluster.view import Absent
+from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Gap
+from kqlint.records import NamedTuple
+from kqlint.resolve.evidence import Evidence, Wanted, find_evidence
+from kqlint.resolve.index import Index, may_be_in
+from kqlint.resolve.near_miss import could_become, is_near_miss
+from kqlint.resolve.unread import unread_names
+from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.project import Project
+from kqlint.text.values import Placeholder
+
+_WELL_KNOWN = {
+    "RuntimeClass": ("nvidia", "nvidia-cdi", "nvidia-legacy", "gvisor", "kata", "runc", "crun", "runsc", "habana"),
+    "Scheduler": ("default-scheduler", "volcano", "yunikorn", "kai-scheduler", "runai-scheduler", "koord-scheduler"),
+}
+# Made by hand or by other tools so often that only `complete` makes their absence a fault.
+_SELDOM_COMMITTED = frozenset({"ConfigMap", "PersistentVolumeClaim", "Secret", "ServiceAccount"})
+_GENERATORS = ("ClusterPolicy", "Policy", "GeneratingPolicy")
+_RENDER = "mend it, or render it and pass the result with `--context`"
+_BRING_INTO_VIEW = "add a snapshot (`kqlint snapshot`), or the manifests with `--context`"
+
+
+class Generated(NamedTuple):
+    """What a generator policy makes; None stands for any name or namespace."""
+
+    kind: str
+    name: str | None
+    namespace: str | None
+    policy: Manifest
+
+
+class Absence:
+    def __init__(self, project: Project, index: Index, closed_world: bool) -> None:
+        config, snapshot = project.scope.config, project.snapshot
+        self._project = project
+        self._index = index
+        self._unread: dict[str, list[tuple[str, SourceFile]]] = {}
+        self._closed_world = closed_world
+        self._complete = config.complete | (snapshot.complete if snapshot else frozenset())
+        self._complete |= {"Node"} if config.node_pools else frozenset()
+        self._external = {kind: list(patterns) for kind, patterns in config.external.items()}
+        if config.gpu_runtime_class:
+            self._external.setdefault("RuntimeClass", []).append(config.gpu_runtime_class)
+        if snapshot:
+            self._external.setdefault("Scheduler", []).extend(snapshot.schedulers)
+        self._generated: list[Generated] | None = None
+
+    def is_complete(self, kind: str) -> bool:
+        return self._closed_world or kind in self._complete
+
+    def has_external(self, kind: str) -> bool:
+        return bool(self._external.get(kind))
+
+    def explain(self, wanted: Wanted, asker: Manifest) -> Absent | Gap:
+        kind, name = wanted.kind, wanted.name
+        if self.is_external(wanted):
+            return Gap(f"{_noun(kind)} {name} exists outside the project, so what it holds is unknown")
+        generated = [] if self._closed_world else [each for each in self._all_generated() if _could_make(each, wanted)]
+        if any(each.name == name for each in generated):
+            return Gap(f"{kind} {name} is made by a generator policy, so what it holds is unknown", _BRING_INTO_VIEW)
+        if not self._closed_world and any(written == name for written, _ in self._unread_names(kind)):
+            return Gap(f"{kind} {name} is in a file that could not be read, so what it holds is unknown", _RENDER)
+        if kind in _SELDOM_COMMITTED and not self.is_complete(kind):
+            return _not_in_view(kind)
+        evidence = [*find_evidence(wanted, asker, self._index), *self._declared_near_misses(wanted)]
+        if self.is_complete(kind):
+            return Absent(help=evidence[0].help, related=evidence[0].related) if evidence else Absent()
+        if evidence:
+            nearest = max(each.nearness for each in evidence)
+            opaque = [what for nearness, what in self._opaque(wanted, generated) if nearness >= nearest]
+            doubt = f"{opaque[0]} may define it" if opaque else ""
+            return Absent(doubt, _or_external(evidence[0].help, wanted), evidence[0].related)
+        return self._without_evidence(wanted, asker, any(self._opaque(wanted, generated)))
+
+    def _without_evidence(self, wanted: Wanted, asker: Manifest, opaque: bool) -> Absent | Gap:
+        kind, name = wanted.kind, wanted.name
+        known = _WELL_KNOWN.get(kind, ())
+        if name not in known and (meant := next((each for each in known if is_near_miss(name, each)), None)):
+            doubt = f"the cluster may have a {_noun(kind)} of that name"
+            return Absent(doubt, _or_external(f"did you mean `{meant}`?", wanted))
+        if asker.group == KUEUE_GROUP and asker.role not in WORKLOAD_KINDS and not opaque:
+            return Absent("it may exist outside this project", _or_external(f"add the {kind} `{name}`", wanted))
+        return _not_in_view(kind)
+
+    def is_external(self, wanted: Wanted) -> bool:
+        for pattern in self._external.get(wanted.kind, ()):
+            space, _, name = pattern.rpartition("/")
+            in_namespace = not space or wanted.namespace is None or fnmatchcase(wanted.namespace, space)
+            if in_namespace and fnmatchcase(wanted.name, name):
+                return True
+        return False
+
+    def _declared_near_misses(self, wanted: Wanted) -> Iterator[Evidence]:
+        for pattern in self._external.get(wanted.kind, ()):
+            if not re.search(r"[*?\[/]", pattern) and is_near_miss(wanted.name, pattern):
+                yield Evidence(0, f"did you mean `{pattern}`?")
+        for each in () if self._closed_world else self._all_generated():
+            if each.name and _could_make(each._replace(name=None), wanted) and is_near_miss(wanted.name, each.name):
+                yield Evidence(self._index.nearness(wanted.home, each.policy), f"did you mean `{each.name}`?")
+
+    def _opaque(self, wanted: Wanted, generated: list[Generated]) -> Iterator[tuple[int, str]]:
+        """What could define the name without showing it, each with its nearness."""
+        index = self._index
+        for home in index.build_homes:
+            if home.build is not None and home.build.opaque:
+                yield wanted.home.nearness(home, index.flat), home.build.opaque
+        for name, named in index.definitions(wanted.kind).items():
+            for definition in named if type(name) is Placeholder and could_become(name, wanted.name) else ():
+                if may_be_in(definition, wanted.namespace):
+                    yield index.nearness(wanted.home, definition), f"the template for {definition.title}"
+        for name, file in self._unread_names(wanted.kind):
+            if type(name) is Placeholder and could_become(name, wanted.name):
+                yield wanted.home.nearness(index.home_of_file(file), index.flat), "a template that could not be read"
+        for each in generated:
+            yield index.nearness(wanted.home, each.policy), each.policy.title
+
+    def _unread_names(self, kind: str) -> list[tuple[str, SourceFile]]:
+        if kind not in self._unread:
+            self._unread[kind] = list(unread_names(self._project, kind))
+        return self._unread[kind]
+
+    def _all_generated(self) -> list[Generated]:
+        if self._generated is None:
+            policies = [policy for kind in _GENERATORS for policy in self._index.all_of(kind)]
+            self._generated = []
+            if policies:
+                from kqlint.sources.embedded import generated_names
+
+                self._generated = [Generated(*made, policy) for policy in policies for made in generated_names(policy)]
+        return self._generated
+
+
+def _could_make(generated: Generated, wanted: Wanted) -> bool:
+    in_namespace = wanted.namespace is None or generated.namespace in (None, wanted.namespace)
+    return generated.kind == wanted.kind and generated.name in (None, wanted.name) and in_namespace
+
+
+def _noun(kind: str) -> str:
+    return "scheduler" if kind == "Scheduler" else kind
+
+
+def _not_in_view(kind: str) -> Gap:
+    return Gap(f"a {_noun(kind)} that is named is not in view", _BRING_INTO_VIEW)
+
+
+def _or_external(help: str, wanted: Wanted) -> str:
+    joined = f"{help} If" if help.endswith("?") else f"{help}; if"
+    return f"{joined} it exists elsewhere, say so in .kqlint.yaml: `external: {{{wanted.kind}: [{wanted.name}]}}`"

@@ -1,0 +1,79 @@
+"""Which ClusterQueues and Cohorts share a tree."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from kqlint.cluster.view import Listing
+from kqlint.kube.manifest import Manifest
+from kqlint.resolve.index import Index
+from kqlint.resolve.references import cohort_above
+from kqlint.resolve.source_locations import Home
+from kqlint.text.values import Placeholder
+
+# The accepted one of a name's definitions, as seen from a home.
+Resolve = Callable[[Home, Sequence[Manifest]], Manifest | None]
+
+
+class Cohorts:
+    def __init__(self, index: Index, resolve: Resolve, complete: bool, has_external: bool) -> None:
+        self._index = index
+        self._resolve = resolve
+        self._complete = complete
+        self._has_external = has_external
+        self._children: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
+        self._unplaced: list[Manifest] = []
+        self._shared: dict[Manifest, Listing] = {}
+        self._nearest: dict[tuple[Home, str, str], frozenset[Manifest]] = {}
+        for kind in ("ClusterQueue", "Cohort"):
+            for name, named in index.definitions(kind).items():
+                for member in named:
+                    if above := cohort_above(member):
+                        self._children[above][kind, name] = None
+                        self._unplaced += [member] if type(above) is Placeholder else []
+
+    def tree(self, member: Manifest) -> Listing:
+        if member in self._shared:
+            return self._shared[member]
+        members, contested = self._linked(member)
+        listing = Listing(tuple(sorted(members, key=lambda each: (each.kind, each.name))), self._complete)
+        home = self._index.home(member)
+        strays = (self._index.home(each) for each in self._unplaced if each not in members)
+        listing.open_ended = self._has_external or any(not self._index.are_rivals(home, each) for each in strays)
+        if not contested:
+            self._shared |= dict.fromkeys(members, listing)
+        return listing
+
+    def _linked(self, member: Manifest) -> tuple[set[Manifest], bool]:
+        """The members, and whether any name among them has several definitions."""
+        index, home = self._index, self._index.home(member)
+        rivals = index.definitions(member.kind).get(member.name, [])
+        contested = len(rivals) > 1
+        members = {member}
+        pending = _cohort_names(member)
+        seen = set(pending)
+        while pending:
+            cohort = pending.pop()
+            for kind, name in [("Cohort", cohort), *self._children.get(cohort, ())]:
+                named = index.definitions(kind).get(name, [])
+                contested |= len(named) > 1
+                if (kind, name) == (member.kind, member.name):
+                    continue
+                own_side = [each for each in named if len(rivals) < 2 or self._sides_with(each, member, rivals)]
+                found = self._resolve(home, own_side)
+                if found is not None and cohort in _cohort_names(found):
+                    members.add(found)
+                    pending += [each for each in _cohort_names(found) if each not in seen]
+                    seen.update(pending)
+        return members, contested
+
+    def _sides_with(self, other: Manifest, member: Manifest, rivals: list[Manifest]) -> bool:
+        home = self._index.home(other)
+        key = (home, member.kind, member.name)
+        if key not in self._nearest:
+            self._nearest[key] = frozenset(self._index.nearest(home, rivals))
+        return home.outside or member in self._nearest[key]
+
+
+def _cohort_names(member: Manifest) -> list[str]:
+    above = cohort_above(member)
+    return ([member.name] if member.kind == "Cohort" else []) + ([above] if above else [])

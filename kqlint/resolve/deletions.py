@@ -1,0 +1,87 @@
+"""The world after a change: what the change deleted is gone, whatever a snapshot or another cluster still holds."""
+
+from collections.abc import Sequence
+
+from kqlint.cluster.view import Absent
+from kqlint.kube.kinds import WORKLOAD_KINDS
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.reasons import Gap, Reason
+from kqlint.records import NamedTuple
+from kqlint.resolve.absence import Absence
+from kqlint.resolve.evidence import Wanted
+from kqlint.resolve.resolver import World
+from kqlint.resolve.source_locations import Home
+from kqlint.sources.options import Options
+from kqlint.sources.project import Project
+
+_IN_EVERY_CLUSTER = ("default", "kube-system", "kube-public", "kube-node-lease")
+
+
+class Deleted(NamedTuple):
+    """A definition that is no longer in its folder or build. `path` and `folder` are of the working tree."""
+
+    kind: str
+    name: str
+    namespace: str | None
+    path: str
+    folder: str
+
+    @property
+    def help(self) -> str:
+        external = f"`external: {{{self.kind}: [{self.name}]}}`"
+        return f"restore the {self.kind}, or change what names it; if it is kept elsewhere now, say {external}"
+
+
+class WorldAfter(World):
+    def __init__(self, project: Project, options: Options, deleted: Sequence[Deleted], before: World) -> None:
+        absence = Absence(project, before.index, options.closed_world)
+        self._deleted: dict[tuple[str, str], list[Deleted]] = {}
+        for each in deleted:
+            if not absence.is_external(Wanted(each.kind, each.name, each.namespace, before.index.top)):
+                self._deleted.setdefault((each.kind, each.name), []).append(each)
+        self._kinds = {kind for kind, _ in self._deleted}
+        self._missed: dict[str, Deleted] = {}
+        if project.snapshot:
+            kept = tuple(each for each in project.snapshot.manifests if not self._gone(each.kind, each.name, each))
+            project = project._replace(snapshot=project.snapshot._replace(manifests=kept))
+        self.project = project
+        super().__init__(project, options)
+
+    def find(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> Manifest | Absent | Gap:
+        found = super().find(kind, name, asker, namespace)
+        deleted = self._instead_of(found, self._gone(kind, name, asker, namespace), asker)
+        return Absent(help=deleted.help) if deleted else found
+
+    def complete(self, kind: str, asker: Manifest) -> bool:
+        """A pod's ConfigMaps and the like are looked up only where this holds."""
+        return super().complete(kind, asker) or (kind in self._kinds and asker.role in WORKLOAD_KINDS)
+
+    def deletion_behind(self, reason: Reason) -> Deleted | None:
+        return self._missed.get(reason.help)
+
+    def deleted_namespace(self, manifest: Manifest) -> tuple[Deleted, Spot] | None:
+        """No gate asks for a Namespace, as most projects leave them out."""
+        name = manifest.namespace
+        if not name or name in _IN_EVERY_CLUSTER or not (gone := self._gone("Namespace", name, manifest)):
+            return None
+        found = self.ask(lambda asker, _: World.find(self, "Namespace", name, asker), manifest)
+        deleted = self._instead_of(found, gone, manifest)
+        return (deleted, manifest.at("metadata", "namespace")) if deleted else None
+
+    def _gone(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> list[Deleted]:
+        wanted = namespace or asker.namespace
+        return [each for each in self._deleted.get((kind, name), ()) if not wanted or each.namespace in (None, wanted)]
+
+    def _instead_of(self, found: Manifest | Absent | Gap, gone: list[Deleted], asker: Manifest) -> Deleted | None:
+        """A namesake stands in for a deleted object unless it is farther off, and belongs to another cluster."""
+        if not gone or (isinstance(found, Absent) and found.rejected):
+            return None
+        index, home = self.index, self._home(asker)
+        ranks = {each: home.nearness(Home(each.folder), index.flat) for each in gone}
+        deleted = max(ranks, key=ranks.__getitem__)
+        if isinstance(found, Manifest) and (
+            index.nearness(home, found) >= ranks[deleted] or not index.are_rivals(home, index.home(found))
+        ):
+            return None
+        self._missed[deleted.help] = deleted
+        return deleted

@@ -1,0 +1,123 @@
+"""Signs that the project manages a name which resolves nowhere, so that its absence is a fault."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from kqlint.kube.manifest import Manifest, Spot
+from kqlint.records import NamedTuple
+from kqlint.resolve.index import Index, known_namespace, may_be_in
+from kqlint.resolve.near_miss import adds_one_word, is_near_miss
+from kqlint.resolve.references import references
+from kqlint.resolve.source_locations import Home
+from kqlint.text.values import Placeholder
+from kqlint.text.words import listed
+
+_PARTS_OF_A_QUEUE = ("ResourceFlavor", "AdmissionCheck", "Topology")
+
+
+class Wanted(NamedTuple):
+    """A name that was looked for, from `home`, in `namespace` (None: any)."""
+
+    kind: str
+    name: str
+    namespace: str | None
+    home: Home
+
+
+class Evidence(NamedTuple):
+    nearness: int
+    help: str
+    related: tuple[Spot, ...] = ()
+
+
+def find_evidence(wanted: Wanted, asker: Manifest, index: Index) -> list[Evidence]:
+    """The most telling first."""
+    found = [*_near_misses(wanted, index)]
+    if wanted.kind == "LocalQueue":
+        found = [*_cluster_queue_named(wanted, index), *_other_namespaces(wanted, index), *found]
+        found += _other_local_queues(wanted, index)
+    elif wanted.kind in _PARTS_OF_A_QUEUE:
+        found += _other_references(wanted, asker, index)
+    return found
+
+
+def _pointing_at(definition: Manifest, label: str, help: str, wanted: Wanted, index: Index) -> Evidence:
+    return Evidence(index.nearness(wanted.home, definition), help, (definition.at("metadata", "name", label=label),))
+
+
+def _literal(kind: str, namespace: str | None, index: Index) -> list[Manifest]:
+    return [
+        definition
+        for name, named in index.definitions(kind).items()
+        if type(name) is not Placeholder
+        for definition in named
+        if may_be_in(definition, namespace)
+    ]
+
+
+def _near_misses(wanted: Wanted, index: Index) -> Iterator[Evidence]:
+    defined = {name: named for name, named in index.definitions(wanted.kind).items() if type(name) is not Placeholder}
+
+    def like(resembles: Callable[[str, str], bool]) -> dict[Manifest, str]:
+        names = (name for name in defined if resembles(wanted.name, name))
+        return {each: name for name in names for each in defined[name] if may_be_in(each, wanted.namespace)}
+
+    similar = like(is_near_miss)
+    if not similar and wanted.kind in _PARTS_OF_A_QUEUE:
+        similar = {each: name for each, name in like(adds_one_word).items() if not _is_used(each, index)}
+    for definition in index.nearest(wanted.home, [*similar])[:1]:
+        label = f"a {wanted.kind} with a similar name"
+        yield _pointing_at(definition, label, f"did you mean `{similar[definition]}`?", wanted, index)
+
+
+def _is_used(definition: Manifest, index: Index) -> bool:
+    users = ("ResourceFlavor",) if definition.kind == "Topology" else ("ClusterQueue", "Cohort")
+    return any(
+        (definition.kind, definition.name) in references(user)
+        for kind in users
+        for named in index.definitions(kind).values()
+        for user in named
+    )
+
+
+def _cluster_queue_named(wanted: Wanted, index: Index) -> Iterator[Evidence]:
+    for queue in index.nearest(wanted.home, index.definitions("ClusterQueue").get(wanted.name, ()))[:1]:
+        local = _literal("LocalQueue", wanted.namespace, index)
+        leading = sorted({f"`{each.name}`" for each in local if each.spec.get("clusterQueue") == wanted.name})
+        advice = f"use {listed(leading, 'or')}" if leading else "add a LocalQueue that points at it"
+        help = f"the label takes the name of a LocalQueue, and `{wanted.name}` is a ClusterQueue: {advice}"
+        yield _pointing_at(queue, "this is a ClusterQueue", help, wanted, index)
+
+
+def _nearest_of_ours(definitions: Sequence[Manifest], wanted: Wanted, index: Index) -> Sequence[Manifest]:
+    """That another example has other queues says nothing of this one."""
+    ours = [each for each in definitions if not index.are_separate_examples(wanted.home, index.home(each))]
+    return index.nearest(wanted.home, ours)
+
+
+def _other_namespaces(wanted: Wanted, index: Index) -> Iterator[Evidence]:
+    if elsewhere := _nearest_of_ours(index.definitions("LocalQueue").get(wanted.name, ()), wanted, index):
+        spaces = listed(sorted({str(each.namespace) for each in elsewhere}), "or")
+        help = f"a LocalQueue serves only its own namespace: add one to {wanted.namespace}, or run this in {spaces}"
+        yield _pointing_at(elsewhere[0], f"this one is in namespace {elsewhere[0].namespace}", help, wanted, index)
+
+
+def _other_local_queues(wanted: Wanted, index: Index) -> Iterator[Evidence]:
+    if wanted.namespace is None:
+        return
+    others = [each for each in _literal("LocalQueue", wanted.namespace, index) if known_namespace(each)]
+    if nearest := _nearest_of_ours(others, wanted, index):
+        names = listed(sorted({f"`{each.name}`" for each in nearest}), "or")
+        help = f"use {names}, or add a LocalQueue `{wanted.name}` to namespace {wanted.namespace}"
+        yield _pointing_at(nearest[0], f"a LocalQueue that namespace {wanted.namespace} has", help, wanted, index)
+
+
+def _other_references(wanted: Wanted, asker: Manifest, index: Index) -> Iterator[Evidence]:
+    beside = [
+        definition
+        for kind, name in references(asker)
+        for definition in index.definitions(kind).get(name, ())
+        if wanted.home.is_beside(index.home(definition))
+    ]
+    for definition in index.nearest(wanted.home, beside)[:1]:
+        help = f"add the {wanted.kind} `{wanted.name}`, or take the name out"
+        yield Evidence(index.nearness(wanted.home, definition), help)

@@ -1,0 +1,191 @@
+"""Every definition by kind and name. A kind's files are parsed when it is first asked for."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS
+from kqlint.kube.manifest import Manifest
+from kqlint.records import NamedTuple
+from kqlint.resolve.references import scheduler_names
+from kqlint.resolve.source_locations import Home, home_of, settle
+from kqlint.sources.documents import Read
+from kqlint.sources.files.source_file import POD_GROUP, SourceFile
+from kqlint.sources.origin import STDIN
+from kqlint.sources.project import Project
+from kqlint.text.values import Placeholder
+
+Definitions = dict[str, list[Manifest]]
+Folder = tuple[str, ...]
+
+# Two definitions of one of these names show that a project holds more than one cluster, or example.
+_LANDMARKS = ("ClusterQueue", "LocalQueue", "ResourceFlavor")
+
+
+class Shelf(NamedTuple):
+    """A kind's definitions in one namespace, grouped by name, and the homes that they come from.
+
+    `contested` are the homes that define a name which another defines too.
+    """
+
+    groups: list[list[Manifest]]
+    homes: tuple[Home, ...]
+    contested: frozenset[Home]
+
+
+class Index:
+    def __init__(self, project: Project, flat: bool, one_cluster: bool) -> None:
+        self.flat = flat
+        self.top = Home(project.scope.root)
+        self.outside = Home(project.scope.root, outside=True)
+        self._only_home = self.top if one_cluster else None
+        self._homes: dict[str, Home] = {}
+        self._files: dict[str, list[SourceFile]] = defaultdict(list)
+        self._given: dict[str, list[Manifest]] = defaultdict(list)
+        self._definitions: dict[str, Definitions] = {}
+        self._shelves: dict[str, dict[str | None, Shelf]] = {}
+        self._examples: dict[Folder, Folder] = {}
+        self._contested: list[list[Manifest]] | None = None
+        for file in project.files:
+            if file.defines_names:
+                for kind in file.kinds:
+                    self._files[kind].append(file)
+        self.build_homes = [self._only_home or Home(build.folder, build=build) for build in project.builds]
+        for build, home in zip(project.builds, self.build_homes, strict=True):
+            self._add(build.manifests, home)
+        self._add(project.scope.config.node_pools, self.outside)
+        self._add(project.snapshot.manifests if project.snapshot else (), self.outside)
+        for manifest in project.policies:
+            settle(manifest, self.top)
+
+    def _add(self, manifests: Iterable[Manifest], home: Home) -> None:
+        for manifest in manifests:
+            settle(manifest, home)
+            self._given[manifest.kind].append(manifest)
+
+    def home_of_file(self, file: SourceFile) -> Home:
+        if self._only_home is not None:
+            return self._only_home
+        folder = os.getcwd() if file.path == STDIN else file.path.rpartition(os.sep)[0]
+        key = file.path if file.defines_names else folder
+        if key not in self._homes:
+            self._homes[key] = Home(folder, file=file.path if file.defines_names else None)
+        return self._homes[key]
+
+    def home(self, manifest: Manifest) -> Home:
+        """An object that a gate made up, such as a CronJob's Job, is at the top until the world adopts it."""
+        return home_of(manifest) or self.top
+
+    def read(self, file: SourceFile) -> Read:
+        read, home = file.read(), self.home_of_file(file)
+        for manifest in read.manifests:
+            settle(manifest, home)
+        return read
+
+    def all_of(self, kind: str, marker: str | None = None) -> list[Manifest]:
+        """In the order of their files. `marker` narrows the files to parse."""
+        written = [manifest for file in self._files.get(marker or kind, ()) for manifest in self.read(file).manifests]
+        return [
+            manifest
+            for manifest in (*self._given.get(kind, ()), *written)
+            if (manifest.role if kind in GROUP_OF else manifest.kind) == kind
+        ]
+
+    def grouped_pods(self) -> list[Manifest]:
+        return self.all_of("Pod", POD_GROUP)
+
+    def definitions(self, kind: str) -> Definitions:
+        """A scheduler is defined by the KubeSchedulerConfiguration that has its profile."""
+        if kind not in self._definitions:
+            by_name: Definitions = {}
+            for manifest in self.all_of("KubeSchedulerConfiguration" if kind == "Scheduler" else kind):
+                for name in scheduler_names(manifest) if kind == "Scheduler" else (manifest.name,):
+                    by_name.setdefault(name, []).append(manifest)
+            self._definitions[kind] = by_name
+        return self._definitions[kind]
+
+    def shelf(self, kind: str, namespace: str | None) -> Shelf:
+        """An object of a namespaced kind that names no namespace, such as a LimitRange, binds nothing."""
+        if kind not in self._shelves:
+            grouped: dict[str | None, list[list[Manifest]]] = defaultdict(list)
+            for named in self.definitions(kind).values():
+                for space, same in by_namespace(named).items():
+                    if space is not None or kind not in NAMESPACED_KINDS:
+                        grouped[space].append(same)
+            self._shelves[kind] = {space: self._shelf(groups) for space, groups in grouped.items()}
+        return self._shelves[kind].get(namespace) or self._shelves[kind].get(None) or Shelf([], (), frozenset())
+
+    def _shelf(self, groups: list[list[Manifest]]) -> Shelf:
+        homes = tuple(dict.fromkeys(self.home(each) for same in groups for each in same))
+        return Shelf(groups, homes, frozenset(self.home(each) for same in groups if len(same) > 1 for each in same))
+
+    def nearness(self, home: Home, definition: Manifest) -> int:
+        return home.nearness(self.home(definition), self.flat)
+
+    def nearest(self, home: Home, candidates: Sequence[Manifest]) -> Sequence[Manifest]:
+        if len(candidates) < 2:
+            return candidates
+        ranks = [self.nearness(home, candidate) for candidate in candidates]
+        best = max(ranks)
+        return [candidate for candidate, rank in zip(candidates, ranks, strict=True) if rank == best]
+
+    def are_rivals(self, first: Home, second: Home) -> bool:
+        """Whether two places belong to different clusters or examples: some name means something else in each."""
+        if first is second or first.outside or second.outside:
+            return False
+        if first.shares_inputs(second) or self.are_separate_examples(first, second):
+            return True
+        theirs = self._meanings(second)
+        return any(mine.isdisjoint(other) for mine, other in zip(self._meanings(first), theirs, strict=True))
+
+    def have_own_queues(self, first: Home, second: Home) -> bool:
+        """Whether each place is nearest to ClusterQueues that the other is not."""
+        queues = [each for named in self.definitions("ClusterQueue").values() for each in named]
+        return bool(queues) and set(self.nearest(first, queues)).isdisjoint(self.nearest(second, queues))
+
+    def are_separate_examples(self, first: Home, second: Home) -> bool:
+        """Whether each is in a folder with a README of its own, and neither folder holds the other.
+
+        Two folders at the top, such as `policies/` and `jobs/`, or two builds, are parts of one whole even so.
+        """
+        if self.flat or (first.build and second.build):
+            return False
+        ours, theirs = self._example(first.folder), self._example(second.folder)
+        return ours[: len(theirs)] != theirs[: len(ours)] and max(len(ours), len(theirs)) > len(self.top.folder) + 1
+
+    def _example(self, folder: Folder) -> Folder:
+        if folder not in self._examples:
+            is_top = len(folder) <= len(self.top.folder)
+            is_example = is_top or os.path.isfile(os.sep.join((*folder, "README.md")))
+            self._examples[folder] = folder if is_example else self._example(folder[:-1])
+        return self._examples[folder]
+
+    def _meanings(self, home: Home) -> list[frozenset[Manifest]]:
+        if self._contested is None:
+            self._contested = [
+                same
+                for kind in _LANDMARKS
+                for named in self.definitions(kind).values()
+                if len(named) > 1
+                for same in by_namespace(named).values()
+                if len(same) > 1
+            ]
+        if "meanings" not in home.memory:
+            home.memory["meanings"] = [frozenset(self.nearest(home, same)) for same in self._contested]
+        meanings: list[frozenset[Manifest]] = home.memory["meanings"]
+        return meanings
+
+
+def known_namespace(manifest: Manifest) -> str | None:
+    return None if type(manifest.namespace) is Placeholder else manifest.namespace
+
+
+def may_be_in(manifest: Manifest, namespace: str | None) -> bool:
+    return namespace is None or known_namespace(manifest) in (None, namespace)
+
+
+def by_namespace(manifests: Iterable[Manifest]) -> dict[str | None, list[Manifest]]:
+    grouped: dict[str | None, list[Manifest]] = {}
+    for manifest in manifests:
+        grouped.setdefault(manifest.namespace, []).append(manifest)
+    return grouped

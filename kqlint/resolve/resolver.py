@@ -1,0 +1,262 @@
+"""The View that the gates get: each name resolves to its nearest definition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from kqlint.cluster.pipeline.apply import apply_definition
+from kqlint.cluster.pipeline.judge import judge
+from kqlint.cluster.pipeline.validation import validate
+from kqlint.cluster.verdict import Verdict
+from kqlint.cluster.view import Absent, Installed, Listing, Settings, View
+from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, KUEUE_GROUP, WORKLOAD_KINDS
+from kqlint.kube.labels import NAMESPACE_NAME, POD_GROUP_NAME
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, stoppers
+from kqlint.kube.target import Target
+from kqlint.resolve.absence import Absence
+from kqlint.resolve.alternatives import kindest
+from kqlint.resolve.choices import Choices, Memory
+from kqlint.resolve.cohorts import Cohorts
+from kqlint.resolve.evidence import Wanted
+from kqlint.resolve.index import Index, known_namespace, may_be_in
+from kqlint.resolve.settings import settings_of
+from kqlint.resolve.source_locations import Home, home_of
+from kqlint.resolve.targets import Targets
+from kqlint.sources.options import Options
+from kqlint.sources.project import Project
+from kqlint.text.values import Placeholder, dig
+
+T = TypeVar("T")
+
+_CLUSTER_WIDE = CLUSTER_SCOPED_KINDS | {"Scheduler"}
+_LISTED_FOR_EVERY_POD = {
+    "DeviceClass": ("spec", "extendedResourceName"),
+    "RuntimeClass": ("handler",),
+}
+_NO_NAMESPACE = Gap("an object names no namespace, so its namespace's labels are unknown", "pass `--namespace`")
+_NO_LABELS = Gap("a Namespace is not in view, so its labels are unknown", "add its manifest, or a snapshot")
+
+
+class World:
+    def __init__(self, project: Project, options: Options, explain: bool = False) -> None:
+        closed = options.closed_world
+        self.settings: Settings = settings_of(project, closed_world=closed, explain=explain)
+        self.index = Index(project, flat=closed or bool(project.scope.cluster), one_cluster=closed)
+        self.targets = Targets(project, options, self.index)
+        self._absence = Absence(project, self.index, closed)
+        self._choices = Choices()
+        self._memory: Memory = {}
+        self._listings: dict[object, Listing] = {}
+        self._of_undefined_kinds: dict[str, Listing] = {}
+        self._applying: set[Manifest] = set()
+        self._cohorts: Cohorts | None = None
+        self._groups: dict[tuple[str | None, str], list[Manifest]] | None = None
+        self._subject_home = self.index.top
+
+    def verdict(self, manifest: Manifest) -> Verdict:
+        self._subject_home = self.index.home(manifest)
+        verdict, has_alternatives = self._choices.first_way(judge, manifest, self)
+        return kindest(verdict, self._choices.other_ways(judge, manifest, self)) if has_alternatives else verdict
+
+    def ask(self, question: Callable[[Manifest, View], T], manifest: Manifest) -> T:
+        """Put another question than the verdict to the gates, with the first of any alternatives."""
+        self._subject_home = self.index.home(manifest)
+        return self._choices.first_way(question, manifest, self)[0]
+
+    def target(self, asker: Manifest) -> Target:
+        if self.targets.is_the_same_everywhere and asker.role != "Configuration":
+            return self.targets.target
+        home = self._home(asker)
+        return self.targets.for_configuration(home) if asker.role == "Configuration" else self.targets.at(home)
+
+    def kueue(self, asker: Manifest) -> Installed:
+        home = self._home(asker)
+        return self._choices.remember(home.memory, Installed, self._installed, home)
+
+    def find(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> Manifest | Absent | Gap:
+        home, namespace = self._home(asker), _namespace(kind, asker, namespace)
+        # What a queue's missing name means depends on the queue's other names.
+        asking_queue = asker if asker.group == KUEUE_GROUP and asker.role not in WORKLOAD_KINDS else None
+        key = (kind, name, namespace, asking_queue)
+        return self._choices.remember(home.memory, key, self._find, kind, name, namespace, home, asker)
+
+    def peek(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> Manifest | None:
+        named = self.index.definitions(kind).get(name)
+        if not named:
+            return None
+        home, namespace = self._home(asker), _namespace(kind, asker, namespace)
+        key = (kind, name, namespace)
+        return self._choices.remember(home.memory, key, self._peek, kind, named, namespace, home)
+
+    def every(self, kind: str, asker: Manifest, namespace: str | None = None) -> Listing:
+        if kind in self._of_undefined_kinds:
+            return self._of_undefined_kinds[kind]
+        if not self.index.definitions(kind):
+            return self._of_undefined_kinds.setdefault(kind, self._listing(kind, ()))
+        home, namespace = self._home(asker), _namespace(kind, asker, namespace)
+        return self._choices.remember(home.memory, (kind, namespace), self._every, kind, namespace, home)
+
+    def complete(self, kind: str, asker: Manifest) -> bool:
+        return self._absence.is_complete(kind)
+
+    def namespace_labels(self, asker: Manifest) -> dict[str, str] | Gap:
+        return self.shared(_namespace_labels, asker)
+
+    def cohort(self, member: Manifest) -> Listing:
+        if self._cohorts is None:
+            has_external = self._absence.has_external("ClusterQueue") or self._absence.has_external("Cohort")
+            self._cohorts = Cohorts(self.index, self._accepted, self._absence.is_complete("ClusterQueue"), has_external)
+        return self._choices.remember(self._memory, (Cohorts, member), self._cohorts.tree, member)
+
+    def pod_group(self, pod: Manifest, name: str) -> Listing:
+        if self._groups is None:
+            self._groups = {}
+            for each in self.index.grouped_pods():
+                group = each.labels.get(POD_GROUP_NAME) or each.annotations.get(POD_GROUP_NAME)
+                self._groups.setdefault((each.namespace, str(group)), []).append(each)
+        home = self._home(pod)
+        beside = [
+            each
+            for each in self._groups.get((pod.namespace, name), [pod])
+            if home is self._home(each) or (home.is_beside(self._home(each)) and each.name != pod.name)
+        ]
+        members = tuple(each for each in beside if not _refusals(validate(each, self.target(each))))
+        return self._listing("Pod", members)
+
+    def has_workload(self, name: str, asker: Manifest) -> bool:
+        return any(may_be_in(each, asker.namespace) for each in self.index.definitions("Workload").get(name, ()))
+
+    def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
+        # A workload is judged once, so what is known of it goes when it does.
+        memory = subject.derived if subject.role in WORKLOAD_KINDS else self._memory
+        return self._choices.remember(memory, (work, subject), work, subject, self)
+
+    def shared(self, work: Callable[[Manifest, View], T], asker: Manifest) -> T:
+        key = (work, asker.namespace, type(asker.namespace) is Placeholder)
+        return self._choices.remember(self._home(asker).memory, key, work, asker, self)
+
+    def applied(self, manifest: Manifest) -> Notes:
+        # The cluster has taken what is in its snapshot, whatever its policies say today.
+        if self._home(manifest).outside:
+            return _refusals(validate(manifest, self.target(manifest)))
+        # A policy on Namespaces asks for the Namespace that it is judging.
+        if manifest in self._applying:
+            return ()
+        self._applying.add(manifest)
+        try:
+            return self.remember(apply_definition, manifest)
+        finally:
+            self._applying.discard(manifest)
+
+    def _home(self, asker: Manifest) -> Home:
+        """An object that a gate made up, such as a CronJob's Job, sits where the object under test does."""
+        return home_of(asker) or self._subject_home
+
+    def _choose(self, home: Home, candidates: Sequence[Manifest], anywhere: bool = False) -> Manifest | None:
+        nearest = self.index.nearest(home, candidates)
+        if anywhere and all(
+            each.namespace not in (None, "default") and self._home(each) is not home for each in nearest
+        ):
+            # A plain `kubectl apply` sends the asker to `default`, however near another namespace's definition is.
+            in_default = self.index.nearest(home, [each for each in candidates if each.namespace == "default"])
+            nearest = [*nearest, *in_default]
+        if len(nearest) < 2:
+            return nearest[0] if nearest else None
+        # Of two in one file or build, the later one is applied over the earlier.
+        alternatives = {(self.index.home(each), each.namespace): each for each in nearest}
+        fork = tuple(alternatives)
+        return alternatives[fork[self._choices.pick(fork) if len(fork) > 1 else 0]]
+
+    def _accepted(self, home: Home, candidates: Sequence[Manifest]) -> Manifest | None:
+        chosen = self._choose(home, candidates)
+        return None if chosen is None or _refusals(self.applied(chosen)) else chosen
+
+    def _find(
+        self, kind: str, name: str, namespace: str | None, home: Home, asker: Manifest
+    ) -> Manifest | Absent | Gap:
+        named = [each for each in self.index.definitions(kind).get(name, ()) if may_be_in(each, namespace)]
+        if type(name) is Placeholder:
+            # One template fills one placeholder with one value.
+            return self._accepted(home, [each for each in named if self._home(each) is home]) or PLACEHOLDER_GAP
+        chosen = self._choose(home, named, anywhere=namespace is None and kind not in _CLUSTER_WIDE)
+        if chosen is None:
+            return self._absence.explain(Wanted(kind, name, namespace, home), asker)
+        refusals = _refusals(self.applied(chosen))
+        return Absent(rejected=refusals) if refusals else chosen
+
+    def _peek(self, kind: str, named: list[Manifest], namespace: str | None, home: Home) -> Manifest | None:
+        """Nothing asked for it by name, so it counts only where it is surely in the same cluster and namespace."""
+        surely_here = [
+            each
+            for each in named
+            if known_namespace(each) == namespace
+            and (namespace is not None or kind in _CLUSTER_WIDE or self._home(each) is home)
+            and not self.index.are_rivals(home, self._home(each))
+        ]
+        return self._accepted(home, surely_here)
+
+    def _every(self, kind: str, namespace: str | None, home: Home) -> Listing:
+        shelf = self.index.shelf(kind, namespace)
+        visible = tuple(each for each in shelf.homes if not self.index.are_rivals(home, each))
+        if kind == "CustomResourceDefinition" and home.build:
+            # Another overlay may go to another cluster, with another release of the operator.
+            visible = tuple(each for each in visible if each is home or not each.build)
+        if not self.index.flat and home in shelf.homes:
+            # It brings its own, and those that others define over and over are theirs, as in a folder of examples.
+            visible = tuple(each for each in visible if each is home or each.outside or each not in shelf.contested)
+        # Unless names are defined twice, all who see the same homes see the same objects.
+        key = (kind, namespace, visible, home if shelf.contested else None)
+        return self._choices.remember(self._memory, key, self._list, kind, shelf.groups, frozenset(visible), home)
+
+    def _list(self, kind: str, groups: list[list[Manifest]], visible: frozenset[Home], home: Home) -> Listing:
+        seen = ([each for each in same if self._home(each) in visible] for same in groups)
+        if kind in _LISTED_FOR_EVERY_POD:
+            seen = (_worth_trying(kind, self.index.nearest(home, same)) for same in seen)
+        found = (self._accepted(home, same) for same in seen)
+        return self._listing(kind, tuple(each for each in found if each is not None))
+
+    def _listing(self, kind: str, items: tuple[Manifest, ...]) -> Listing:
+        key = (kind, items) if items else kind
+        if key not in self._listings:
+            self._listings[key] = Listing(items, self._absence.is_complete(kind))
+        return self._listings[key]
+
+    def _installed(self, home: Home) -> Installed:
+        found = self.index.all_of("Configuration")
+        chosen = self._accepted(home, [each for each in found if not self.index.are_rivals(home, self._home(each))])
+        if chosen is None:
+            return Installed(assumed=not self.settings.closed_world)
+        source = self._home(chosen)
+        if source is home or source.outside or self.index.flat:
+            return Installed(chosen)
+        return Installed(chosen, "the Configuration in view may not be this cluster's")
+
+
+def _namespace_labels(asker: Manifest, view: View) -> dict[str, str] | Gap:
+    name = known_namespace(asker)
+    if name is None:
+        return _NO_NAMESPACE
+    found = view.peek("Namespace", name, asker)
+    if found is None:
+        return {NAMESPACE_NAME: name} if view.settings.closed_world else _NO_LABELS
+    is_templated = found.holes or Placeholder in map(type, found.labels)
+    return PLACEHOLDER_GAP if is_templated else {**found.labels, NAMESPACE_NAME: name}
+
+
+def _worth_trying(kind: str, alternatives: Sequence[Manifest]) -> list[Manifest]:
+    """Every pod is held against these lists, so alternatives that agree on the field which counts are tried as one."""
+    field = _LISTED_FOR_EVERY_POD[kind]
+    if len({repr(dig(each.data, *field)) for each in alternatives}) > 1:
+        return list(alternatives)
+    return list(alternatives[-1:])
+
+
+def _namespace(kind: str, asker: Manifest, given: str | None) -> str | None:
+    namespace = given or asker.namespace
+    return None if kind in _CLUSTER_WIDE or type(namespace) is Placeholder else namespace
+
+
+def _refusals(notes: Notes) -> tuple[Reason, ...]:
+    return tuple(reason for reason in stoppers(notes) if not reason.doubt) if notes else ()

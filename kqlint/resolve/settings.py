@@ -1,0 +1,37 @@
+"""What the config, the snapshot and the project's habits say of the cluster."""
+
+import re
+from collections import Counter
+
+from kqlint.cluster.view import Settings
+from kqlint.sources.project import Project
+
+_GPU_RUNTIME = rb"""runtimeClassName"?:[ \t]*["']?(nvidia[\w.-]*)"""
+
+
+def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Settings:
+    config, snapshot = project.scope.config, project.snapshot
+    toleration = config.extended_resource_toleration
+    if toleration is None and snapshot is not None:
+        toleration = snapshot.extended_resource_toleration
+    return Settings(
+        closed_world=closed_world,
+        explain=explain,
+        gpu_runtime_class=config.gpu_runtime_class,
+        gpu_runtime_hint=None if closed_world or config.gpu_runtime_class else _usual_gpu_runtime(project),
+        extended_resource_toleration=False if toleration is None and closed_world else toleration,
+        autoscaled=snapshot is not None and snapshot.autoscaled,
+        local_policies=project.policies,
+    )
+
+
+def _usual_gpu_runtime(project: Project) -> str | None:
+    """The RuntimeClass that at least half of the files with GPU pods name: one odd example proves nothing."""
+    files = (*project.files, *project.inputs)
+    naming = [file.raw for file in files if b"runtimeClassName" in file.raw]
+    named = Counter(found[1] for raw in naming if b"nvidia.com/gpu" in raw and (found := re.search(_GPU_RUNTIME, raw)))
+    if not named:
+        return None
+    with_gpus = sum(b"nvidia.com/gpu" in file.raw and b"containers" in file.raw for file in files)
+    name, uses = named.most_common(1)[0]
+    return name.decode() if 2 * uses >= with_gpus else None

@@ -1,0 +1,68 @@
+"""Where an object sits in the project, and how near two such places are."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from kqlint.kube.manifest import Manifest
+from kqlint.sources.renderers.build import Build
+
+SAME_BUILD = 1_000_001
+SAME_FILE = 1_000_000
+FARTHEST = -1
+
+
+class Home:
+    """A build, a file that defines names, or else a folder: workloads of one folder all see the same things.
+
+    An `outside` home holds what the snapshot and the config say of the cluster, which the project's objects override.
+    """
+
+    __slots__ = ("build", "file", "folder", "memory", "outside")
+
+    def __init__(
+        self, folder: str, *, file: str | None = None, build: Build | None = None, outside: bool = False
+    ) -> None:
+        self.folder = tuple(folder.rstrip(os.sep).split(os.sep))
+        self.file = file
+        self.build = build
+        self.outside = outside
+        self.memory: dict[Any, Any] = {}
+
+    def nearness(self, definition: Home, flat: bool = False) -> int:
+        """The higher, the nearer. In a `flat` project the user has said what belongs together, so folders do not."""
+        if definition.outside:
+            return FARTHEST
+        if definition is self and self.build is not None:
+            return SAME_BUILD
+        if flat:
+            return 0
+        if definition is self:
+            return SAME_FILE
+        if self.folder == definition.folder:
+            return len(self.folder)
+        depth = 0
+        for own, other in zip(self.folder, definition.folder, strict=False):
+            if own != other:
+                break
+            depth += 1
+        return depth
+
+    def is_beside(self, other: Home) -> bool:
+        return self is other or (not other.outside and self.folder == other.folder)
+
+    def shares_inputs(self, other: Home) -> bool:
+        """Whether two builds are variants of one base."""
+        return (
+            self.build is not None and other.build is not None and not self.build.inputs.isdisjoint(other.build.inputs)
+        )
+
+
+def settle(manifest: Manifest, home: Home) -> None:
+    manifest.derived[Home] = home
+
+
+def home_of(manifest: Manifest) -> Home | None:
+    home: Home | None = manifest.derived.get(Home)
+    return home

@@ -1,0 +1,98 @@
+"""The versions to judge against, and where each came from."""
+
+import os
+
+from kqlint.errors import CannotRun
+from kqlint.kube.target import DEFAULT_KUBERNETES, DEFAULT_KUEUE, Target, Version, show_version
+from kqlint.kube.versions import kueue_pins, target_fault
+from kqlint.records import NamedTuple
+from kqlint.resolve.index import Index
+from kqlint.resolve.source_locations import Home
+from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.options import Options
+from kqlint.sources.project import Project
+
+_DEFAULT = "default"
+
+
+class Pin(NamedTuple):
+    version: Version
+    file: SourceFile
+    line: int
+
+
+class Targets:
+    """A version that the project pins is certain only in its own build or file, and not for another example at all."""
+
+    def __init__(self, project: Project, options: Options, index: Index) -> None:
+        config, snapshot = project.scope.config, project.snapshot
+        self._index = index
+        kueue, self.kueue_source = _first(
+            (options.kueue_version, "--kueue-version"),
+            (config.kueue_version, "config"),
+            (snapshot.kueue if snapshot else None, "snapshot"),
+            (DEFAULT_KUEUE, _DEFAULT),
+        )
+        kubernetes, self.kubernetes_source = _first(
+            (options.kubernetes_version, "--kubernetes-version"),
+            (config.kubernetes_version, "config"),
+            (snapshot.kubernetes if snapshot else None, "snapshot"),
+            (DEFAULT_KUBERNETES, _DEFAULT),
+        )
+        assumed = self.kubernetes_source == _DEFAULT and not options.closed_world
+        self.target = self._unpinned = Target(kueue, kubernetes, stock=options.closed_world, kubernetes_assumed=assumed)
+        if fault := target_fault(self.target):
+            raise CannotRun(fault)
+        self._is_guess = self.kueue_source == _DEFAULT and not options.closed_world
+        self._pins = _pins(project) if self._is_guess else []
+        self.is_the_same_everywhere = not self._pins
+        self._only_version = self._agreed(self._pins)
+        if self._only_version:
+            self.target = self.target._replace(kueue=self._only_version)
+            self.kueue_source = f"pinned in {os.path.relpath(self._pins[0].file.path)}:{self._pins[0].line}"
+
+    def at(self, home: Home) -> Target:
+        if self.is_the_same_everywhere:
+            return self.target
+        if Target not in home.memory:
+            home.memory[Target] = self._own(home) or self._from_elsewhere(home)
+        target: Target = home.memory[Target]
+        return target
+
+    def for_configuration(self, home: Home) -> Target:
+        """A Configuration is written for the Kueue that it is installed with, which need not be the newest."""
+        target = self.at(home)
+        if not self._is_guess or target.kueue_doubt or self._own(home):
+            return target
+        return target._replace(kueue_doubt="it may be for another release of Kueue; `kueueVersion` would settle it")
+
+    def _agreed(self, pins: list[Pin]) -> Version | None:
+        versions = {pin.version for pin in pins}
+        is_known = len(versions) == 1 and not target_fault(self._unpinned._replace(kueue=pins[0].version))
+        return pins[0].version if is_known else None
+
+    def _own(self, home: Home) -> Target | None:
+        own_files = home.build.inputs if home.build else {home.file}
+        version = self._agreed([pin for pin in self._pins if pin.file.path in own_files])
+        return self._unpinned._replace(kueue=version) if version else None
+
+    def _from_elsewhere(self, home: Home) -> Target:
+        index = self._index
+        places = [index.home_of_file(pin.file) for pin in self._pins] if self._only_version else []
+        if all(index.are_rivals(home, place) or index.have_own_queues(home, place) for place in places):
+            return self._unpinned
+        doubt = f"Kueue {show_version(self.target.kueue)} is only {self.kueue_source}; `kueueVersion` would settle it"
+        return self.target._replace(kueue_doubt=doubt)
+
+
+def _first(*choices: tuple[Version | None, str]) -> tuple[Version, str]:
+    return next((version, source) for version, source in choices if version is not None)
+
+
+def _pins(project: Project) -> list[Pin]:
+    return [
+        Pin(version, file, line)
+        for file in (*project.files, *project.inputs)
+        if file.about_kueue
+        for version, line in kueue_pins(file.raw.decode(errors="replace"))
+    ]

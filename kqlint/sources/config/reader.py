@@ -1,0 +1,167 @@
+"""Reads `.kqlint.yaml`. Every fault in it names its line."""
+
+import os
+from typing import Any, NoReturn
+
+from kqlint.bundled import rule_ids
+from kqlint.errors import CannotRun
+from kqlint.kube.kinds import GROUP_OF, NODE_GROUP
+from kqlint.kube.manifest import Location, Manifest
+from kqlint.kube.quantity import parse_quantity
+from kqlint.kube.target import Version
+from kqlint.kube.versions import parse_version
+from kqlint.sources.config.schema import config_faults, suggestion
+from kqlint.sources.config.settings import Config
+from kqlint.sources.origin import FileOrigin
+from kqlint.text.decode import decode
+from kqlint.text.problems import Unreadable
+from kqlint.text.read import read_documents
+from kqlint.text.values import Fields, KeyPath, dig, show_path
+from kqlint.text.words import closest
+
+FORMAT_VERSION = 1
+_KINDS = frozenset(GROUP_OF) - {NODE_GROUP} | {"Scheduler"}
+
+
+def read_config(path: str) -> Config:
+    shown = os.path.relpath(path)
+    try:
+        with open(path, "rb") as file:
+            text = decode(file.read()).text
+        documents = read_documents(text)
+        for document in documents:
+            if isinstance(document, Unreadable):
+                raise document
+    except OSError as error:
+        raise CannotRun(f"cannot read {shown}: {error.strerror}") from error
+    except Unreadable as problem:
+        raise CannotRun(f"{shown}:{problem.line}: {problem.cause}; {problem.help}") from problem
+    if len(documents) > 1:
+        raise CannotRun(f"{shown}:{documents[1].line}: the config must be one YAML document")
+    if not documents or isinstance(documents[0], Unreadable):
+        return Config(path)
+    return _Reader(FileOrigin(path, text, documents[0])).read()
+
+
+class _PoolOrigin:
+    """An entry of `nodePools`, seen as the NodeGroup that is made of it."""
+
+    def __init__(self, entry: FileOrigin) -> None:
+        self._entry = entry
+        self.file = entry.file
+
+    @property
+    def line(self) -> int:
+        return self._entry.line
+
+    def locate(self, path: KeyPath) -> Location:
+        inner = tuple("maxNodes" if step == "size" else step for step in path[1:])
+        return self._entry.locate(inner or ("name",))
+
+
+class _Reader:
+    def __init__(self, origin: FileOrigin) -> None:
+        self._origin = origin
+        self._data = origin.document.data
+        self._folder = os.path.dirname(origin.file)
+
+    def read(self) -> Config:
+        version = dig(self._data, "version")
+        if type(version) is int and version > FORMAT_VERSION:
+            self._refuse(("version",), f"this is a version {version} config, for a newer kqlint: upgrade kqlint")
+        for path, _ in self._origin.document.duplicates:
+            self._refuse(path, f"`{show_path(path)}` is there twice: merge the two")
+        for path, message in config_faults(self._data):
+            self._refuse(path, message)
+        top = self._settings((), Config(self._origin.file))
+        clusters = self._data.get("clusters") or {}
+        return top._replace(clusters={name: self._settings(("clusters", name), top) for name in clusters})
+
+    def _refuse(self, path: KeyPath, message: str) -> NoReturn:
+        raise CannotRun(f"{os.path.relpath(self._origin.file)}:{self._origin.locate(path).span.line}: {message}")
+
+    def _settings(self, at: KeyPath, base: Config) -> Config:
+        """A cluster's lists and mappings add to the top level's; its other values, and its nodes, replace them."""
+        given: Fields = {key: value for key, value in dig(self._data, *at).items() if value is not None}
+        external = {
+            self._kind(kind, (*at, "external", kind)): names for kind, names in given.get("external", {}).items()
+        }
+        return base._replace(
+            kueue_version=self._version((*at, "kueueVersion")) or base.kueue_version,
+            kubernetes_version=self._version((*at, "kubernetesVersion")) or base.kubernetes_version,
+            namespace=given.get("namespace", base.namespace),
+            exclude=(*base.exclude, *given.get("exclude", ())),
+            snapshot=self._existing((*at, "snapshot")) if "snapshot" in given else base.snapshot,
+            complete=base.complete | {self._kind(kind, path) for path, kind in self._items((*at, "complete"))},
+            external={
+                kind: (*base.external.get(kind, ()), *external.get(kind, ())) for kind in {*base.external, *external}
+            },
+            gpu_runtime_class=given.get("gpuRuntimeClass", base.gpu_runtime_class),
+            extended_resource_toleration=given.get("extendedResourceToleration", base.extended_resource_toleration),
+            node_pools=tuple(self._pool(*each) for each in self._items((*at, "nodePools"))) or base.node_pools,
+            helm={**base.helm, **dict(self._chart((*at, "helm", chart), chart) for chart in given.get("helm", ()))},
+            policies=(*base.policies, *(self._policy(entry) for entry in given.get("policies", ()))),
+            rules={**base.rules, **self._rules((*at, "rules"))},
+            baseline=self._absolute(given["baseline"]) if "baseline" in given else base.baseline,
+            paths=tuple(self._existing(path) for path, _ in self._items((*at, "paths"))),
+        )
+
+    def _items(self, path: KeyPath) -> list[tuple[KeyPath, Any]]:
+        return [((*path, index), item) for index, item in enumerate(dig(self._data, *path) or ())]
+
+    def _absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self._folder, path))
+
+    def _existing(self, at: KeyPath) -> str:
+        path = self._absolute(dig(self._data, *at))
+        if not os.path.exists(path):
+            self._refuse(at, f"there is no file or folder {dig(self._data, *at)}")
+        return path
+
+    def _version(self, at: KeyPath) -> Version | None:
+        written = dig(self._data, *at)
+        if written is None:
+            return None
+        if not isinstance(written, str):
+            # Unquoted, 1.30 is the number 1.3: take it as it was typed.
+            span = self._origin.locate(at).span
+            written = self._origin.text.split("\n")[span.end_line - 1][: span.end_column - 1].split()[-1]
+        version = parse_version(written)
+        if version is None:
+            self._refuse(at, f'`{written}` is no version: write one such as "0.19" or "1.35"')
+        return version
+
+    def _kind(self, kind: str, at: KeyPath) -> str:
+        """Any kind can be a policy's parameters, so only a slip for a known one is refused."""
+        if kind not in _KINDS and closest(kind, _KINDS):
+            self._refuse(at, f"there is no kind `{kind}`: {suggestion(kind, _KINDS)}")
+        return kind
+
+    def _rules(self, at: KeyPath) -> dict[str, str]:
+        rules = dig(self._data, *at) or {}
+        for rule in rules:
+            if rule not in rule_ids():
+                meant = closest(rule, rule_ids())
+                advice = f"did you mean `{meant}`?" if meant else "`kqlint rules` lists them"
+                self._refuse((*at, rule), f"there is no rule `{rule}`: {advice}")
+        return {rule: severity or "off" for rule, severity in rules.items()}
+
+    def _policy(self, entry: str) -> str:
+        return self._absolute(entry) if os.path.exists(self._absolute(entry)) else entry
+
+    def _chart(self, at: KeyPath, chart: str) -> tuple[str, tuple[str, ...]]:
+        """A values file is looked for in its chart, then beside the config."""
+        folder = self._absolute(chart)
+        if not os.path.isfile(os.path.join(folder, "Chart.yaml")):
+            self._refuse(at, f"{chart} is no chart: it has no Chart.yaml")
+        inside = [(path, os.path.normpath(os.path.join(folder, name))) for path, name in self._items(at)]
+        return folder, tuple(file if os.path.isfile(file) else self._existing(path) for path, file in inside)
+
+    def _pool(self, at: KeyPath, pool: Fields) -> Manifest:
+        for resource, amount in pool["allocatable"].items():
+            if parse_quantity(amount) is None:
+                self._refuse((*at, "allocatable", resource), f"`{amount}` is no quantity: write one such as 4 or 320Gi")
+        spec = {key: pool[key] for key in ("labels", "taints", "allocatable") if pool.get(key)} | {"sketched": True}
+        spec |= {} if pool.get("maxNodes") is None else {"size": pool["maxNodes"]}
+        data = {"apiVersion": "kqlint/v1", "kind": NODE_GROUP, "metadata": {"name": pool["name"]}, "spec": spec}
+        return Manifest(data, _PoolOrigin(self._origin._replace(prefix=at)))

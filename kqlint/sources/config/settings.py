@@ -1,0 +1,57 @@
+"""`.kqlint.yaml`: finding it, and what it says."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.target import Version
+from kqlint.records import NamedTuple
+from kqlint.sources.files.listing import CONFIG_NAME, Ignore, nearest_with, patterns_in
+
+
+class Config(NamedTuple):
+    """The settings of a project, or of one of its `clusters`. Paths are absolute, but for a ready policy's name."""
+
+    file: str | None = None
+    kueue_version: Version | None = None
+    kubernetes_version: Version | None = None
+    namespace: str | None = None
+    exclude: tuple[str, ...] = ()
+    snapshot: str | None = None
+    complete: frozenset[str] = frozenset()
+    external: Mapping[str, tuple[str, ...]] = {}
+    gpu_runtime_class: str | None = None
+    extended_resource_toleration: bool | None = None
+    node_pools: tuple[Manifest, ...] = ()
+    helm: Mapping[str, tuple[str, ...]] = {}
+    policies: tuple[str, ...] = ()
+    rules: Mapping[str, str] = {}
+    baseline: str | None = None
+    paths: tuple[str, ...] = ()
+    clusters: Mapping[str, Config] = {}
+
+    @property
+    def excluded(self) -> Ignore | None:
+        """The `exclude` patterns, as `discover` takes them."""
+        return patterns_in(os.path.dirname(self.file), self.exclude) if self.file and self.exclude else None
+
+
+def start_folder(paths: Sequence[str]) -> str:
+    """The deepest folder that holds all the paths; the working directory for none, or for stdin."""
+    absolute = [os.path.abspath(path) for path in paths if path != "-"]
+    folders = {path if os.path.isdir(path) else os.path.dirname(path) for path in absolute}
+    return os.path.commonpath(list(folders)) if folders else os.getcwd()
+
+
+def find_config(paths: Sequence[str], given: str | None = None) -> Config:
+    """The config that `--config` names, else the nearest one above the paths, else an empty one."""
+    if given is None:
+        folder = nearest_with(CONFIG_NAME, start_folder(paths))
+        if folder is None:
+            return Config()
+        given = os.path.join(folder, CONFIG_NAME)
+    from kqlint.sources.config.reader import read_config
+
+    return read_config(os.path.abspath(given))

@@ -1,0 +1,124 @@
+"""A file of the project. A byte search says which kinds it may hold, so that most files need not be parsed."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from kqlint.kube.kinds import WORKLOAD_KINDS
+from kqlint.kube.labels import POD_GROUP_NAME
+from kqlint.kube.manifest import Manifest
+from kqlint.sources.documents import Read, read_file
+from kqlint.sources.files.listing import TEMPLATE_ENDINGS
+from kqlint.sources.origin import file_reason
+from kqlint.text.decode import decode
+from kqlint.text.problems import MAX_BYTES, Unreadable, too_large
+
+# Not a kind that anyone writes: it marks files whose Pods are looked up by their group.
+POD_GROUP = "pod group"
+
+_KIND = re.compile(rb"""kind\\?["']?[ \t]*:\s*(?:[&!]\S+\s+)?\\?["']?(\w+)""")
+_KUEUE_ITSELF = re.compile(rb"kueue(?:(?!\.x-k8s)|(?<=config\.kueue))")
+_SETTINGS_HOLDERS = frozenset({"Application", "ConfigMap", "HelmRelease", "Kueue"})
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_KINDS_BY_SPELLING: dict[frozenset[bytes], frozenset[str]] = {}
+_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_FIRST_READ = 1 << 16
+_MAKE_READABLE = "make it readable, or add it to `exclude`"
+
+
+class SourceFile:
+    """`raw` is for searching: it is UTF-8 even where the file is not. `about_kueue`: it names more than Kueue's API."""
+
+    __slots__ = ("_read", "about_kueue", "kinds", "named", "namespace", "path", "raw", "templated")
+
+    def __init__(self, path: str, raw: bytes, *, namespace: str | None, templated: bool, named: bool) -> None:
+        self.path = path
+        self.raw = _as_utf8(raw) if raw.startswith(_UTF16_MARKS) else raw
+        self.namespace = namespace
+        self.templated = templated
+        self.named = named
+        self._read: Read | None = None
+        self.about_kueue = _KUEUE_ITSELF.search(self.raw) is not None
+        self.kinds = _kinds(frozenset(_KIND.findall(self.raw)))
+        if "Pod" in self.kinds and POD_GROUP_NAME.encode() in self.raw:
+            self.kinds |= {POD_GROUP}
+        if self.about_kueue and (self.kinds & _SETTINGS_HOLDERS or self._is_values):
+            self.kinds |= {"Configuration"}
+
+    @staticmethod
+    def load(
+        path: str, *, namespace: str | None, templated: bool, named: bool, walked: bool = False
+    ) -> SourceFile | None:
+        """None for a template that has nothing to do with Kueue. A file that was `walked` to is a regular one."""
+        try:
+            file = SourceFile(path, _content(path, walked), namespace=namespace, templated=templated, named=named)
+        except (OSError, Unreadable) as error:
+            file = SourceFile(path, b"", namespace=namespace, templated=templated, named=named)
+            cause, help = (error.strerror, _MAKE_READABLE) if isinstance(error, OSError) else (error.cause, error.help)
+            file._read = Read([], (file_reason("unreadable-file", f"this cannot be read: {cause}", help, file=path),))
+        return None if not named and path.endswith(TEMPLATE_ENDINGS) and b"kueue" not in file.raw.lower() else file
+
+    @property
+    def defines_names(self) -> bool:
+        return not self.kinds <= WORKLOAD_KINDS
+
+    @property
+    def _is_values(self) -> bool:
+        return b"managerConfig" in self.raw
+
+    def read(self) -> Read:
+        """A file of workloads alone is not kept, so that memory does not grow with the project."""
+        read = self._read
+        if read is None:
+            read = read_file(self.path, self.raw, namespace=self.namespace, templated=self.templated, named=self.named)
+            if self.kinds & {"Configuration", "KubeSchedulerConfiguration"}:
+                read.manifests.extend(self._embedded(read.manifests))
+            if self.defines_names:
+                self._read = read
+        return read
+
+    def _embedded(self, manifests: list[Manifest]) -> list[Manifest]:
+        if not manifests and self._is_values:
+            from kqlint.sources.embedded import in_values
+
+            return in_values(self.raw.decode("utf-8-sig", "replace"), self.path)
+        return embedded_in(manifests)
+
+
+def embedded_in(manifests: list[Manifest] | tuple[Manifest, ...]) -> list[Manifest]:
+    holders = [manifest for manifest in manifests if manifest.kind in _SETTINGS_HOLDERS]
+    if not holders:
+        return []
+    from kqlint.sources.embedded import embedded_manifests
+
+    return [inner for holder in holders for inner in embedded_manifests(holder)]
+
+
+def _content(path: str, walked: bool) -> bytes:
+    """Without `open`'s buffering, which is most of the cost of a small file. Raises Unreadable for an oversized one."""
+    descriptor = os.open(path, _OPEN_FLAGS)
+    try:
+        raw = os.read(descriptor, _FIRST_READ)
+        if len(raw) < _FIRST_READ and walked:
+            return raw  # only a pipe or a device gives less than it has, and no folder's walk yields those
+        while more := os.read(descriptor, max(len(raw), _FIRST_READ)):
+            if max(len(raw) + len(more), os.fstat(descriptor).st_size) > MAX_BYTES:
+                raise too_large()
+            raw += more
+        return raw
+    finally:
+        os.close(descriptor)
+
+
+def _as_utf8(raw: bytes) -> bytes:
+    try:
+        return decode(raw).text.encode()
+    except Unreadable:
+        return raw
+
+
+def _kinds(spellings: frozenset[bytes]) -> frozenset[str]:
+    if spellings not in _KINDS_BY_SPELLING:
+        _KINDS_BY_SPELLING[spellings] = frozenset(kind.decode().removesuffix("List") for kind in spellings) - {""}
+    return _KINDS_BY_SPELLING[spellings]

@@ -1,0 +1,1 @@
+"""The tools that turn a folder into manifests."""

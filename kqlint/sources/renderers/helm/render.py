@@ -1,0 +1,135 @@
+"""Which charts can matter, and what they render."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import zip_longest
+
+from kqlint.errors import CannotRun
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Gap, Note
+from kqlint.records import NamedTuple
+from kqlint.sources.documents import Read, read_manifests
+from kqlint.sources.embedded import in_values
+from kqlint.sources.origin import STDIN
+from kqlint.sources.renderers.build import Build, Builds, Needs
+from kqlint.sources.renderers.helm.alignment import Template
+from kqlint.sources.renderers.helm.charts import CHART_FILE, Chart, text_of
+from kqlint.sources.renderers.helm.output import FindTemplate, read_rendered, trace_piped
+from kqlint.sources.renderers.inputs import Inputs
+
+_PIPE = "pipe `helm template` to `kqlint check -`"
+PASSED_OVER = Gap("a Helm chart with no queue, job or GPU in it was not rendered", f"to check it, {_PIPE}")
+NO_PROGRAM = Gap("a Helm chart was not rendered", "install helm")
+NEEDS_VALUES = Gap(
+    "a Helm chart does not render with its default values", "name its values files under `helm` in .kqlint.yaml"
+)
+REMOTE = Gap("a Helm chart's remote dependency was left out", "run `helm dependency build`")
+
+_MAKES_KUEUE_OBJECTS = (b"kueue.x-k8s.io/v1", b"Queue\n", b"Queue\r")
+
+
+class _Plan(NamedTuple):
+    chart: Chart
+    values: Sequence[str]
+    inputs: frozenset[str]
+
+
+def render_charts(root: str, charts: Sequence[str], values: Mapping[str, Sequence[str]], needs: Needs) -> Builds:
+    """`values` has the values files of some charts, in order."""
+    inputs = Inputs(root, needs.kinds)
+    found = [Chart(folder, inputs) for folder in charts if inputs.inside(folder)]
+    subcharts = {below.folder for chart in found for below in chart.subcharts} - values.keys()
+    used = {file for chart in found for file in _belonging(chart)} | {file for each in values.values() for file in each}
+    plans: list[_Plan] = []
+    notes: list[Note] = []
+    for chart in found:
+        given = values.get(chart.folder, ())
+        files = frozenset((*given, *(file for member in chart.family() for file in _belonging(member))))
+        if chart.folder in subcharts or chart.fields.get("type") == "library" or not needs.wanted(files):
+            continue
+        packed = any(file.endswith(".tgz") for file in files)
+        if given or packed or inputs.can_matter(files) or inputs.sets_up(files, needs.namespaces):
+            needs.namespaces.update(inputs.job_namespaces(files))
+            plans.append(_Plan(chart, _readable(given, inputs), files))
+        else:
+            notes.append(PASSED_OVER)
+    builds = []
+    for build, said in _render(plans, inputs, needs.namespace) if plans else ():
+        builds.append(build)
+        notes += said
+    return Builds(tuple(builds), frozenset(used), tuple(notes))
+
+
+def _belonging(chart: Chart) -> Iterator[str]:
+    """A plain manifest that merely lies in a chart's folder is no part of what the chart renders."""
+    for name, file in chart.files.items():
+        if name.startswith(("templates/", "charts/")) or name in (CHART_FILE, "values.yaml", "values.schema.json"):
+            yield file
+            yield os.path.join(chart.folder, name)
+
+
+def _readable(values: Sequence[str], inputs: Inputs) -> Sequence[str]:
+    for file in values:
+        if inputs.read(file) is None:
+            raise CannotRun(f"cannot read the values file {file}: `helm` in the config must name files of the project")
+    return values
+
+
+def _render(plans: Sequence[_Plan], inputs: Inputs, namespace: str | None) -> Iterator[tuple[Build, list[Gap]]]:
+    from kqlint.sources.renderers.helm.scratch import helm_task
+    from kqlint.sources.renderers.programs import find_program, run_all
+
+    program = find_program("helm")
+    results = run_all([helm_task(program, plan.chart, plan.values, inputs) for plan in plans]) if program else []
+    for plan, ran in zip_longest(plans, results):
+        chart = plan.chart
+        missing = [name for member in chart.family() for name in member.missing]
+        if ran and not ran.complaint:
+            manifests = read_rendered(ran.output, chart.file, _finder([chart], inputs), namespace).manifests
+            gaps = [REMOTE] * len(missing)
+            opaque = "a chart's remote dependency" if missing else ""
+        else:
+            manifests = []
+            gaps = [_failure(plan, ran.complaint, inputs) if ran else NO_PROGRAM]
+            opaque = "a chart that was not rendered" if missing or _may_define_queues(plan, inputs) else ""
+        if missing or not manifests:
+            manifests += _settings_in_values(plan, inputs)
+        yield Build(chart.folder, tuple(manifests), plan.inputs, opaque, bool(ran and not ran.complaint)), gaps
+
+
+def _failure(plan: _Plan, complaint: str, inputs: Inputs) -> Gap:
+    if not plan.values:
+        return NEEDS_VALUES
+    folder = os.path.relpath(plan.chart.folder, inputs.root)
+    return Gap(
+        f"the Helm chart {folder} does not render with the values in the config", f"Helm says: {complaint[:300]}"
+    )
+
+
+def _may_define_queues(plan: _Plan, inputs: Inputs) -> bool:
+    return any(word in (inputs.read(file) or b"") for file in plan.inputs for word in _MAKES_KUEUE_OBJECTS)
+
+
+def _settings_in_values(plan: _Plan, inputs: Inputs) -> list[Manifest]:
+    """Kueue's settings from the last values file that has them, for a Kueue chart that was not rendered."""
+    files = reversed((os.path.join(plan.chart.folder, "values.yaml"), *plan.values))
+    return next(filter(None, (in_values(text_of(file, inputs), file) for file in files)), [])
+
+
+def _finder(charts: Sequence[Chart], inputs: Inputs) -> FindTemplate:
+    @cache
+    def find(source: str) -> Template | None:
+        """None where two charts could be meant."""
+        named = (chart for chart in charts if chart.name == source.partition("/")[0])
+        files = {file for chart in named if (file := chart.file_of(source))}
+        return Template(file := files.pop(), text_of(file, inputs)) if len(files) == 1 else None
+
+    return find
+
+
+def read_piped(text: str, root: str, charts: Sequence[str], *, namespace: str | None, templated: bool) -> Read:
+    """Helm's output on stdin. Each object is traced to the template that `# Source:` names, in one of `charts`."""
+    read = read_manifests(text, STDIN, namespace=namespace, templated=templated, named=True)
+    inputs = Inputs(root)
+    return trace_piped(read, text, _finder([Chart(folder, inputs) for folder in charts], inputs))

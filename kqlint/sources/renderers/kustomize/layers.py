@@ -1,0 +1,214 @@
+"""Kustomizations and the files that they name: which uses which, and what has to be left out of a build."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from kqlint.kube.reasons import Gap, Note
+from kqlint.sources.documents import read_file
+from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
+from kqlint.sources.origin import FileOrigin
+from kqlint.sources.renderers.inputs import Inputs
+from kqlint.text.decode import decode
+from kqlint.text.problems import Unreadable
+from kqlint.text.read import Document, read_documents
+from kqlint.text.values import Fields, KeyPath
+
+_PIPE = "pipe a full `kustomize build` to `kqlint check -`"
+REMOTE = Gap("a kustomization's remote entry was left out of its build", _PIPE)
+MISSING = Gap("a kustomization names a file that is missing or unreadable", "add the file, or remove the entry")
+OUTSIDE = Gap("a kustomization's entry outside the project was left out of its build", _PIPE)
+PLUGIN = Gap("a kustomization's plugin or Helm chart was left out of its build", _PIPE)
+_OPAQUE = {REMOTE: "a remote base", MISSING: "a missing base", OUTSIDE: "a base outside the project"}
+
+GENERATORS = ("configMapGenerator", "secretGenerator")
+_REMOTE = re.compile(r"[a-z0-9+]+://|git::|[\w.-]+@[\w.-]+:|[\w-]+(?:\.[\w-]+)+[/:]")
+_DEEPEST = 100
+
+
+class Layer:
+    """One kustomization.
+
+    `files` maps each file entry, as written, to its path; an entry that is not there was left out. `opaque` says what
+    was left out that could define objects, and `left_out` has those entries. `named` also holds the paths as they are
+    spelt, links and all.
+    """
+
+    def __init__(self, origin: FileOrigin) -> None:
+        self.origin = origin
+        self.folder = os.path.dirname(origin.file)
+        self.fields: Fields = origin.document.data
+        self.is_component = self.fields.get("kind") == "Component"
+        self.resources: list[str | Layer] = []
+        self.components: list[Layer] = []
+        self.files: dict[str, str] = {}
+        self.named = {origin.file}
+        self.notes: list[Note] = []
+        self.opaque = ""
+        self.left_out: list[str] = []
+
+    def entries(self, field: str, kind: type) -> Iterator[tuple[KeyPath, Any]]:
+        return entries(self.fields, field, kind)
+
+    def closure(self) -> list[Layer]:
+        """Every layer of its build, each once, in the order in which they act: itself last."""
+        seen: dict[Layer, None] = {}
+
+        def visit(layer: Layer) -> None:
+            for below in (*layer.resources, *layer.components):
+                if isinstance(below, Layer) and below not in seen:
+                    visit(below)
+            seen[layer] = None
+
+        visit(self)
+        return list(seen)
+
+
+def entries(fields: Fields, field: str, kind: type) -> Iterator[tuple[KeyPath, Any]]:
+    """The items of a list that are of the expected type, each with its path."""
+    items = fields.get(field)
+    for index, item in enumerate(items if isinstance(items, list) else ()):
+        if isinstance(item, kind):
+            yield (field, index), item
+
+
+def is_inline(entry: str) -> bool:
+    return "\n" in entry or entry.lstrip().startswith("{")
+
+
+def generator_files(generator: Fields) -> Iterator[tuple[str, str]]:
+    """Each key and the entry of the file that fills it."""
+    for _, entry in entries(generator, "files", str):
+        key, _, name = entry.rpartition("=")
+        yield key or os.path.basename(name), name
+
+
+def env_files(generator: Fields) -> list[str]:
+    old = generator.get("env")
+    return [entry for _, entry in entries(generator, "envs", str)] + ([old] if isinstance(old, str) else [])
+
+
+class Layers:
+    """Every kustomization of a project, read once."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self._inputs = inputs
+        self._read: dict[str, Layer | None] = {}
+        self._used: set[Layer] = set()
+        self._depth = 0
+
+    def all(self) -> list[Layer]:
+        return [layer for layer in self._read.values() if layer]
+
+    def outermost(self) -> list[Layer]:
+        return [layer for layer in self.all() if layer not in self._used]
+
+    def load(self, file: str) -> Layer | None:
+        """None for a file that is no kustomization, and for one that is reached again through itself."""
+        if file not in self._read and self._depth < _DEEPEST:
+            self._read[file] = None
+            self._depth += 1
+            self._read[file] = self._parse(file)
+            self._depth -= 1
+        return self._read.get(file)
+
+    def _parse(self, file: str) -> Layer | None:
+        raw = self._inputs.read(file)
+        if raw is None or re.search(rb"(?m)^apiVersion: *.?kustomize\.toolkit\.fluxcd\.io", raw):
+            return None
+        try:
+            text = decode(raw).text
+        except Unreadable:
+            text = ""
+        document = next(iter(read_documents(text, True)), None)
+        if isinstance(document, Document) and isinstance(document.data, dict):
+            layer = Layer(FileOrigin(file, text, document))
+            self._link(layer)
+            lost_entries = bool(document.duplicates or document.uncertain)
+        else:
+            layer = Layer(FileOrigin(file, text, Document({}, 1, 0, 0)))
+            layer.notes += read_file(file, raw, templated=True, named=True).notes
+            layer.opaque = "an unreadable kustomization" if document else ""
+            lost_entries = True
+        if lost_entries:
+            # Whatever it was meant to name may be a patch, which must not be judged by itself.
+            words = re.findall(r"[\w./-]+\.(?:ya?ml|json)\b", re.sub(r"#.*", "", text))
+            layer.named.update(os.path.normpath(os.path.join(layer.folder, word)) for word in words)
+        return layer
+
+    def _link(self, layer: Layer) -> None:
+        for field in ("resources", "bases"):
+            layer.resources += [found for _, entry in layer.entries(field, str) if (found := self._base(layer, entry))]
+        for _, entry in layer.entries("components", str):
+            if isinstance(found := self._base(layer, entry), Layer):
+                layer.components.append(found)
+        for entry in _file_entries(layer):
+            self._file(layer, entry)
+        for field in ("transformers", "generators", "validators"):
+            for _, entry in layer.entries(field, str):
+                self._plugin(layer, entry)
+        if any(layer.fields.get(field) for field in ("helmCharts", "helmChartInflationGenerator", "generators")):
+            layer.notes.append(PLUGIN)
+            layer.opaque = layer.opaque or "a kustomize generator"
+            layer.left_out.append("generators")
+
+    def _base(self, layer: Layer, entry: str) -> str | Layer | None:
+        path = self._inputs.inside(os.path.join(layer.folder, entry))
+        found = self._folder(path) if path and os.path.isdir(path) else self._file(layer, entry, say=False)
+        if found is None:
+            gap = self._why_absent(layer, entry)
+            layer.notes.append(gap)
+            layer.opaque = layer.opaque or _OPAQUE[gap]
+            layer.left_out.append(entry)
+        return found
+
+    def _folder(self, folder: str) -> Layer | None:
+        files = (os.path.join(folder, name) for name in sorted(KUSTOMIZATION_NAMES, reverse=True))
+        below = next((self.load(file) for file in files if os.path.isfile(file)), None)
+        if below:
+            self._used.add(below)
+        return below
+
+    def _file(self, layer: Layer, entry: str, say: bool = True) -> str | None:
+        spelt = os.path.join(layer.folder, entry)
+        path = self._inputs.inside(spelt)
+        if path is None or not os.path.isfile(path):
+            layer.named |= {os.path.normpath(spelt)} if os.path.islink(spelt) else set()
+            layer.notes += [self._why_absent(layer, entry)] if say else []
+            return None
+        layer.files[entry] = path
+        layer.named |= {path, os.path.normpath(spelt)}
+        return path
+
+    def _why_absent(self, layer: Layer, entry: str) -> Gap:
+        if _REMOTE.match(entry):
+            return REMOTE
+        return MISSING if self._inputs.inside(os.path.join(layer.folder, entry)) else OUTSIDE
+
+    def _plugin(self, layer: Layer, entry: str) -> None:
+        """A plugin's settings are a file, a kustomization or inline, and may name a patch in turn."""
+        path = None if is_inline(entry) else self._inputs.inside(os.path.join(layer.folder, entry))
+        if path and os.path.isdir(path):
+            self._folder(path)
+            return
+        if not is_inline(entry) and not self._file(layer, entry):
+            return
+        text = (self._inputs.read(path) or b"").decode(errors="replace") if path else entry
+        for name in re.findall(r"""(?m)^(?:- |  - )?path: *["']?([^\s"']+\.(?:ya?ml|json))""", text):
+            self._file(layer, name)
+
+
+def _file_entries(layer: Layer) -> Iterator[str]:
+    for field in ("patches", "patchesJson6902", "replacements"):
+        yield from (entry["path"] for _, entry in layer.entries(field, dict) if isinstance(entry.get("path"), str))
+    for field in ("patches", "patchesStrategicMerge", "configurations", "crds"):
+        yield from (entry for _, entry in layer.entries(field, str) if not is_inline(entry))
+    for field in GENERATORS:
+        for _, generator in layer.entries(field, dict):
+            yield from (name for _, name in generator_files(generator))
+            yield from env_files(generator)
+    if isinstance(openapi := layer.fields.get("openapi"), dict) and isinstance(openapi.get("path"), str):
+        yield openapi["path"]

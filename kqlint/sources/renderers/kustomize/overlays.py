@@ -1,0 +1,111 @@
+"""Building the leaf overlays that matter, and reading what kustomize made of them."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Gap, Note
+from kqlint.sources.documents import read_manifests
+from kqlint.sources.renderers.build import Build
+from kqlint.sources.renderers.kustomize.edits import Edit, Patch, Refused, edits_of
+from kqlint.sources.renderers.kustomize.layers import PLUGIN, Layer
+from kqlint.sources.renderers.kustomize.marks import MARK_LINE
+from kqlint.sources.renderers.kustomize.parts import Part, Parts
+from kqlint.sources.renderers.kustomize.scratch import Scratch
+from kqlint.sources.renderers.kustomize.trace import BuiltOrigin, Generated, Story
+from kqlint.sources.renderers.kustomize.unbuilt import as_on_disk
+from kqlint.sources.renderers.programs import Ran, Task, find_program, run_all
+from kqlint.text.values import dig
+
+NO_PROGRAM = Gap(
+    "an overlay was not built, so only its whole objects were checked, without its patches",
+    "install kustomize or kubectl",
+)
+_MOST_FAILURES = 3
+_MORE_FAILURES = Gap("kustomize could not build a further overlay", "run `kqlint check` on its folder to see why")
+
+
+class Overlay:
+    """A leaf with everything that goes into it."""
+
+    def __init__(self, layers: Sequence[Layer], edits: dict[Layer, list[Edit]], parts: Parts) -> None:
+        self.leaf = layers[-1]
+        self._layers = layers
+        self._parts = parts
+        self._edits = edits
+        self.edits = [edit for layer in layers for edit in edits[layer]]
+        files = dict.fromkeys(file for layer in layers for file in layer.resources if isinstance(file, str))
+        self.sources = [part for file in files for part in parts.objects(file)]
+
+    def scratch(self) -> Scratch:
+        return Scratch(self._layers, self._edits, self._parts)
+
+    def on_disk(self, namespace: str | None) -> list[Manifest]:
+        return [as_on_disk(source, self.edits, namespace) for source in self.sources]
+
+    def read(self, output: str, scratch: Scratch, namespace: str | None) -> Iterator[Manifest]:
+        story = Story(self.edits, self.sources, self._parts, [])
+        patches = [edit.part for edit in self.edits if isinstance(edit, Patch)]
+        generators = [part for _, part in scratch.generators.values()]
+        # A patch that replaces a whole object takes the source's mark away, and is then the source itself.
+        candidates = {part.mark: (rank, part) for rank, part in enumerate((*self.sources, *generators, *patches))}
+        applied: set[int] = set()
+        for written in output.split("\n---\n"):
+            marks = {int(mark) for mark in MARK_LINE.findall(written + "\n")} & candidates.keys()
+            applied |= marks
+            text = MARK_LINE.sub("", written + "\n")
+            generated = [Generated(*scratch.generators[mark]) for mark in sorted(marks & scratch.generators.keys())]
+            source = min((candidates[mark] for mark in marks), default=(0, self._stand_in()))[1]
+            story.built.append(origin := BuiltOrigin(source, generated, marks, text, story))
+            for manifest in read_manifests(text, origin.file, namespace=namespace, templated=self._parts.templated)[0]:
+                manifest.origin, manifest.holes = origin, source.holes
+                yield manifest
+        yield from _remote_config_maps([part for part in patches if part.mark not in applied], namespace)
+
+    def _stand_in(self) -> Part:
+        return Part(0, {}, self.leaf.origin, self.leaf.origin)
+
+
+def _remote_config_maps(unapplied: Sequence[Part], namespace: str | None) -> Iterator[Manifest]:
+    """A patch for the ConfigMap of a Kueue that comes from a remote base holds Kueue's whole Configuration."""
+    for patch in unapplied:
+        if dig(patch.data, "kind") == "ConfigMap" and "config.kueue.x-k8s.io" in str(patch.data.get("data")):
+            fields = {"metadata": {"name": dig(patch.data, "metadata", "name")}, "data": dict(patch.data["data"])}
+            yield Manifest({"apiVersion": "v1", "kind": "ConfigMap", **fields}, patch.origin, namespace)
+
+
+def build_overlays(
+    planned: Sequence[tuple[list[Layer], Build]], parts: Parts, namespace: str | None
+) -> tuple[list[Build], list[Note]]:
+    """Each planned Build with its manifests. A Component that nothing uses cannot be built."""
+    edits = {layer: edits_of(layer, parts) for layer in dict.fromkeys(each for layers, _ in planned for each in layers)}
+    notes: list[Note] = [PLUGIN for made in edits.values() for edit in made if isinstance(edit, Refused)]
+    overlays = [Overlay(layers, edits, parts) for layers, _ in planned]
+    command = _command()
+    copies = {overlay: overlay.scratch() for overlay in overlays if command and not overlay.leaf.is_component}
+    results = dict(zip(copies, run_all([Task((*command, c.leaf), c.files) for c in copies.values()]), strict=True))
+    builds, failures = [], []
+    for overlay, (_, build) in zip(overlays, planned, strict=True):
+        ran = results.get(overlay)
+        if ran and not ran.complaint:
+            manifests = list(overlay.read(ran.output, copies[overlay], namespace))
+        else:
+            manifests = overlay.on_disk(namespace)
+            failures += [_failure(overlay, ran, copies[overlay], parts)] if ran else []
+            notes += [] if command else [NO_PROGRAM]
+        builds.append(build._replace(manifests=tuple(manifests), made=bool(ran and not ran.complaint)))
+    return builds, [*notes, *failures[:_MOST_FAILURES], *(_MORE_FAILURES for _ in failures[_MOST_FAILURES:])]
+
+
+def _command() -> tuple[str, ...]:
+    if program := find_program("kustomize"):
+        return (program, "build")
+    return (program, "kustomize") if (program := find_program("kubectl")) else ()
+
+
+def _failure(overlay: Overlay, ran: Ran, scratch: Scratch, parts: Parts) -> Gap:
+    folder = os.path.relpath(overlay.leaf.folder, parts.inputs.root)
+    return Gap(
+        f"kustomize could not build {folder}, so only its whole objects were checked",
+        f"mend the build: {scratch.in_own_words(ran.complaint, parts.inputs.root)}",
+    )
