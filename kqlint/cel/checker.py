@@ -6,7 +6,7 @@ from kqlint.cel.errors import CompileError
 from kqlint.cel.library.catalog import FUNCTIONS
 from kqlint.cel.library.core import TYPE_NAMES
 from kqlint.cel.library.registry import Overload
-from kqlint.cel.syntax import Node
+from kqlint.cel.syntax import Expr
 from kqlint.cel.types import BOOL, DYN, INT, Inference, Type, list_of, map_of, more_general, optional_of
 from kqlint.cel.values import kind_of
 from kqlint.kube.target import Version, show_version
@@ -26,7 +26,7 @@ class Environment(NamedTuple):
     for_devices: bool = False
 
 
-def result_type(tree: Node, environment: Environment) -> Type:
+def result_type(tree: Expr, environment: Environment) -> Type:
     return _Checker(environment).check(tree)
 
 
@@ -36,7 +36,7 @@ class _Checker:
         self._types = Inference()
         self._alike: list[list[Type]] = []
 
-    def check(self, tree: Node) -> Type:
+    def check(self, tree: Expr) -> Type:
         result = self._type(tree, dict(self._environment.names))
         for entries in self._alike:
             kinds = list(dict.fromkeys(str(self._types.resolve(entry, DYN)) for entry in entries))
@@ -45,7 +45,7 @@ class _Checker:
                 raise CompileError(f"mixes {listed(kinds)} in one list or map", help)
         return self._types.resolve(result, DYN)
 
-    def _type(self, node: Node, scope: Scope) -> Type:
+    def _type(self, node: Expr, scope: Scope) -> Type:
         match node.form:
             case "literal":
                 return Type(kind_of(node.value))
@@ -65,7 +65,7 @@ class _Checker:
                 return self._macro(node, scope)
         return self._call(node, scope)
 
-    def _field(self, node: Node, scope: Scope) -> Type:
+    def _field(self, node: Expr, scope: Scope) -> Type:
         holder = self._types.resolve(self._type(node.parts[0], scope))
         optional = holder.name == "optional"
         holder = holder.parameters[0] if optional else holder
@@ -82,7 +82,7 @@ class _Checker:
     def _is_open(self, given: Type) -> bool:
         return given.is_dynamic or (given.is_variable and self._types.fit((DYN,), (given,)))
 
-    def _entry(self, marked: Node, value: Node, scope: Scope) -> Type:
+    def _entry(self, marked: Expr, value: Expr, scope: Scope) -> Type:
         entry = self._type(value.parts[0] if value.form == "maybe" else value, scope)
         return self._inside("optional", entry, "a `?` entry")[0] if marked.form == "maybe" else entry
 
@@ -104,12 +104,12 @@ class _Checker:
             raise CompileError(f"uses {given} for {use}, which takes only {name} values")
         return DYN, DYN
 
-    def _condition(self, node: Node, scope: Scope, use: str) -> None:
+    def _condition(self, node: Expr, scope: Scope, use: str) -> None:
         given = self._type(node, scope)
         if not self._types.fit((given,), (BOOL,)):
             raise CompileError(f"gives {use} a {self._types.resolve(given)} where it needs a bool")
 
-    def _call(self, node: Node, scope: Scope) -> Type:
+    def _call(self, node: Expr, scope: Scope) -> Type:
         if node.name in ("&&", "||"):
             for part in node.parts:
                 self._condition(part, scope, f"`{node.name}`")
@@ -143,7 +143,7 @@ class _Checker:
             help = "write it another way, or set --kubernetes-version to the cluster's version"
             raise CompileError(f"calls {name}(), which needs Kubernetes {show_version(since)}", help)
 
-    def _macro(self, node: Node, scope: Scope) -> Type:
+    def _macro(self, node: Expr, scope: Scope) -> Type:
         subject = self._types.resolve(self._type(node.parts[0], scope))
         variables = self._variables(node, subject)
         inner = {**scope, **dict(zip(node.value, variables, strict=False))}
@@ -169,7 +169,7 @@ class _Checker:
                 return optional_of(self._inside("optional", made, "optFlatMap()")[0])
         return made
 
-    def _variables(self, node: Node, subject: Type) -> tuple[Type, ...]:
+    def _variables(self, node: Expr, subject: Type) -> tuple[Type, ...]:
         if node.name == "cel.bind":
             if not self._environment.for_devices:
                 raise CompileError("calls cel.bind(), which only device selectors have", "use a policy variable")
@@ -206,7 +206,7 @@ def _field_of(holder: str, fields: Scope, name: str) -> Type:
     raise CompileError(f"reads `{name}`, which is no field of {holder}", help)
 
 
-def _no_overload(node: Node, given: list[str]) -> CompileError:
+def _no_overload(node: Expr, given: list[str]) -> CompileError:
     if node.name == "in" or not node.name[0].isalpha():
         help = "compare quantities with isLessThan(), isGreaterThan() or compareTo()" if "quantity" in given else ""
         return CompileError(f"applies `{node.name}` to {listed(given)}, which it does not take", help)

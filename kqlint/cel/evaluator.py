@@ -9,7 +9,7 @@ from kqlint.cel.library.catalog import FUNCTIONS
 from kqlint.cel.library.core import TYPE_NAMES
 from kqlint.cel.library.registry import Overload
 from kqlint.cel.run import Compiled, Lazy, Run
-from kqlint.cel.syntax import Node
+from kqlint.cel.syntax import Expr
 from kqlint.cel.values import NOTHING, TypeValue, kind_of, known, weight, whole
 
 _SMALL = frozenset({"null", "bool", "int", "uint", "double"})
@@ -17,7 +17,7 @@ _SMALL = frozenset({"null", "bool", "int", "uint", "double"})
 _TAKE_UNKNOWN_ITEMS = frozenset({"==", "!=", "in", "size", "+", "dyn", "type", "optional.of"})
 
 
-def build(node: Node) -> Compiled:
+def build(node: Expr) -> Compiled:
     if node.form == "literal":
         value = node.value
         return lambda run: value
@@ -57,12 +57,12 @@ def _present(value: Any, optional: bool) -> Iterable[Any]:
     return () if macros.as_optional(value) is NOTHING else (value.value,)
 
 
-def _list(node: Node, parts: list[Compiled]) -> Compiled:
+def _list(node: Expr, parts: list[Compiled]) -> Compiled:
     entries = [(part, written.form == "maybe") for part, written in zip(parts, node.parts, strict=True)]
     return lambda run: [item for part, optional in entries for item in _present(part(run), optional)]
 
 
-def _map(node: Node, parts: list[Compiled]) -> Compiled:
+def _map(node: Expr, parts: list[Compiled]) -> Compiled:
     entries = list(zip(parts[::2], parts[1::2], (key.form == "maybe" for key in node.parts[::2]), strict=True))
     return lambda run: {
         macros.as_key(key(run)): item for key, value, optional in entries for item in _present(value(run), optional)

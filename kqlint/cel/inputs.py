@@ -27,13 +27,13 @@ def as_value(data: Any, locate: Locate | None = None, path: KeyPath = ()) -> Any
 
 def mark_holes(value: Any, locate: Locate, path: KeyPath = ()) -> Any:
     """Mark as unknown, in place, what the schema walk took out of the manifest or gave a default instead."""
-    spot = locate(path)
-    holes = spot.manifest.holes
-    if spot.path in holes:
+    ref = locate(path)
+    unknown_paths = ref.manifest.unknown_paths
+    if ref.path in unknown_paths:
         return TEMPLATED
     if not isinstance(value, Record | Items):
         return value
-    taken = [hole[-1] for hole in holes if hole and hole[:-1] == spot.path]
+    taken = [hole[-1] for hole in unknown_paths if hole and hole[:-1] == ref.path]
     if isinstance(value, Items):
         # Taking an item out moves the later ones up, so their paths say nothing.
         return TEMPLATED if taken else _mark_each(value, range(len(value)), locate, path)

@@ -6,7 +6,7 @@ from typing import Any
 from kqlint.cel.errors import EvalError, Undecided
 from kqlint.cel.library.collections import sort_keys
 from kqlint.cel.run import Compiled, Lazy, Run
-from kqlint.cel.syntax import Node
+from kqlint.cel.syntax import Expr
 from kqlint.cel.values import NOTHING, Maybe, kind_of, whole
 
 
@@ -47,7 +47,7 @@ def decide(run: Run, conditions: Iterable[Compiled], decisive: bool) -> bool:
     return not decisive
 
 
-def build(node: Node, parts: list[Compiled]) -> Compiled:
+def build(node: Expr, parts: list[Compiled]) -> Compiled:
     subject, *conditions, body = parts
     names, cost = node.value, sum(1 for part in node.parts[1:] for _ in part.walk())
 
@@ -79,7 +79,7 @@ def build(node: Node, parts: list[Compiled]) -> Compiled:
     return evaluate
 
 
-def _bind(run: Run, node: Node, value: Any, body: Compiled) -> Any:
+def _bind(run: Run, node: Expr, value: Any, body: Compiled) -> Any:
     if node.name != "cel.bind":
         if as_optional(value) is NOTHING:
             return NOTHING

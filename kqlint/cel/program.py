@@ -9,7 +9,7 @@ from kqlint.cel.evaluator import build
 from kqlint.cel.library.formatting import check_format
 from kqlint.cel.regex import compile_pattern
 from kqlint.cel.run import Compiled, Run
-from kqlint.cel.syntax import Node, parse
+from kqlint.cel.syntax import Expr, parse
 from kqlint.cel.types import DYN, Type
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.records import NamedTuple
@@ -73,7 +73,7 @@ def _undecided(gap: Gap) -> Program:
     return Program(compute)
 
 
-def _check_constants(node: Node) -> None:
+def _check_constants(node: Expr) -> None:
     """The API server works out conversions, patterns and format strings that are written as literals."""
     if node.form not in ("call", "method") or not node.parts:
         return

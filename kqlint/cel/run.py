@@ -7,7 +7,7 @@ from typing import Any
 
 from kqlint.cel.errors import EvalError, TooCostly, Undecided
 from kqlint.cel.values import NOTHING, Maybe, Record, kind_of, known, whole
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 
 # Steps for one policy on one object: well under a second, and far more than a sensible policy takes.
 BUDGET = 250_000
@@ -32,12 +32,12 @@ class Run:
         if getattr(holder, "locate", None) and isinstance(key, str | int):
             self.last_read = holder, key
 
-    def last_spot(self) -> Spot | None:
+    def last_spot(self) -> FieldRef | None:
         if self.last_read is None:
             return None
         holder, key = self.last_read
-        spot: Spot = holder.locate((*holder.path, key))
-        return spot
+        ref: FieldRef = holder.locate((*holder.path, key))
+        return ref
 
     def select(self, holder: Any, key: Any, optional: bool) -> Any:
         """`holder[key]`. Once a path has had a `?`, all that follows is optional too."""

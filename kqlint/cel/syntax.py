@@ -19,7 +19,7 @@ from kqlint.cel.literals import QUOTED, RESERVED, number_value, quoted_value
 from kqlint.records import NamedTuple
 
 
-class Node(NamedTuple):
+class Expr(NamedTuple):
     """`form` is literal, name, select, has, call, method, macro, list, map or maybe (a `?` entry of a literal).
 
     Operators are calls. A macro's `value` is its variables, and its first part is what they range over.
@@ -27,10 +27,10 @@ class Node(NamedTuple):
 
     form: str
     name: str = ""
-    parts: tuple[Node, ...] = ()
+    parts: tuple[Expr, ...] = ()
     value: Any = None
 
-    def walk(self) -> Iterator[Node]:
+    def walk(self) -> Iterator[Expr]:
         yield self
         for part in self.parts:
             yield from part.walk()
@@ -51,18 +51,18 @@ _LONGEST = 100_000
 
 
 @lru_cache(maxsize=1024)
-def parse(text: str) -> Node:
+def parse(text: str) -> Expr:
     if len(text) > _LONGEST:
         raise CompileError(f"is longer than {_LONGEST} characters")
-    return _Reader(text).read()
+    return _TreeReader(text).read()
 
 
-class _Reader:
+class _TreeReader:
     def __init__(self, text: str) -> None:
         self._text = text
         self._optional: set[int] = set()
 
-    def read(self) -> Node:
+    def read(self) -> Expr:
         masked = re.sub(rf"//.*|{QUOTED}|['\"]", self._mask_text, self._text)
         masked = re.sub(r"([.\[{,]\s*)\?(\s*)", self._mask_question, masked)
         masked = re.sub(r",(?=\s*[\]}])", " ", masked).replace("\n", " ")
@@ -91,60 +91,60 @@ class _Reader:
                 return CompileError(f"has a `{opening}` that is never closed")
         return CompileError(f"has a syntax error at {self._excerpt((problem.column or 1) - 1)}")
 
-    def _node(self, tree: Any) -> Node:
+    def _node(self, tree: Any) -> Expr:
         while len(tree.children) == 1 and _PASSES_THROUGH.fullmatch(tree.data):
             tree = tree.children[0]
         children = tree.children
         match tree.data:
             case "expr":
-                return Node("call", "?:", tuple(map(self._node, children)))
+                return Expr("call", "?:", tuple(map(self._node, children)))
             case "conditionalor" | "conditionaland":
                 return self._chain(tree)
             case "relation" | "addition" | "multiplication":
                 operator = _OPERATORS[children[0].data.rpartition("_")[2]]
-                return Node("call", operator, (self._node(children[0].children[0]), self._node(children[1])))
+                return Expr("call", operator, (self._node(children[0].children[0]), self._node(children[1])))
             case "unary":
                 return self._unary(tree)
             case "member_dot":
                 optional = children[1].start_pos in self._optional
-                return Node("select", self._field(children[1]), (self._node(children[0]),), optional)
+                return Expr("select", self._field(children[1]), (self._node(children[0]),), optional)
             case "member_dot_arg" if children[1].start_pos not in self._optional:
                 return _method(self._node(children[0]), self._field(children[1]), self._arguments(children[2:]))
             case "member_index":
                 operator = "[?]" if children[1].meta.start_pos in self._optional else "[]"
-                return Node("call", operator, tuple(map(self._node, children)))
+                return Expr("call", operator, tuple(map(self._node, children)))
             case "ident" | "dot_ident":
-                return Node("name", self._name(children[0]))
+                return Expr("name", self._name(children[0]))
             case "ident_arg" | "dot_ident_arg":
                 return _function(self._name(children[0]), self._arguments(children[1:]))
             case "list_lit" | "map_lit":
                 entries = children[0].children if children else ()
-                return Node(tree.data.removesuffix("_lit"), "", tuple(map(self._entry, entries)))
+                return Expr(tree.data.removesuffix("_lit"), "", tuple(map(self._entry, entries)))
             case "literal":
-                return Node("literal", value=self._literal(children[0]))
+                return Expr("literal", value=self._literal(children[0]))
         raise CompileError(f"has a syntax error at {self._excerpt(tree.meta.start_pos)}")
 
-    def _chain(self, tree: Any) -> Node:
+    def _chain(self, tree: Any) -> Expr:
         """`a || b || c` as one call, so that a long chain is not a deep tree."""
         operands = []
         while len(tree.children) == 2:
             tree, last = tree.children
             operands.append(last)
         operator = "||" if tree.data == "conditionalor" else "&&"
-        return Node("call", operator, tuple(map(self._node, [tree, *reversed(operands)])))
+        return Expr("call", operator, tuple(map(self._node, [tree, *reversed(operands)])))
 
-    def _unary(self, tree: Any) -> Node:
+    def _unary(self, tree: Any) -> Expr:
         sign, operand = tree.children
         if len(operand.children) == 2 and operand.children[0].data == sign.data:
             # The API server drops a doubled sign before it looks at types.
             return self._node(operand.children[1])
-        return Node("call", "!" if sign.data == "unary_not" else "-", (self._node(operand),))
+        return Expr("call", "!" if sign.data == "unary_not" else "-", (self._node(operand),))
 
-    def _entry(self, tree: Any) -> Node:
+    def _entry(self, tree: Any) -> Expr:
         node = self._node(tree)
-        return Node("maybe", "", (node,)) if tree.meta.start_pos in self._optional else node
+        return Expr("maybe", "", (node,)) if tree.meta.start_pos in self._optional else node
 
-    def _arguments(self, lists: list[Any]) -> tuple[Node, ...]:
+    def _arguments(self, lists: list[Any]) -> tuple[Expr, ...]:
         return tuple(map(self._node, lists[0].children)) if lists else ()
 
     def _field(self, token: Any) -> str:
@@ -164,26 +164,26 @@ class _Reader:
         return quoted_value(written) if token.endswith('"') else number_value(written, token.type)
 
 
-def _function(name: str, arguments: tuple[Node, ...]) -> Node:
+def _function(name: str, arguments: tuple[Expr, ...]) -> Expr:
     if name != "has" or len(arguments) != 1:
-        return Node("call", name, arguments)
+        return Expr("call", name, arguments)
     if arguments[0].form != "select" or arguments[0].value:
         raise CompileError("gives has() something other than a field", "for a key of a map, write 'key' in map")
     return arguments[0]._replace(form="has")
 
 
-def _method(target: Node, name: str, arguments: tuple[Node, ...]) -> Node:
+def _method(target: Expr, name: str, arguments: tuple[Expr, ...]) -> Expr:
     qualified = f"{target.name}.{name}" if target.form == "name" else ""
     if qualified in FUNCTIONS:
-        return Node("call", qualified, arguments)
+        return Expr("call", qualified, arguments)
     if qualified == "cel.bind" and len(arguments) == 3:
-        return Node("macro", qualified, arguments[1:], _variables(qualified, arguments[:1]))
+        return Expr("macro", qualified, arguments[1:], _variables(qualified, arguments[:1]))
     if count := _MACROS.get((name, len(arguments))):
-        return Node("macro", name, (target, *arguments[count:]), _variables(name, arguments[:count]))
-    return Node("method", name, (target, *arguments))
+        return Expr("macro", name, (target, *arguments[count:]), _variables(name, arguments[:count]))
+    return Expr("method", name, (target, *arguments))
 
 
-def _variables(macro: str, arguments: tuple[Node, ...]) -> tuple[str, ...]:
+def _variables(macro: str, arguments: tuple[Expr, ...]) -> tuple[str, ...]:
     names = tuple(argument.name for argument in arguments if argument.form == "name")
     if len(set(names)) != len(arguments):
         raise CompileError(

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
 from kqlint.cel.errors import EvalError, Undecided
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Gap
 from kqlint.text.values import KeyPath
 
-Locate = Callable[[KeyPath], Spot]
+Locate = Callable[[KeyPath], FieldRef]
 
 LARGEST_INT = 2**63 - 1
 

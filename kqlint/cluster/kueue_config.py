@@ -8,12 +8,12 @@ from kqlint.kube.target import Version
 from kqlint.model.configuration import KueueConfig, read_configuration
 
 
-def kueue_config(asker: Manifest, view: View) -> KueueConfig:
-    return view.shared(_config, asker) if asker.role != "Configuration" else _config(asker, view)
+def kueue_config(referrer: Manifest, view: View) -> KueueConfig:
+    return view.shared(_config, referrer) if referrer.known_kind != "Configuration" else _config(referrer, view)
 
 
-def _config(asker: Manifest, view: View) -> KueueConfig:
-    return _read(view.kueue(asker), view.target(asker).kueue)
+def _config(referrer: Manifest, view: View) -> KueueConfig:
+    return _read(view.kueue(referrer), view.target(referrer).kueue)
 
 
 @lru_cache(maxsize=256)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes, Reason
 from kqlint.kube.requests import Amounts
@@ -20,7 +20,7 @@ class Domain(NamedTuple):
     size: int
 
 
-class Assignment(NamedTuple):
+class PodSetAdmission(NamedTuple):
     """Kueue's admission of one pod set: `size` pods, a ResourceFlavor for each resource, and totals for the set."""
 
     pod_set: PodSet
@@ -40,7 +40,7 @@ class Batch(NamedTuple):
     name: str
     size: int
     pod: Pod
-    size_at: tuple[Spot, ...] = ()
+    size_at: tuple[FieldRef, ...] = ()
     flavors: tuple[Manifest, ...] = ()
     stuck: Reason | None = None
 
@@ -52,6 +52,6 @@ class Verdict(NamedTuple):
     outcome: Outcome
     notes: Notes = ()
     queued: bool | None = None
-    assignments: tuple[Assignment, ...] = ()
+    assignments: tuple[PodSetAdmission, ...] = ()
     local_queue: Manifest | None = None
     cluster_queue: Manifest | None = None

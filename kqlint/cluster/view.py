@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap, Notes, Reason
 from kqlint.kube.target import Target
 from kqlint.records import NamedTuple
@@ -35,10 +35,10 @@ class Absent(NamedTuple):
 
     doubt: str = ""
     help: str = ""
-    related: tuple[Spot, ...] = ()
+    related: tuple[FieldRef, ...] = ()
     rejected: tuple[Reason, ...] = ()
 
-    def reasons(self, rule: str, message: str, at: Spot, help: str) -> tuple[Reason, ...]:
+    def reasons(self, rule: str, message: str, at: FieldRef, help: str) -> tuple[Reason, ...]:
         """Why the referring object is stopped: the refusal if there was one, else the dangling name at `at`."""
         return self.rejected or (Reason(rule, message, at, self.help or help, self.related).doubted(self.doubt),)
 
@@ -79,32 +79,32 @@ class Installed(NamedTuple):
 
 
 class View(Protocol):
-    """`asker` is the object that holds the reference: a name means what it means there, in that object's namespace."""
+    """`referrer` is the object that holds the reference: a name is resolved from its place and namespace."""
 
     @property
     def settings(self) -> Settings: ...
 
-    def target(self, asker: Manifest) -> Target: ...
+    def target(self, referrer: Manifest) -> Target: ...
 
-    def kueue(self, asker: Manifest) -> Installed: ...
+    def kueue(self, referrer: Manifest) -> Installed: ...
 
-    def find(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> Manifest | Absent | Gap:
-        """The accepted object of that kind and name. `namespace` replaces the asker's.
+    def find(self, kind: str, name: str, referrer: Manifest, namespace: str | None = None) -> Manifest | Absent | Gap:
+        """The accepted object of that kind and name. `namespace` replaces the referrer's.
 
         The kind `Scheduler` gives the KubeSchedulerConfiguration that has the profile.
         """
 
-    def peek(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> Manifest | None:
+    def peek(self, kind: str, name: str, referrer: Manifest, namespace: str | None = None) -> Manifest | None:
         """As `find`, for an object whose absence is no fault, such as the LocalQueue named `default`."""
 
-    def every(self, kind: str, asker: Manifest, namespace: str | None = None) -> Listing:
-        """All of a kind; of a namespaced kind, those in the asker's namespace. Not for workload kinds."""
+    def every(self, kind: str, referrer: Manifest, namespace: str | None = None) -> Listing:
+        """All of a kind; of a namespaced kind, those in the referrer's namespace. Not for workload kinds."""
 
-    def complete(self, kind: str, asker: Manifest) -> bool:
+    def complete(self, kind: str, referrer: Manifest) -> bool:
         """Whether every object of the kind is in view."""
 
-    def namespace_labels(self, asker: Manifest) -> dict[str, str] | Gap:
-        """The labels of the asker's namespace, `kubernetes.io/metadata.name` among them."""
+    def namespace_labels(self, referrer: Manifest) -> dict[str, str] | Gap:
+        """The labels of the referrer's namespace, `kubernetes.io/metadata.name` among them."""
 
     def cohort(self, member: Manifest) -> Listing:
         """Every ClusterQueue and Cohort linked to a ClusterQueue or Cohort by cohort and parent names, itself too."""
@@ -112,14 +112,14 @@ class View(Protocol):
     def pod_group(self, pod: Manifest, name: str) -> Listing:
         """The Pods that name this group beside `pod`, itself too, that pass the checks that need no view."""
 
-    def has_workload(self, name: str, asker: Manifest) -> bool:
-        """Whether a Workload of that name is in view, in the asker's namespace."""
+    def has_workload(self, name: str, referrer: Manifest) -> bool:
+        """Whether a Workload of that name is in view, in the referrer's namespace."""
 
     def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
         """`work(subject, view)`, worked out once for all who ask. `work` must be a module-level function."""
 
-    def shared(self, work: Callable[[Manifest, View], T], asker: Manifest) -> T:
-        """The same for all neighbours in a namespace, so `work` may read only the asker's namespace and the view."""
+    def shared(self, work: Callable[[Manifest, View], T], referrer: Manifest) -> T:
+        """The same for all neighbours in a namespace, so `work` may read only the referrer's namespace and the view."""
 
     def applied(self, manifest: Manifest) -> Notes:
         """What the apply gate said of an object that is no workload."""

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import cast
 
-from kqlint.engine.results import Tally, tally_parts
-from kqlint.engine.session import Survey, TargetUsed, surveys, weight
+from kqlint.engine.results import Results, tally_parts
+from kqlint.engine.session import Session, TargetUsed, surveys, weight
 from kqlint.engine.silencing import IgnoreComments
 from kqlint.engine.workers import Progress, in_parallel
 from kqlint.findings.finding import Finding, finding_of
@@ -52,15 +52,15 @@ def run_check(
         from kqlint.findings.rules import require_rules
 
         require_rules([*select, *ignore])
-    total = Tally()
+    total = Results()
     comments = IgnoreComments()
     scopes, targets = [], []
-    for survey in surveys(options):
-        tally = _tally(survey, progress)
-        tally.findings = _configured(comments.apply(tally, survey), survey.scope.config)
+    for session in surveys(options):
+        tally = _tally(session, progress)
+        tally.findings = _configured(comments.apply(tally, session), session.scope.config)
         total.add(tally)
-        scopes.append(survey.scope)
-        targets.append(survey.target_used)
+        scopes.append(session.scope)
+        targets.append(session.target_used)
     root = scopes[0].root if scopes else os.getcwd()
     findings = merged([*total.findings, *(_configured(comments.idle(), scopes[-1].config) if scopes else ())])
     findings = [each for each in findings if (not select or each.rule in select) and each.rule not in ignore]
@@ -90,11 +90,11 @@ def without_baselined(report: Report, baseline: str | None = None) -> Report:
     return report._replace(findings=fresh, baselined=len(report.findings) - len(fresh))
 
 
-def _tally(survey: Survey, progress: Progress | None) -> Tally:
-    parts = survey.affected_parts()
-    tally = tally_parts(survey, (), survey.project.notes)
-    tally.findings += map(finding_of, survey.broken_policies())
-    for each in in_parallel(partial(tally_parts, survey), parts, [weight(part) for part in parts], progress):
+def _tally(session: Session, progress: Progress | None) -> Results:
+    parts = session.affected_parts()
+    tally = tally_parts(session, (), session.project.notes)
+    tally.findings += map(finding_of, session.broken_policies())
+    for each in in_parallel(partial(tally_parts, session), parts, [weight(part) for part in parts], progress):
         tally.add(each)
     return tally
 

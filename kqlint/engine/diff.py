@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Literal, TypeVar, get_args
 
-from kqlint.cluster.kueue.admission.outline import STOPPED_AT, Share, lacks_only_nodes
+from kqlint.cluster.kueue.admission.outline import STOPPED_AT, ResourceQuota, lacks_only_nodes
 from kqlint.cluster.pipeline.updates import refused_edits
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.engine.check import NotJudged
@@ -17,7 +17,7 @@ from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.findings.merging import merged
 from kqlint.kube.reasons import Gate, Reason, stoppers
 from kqlint.records import NamedTuple
-from kqlint.resolve.deletions import Deleted, WorldAfter
+from kqlint.resolve.deletions import Deleted, ResolverAfterChange
 from kqlint.sources.files.revision import Revision, copy_of
 from kqlint.sources.options import Options
 from kqlint.sources.scope import project_config, whole_scope
@@ -47,7 +47,7 @@ class VerdictChange(NamedTuple):
     contexts: tuple[str, ...]
 
 
-class Seat(NamedTuple):
+class AdmittedTo(NamedTuple):
     """Where a workload is admitted. `flavors` pairs each pod set with a flavor. Unqueued, it has no queue."""
 
     cluster_queue: str | None
@@ -57,8 +57,8 @@ class Seat(NamedTuple):
 
 class Move(NamedTuple):
     subject: Subject
-    before: Seat
-    after: Seat
+    before: AdmittedTo
+    after: AdmittedTo
     contexts: tuple[str, ...]
 
 
@@ -66,8 +66,8 @@ class QuotaChange(NamedTuple):
     """A side on which the queue or cohort does not list the flavor and resource has shares of 0."""
 
     subject: Subject
-    before: Share
-    after: Share
+    before: ResourceQuota
+    after: ResourceQuota
     contexts: tuple[str, ...]
 
 
@@ -194,7 +194,7 @@ def _verdict_change(pair: Pair) -> Iterator[VerdictChange]:
     yield VerdictChange(_subject(new), direction, *outcomes, reasons, (new.context,))
 
 
-def _seat(verdict: Verdict) -> Seat | None:
+def _seat(verdict: Verdict) -> AdmittedTo | None:
     """None where it is not known to run anywhere."""
     if verdict.outcome in STOPPED_AT or verdict.queued is None or (verdict.queued and not verdict.assignments):
         return None
@@ -202,7 +202,7 @@ def _seat(verdict: Verdict) -> Seat | None:
         (each.pod_set.name, str(flavor.name)) for each in verdict.assignments for flavor in each.flavors.values()
     }
     queue = str(verdict.cluster_queue.name) if verdict.queued and verdict.cluster_queue else None
-    return Seat(queue, tuple(sorted(flavors)), any(each.borrows for each in verdict.assignments))
+    return AdmittedTo(queue, tuple(sorted(flavors)), any(each.borrows for each in verdict.assignments))
 
 
 def _move(old: Judged, new: Judged) -> Iterator[Move]:
@@ -218,19 +218,19 @@ def _quota_changes(pair: Pair) -> Iterator[QuotaChange]:
     if judged is None or any(each and each.verdict.outcome == "rejected" for each in pair):
         return
     for key in new | old:
-        nothing = Share(*key, 0, 0, 0, 0)
+        nothing = ResourceQuota(*key, 0, 0, 0, 0)
         before, after = old.get(key, nothing), new.get(key, nothing)
         if (before.own, before.most) != (after.own, after.most):
             yield QuotaChange(_subject(judged), before, after, (judged.context,))
 
 
 def _deleted_references(new: Judged) -> Iterator[DeletedReference]:
-    world = new.world
-    if not isinstance(world, WorldAfter):
+    resolver = new.resolver
+    if not isinstance(resolver, ResolverAfterChange):
         return
     reasons = (note for note in new.verdict.notes if isinstance(note, Reason))
-    named = [(deleted, each.at) for each in reasons if (deleted := world.deletion_behind(each))]
-    for deleted, at in filter(None, [*named, world.deleted_namespace(new.verdict.manifest)]):
+    named = [(deleted, each.at) for each in reasons if (deleted := resolver.deletion_behind(each))]
+    for deleted, at in filter(None, [*named, resolver.deleted_namespace(new.verdict.manifest)]):
         location = at.manifest.origin.locate(at.path)
         subject = Subject(ObjectName.of(at.manifest), shown_path(location.file), location.span.line)
         yield DeletedReference(subject, _name_of(deleted), shown_path(deleted.path), deleted.help, (new.context,))
@@ -245,9 +245,9 @@ def _immutable_edits(old: Judged, new: Judged) -> Iterator[ImmutableEdit]:
     if old.context and new.context and old.context != new.context:
         return
     manifest = new.verdict.manifest
-    if new.world.index.home(manifest).outside:
+    if new.resolver.index.home(manifest).outside:
         return
-    for edit in refused_edits(old.verdict, new.verdict, new.world.target(manifest)):
+    for edit in refused_edits(old.verdict, new.verdict, new.resolver.target(manifest)):
         location = manifest.origin.locate(edit.at.path)
         subject = Subject(new.name, shown_path(location.file), location.span.line)
         yield ImmutableEdit(subject, show_path(edit.field), show_path(edit.at.path), edit.proviso, (new.context,))

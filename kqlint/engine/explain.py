@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from kqlint.cluster.verdict import Assignment, Outcome, Verdict
-from kqlint.engine.session import Part, Survey, TargetUsed, surveys, weight
+from kqlint.cluster.verdict import Outcome, PodSetAdmission, Verdict
+from kqlint.engine.session import Part, Session, TargetUsed, surveys, weight
 from kqlint.engine.workers import Progress, in_parallel
 from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.kube.quantity import show_quantity
@@ -59,20 +59,20 @@ def run_explain(options: Options, progress: Progress | None = None) -> Explanati
     objects: list[Explained] = []
     unread: list[Finding] = []
     targets = []
-    for survey in surveys(options, explain=True):
-        parts = survey.asked_parts()
-        for found, faults in in_parallel(partial(_explain, survey), parts, [weight(each) for each in parts], progress):
+    for session in surveys(options, explain=True):
+        parts = session.asked_parts()
+        for found, faults in in_parallel(partial(_explain, session), parts, [weight(each) for each in parts], progress):
             objects += found
             unread += faults
-        targets.append(survey.target_used)
+        targets.append(session.target_used)
     return Explanation(tuple(objects), tuple(dict.fromkeys(unread)), tuple(targets))
 
 
-def _explain(survey: Survey, parts: Sequence[Part]) -> tuple[list[Explained], list[Finding]]:
+def _explain(session: Session, parts: Sequence[Part]) -> tuple[list[Explained], list[Finding]]:
     objects, unread = [], []
-    for contents in map(survey.read, parts):
+    for contents in map(session.read, parts):
         asked = (manifest for manifest in contents.manifests if manifest in contents.asked)
-        objects += [explained(survey.world.verdict(manifest), contents.context) for manifest in asked]
+        objects += [explained(session.resolver.verdict(manifest), contents.context) for manifest in asked]
         unread += [finding_of(note) for note in contents.notes if isinstance(note, Reason)]
     return objects, unread
 
@@ -97,7 +97,7 @@ def explained(verdict: Verdict, context: str = "") -> Explained:
     )
 
 
-def _admitted(assignment: Assignment) -> AdmittedSet:
+def _admitted(assignment: PodSetAdmission) -> AdmittedSet:
     return AdmittedSet(
         assignment.pod_set.name,
         assignment.size,

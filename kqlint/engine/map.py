@@ -11,14 +11,14 @@ from kqlint.cluster.kueue.admission.outline import (
     QUEUE_KINDS,
     STOPPED_AT,
     Link,
-    Share,
+    ResourceQuota,
     lacks_only_nodes,
     outline,
     queue_above,
 )
 from kqlint.engine.check import NotJudged
 from kqlint.engine.explain import Explained, explained
-from kqlint.engine.inventory import Census, censuses, errors, not_judged
+from kqlint.engine.inventory import Inventory, censuses, errors, not_judged
 from kqlint.engine.session import TargetUsed
 from kqlint.engine.workers import Progress
 from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
@@ -32,7 +32,7 @@ from kqlint.sources.origin import STDIN
 
 
 @dataclass(eq=False)
-class Node:
+class MapNode:
     """One thing on the map. `role` is its kind, or `workload`.
 
     `state` is its outcome; for a name with no object it is `missing`, `unseen`, or `ok` for a cohort, which needs none.
@@ -45,10 +45,10 @@ class Node:
     place: str = ""
     verdict: Explained | None = None
     asked: bool = False
-    parent: Node | None = None
-    children: list[Node] = field(default_factory=list)
-    flavors: list[Node] = field(default_factory=list)
-    shares: tuple[Share, ...] = ()
+    parent: MapNode | None = None
+    children: list[MapNode] = field(default_factory=list)
+    flavors: list[MapNode] = field(default_factory=list)
+    shares: tuple[ResourceQuota, ...] = ()
     admits: bool = False
     in_cycle: bool = False
     lacks_only_nodes: bool = False
@@ -67,18 +67,18 @@ class Node:
 class QueueMap(NamedTuple):
     """`roots` are the tops of the trees, then the workloads that are in no queue. `unread` are faults of files."""
 
-    roots: list[Node]
-    flavors: list[Node]
+    roots: list[MapNode]
+    flavors: list[MapNode]
     unread: tuple[Finding, ...]
     not_judged: tuple[NotJudged, ...]
     targets: tuple[TargetUsed, ...]
 
     @property
-    def nodes(self) -> list[Node]:
+    def nodes(self) -> list[MapNode]:
         return [*descend(self.roots), *self.flavors]
 
 
-def descend(nodes: list[Node]) -> Iterator[Node]:
+def descend(nodes: list[MapNode]) -> Iterator[MapNode]:
     """Each before its children. Without recursion, as cohorts may nest to any depth."""
     pending = nodes[::-1]
     while pending:
@@ -88,19 +88,19 @@ def descend(nodes: list[Node]) -> Iterator[Node]:
 
 
 def run_map(options: Options, progress: Progress | None = None) -> QueueMap:
-    nodes: list[Node] = []
+    nodes: list[MapNode] = []
     notes: list[Note] = []
     targets: list[TargetUsed] = []
-    for census in censuses(options, explain=True):
-        drawn = _Forest(census).grown(progress)
+    for inventory in censuses(options, explain=True):
+        drawn = _Forest(inventory).grown(progress)
         if options.paths:
             drawn = _around_the_asked(drawn)
         if drawn or not targets:
-            targets.append(census.survey.target_used)
+            targets.append(inventory.session.target_used)
         nodes += drawn
-        focus = census.whole.focus
+        focus = inventory.whole.focus
         notes += (
-            note for note in census.notes if not isinstance(note, Reason) or note.at.manifest.origin.file in focus
+            note for note in inventory.notes if not isinstance(note, Reason) or note.at.manifest.origin.file in focus
         )
     _tell_apart(nodes)
     nodes.sort(key=_order)
@@ -119,37 +119,37 @@ def run_map(options: Options, progress: Progress | None = None) -> QueueMap:
 class _Forest:
     """The nodes of one cluster. Each is hung where the gates found the name that it gives."""
 
-    def __init__(self, census: Census) -> None:
-        self._members = census.members
-        self._world = census.survey.world
-        self._cluster = census.survey.scope.cluster
-        self._nodes: dict[Hashable, Node] = {}
-        self._unhung: list[tuple[Node, str, tuple[Manifest, ...]]] = []
+    def __init__(self, inventory: Inventory) -> None:
+        self._members = inventory.members
+        self._world = inventory.session.resolver
+        self._cluster = inventory.session.scope.cluster
+        self._nodes: dict[Hashable, MapNode] = {}
+        self._unhung: list[tuple[MapNode, str, tuple[Manifest, ...]]] = []
 
-    def grown(self, progress: Progress | None) -> list[Node]:
+    def grown(self, progress: Progress | None) -> list[MapNode]:
         for done, member in enumerate(self._members):
             if progress and not done % 100:
                 progress(done, len(self._members))
-            if member.manifest.role in QUEUE_KINDS or member.manifest.role in WORKLOAD_KINDS:
+            if member.manifest.known_kind in QUEUE_KINDS or member.manifest.known_kind in WORKLOAD_KINDS:
                 self._node(member.manifest).asked = member.asked
         while self._unhung:
             self._hang(*self._unhung.pop(0))
         return list(self._nodes.values())
 
-    def _node(self, manifest: Manifest) -> Node:
+    def _node(self, manifest: Manifest) -> MapNode:
         if manifest in self._nodes:
             return self._nodes[manifest]
-        world, role = self._world, "workload" if manifest.role in WORKLOAD_KINDS else manifest.role
-        verdict, build = world.verdict(manifest), world.index.home(manifest).build
+        resolver, role = self._world, "workload" if manifest.known_kind in WORKLOAD_KINDS else manifest.known_kind
+        verdict, build = resolver.verdict(manifest), resolver.index.home(manifest).build
         place = self._cluster or (shown_path(build.folder) if build and STDIN not in build.inputs else "")
-        node = Node(role, ObjectName.of(manifest), verdict.outcome, place, explained(verdict, place))
+        node = MapNode(role, ObjectName.of(manifest), verdict.outcome, place, explained(verdict, place))
         node.lacks_only_nodes = lacks_only_nodes(verdict)
         self._nodes[manifest] = node
         if role in ("workload", "LocalQueue"):
-            link = world.ask(lambda _, view: queue_above(verdict, view), manifest)
+            link = resolver.ask(lambda _, view: queue_above(verdict, view), manifest)
             node.parent = self._end_of(link, node) if link else None
         elif role in COHORT_MEMBERS and verdict.outcome != "rejected":
-            shape = world.ask(outline, manifest)
+            shape = resolver.ask(outline, manifest)
             node.flavors = [self._end_of(link, node) for link in shape.flavors]
             node.shares, node.admits = shape.shares, shape.takes_work and not node.is_broken
             self._unhung += [(node, shape.cohort, shape.tree)] if shape.cohort else []
@@ -157,19 +157,19 @@ class _Forest:
             node.node_labels = {str(key): str(value) for key, value in read_flavor(manifest).labels.items()}
         return node
 
-    def _end_of(self, link: Link, holder: Node) -> Node:
-        if link.target is not None and link.target.role == link.kind:
+    def _end_of(self, link: Link, holder: MapNode) -> MapNode:
+        if link.target is not None and link.target.known_kind == link.kind:
             return self._node(link.target)
         name = ObjectName(link.kind, link.name, holder.name.namespace if link.kind == "LocalQueue" else None)
         key = (name, link.state, holder.place)
-        return self._nodes.setdefault(key, Node(link.kind, name, link.state, holder.place))
+        return self._nodes.setdefault(key, MapNode(link.kind, name, link.state, holder.place))
 
-    def _hang(self, node: Node, cohort: str, tree: tuple[Manifest, ...]) -> None:
-        defined = next((each for each in tree if each.role == "Cohort" and each.name == cohort), None)
+    def _hang(self, node: MapNode, cohort: str, tree: tuple[Manifest, ...]) -> None:
+        defined = next((each for each in tree if each.known_kind == "Cohort" and each.name == cohort), None)
         if defined is not None:
             parent = self._node(defined)
         else:
-            implied = Node("Cohort", ObjectName("Cohort", cohort, None), "ok", node.place)
+            implied = MapNode("Cohort", ObjectName("Cohort", cohort, None), "ok", node.place)
             parent = self._nodes.setdefault((cohort, tree), implied)
             parent.place = parent.place if parent.place == node.place else self._cluster
         if node in _upwards(parent):
@@ -179,13 +179,13 @@ class _Forest:
             node.parent = parent
 
 
-def _upwards(node: Node | None) -> Iterator[Node]:
+def _upwards(node: MapNode | None) -> Iterator[MapNode]:
     while node:
         yield node
         node = node.parent
 
 
-def _around_the_asked(nodes: list[Node]) -> list[Node]:
+def _around_the_asked(nodes: list[MapNode]) -> list[MapNode]:
     """What the named paths hold, all below and above it, and the queues that it shares quota with."""
     chains = {node: list(_upwards(node)) for node in nodes}
     kept = {
@@ -199,14 +199,14 @@ def _around_the_asked(nodes: list[Node]) -> list[Node]:
     return [node for node in nodes if node in kept]
 
 
-def _tell_apart(nodes: Iterable[Node]) -> None:
+def _tell_apart(nodes: Iterable[MapNode]) -> None:
     written = [(node, node.verdict) for node in nodes if node.verdict and not node.place]
     namesakes = Counter(node.name for node, _ in written)
     for node, verdict in written:
         node.place = verdict.file if namesakes[node.name] > 1 else ""
 
 
-def _order(node: Node) -> tuple[object, ...]:
+def _order(node: MapNode) -> tuple[object, ...]:
     """A cohort's queues come before its own cohorts, and at the top the cohorts come first."""
     roles = ("ClusterQueue", "Cohort") if node.parent else ("Cohort", "ClusterQueue")
     rank = (*roles, "LocalQueue", "workload", "ResourceFlavor").index(node.role)

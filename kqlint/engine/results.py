@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kqlint.cluster.pipeline.validation import validate
-from kqlint.engine.session import Contents, Part, Survey
+from kqlint.engine.session import Contents, Part, Session
 from kqlint.findings.clashes import clashes
 from kqlint.findings.finding import Finding, ObjectName, finding_of
 from kqlint.kube.kinds import WORKLOAD_KINDS
@@ -16,7 +16,7 @@ from kqlint.kube.reasons import Gap, Notes, Reason
 _PARTS_AT_ONCE = 64
 
 
-class Tally:
+class Results:
     """`gaps` counts the objects or files that each gap left unjudged, in part or whole."""
 
     def __init__(self) -> None:
@@ -26,7 +26,7 @@ class Tally:
         self.objects = 0
         self.workloads = 0
 
-    def add(self, other: Tally) -> None:
+    def add(self, other: Results) -> None:
         self.findings += other.findings
         self.gaps += other.gaps
         self.files |= other.files
@@ -43,18 +43,18 @@ class _Met:
         self.contexts: set[str] = set()
 
 
-def tally_parts(survey: Survey, parts: Sequence[Part], notes: Notes = ()) -> Tally:
+def tally_parts(session: Session, parts: Sequence[Part], notes: Notes = ()) -> Results:
     """`notes` are about the project as a whole."""
-    tally = Tally()
+    tally = Results()
     met: dict[Reason, _Met] = {}
     _note_file(notes, tally, met)
-    for contents in _read_ahead(survey, parts):
+    for contents in _read_ahead(session, parts):
         if contents.notes:
             _note_file(contents.notes, tally, met, asked=True)
         if len(contents.manifests) > 1:
             _note_file(tuple(clashes(contents.manifests)), tally, met)
         for manifest in contents.manifests:
-            verdict = survey.world.verdict(manifest)
+            verdict = session.resolver.verdict(manifest)
             asked = manifest in contents.asked
             if asked:
                 tally.objects += 1
@@ -64,17 +64,17 @@ def tally_parts(survey: Survey, parts: Sequence[Part], notes: Notes = ()) -> Tal
                 _note_object(manifest, verdict.notes, contents.context, asked, tally, met)
     for reason, each in met.items():
         finding = finding_of(reason)
-        if each.asked or any(place.path in survey.scope.focus for place in (finding.place, *finding.related)):
+        if each.asked or any(place.path in session.scope.focus for place in (finding.place, *finding.related)):
             tally.findings.append(finding._replace(affects=tuple(each.affects), contexts=tuple(sorted(each.contexts))))
     return tally
 
 
-def _read_ahead(survey: Survey, parts: Sequence[Part]) -> Iterator[Contents]:
+def _read_ahead(session: Session, parts: Sequence[Part]) -> Iterator[Contents]:
     """Doing one stage for several files before the next keeps its code in the processor's cache, and saves a fifth."""
     for start in range(0, len(parts), _PARTS_AT_ONCE):
-        read = [survey.read(part) for part in parts[start : start + _PARTS_AT_ONCE]]
-        for manifest in (each for contents in read for each in contents.manifests if each.role in WORKLOAD_KINDS):
-            validate(manifest, survey.world.target(manifest))
+        read = [session.read(part) for part in parts[start : start + _PARTS_AT_ONCE]]
+        for manifest in (each for contents in read for each in contents.manifests if each.known_kind in WORKLOAD_KINDS):
+            validate(manifest, session.resolver.target(manifest))
         yield from read
 
 
@@ -84,7 +84,7 @@ def _meet(reason: Reason, met: dict[Reason, _Met]) -> _Met:
     return met[reason]
 
 
-def _note_file(notes: Notes, tally: Tally, met: dict[Reason, _Met], asked: bool = False) -> None:
+def _note_file(notes: Notes, tally: Results, met: dict[Reason, _Met], asked: bool = False) -> None:
     for note in notes:
         if isinstance(note, Gap):
             tally.gaps[note] += 1
@@ -93,7 +93,7 @@ def _note_file(notes: Notes, tally: Tally, met: dict[Reason, _Met], asked: bool 
 
 
 def _note_object(
-    manifest: Manifest, notes: Notes, context: str, asked: bool, tally: Tally, met: dict[Reason, _Met]
+    manifest: Manifest, notes: Notes, context: str, asked: bool, tally: Results, met: dict[Reason, _Met]
 ) -> None:
     for note in dict.fromkeys(notes):
         if isinstance(note, Gap):

@@ -11,7 +11,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.kube.target import Target
 from kqlint.records import NamedTuple
-from kqlint.resolve.resolver import World
+from kqlint.resolve.resolver import Resolver
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
@@ -42,12 +42,12 @@ class Contents(NamedTuple):
     context: str
 
 
-class Survey:
+class Session:
     def __init__(self, scope: Scope, options: Options, explain: bool = False) -> None:
         self.scope = scope
         self.project = read_project(scope, options)
-        self.world = World(self.project, options, explain)
-        targets = self.world.targets
+        self.resolver = Resolver(self.project, options, explain)
+        targets = self.resolver.targets
         self.target_used = TargetUsed(scope.cluster, targets.target, targets.kueue_source, targets.kubernetes_source)
 
     def asked_parts(self) -> list[Part]:
@@ -67,12 +67,12 @@ class Survey:
     def broken_policies(self) -> list[Reason]:
         """A local policy may lie outside what is checked, and must not stop being enforced unseen."""
         policies = self.project.policies
-        return [reason for each in policies for reason in stoppers(validate(each, self.world.target(each)))]
+        return [reason for each in policies for reason in stoppers(validate(each, self.resolver.target(each)))]
 
     def read(self, part: Part) -> Contents:
         focus, cluster = self.scope.focus, self.scope.cluster
         if isinstance(part, SourceFile):
-            manifests, notes = self.world.index.read(part)
+            manifests, notes = self.resolver.index.read(part)
             if part.path in focus:
                 return Contents(manifests, frozenset(manifests), notes, cluster)
             return Contents(manifests, frozenset(), (), cluster)
@@ -87,7 +87,7 @@ def weight(part: Part) -> int:
     return len(part.raw) if isinstance(part, SourceFile) else len(part.manifests) * _BYTES_AN_OBJECT
 
 
-def surveys(options: Options, explain: bool = False) -> Iterator[Survey]:
+def surveys(options: Options, explain: bool = False) -> Iterator[Session]:
     whole = whole_scope(options, project_config(options))
     for scope in cluster_scopes(whole, options.cluster):
-        yield Survey(scope, options, explain)
+        yield Session(scope, options, explain)

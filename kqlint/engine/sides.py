@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from kqlint.cluster.kueue.admission.outline import COHORT_MEMBERS, Outline, outline
 from kqlint.cluster.verdict import Verdict
-from kqlint.engine.inventory import Census, censuses, errors, take_census
+from kqlint.engine.inventory import Inventory, censuses, errors, take_census
 from kqlint.engine.session import TargetUsed
 from kqlint.engine.workers import Progress
 from kqlint.errors import CannotRun
@@ -17,8 +17,8 @@ from kqlint.kube.kinds import LOOKED_UP_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
 from kqlint.records import NamedTuple
-from kqlint.resolve.deletions import Deleted, WorldAfter
-from kqlint.resolve.resolver import World
+from kqlint.resolve.deletions import Deleted, ResolverAfterChange
+from kqlint.resolve.resolver import Resolver
 from kqlint.sources.files.revision import Revision
 from kqlint.sources.options import Options
 from kqlint.sources.scope import project_config
@@ -38,7 +38,7 @@ class Judged(NamedTuple):
     verdict: Verdict
     outline: Outline | None
     touched: bool
-    world: World
+    resolver: Resolver
 
     @property
     def context(self) -> str:
@@ -63,9 +63,9 @@ def side_before(revision: Revision, options: Options, progress: Progress | None)
         older = revision.options(options)
         if options.cluster and options.cluster not in project_config(older).clusters:
             return side
-        for census in censuses(older):
-            side.definitions[census.survey.scope.cluster] = _definitions(census, revision.now)
-            _add(census, revision.now, side, progress)
+        for inventory in censuses(older):
+            side.definitions[inventory.session.scope.cluster] = _definitions(inventory, revision.now)
+            _add(inventory, revision.now, side, progress)
     except CannotRun as error:
         said = str(error).replace(os.path.relpath(revision.folder) + os.sep, "").replace(revision.folder + os.sep, "")
         raise CannotRun(f"at {revision.name}: {said}") from error
@@ -74,29 +74,29 @@ def side_before(revision: Revision, options: Options, progress: Progress | None)
 
 def side_after(before: Side, options: Options, progress: Progress | None) -> Side:
     side = Side([], {}, [], [])
-    for census in censuses(options):
-        survey = census.survey
-        if deleted := list(_deleted(before.definitions.get(survey.scope.cluster, {}), census)):
-            world = WorldAfter(survey.project, options, deleted, survey.world)
-            survey.project, survey.world = world.project, world
-            census = take_census(survey, census.whole)
-        _add(census, str, side, progress)
+    for inventory in censuses(options):
+        session = inventory.session
+        if deleted := list(_deleted(before.definitions.get(session.scope.cluster, {}), inventory)):
+            resolver = ResolverAfterChange(session.project, options, deleted, session.resolver)
+            session.project, session.resolver = resolver.project, resolver
+            inventory = take_census(session, inventory.whole)
+        _add(inventory, str, side, progress)
     return side
 
 
-def _add(census: Census, rebase: Rebase, side: Side, progress: Progress | None) -> None:
-    focus, cluster, world = census.whole.focus, census.survey.scope.cluster, census.survey.world
-    for done, (manifest, build, asked) in enumerate(census.members):
+def _add(inventory: Inventory, rebase: Rebase, side: Side, progress: Progress | None) -> None:
+    focus, cluster, resolver = inventory.whole.focus, inventory.session.scope.cluster, inventory.session.resolver
+    for done, (manifest, build, asked) in enumerate(inventory.members):
         if progress and not done % 100:
-            progress(done, len(census.members))
-        verdict = world.verdict(manifest)
-        is_member = manifest.role in COHORT_MEMBERS and verdict.outcome != "rejected"
-        shape = world.ask(outline, manifest) if is_member else None
+            progress(done, len(inventory.members))
+        verdict = resolver.verdict(manifest)
+        is_member = manifest.known_kind in COHORT_MEMBERS and verdict.outcome != "rejected"
+        shape = resolver.ask(outline, manifest) if is_member else None
         touched = asked or any(each.origin.file in focus for each in _involved(verdict, shape))
         name, path = ObjectName.of(manifest), rebase(manifest.origin.file)
-        side.objects.append(Judged(name, path, cluster, rebase(build), verdict, shape, touched, world))
-    side.notes.extend(census.notes)
-    side.targets.append(census.survey.target_used)
+        side.objects.append(Judged(name, path, cluster, rebase(build), verdict, shape, touched, resolver))
+    side.notes.extend(inventory.notes)
+    side.targets.append(inventory.session.target_used)
 
 
 def _involved(verdict: Verdict, shape: Outline | None) -> Iterator[Manifest]:
@@ -105,11 +105,11 @@ def _involved(verdict: Verdict, shape: Outline | None) -> Iterator[Manifest]:
     yield from shape.tree if shape else ()
     for note in verdict.notes:
         if isinstance(note, Reason):
-            yield from (spot.manifest for spot in (note.at, *note.related))
+            yield from (ref.manifest for ref in (note.at, *note.related))
 
 
-def _definitions(census: Census, rebase: Rebase) -> dict[Deleted, bool]:
-    index, found = census.survey.world.index, {}
+def _definitions(inventory: Inventory, rebase: Rebase) -> dict[Deleted, bool]:
+    index, found = inventory.session.resolver.index, {}
     for kind in sorted(LOOKED_UP_KINDS):
         for manifest in index.all_of(kind):
             home, path = index.home(manifest), manifest.origin.file
@@ -120,11 +120,11 @@ def _definitions(census: Census, rebase: Rebase) -> dict[Deleted, bool]:
     return found
 
 
-def _deleted(earlier: dict[Deleted, bool], census: Census) -> Iterator[Deleted]:
+def _deleted(earlier: dict[Deleted, bool], inventory: Inventory) -> Iterator[Deleted]:
     """What is merely out of sight is not deleted: its file is excluded or does not parse, or its build fails."""
-    kept = {each._replace(path="") for each in _definitions(census, str)}
-    project, seen = census.survey.project, set(census.whole.files)
-    broken = {note.at.manifest.origin.file for note in errors(census.notes)}
+    kept = {each._replace(path="") for each in _definitions(inventory, str)}
+    project, seen = inventory.session.project, set(inventory.whole.files)
+    broken = {note.at.manifest.origin.file for note in errors(inventory.notes)}
     built, inputs = {build.folder for build in project.builds}, {file.path: file.raw for file in project.inputs}
     for each, is_built in earlier.items():
         if each._replace(path="") in kept or each.path in broken:

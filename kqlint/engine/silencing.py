@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from kqlint.engine.results import Tally
-from kqlint.engine.session import Survey
+from kqlint.engine.results import Results
+from kqlint.engine.session import Session
 from kqlint.findings.finding import Finding, finding_of
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import is_within
@@ -23,12 +23,12 @@ class IgnoreComments:
         self._clusters: dict[str, Config] = {}
         self._clusters_run: set[str] = set()
 
-    def apply(self, tally: Tally, survey: Survey) -> list[Finding]:
+    def apply(self, tally: Results, session: Session) -> list[Finding]:
         """The findings that no comment silences."""
-        project = survey.project
-        self._note_reach(survey)
+        project = session.project
+        self._note_reach(session)
         judged = tally.files | {path for build in project.builds for path in build.inputs}
-        reported = judged & survey.scope.focus
+        reported = judged & session.scope.focus
         wanted = reported | {path for each in tally.findings for path in (each.place.path, each.object_start[0])}
         files = [file for file in (*project.files, *project.inputs) if file.path in wanted and b"kqlint:" in file.raw]
         if not files:
@@ -53,10 +53,10 @@ class IgnoreComments:
         faults = ((ignore.file, idle_ignore(ignore)) for ignore in self._asked - self._used)
         return [finding_of(fault) for file, fault in faults if fault.rule != "unused-ignore" or self._saw_all_of(file)]
 
-    def _note_reach(self, survey: Survey) -> None:
-        self._unmade.update(path for build in survey.project.builds if not build.made for path in build.inputs)
-        self._clusters_run.add(survey.scope.cluster)
-        self._clusters |= survey.scope.config.clusters
+    def _note_reach(self, session: Session) -> None:
+        self._unmade.update(path for build in session.project.builds if not build.made for path in build.inputs)
+        self._clusters_run.add(session.scope.cluster)
+        self._clusters |= session.scope.config.clusters
 
     def _saw_all_of(self, file: str) -> bool:
         """A comment may be needed in a build or a cluster that this run left out."""

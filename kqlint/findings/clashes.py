@@ -11,7 +11,7 @@ def clashes(applied_together: Sequence[Manifest]) -> Iterator[Reason]:
     first: dict[tuple[str, str | None, str], Manifest] = {}
     for manifest in applied_together:
         name = manifest.metadata.get("name")
-        if not manifest.role or type(name) is not str or type(manifest.namespace) is Placeholder:
+        if not manifest.known_kind or type(name) is not str or type(manifest.namespace) is Placeholder:
             continue
         earlier = first.setdefault((manifest.kind, manifest.namespace, name), manifest)
         if earlier is not manifest:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from functools import lru_cache
 
-from kqlint.kube.manifest import Location, Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Location, Manifest
 from kqlint.kube.reasons import Fix, Reason, Severity
 from kqlint.records import NamedTuple
 from kqlint.sources.origin import STDIN, FileOrigin
@@ -41,7 +41,7 @@ class Place(NamedTuple):
         return shown_path(self.path)
 
 
-class Edit(NamedTuple):
+class FixEdit(NamedTuple):
     """A fix, for the object at `prefix` in the document that starts at that offset of the finding's file."""
 
     document: int
@@ -65,7 +65,7 @@ class Finding(NamedTuple):
     key_path: KeyPath
     related: tuple[Place, ...] = ()
     details: tuple[str, ...] = ()
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[FixEdit, ...] = ()
     contexts: tuple[str, ...] = ()
     affects: tuple[ObjectName, ...] = ()
     fingerprint: str = ""
@@ -92,9 +92,9 @@ def finding_of(reason: Reason) -> Finding:
     place = _place(reason.at)
     related = {(each.path, each.span): each for each in map(_place, reason.related)}
     related.pop((place.path, place.span), None)
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[FixEdit, ...] = ()
     if reason.fixes and not reason.doubt and isinstance(origin, FileOrigin):
-        edits = tuple(Edit(origin.document.start, origin.prefix, fix) for fix in reason.fixes)
+        edits = tuple(FixEdit(origin.document.start, origin.prefix, fix) for fix in reason.fixes)
     return Finding(
         reason.rule,
         reason.severity,
@@ -110,9 +110,9 @@ def finding_of(reason: Reason) -> Finding:
     )
 
 
-def _place(spot: Spot) -> Place:
-    location = spot.manifest.origin.locate(spot.path)
-    return Place(location.file, location.span, spot.label, _source_line(location))
+def _place(ref: FieldRef) -> Place:
+    location = ref.manifest.origin.locate(ref.path)
+    return Place(location.file, location.span, ref.label, _source_line(location))
 
 
 def _source_line(location: Location) -> str:

@@ -12,7 +12,7 @@ from kqlint.text.values import Fields, KeyPath, Span, dig
 
 T = TypeVar("T")
 
-# Spots are made by the million, and this spares each a call of Python code.
+# FieldRefs are made by the million, and this spares each a call of Python code.
 _new = tuple.__new__
 
 
@@ -42,13 +42,24 @@ class Manifest:
 
     `data` is as written until the apply gate has checked it against its schema. From then on every field of an
     accepted object has the schema's type and default, and nulls are gone. A string or quantity may be a Placeholder.
-    Any other placeholder has been taken out, and its path is in `holes`.
+    Any other placeholder has been taken out, and its path is in `unknown_paths`.
 
-    `role` is the kind where the API group is the one that kqlint knows it by, else "": Volcano's Job is no Job.
+    `known_kind` is the kind where the API group is the one that kqlint knows it by, else "": Volcano's Job is no Job.
     `namespace` is None for a cluster-scoped kind, and where the object may be applied to any namespace.
     """
 
-    __slots__ = ("api_version", "data", "derived", "group", "holes", "kind", "name", "namespace", "origin", "role")
+    __slots__ = (
+        "api_version",
+        "data",
+        "derived",
+        "group",
+        "kind",
+        "known_kind",
+        "name",
+        "namespace",
+        "origin",
+        "unknown_paths",
+    )
 
     def __init__(self, data: Fields, origin: Origin, default_namespace: str | None = None) -> None:
         self.data = data
@@ -56,14 +67,14 @@ class Manifest:
         self.api_version = _text(data.get("apiVersion"))
         self.group = self.api_version.rpartition("/")[0]
         self.kind = _text(data.get("kind"))
-        self.role = self.kind if GROUP_OF.get(self.kind) == self.group else ""
+        self.known_kind = self.kind if GROUP_OF.get(self.kind) == self.group else ""
         metadata = data.get("metadata")
         metadata = metadata if isinstance(metadata, dict) else {}
         self.name = _text(metadata.get("name")) or _text(metadata.get("generateName"))
         self.namespace: str | None = None
-        if self.role not in CLUSTER_SCOPED_KINDS:
+        if self.known_kind not in CLUSTER_SCOPED_KINDS:
             self.namespace = _text(metadata.get("namespace")) or default_namespace
-        self.holes: tuple[KeyPath, ...] = ()
+        self.unknown_paths: tuple[KeyPath, ...] = ()
         self.derived: dict[Any, Any] = {}
 
     def __repr__(self) -> str:
@@ -90,19 +101,19 @@ class Manifest:
     def spec(self) -> Fields:
         return found if type(found := self.data.get("spec")) is dict else {}
 
-    def at(self, *path: str | int, label: str = "") -> Spot:
-        return _new(Spot, (self, path, label))
+    def at(self, *path: str | int, label: str = "") -> FieldRef:
+        return _new(FieldRef, (self, path, label))
 
 
-class Spot(NamedTuple):
+class FieldRef(NamedTuple):
     """A key path in a manifest, with the words to show beside it. The path need not be written down."""
 
     manifest: Manifest
     path: KeyPath
     label: str = ""
 
-    def at(self, *path: str | int, label: str = "") -> Spot:
-        return _new(Spot, (self.manifest, self.path + path, label))
+    def at(self, *path: str | int, label: str = "") -> FieldRef:
+        return _new(FieldRef, (self.manifest, self.path + path, label))
 
     @property
     def value(self) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, dig
 
@@ -26,19 +26,19 @@ class Pod(NamedTuple):
     metadata: Fields
     spec: Fields
     owner: Manifest
-    written: Spot
-    moved: tuple[tuple[KeyPath, Spot], ...] = ()
+    written: FieldRef
+    moved: tuple[tuple[KeyPath, FieldRef], ...] = ()
 
     @staticmethod
-    def of(template: Spot) -> Pod:
+    def of(template: FieldRef) -> Pod:
         fields = template.value or {}
         return Pod(fields.get("metadata") or {}, fields.get("spec") or {}, template.manifest, template)
 
-    def at(self, *path: str | int, label: str = "") -> Spot:
+    def at(self, *path: str | int, label: str = "") -> FieldRef:
         """Where a part of the pod was written; `path` starts at `metadata` or `spec`."""
-        for start, spot in reversed(self.moved):
+        for start, ref in reversed(self.moved):
             if path[: len(start)] == start:
-                return spot.at(*path[len(start) :], label=label)
+                return ref.at(*path[len(start) :], label=label)
         return self.written.at(*path, label=label)
 
     def with_spec(self, **fields: Any) -> Pod:
@@ -47,8 +47,8 @@ class Pod(NamedTuple):
     def with_labels(self, labels: dict[str, str]) -> Pod:
         return Pod(self.metadata | {"labels": self.labels | labels}, self.spec, self.owner, self.written, self.moved)
 
-    def with_source(self, path: KeyPath, spot: Spot) -> Pod:
-        return Pod(self.metadata, self.spec, self.owner, self.written, (*self.moved, (path, spot)))
+    def with_source(self, path: KeyPath, ref: FieldRef) -> Pod:
+        return Pod(self.metadata, self.spec, self.owner, self.written, (*self.moved, (path, ref)))
 
     @property
     def labels(self) -> dict[str, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.records import NamedTuple
 from kqlint.text.values import KeyPath
 
@@ -37,9 +37,9 @@ class Reason(NamedTuple):
 
     rule: str
     message: str
-    at: Spot
+    at: FieldRef
     help: str
-    related: tuple[Spot, ...] = ()
+    related: tuple[FieldRef, ...] = ()
     details: tuple[str, ...] = ()
     severity: Severity = "error"
     stops: bool = True

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import amounts
 from kqlint.text.values import Fields, dig
@@ -68,7 +68,7 @@ def pod_total(spec: Fields, side: Side = "requests") -> Amounts:
     return total
 
 
-def request_spot(pod: Pod, resource: str, label: str = "") -> Spot:
+def request_spot(pod: Pod, resource: str, label: str = "") -> FieldRef:
     """The line to change to ask for less of a resource: the largest amount of it that is written down."""
     holders = [(("spec",), pod.spec), *pod.containers()]
     sides: tuple[Side, ...] = ("requests", "limits")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kqlint.findings.finding import Edit as Placed
+from kqlint.findings.finding import FixEdit as Placed
 from kqlint.kube.reasons import Fix
 from kqlint.migrate.editor import Editor
 from kqlint.text.edits import Edit

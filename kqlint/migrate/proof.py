@@ -7,7 +7,7 @@ from typing import Any
 
 from kqlint.text.build import AliasBudget, Builder
 from kqlint.text.masks import mask, unmasked
-from kqlint.text.problems import Fault
+from kqlint.text.problems import SyntaxFault
 from kqlint.text.read import Document, read_documents
 
 _REFUSED = object()
@@ -84,7 +84,7 @@ def _second_reading(text: str) -> Any:
     try:
         events = YAML(typ="safe", pure=True).parse(text.removesuffix("\n") + "\n")
         return Builder(events, unmasked, AliasBudget(len(text))).build()[0]
-    except (YAMLError, Fault):
+    except (YAMLError, SyntaxFault):
         return _REFUSED
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from kqlint.kube.labels import NAMESPACE_NAME
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import amounts
 from kqlint.kube.requests import Amounts
 from kqlint.kube.target import Version
@@ -21,7 +21,7 @@ class Transformation(NamedTuple):
     outputs: Amounts
     replaces: bool
     multiply_by: str
-    at: Spot
+    at: FieldRef
 
 
 class KueueConfig(NamedTuple):
@@ -50,13 +50,13 @@ class KueueConfig(NamedTuple):
     doubt: str = ""
     assumed: bool = False
 
-    def gate(self, name: str) -> bool:
+    def feature_enabled(self, name: str) -> bool:
         return self.gates[name] if name in self.gates else self.release.default(name)
 
-    def at(self, *path: str | int, label: str = "") -> Spot | None:
+    def at(self, *path: str | int, label: str = "") -> FieldRef | None:
         return self.manifest.at(*path, label=label) if self.manifest else None
 
-    def spots(self, *path: str | int, label: str = "") -> tuple[Spot, ...]:
+    def refs(self, *path: str | int, label: str = "") -> tuple[FieldRef, ...]:
         """`at`, in the shape of a reason's `related`."""
         return (self.manifest.at(*path, label=label),) if self.manifest else ()
 
@@ -114,7 +114,7 @@ def _all_but(*namespaces: str) -> Fields:
     return {"matchExpressions": [{"key": NAMESPACE_NAME, "operator": "NotIn", "values": list(namespaces)}]}
 
 
-def _transformations(listed: Spot) -> dict[str, Transformation]:
+def _transformations(listed: FieldRef) -> dict[str, Transformation]:
     return {
         each.get("input", ""): Transformation(
             amounts(each.get("outputs")),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from kqlint.kube.labels import HOSTNAME
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.requests import Amounts
 from kqlint.records import NamedTuple
@@ -34,7 +34,7 @@ class Pool(NamedTuple):
     labels: dict[str, str]
     taints: tuple[Fields, ...]
     allocatable: Amounts
-    at: Spot
+    at: FieldRef
     node_names: tuple[str, ...] = ()
     cordoned: bool = False
     ready: bool = True
@@ -71,7 +71,7 @@ class Pool(NamedTuple):
         return self.labels | {HOSTNAME: self.hostnames[index] if self.hostnames else self.node_name(index)}
 
 
-class Fleet:
+class NodePools:
     """The nodes in view. `doubt` says why there may be more, such as an autoscaler: doubt every reason with it.
 
     A `sampled` fleet was found in manifests, and nothing says that they are all the nodes.
@@ -85,7 +85,7 @@ class Fleet:
         self.sampled = sampled
         self._derived: dict[Any, Any] = {}
 
-    def derive(self, read: Callable[["Fleet"], T]) -> T:
+    def derive(self, read: Callable[["NodePools"], T]) -> T:
         """`read(self)`, worked out once: objects that see the same nodes share one Fleet."""
         if read not in self._derived:
             self._derived[read] = read(self)
@@ -103,11 +103,11 @@ class Fleet:
         return [*min(lists, key=len), *loose] if lists else range(len(self.pools))
 
 
-def _index_labels(fleet: Fleet) -> tuple[dict[tuple[str, str], list[int]], list[int]]:
+def _index_labels(node_pools: NodePools) -> tuple[dict[tuple[str, str], list[int]], list[int]]:
     """Pools by label, and apart from them the pools whose labels are not all known."""
     by_label: dict[tuple[str, str], list[int]] = {}
     loose = []
-    for position, pool in enumerate(fleet.pools):
+    for position, pool in enumerate(node_pools.pools):
         if pool.sketched or Placeholder in map(type, pool.labels.values()):
             loose.append(position)
         else:

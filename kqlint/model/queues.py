@@ -1,6 +1,6 @@
 """Kueue's queues, cohorts, flavors and checks, the same in both API versions. The readers take accepted manifests."""
 
-from kqlint.kube.manifest import Manifest, Spot, once_per_manifest
+from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.quantity import UNLIMITED, counted, parse_quantity
 from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, dig
@@ -11,7 +11,7 @@ PROVISIONING = "kueue.x-k8s.io/provisioning-request"
 
 class Reference(NamedTuple):
     name: str
-    at: Spot
+    at: FieldRef
 
 
 class Quota(NamedTuple):
@@ -20,21 +20,21 @@ class Quota(NamedTuple):
     nominal: int
     borrowing_limit: int | None
     lending_limit: int | None
-    at: Spot
+    at: FieldRef
 
 
-class FlavorQuotas(NamedTuple):
+class FlavorQuotasSpec(NamedTuple):
     name: str
     quotas: dict[str, Quota]
-    at: Spot
+    at: FieldRef
 
 
-class ResourceGroup(NamedTuple):
+class ResourceGroupSpec(NamedTuple):
     """Resources that a pod set takes from one and the same flavor. Kueue tries `flavors` in order."""
 
     resources: tuple[str, ...]
-    flavors: tuple[FlavorQuotas, ...]
-    at: Spot
+    flavors: tuple[FlavorQuotasSpec, ...]
+    at: FieldRef
 
 
 class CheckUse(NamedTuple):
@@ -47,7 +47,7 @@ class CheckUse(NamedTuple):
 class Cohort(NamedTuple):
     manifest: Manifest
     parent: Reference | None
-    groups: tuple[ResourceGroup, ...]
+    groups: tuple[ResourceGroupSpec, ...]
     has_unknown_quotas: bool
 
 
@@ -59,7 +59,7 @@ class ClusterQueue(NamedTuple):
 
     manifest: Manifest
     parent: Reference | None
-    groups: tuple[ResourceGroup, ...]
+    groups: tuple[ResourceGroupSpec, ...]
     has_unknown_quotas: bool
     namespace_selector: Fields | None
     checks: tuple[CheckUse, ...]
@@ -74,9 +74,9 @@ class Flavor(NamedTuple):
     topology: Reference | None
 
 
-def reference(spot: Spot) -> Reference | None:
-    name = spot.value
-    return Reference(name, spot) if name else None
+def reference(ref: FieldRef) -> Reference | None:
+    name = ref.value
+    return Reference(name, ref) if name else None
 
 
 @once_per_manifest
@@ -123,13 +123,13 @@ def stop_policy(queue: Manifest) -> str | None:
     return policy if policy in ("Hold", "HoldAndDrain") else None
 
 
-def _entries(listing: Spot) -> list[Spot]:
+def _entries(listing: FieldRef) -> list[FieldRef]:
     return [listing.at(index) for index, entry in enumerate(listing.value or ()) if entry is not None]
 
 
-def _read_groups(manifest: Manifest) -> tuple[ResourceGroup, ...]:
+def _read_groups(manifest: Manifest) -> tuple[ResourceGroupSpec, ...]:
     return tuple(
-        ResourceGroup(
+        ResourceGroupSpec(
             tuple(resource.value for resource in _entries(group.at("coveredResources"))),
             tuple(map(_read_flavor_quotas, _entries(group.at("flavors")))),
             group,
@@ -139,15 +139,15 @@ def _read_groups(manifest: Manifest) -> tuple[ResourceGroup, ...]:
 
 
 def _has_unknown_quotas(manifest: Manifest) -> bool:
-    return any(hole[:2] in ((), ("spec",), ("spec", "resourceGroups")) for hole in manifest.holes)
+    return any(hole[:2] in ((), ("spec",), ("spec", "resourceGroups")) for hole in manifest.unknown_paths)
 
 
-def _read_flavor_quotas(flavor: Spot) -> FlavorQuotas:
+def _read_flavor_quotas(flavor: FieldRef) -> FlavorQuotasSpec:
     quotas = {entry.value.get("name", ""): _read_quota(entry) for entry in _entries(flavor.at("resources"))}
-    return FlavorQuotas(flavor.value.get("name", ""), quotas, flavor.at("name"))
+    return FlavorQuotasSpec(flavor.value.get("name", ""), quotas, flavor.at("name"))
 
 
-def _read_quota(entry: Spot) -> Quota:
+def _read_quota(entry: FieldRef) -> Quota:
     fields = entry.value
 
     def amount(field: str, default: int | None = None) -> int | None:

@@ -1,6 +1,6 @@
 """What Kueue queues. Past this point nothing asks which kind of job it was."""
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.records import NamedTuple
 
@@ -13,7 +13,7 @@ class SliceLayer(NamedTuple):
 class TopologyRequest(NamedTuple):
     """A pod set's wishes for topology-aware scheduling. `slices` go from the coarsest layer to the finest."""
 
-    at: Spot
+    at: FieldRef
     required: str | None = None
     preferred: str | None = None
     unconstrained: bool | None = None
@@ -27,10 +27,10 @@ class PodSet(NamedTuple):
     name: str
     size: int
     pod: Pod
-    size_at: tuple[Spot, ...] = ()
+    size_at: tuple[FieldRef, ...] = ()
     min_size: int | None = None
     topology: TopologyRequest | None = None
-    name_at: Spot | None = None
+    name_at: FieldRef | None = None
 
 
 class Workload(NamedTuple):
@@ -42,7 +42,7 @@ class Workload(NamedTuple):
 
     manifest: Manifest
     queue: str
-    queue_at: Spot
+    queue_at: FieldRef
     pod_sets: tuple[PodSet, ...]
     copies: int = 1
-    copies_at: Spot | None = None
+    copies_at: FieldRef | None = None

@@ -1,7 +1,7 @@
 """`diff` as JSON. Fields may be added; none is taken away or changed."""
 
-from kqlint.cluster.kueue.admission.outline import Share
-from kqlint.engine.diff import Difference, Seat, Subject
+from kqlint.cluster.kueue.admission.outline import ResourceQuota
+from kqlint.engine.diff import AdmittedTo, Difference, Subject
 from kqlint.kube.quantity import show_quantity
 from kqlint.report.json_format import brief_fields, dumped, name_fields, target_fields
 from kqlint.report.style import Paint
@@ -59,13 +59,13 @@ def _about(subject: Subject, contexts: tuple[str, ...]) -> Fields:
     return {"object": name_fields(subject.object), "file": subject.file, "line": subject.line, "contexts": contexts}
 
 
-def _seat(seat: Seat) -> Fields:
+def _seat(seat: AdmittedTo) -> Fields:
     flavors: dict[str, list[str]] = {}
     for pod_set, flavor in seat.flavors:
         flavors.setdefault(pod_set, []).append(flavor)
     return {"clusterQueue": seat.cluster_queue, "flavors": flavors, "borrows": seat.borrows}
 
 
-def _quota(share: Share) -> Fields:
+def _quota(share: ResourceQuota) -> Fields:
     amounts = {"guaranteed": share.own, "reachable": share.most}
     return {name: None if each is None else show_quantity(each, share.resource) for name, each in amounts.items()}

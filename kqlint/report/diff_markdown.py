@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kqlint.engine.diff import Difference
-from kqlint.report.diff_words import QUOTA_HEADINGS, Entry, compared, headline, quota_rows, sections
+from kqlint.report.diff_words import QUOTA_HEADINGS, DiffEntry, compared, headline, quota_rows, sections
 from kqlint.report.style import Paint, printable
 from kqlint.report.summary import target_lines
 
@@ -45,7 +45,7 @@ def _lines(difference: Difference, most: int) -> Iterator[str]:
     yield from ("", " ".join(map(_code, [compared(difference), *target_lines(difference.targets, Paint())][:10])))
 
 
-def _item(entry: Entry) -> Iterator[str]:
+def _item(entry: DiffEntry) -> Iterator[str]:
     yield f"- **{_code(entry.title)}**: {_code(entry.says)} ({_code(entry.where)})"
     yield from (f"  - {_code(line)}" for line in entry.more if line)
 

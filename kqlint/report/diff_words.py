@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from kqlint.engine.diff import DeletedReference, Difference, ImmutableEdit, Move, Seat, Subject, VerdictChange
+from kqlint.engine.diff import AdmittedTo, DeletedReference, Difference, ImmutableEdit, Move, Subject, VerdictChange
 from kqlint.findings.finding import Finding
 from kqlint.kube.quantity import show_quantity
 from kqlint.records import NamedTuple
@@ -12,7 +12,7 @@ from kqlint.text.words import listed, plural
 QUOTA_HEADINGS = ("queue", "flavor", "resource", "guaranteed", "reachable")
 
 
-class Entry(NamedTuple):
+class DiffEntry(NamedTuple):
     title: str
     says: str
     where: str
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 class Section(NamedTuple):
     heading: str
     style: str
-    entries: list[Entry]
+    entries: list[DiffEntry]
 
 
 def sections(difference: Difference) -> list[Section]:
@@ -79,12 +79,12 @@ def _from_to(before: int | None, after: int | None, resource: str) -> str:
     return now if was == now else f"{was} -> {now}"
 
 
-def _entry(subject: Subject, says: str, contexts: tuple[str, ...], *more: str) -> Entry:
+def _entry(subject: Subject, says: str, contexts: tuple[str, ...], *more: str) -> DiffEntry:
     where = f"{subject.file}:{subject.line}" + (f", in {listed(contexts)}" if contexts else "")
-    return Entry(subject.object.title, says, where, more)
+    return DiffEntry(subject.object.title, says, where, more)
 
 
-def _verdict(change: VerdictChange) -> Entry:
+def _verdict(change: VerdictChange) -> DiffEntry:
     says = f"{change.before or 'new'} -> {change.after or 'removed'}"
     if change.direction == "better" and change.after == "unknown":
         says = f"{change.before} -> gets as far as the scheduler, whose nodes are not in view"
@@ -96,27 +96,27 @@ def _cause(finding: Finding) -> Iterator[str]:
     yield f"{finding.file}:{finding.line}" + (f": {finding.help}" if finding.help else "")
 
 
-def _fault(finding: Finding) -> Entry:
-    return Entry(finding.file, f"{finding.message} [{finding.rule}]", f"line {finding.line}", (finding.help,))
+def _fault(finding: Finding) -> DiffEntry:
+    return DiffEntry(finding.file, f"{finding.message} [{finding.rule}]", f"line {finding.line}", (finding.help,))
 
 
-def _reference(each: DeletedReference) -> Entry:
+def _reference(each: DeletedReference) -> DiffEntry:
     says = f"names {each.deleted.title}, which is gone from {each.deleted_from}"
     return _entry(each.subject, says, each.contexts, each.help)
 
 
-def _edit(edit: ImmutableEdit) -> Entry:
+def _edit(edit: ImmutableEdit) -> DiffEntry:
     says = f"{edit.field} cannot be changed {edit.proviso}".rstrip()
     within = [f"the first difference is at {edit.changed}"] if edit.changed != edit.field else []
     help = f"if the cluster has this {edit.subject.object.kind}, delete it before applying, or give it a new name"
     return _entry(edit.subject, says, edit.contexts, *within, help)
 
 
-def _move(move: Move) -> Entry:
+def _move(move: Move) -> DiffEntry:
     return _entry(move.subject, "; ".join(_differences(move.before, move.after)), move.contexts)
 
 
-def _differences(before: Seat, after: Seat) -> Iterator[str]:
+def _differences(before: AdmittedTo, after: AdmittedTo) -> Iterator[str]:
     if after.cluster_queue is None:
         yield f"leaves ClusterQueue {before.cluster_queue}, and Kueue no longer manages it"
         return
@@ -130,6 +130,6 @@ def _differences(before: Seat, after: Seat) -> Iterator[str]:
         yield "now depends on borrowing" if after.borrows else "no longer borrows"
 
 
-def _flavors(seat: Seat) -> str:
+def _flavors(seat: AdmittedTo) -> str:
     is_one_set = len({pod_set for pod_set, _ in seat.flavors}) == 1
     return listed(flavor if is_one_set else f"{flavor} for {pod_set}" for pod_set, flavor in seat.flavors) or "none"

@@ -8,9 +8,9 @@ from collections import Counter
 from hashlib import sha256
 from typing import get_args
 
-from kqlint.cluster.kueue.admission.outline import STOPPED_AT, Share
+from kqlint.cluster.kueue.admission.outline import STOPPED_AT, ResourceQuota
 from kqlint.engine.explain import Explained
-from kqlint.engine.map import Node, QueueMap
+from kqlint.engine.map import MapNode, QueueMap
 from kqlint.findings.finding import Finding
 from kqlint.kube.reasons import Gate
 from kqlint.kube.requests import is_extended
@@ -57,7 +57,7 @@ def _data(queue_map: QueueMap) -> Fields:
     }
 
 
-def _node(node: Node, ids: dict[Node, int], drawn: Bars) -> Fields:
+def _node(node: MapNode, ids: dict[MapNode, int], drawn: Bars) -> Fields:
     kind, name, namespace = (printable(each or "") for each in node.name)
     flavors = [
         {"id": ids[flavor], "shares": [_share(share, drawn[node, share]) for share in shown_shares(node, flavor)]}
@@ -81,12 +81,12 @@ def _node(node: Node, ids: dict[Node, int], drawn: Bars) -> Fields:
     }
 
 
-def _share(share: Share, bar: Bar) -> Fields:
+def _share(share: ResourceQuota, bar: Bar) -> Fields:
     amounts = {name: amount(getattr(share, name), share.resource) for name in ("own", "lendable", "borrowable", "most")}
     return {"resource": printable(share.resource), **amounts, "bar": [round(part, 4) for part in bar]}
 
 
-def _verdict(node: Node, verdict: Explained) -> Fields:
+def _verdict(node: MapNode, verdict: Explained) -> Fields:
     return {
         "where": printable(f"{verdict.file}:{verdict.line}"),
         "gates": _gates(verdict, node.lacks_only_nodes) if node.role == "workload" else [],

@@ -1,7 +1,7 @@
 """`map` as JSON. Fields may be added; none is taken away or changed."""
 
-from kqlint.cluster.kueue.admission.outline import Share
-from kqlint.engine.map import Node, QueueMap
+from kqlint.cluster.kueue.admission.outline import ResourceQuota
+from kqlint.engine.map import MapNode, QueueMap
 from kqlint.kube.quantity import show_quantity
 from kqlint.report.json_format import brief_fields, dumped, explained_fields, name_fields, target_fields
 from kqlint.report.style import Paint
@@ -20,7 +20,7 @@ def render_map_json(queue_map: QueueMap, paint: Paint) -> str:
     )
 
 
-def _node(node: Node, ids: dict[Node, int]) -> Fields:
+def _node(node: MapNode, ids: dict[MapNode, int]) -> Fields:
     return {
         "id": ids[node],
         "parent": ids[node.parent] if node.parent else None,
@@ -33,7 +33,7 @@ def _node(node: Node, ids: dict[Node, int]) -> Fields:
     }
 
 
-def _quota(share: Share, admits: bool) -> Fields:
+def _quota(share: ResourceQuota, admits: bool) -> Fields:
     amounts = {"own": share.own, "lendable": share.lendable, "borrowable": share.borrowable}
     amounts["largestJob"] = share.most if admits else 0
     shown = {name: None if each is None else show_quantity(each, share.resource) for name, each in amounts.items()}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kqlint.engine.map import Node, QueueMap
+from kqlint.engine.map import MapNode, QueueMap
 from kqlint.report.map_words import (
     Bars,
     amount,
@@ -55,7 +55,7 @@ def render_map_markdown(queue_map: QueueMap, paint: Paint) -> str:
 
 def _chart(queue_map: QueueMap, roles: tuple[str, ...], drawn: Bars) -> Iterator[str]:
     ids = {node: f"n{number}" for number, node in enumerate(queue_map.nodes) if node.role in roles}
-    left_out: dict[Node | None, list[Node]] = {}
+    left_out: dict[MapNode | None, list[MapNode]] = {}
     for node in queue_map.nodes:
         if node.role == "workload" and node not in ids:
             above = node.parent
@@ -76,7 +76,7 @@ def _chart(queue_map: QueueMap, roles: tuple[str, ...], drawn: Bars) -> Iterator
     yield from (f"classDef {name} {style}" for name, style in _CLASSES.items())
 
 
-def _label(node: Node, drawn: Bars) -> Iterator[str]:
+def _label(node: MapNode, drawn: Bars) -> Iterator[str]:
     yield node.name.title + (f" ({node.place})" if node.place else "")
     if node.role == "workload" or state_words(node) != "ok":
         yield outcome_words(node)
@@ -89,7 +89,7 @@ def _label(node: Node, drawn: Bars) -> Iterator[str]:
                 yield "largest job: " + ", ".join(f"{amount(e.most, e.resource)} {e.resource}" for e in shares)
 
 
-def _counted(workloads: list[Node]) -> list[str]:
+def _counted(workloads: list[MapNode]) -> list[str]:
     return [f"workloads: {', '.join(outcome_counts(workloads))}"] if workloads else []
 
 

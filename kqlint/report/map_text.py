@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from kqlint.cluster.kueue.admission.outline import Share
-from kqlint.engine.map import Node, QueueMap
+from kqlint.cluster.kueue.admission.outline import ResourceQuota
+from kqlint.engine.map import MapNode, QueueMap
 from kqlint.report.map_words import (
     Bars,
     amount,
@@ -43,11 +43,11 @@ def render_map(queue_map: QueueMap, paint: Paint) -> str:
     return "\n".join([*lines, *not_judged_lines(queue_map.not_judged, paint), ""])
 
 
-def _tree(root: Node, drawn: Bars, paint: Paint) -> list[str]:
+def _tree(root: MapNode, drawn: Bars, paint: Paint) -> list[str]:
     return [*_own_lines(root, "", "", drawn, paint), *_branches(root.children, drawn, paint)]
 
 
-def _branches(children: list[Node], drawn: Bars, paint: Paint) -> Iterator[str]:
+def _branches(children: list[MapNode], drawn: Bars, paint: Paint) -> Iterator[str]:
     pending = _twigs(children, "")
     while pending:
         node, lead, margin = pending.pop()
@@ -58,10 +58,10 @@ def _branches(children: list[Node], drawn: Bars, paint: Paint) -> Iterator[str]:
             pending += _twigs(node.children, margin)
 
 
-def _twigs(children: list[Node], margin: str) -> list[tuple[Node | str, str, str]]:
+def _twigs(children: list[MapNode], margin: str) -> list[tuple[MapNode | str, str, str]]:
     """Last first. A long run of workloads is cut short, but never by one that is in trouble."""
     cut = set([node for node in children if node.role == "workload" and node.is_untroubled][_MOST_WELL:])
-    shown: list[Node | str] = [node for node in children if node not in cut]
+    shown: list[MapNode | str] = [node for node in children if node not in cut]
     shown += [f"and {len(cut)} more: {', '.join(sorted(outcome_counts(list(cut))))}"] if cut else []
     return [
         (node, margin + ("├─ " if number else "└─ "), margin + ("│  " if number else "   "))
@@ -69,7 +69,7 @@ def _twigs(children: list[Node], margin: str) -> list[tuple[Node | str, str, str
     ]
 
 
-def _own_lines(node: Node, lead: str, margin: str, drawn: Bars, paint: Paint) -> Iterator[str]:
+def _own_lines(node: MapNode, lead: str, margin: str, drawn: Bars, paint: Paint) -> Iterator[str]:
     style = tone(node)
     is_plain = node.role != "workload" and state_words(node) == "ok"
     title = paint(node.name.title, "error" if node.is_broken else "" if node.role == "workload" else "bold")
@@ -80,7 +80,7 @@ def _own_lines(node: Node, lead: str, margin: str, drawn: Bars, paint: Paint) ->
     yield from (inner + line for line in (*_causes(node, paint), *_table(node, drawn, paint)))
 
 
-def _causes(node: Node, paint: Paint) -> Iterator[str]:
+def _causes(node: MapNode, paint: Paint) -> Iterator[str]:
     """A cause that stops a queue is told there, and not again for all that hang from it."""
     above = node.parent.verdict.reasons if node.parent and node.parent.verdict else ()
     for reason in node.verdict.reasons if node.verdict else ():
@@ -88,7 +88,7 @@ def _causes(node: Node, paint: Paint) -> Iterator[str]:
             yield f"{paint(reason.message)} {paint(f'({reason.file}:{reason.line})', 'dim')}"
 
 
-def _table(node: Node, drawn: Bars, paint: Paint) -> Iterator[str]:
+def _table(node: MapNode, drawn: Bars, paint: Paint) -> Iterator[str]:
     rows = []
     for flavor in node.flavors:
         name = flavor.name.name if flavor.state == "ok" else f"{flavor.name.name} ({state_words(flavor)})"
@@ -107,6 +107,6 @@ def _table(node: Node, drawn: Bars, paint: Paint) -> Iterator[str]:
         yield "  ".join([flavor_cell, resource.ljust(resources), bar, *map(str.rjust, numbers, widths)])
 
 
-def _numbers(node: Node, share: Share) -> list[str]:
+def _numbers(node: MapNode, share: ResourceQuota) -> list[str]:
     amounts = [amount(each, share.resource) for each in (share.own, share.lendable, share.borrowable, share.most)]
     return amounts if node.admits else [*amounts[:3], "none"]

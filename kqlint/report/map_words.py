@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from kqlint.cluster.kueue.admission.outline import Share
-from kqlint.engine.map import Node, QueueMap, descend
+from kqlint.cluster.kueue.admission.outline import ResourceQuota
+from kqlint.engine.map import MapNode, QueueMap, descend
 from kqlint.kube.quantity import show_quantity
 from kqlint.records import NamedTuple
 from kqlint.text.words import listed, plural
@@ -21,10 +21,10 @@ class Bar(NamedTuple):
     borrowable: float
 
 
-Bars = dict[tuple[Node, Share], Bar]
+Bars = dict[tuple[MapNode, ResourceQuota], Bar]
 
 
-def state_words(node: Node) -> str:
+def state_words(node: MapNode) -> str:
     if node.in_cycle:
         return "its own ancestor"
     if node.role == "ClusterQueue" and node.state == "ok" and not node.admits:
@@ -32,7 +32,7 @@ def state_words(node: Node) -> str:
     return _STATES.get(node.state, node.state)
 
 
-def tone(node: Node) -> str:
+def tone(node: MapNode) -> str:
     return "error" if node.is_broken else _TONES[node.state]
 
 
@@ -40,12 +40,12 @@ def amount(value: int | None, resource: str) -> str:
     return "?" if value is None else show_quantity(value, resource)
 
 
-def shown_shares(node: Node, flavor: Node) -> list[Share]:
+def shown_shares(node: MapNode, flavor: MapNode) -> list[ResourceQuota]:
     """Every flavor must list every resource of its group, so many hold nothing at all."""
     return [share for share in node.shares if share.flavor == flavor.name.name and share.most != 0]
 
 
-def seat_words(workload: Node) -> str:
+def seat_words(workload: MapNode) -> str:
     """Such as `on a100, borrowing`."""
     pod_sets = workload.verdict.pod_sets if workload.verdict else ()
     flavors = dict.fromkeys(flavor for each in pod_sets for flavor in each.flavors.values())
@@ -54,7 +54,7 @@ def seat_words(workload: Node) -> str:
     return f"{admitted}on {listed(flavors)}{borrowing}" if flavors else ""
 
 
-def outcome_words(node: Node) -> str:
+def outcome_words(node: MapNode) -> str:
     """The state and the seat together."""
     seat = seat_words(node)
     if seat and node.lacks_only_nodes:
@@ -98,5 +98,5 @@ def totals(queue_map: QueueMap) -> str:
     return f"Mapped {counted or plural(len(nodes), 'flavor')}" + (f": {outcomes}" if outcomes else "")
 
 
-def outcome_counts(nodes: list[Node]) -> Iterator[str]:
+def outcome_counts(nodes: list[MapNode]) -> Iterator[str]:
     return (f"{count} {state}" for state, count in Counter(node.state for node in nodes).most_common())

@@ -30,7 +30,7 @@ _RENDER = "mend it, or render it and pass the result with `--context`"
 _BRING_INTO_VIEW = "add a snapshot (`kqlint snapshot`), or the manifests with `--context`"
 
 
-class Generated(NamedTuple):
+class GeneratedByPolicy(NamedTuple):
     """What a generator policy makes; None stands for any name or namespace."""
 
     kind: str
@@ -53,7 +53,7 @@ class Absence:
             self._external.setdefault("RuntimeClass", []).append(config.gpu_runtime_class)
         if snapshot:
             self._external.setdefault("Scheduler", []).extend(snapshot.schedulers)
-        self._generated: list[Generated] | None = None
+        self._generated: list[GeneratedByPolicy] | None = None
 
     def is_complete(self, kind: str) -> bool:
         return self._closed_world or kind in self._complete
@@ -61,7 +61,7 @@ class Absence:
     def has_external(self, kind: str) -> bool:
         return bool(self._external.get(kind))
 
-    def explain(self, wanted: Wanted, asker: Manifest) -> Absent | Gap:
+    def explain(self, wanted: Wanted, referrer: Manifest) -> Absent | Gap:
         kind, name = wanted.kind, wanted.name
         if self.is_external(wanted):
             return Gap(f"{_noun(kind)} {name} exists outside the project, so what it holds is unknown")
@@ -72,7 +72,7 @@ class Absence:
             return Gap(f"{kind} {name} is in a file that could not be read, so what it holds is unknown", _RENDER)
         if kind in _SELDOM_COMMITTED and not self.is_complete(kind):
             return _not_in_view(kind)
-        evidence = [*find_evidence(wanted, asker, self._index), *self._declared_near_misses(wanted)]
+        evidence = [*find_evidence(wanted, referrer, self._index), *self._declared_near_misses(wanted)]
         if self.is_complete(kind):
             return Absent(help=evidence[0].help, related=evidence[0].related) if evidence else Absent()
         if evidence:
@@ -80,15 +80,15 @@ class Absence:
             opaque = [what for nearness, what in self._opaque(wanted, generated) if nearness >= nearest]
             doubt = f"{opaque[0]} may define it" if opaque else ""
             return Absent(doubt, _or_external(evidence[0].help, wanted), evidence[0].related)
-        return self._without_evidence(wanted, asker, any(self._opaque(wanted, generated)))
+        return self._without_evidence(wanted, referrer, any(self._opaque(wanted, generated)))
 
-    def _without_evidence(self, wanted: Wanted, asker: Manifest, opaque: bool) -> Absent | Gap:
+    def _without_evidence(self, wanted: Wanted, referrer: Manifest, opaque: bool) -> Absent | Gap:
         kind, name = wanted.kind, wanted.name
         known = _WELL_KNOWN.get(kind, ())
         if name not in known and (meant := next((each for each in known if is_near_miss(name, each)), None)):
             doubt = f"the cluster may have a {_noun(kind)} of that name"
             return Absent(doubt, _or_external(f"did you mean `{meant}`?", wanted))
-        if asker.group == KUEUE_GROUP and asker.role not in WORKLOAD_KINDS and not opaque:
+        if referrer.group == KUEUE_GROUP and referrer.known_kind not in WORKLOAD_KINDS and not opaque:
             return Absent("it may exist outside this project", _or_external(f"add the {kind} `{name}`", wanted))
         return _not_in_view(kind)
 
@@ -108,7 +108,7 @@ class Absence:
             if each.name and _could_make(each._replace(name=None), wanted) and is_near_miss(wanted.name, each.name):
                 yield Evidence(self._index.nearness(wanted.home, each.policy), f"did you mean `{each.name}`?")
 
-    def _opaque(self, wanted: Wanted, generated: list[Generated]) -> Iterator[tuple[int, str]]:
+    def _opaque(self, wanted: Wanted, generated: list[GeneratedByPolicy]) -> Iterator[tuple[int, str]]:
         """What could define the name without showing it, each with its nearness."""
         index = self._index
         for home in index.build_homes:
@@ -129,18 +129,20 @@ class Absence:
             self._unread[kind] = list(unread_names(self._project, kind))
         return self._unread[kind]
 
-    def _all_generated(self) -> list[Generated]:
+    def _all_generated(self) -> list[GeneratedByPolicy]:
         if self._generated is None:
             policies = [policy for kind in _GENERATORS for policy in self._index.all_of(kind)]
             self._generated = []
             if policies:
                 from kqlint.sources.embedded import generated_names
 
-                self._generated = [Generated(*made, policy) for policy in policies for made in generated_names(policy)]
+                self._generated = [
+                    GeneratedByPolicy(*made, policy) for policy in policies for made in generated_names(policy)
+                ]
         return self._generated
 
 
-def _could_make(generated: Generated, wanted: Wanted) -> bool:
+def _could_make(generated: GeneratedByPolicy, wanted: Wanted) -> bool:
     in_namespace = wanted.namespace is None or generated.namespace in (None, wanted.namespace)
     return generated.kind == wanted.kind and generated.name in (None, wanted.name) and in_namespace
 

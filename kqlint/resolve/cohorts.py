@@ -7,11 +7,11 @@ from kqlint.cluster.view import Listing
 from kqlint.kube.manifest import Manifest
 from kqlint.resolve.index import Index
 from kqlint.resolve.references import cohort_above
-from kqlint.resolve.source_locations import Home
+from kqlint.resolve.source_locations import SourceLocation
 from kqlint.text.values import Placeholder
 
 # The accepted one of a name's definitions, as seen from a home.
-Resolve = Callable[[Home, Sequence[Manifest]], Manifest | None]
+Resolve = Callable[[SourceLocation, Sequence[Manifest]], Manifest | None]
 
 
 class Cohorts:
@@ -23,7 +23,7 @@ class Cohorts:
         self._children: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
         self._unplaced: list[Manifest] = []
         self._shared: dict[Manifest, Listing] = {}
-        self._nearest: dict[tuple[Home, str, str], frozenset[Manifest]] = {}
+        self._nearest: dict[tuple[SourceLocation, str, str], frozenset[Manifest]] = {}
         for kind in ("ClusterQueue", "Cohort"):
             for name, named in index.definitions(kind).items():
                 for member in named:

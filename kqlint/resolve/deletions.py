@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from kqlint.cluster.view import Absent
 from kqlint.kube.kinds import WORKLOAD_KINDS
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap, Reason
 from kqlint.records import NamedTuple
 from kqlint.resolve.absence import Absence
 from kqlint.resolve.evidence import Wanted
-from kqlint.resolve.resolver import World
-from kqlint.resolve.source_locations import Home
+from kqlint.resolve.resolver import Resolver
+from kqlint.resolve.source_locations import SourceLocation
 from kqlint.sources.options import Options
 from kqlint.sources.project import Project
 
@@ -32,8 +32,8 @@ class Deleted(NamedTuple):
         return f"restore the {self.kind}, or change what names it; if it is kept elsewhere now, say {external}"
 
 
-class WorldAfter(World):
-    def __init__(self, project: Project, options: Options, deleted: Sequence[Deleted], before: World) -> None:
+class ResolverAfterChange(Resolver):
+    def __init__(self, project: Project, options: Options, deleted: Sequence[Deleted], before: Resolver) -> None:
         absence = Absence(project, before.index, options.closed_world)
         self._deleted: dict[tuple[str, str], list[Deleted]] = {}
         for each in deleted:
@@ -47,37 +47,37 @@ class WorldAfter(World):
         self.project = project
         super().__init__(project, options)
 
-    def find(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> Manifest | Absent | Gap:
-        found = super().find(kind, name, asker, namespace)
-        deleted = self._instead_of(found, self._gone(kind, name, asker, namespace), asker)
+    def find(self, kind: str, name: str, referrer: Manifest, namespace: str | None = None) -> Manifest | Absent | Gap:
+        found = super().find(kind, name, referrer, namespace)
+        deleted = self._instead_of(found, self._gone(kind, name, referrer, namespace), referrer)
         return Absent(help=deleted.help) if deleted else found
 
-    def complete(self, kind: str, asker: Manifest) -> bool:
+    def complete(self, kind: str, referrer: Manifest) -> bool:
         """A pod's ConfigMaps and the like are looked up only where this holds."""
-        return super().complete(kind, asker) or (kind in self._kinds and asker.role in WORKLOAD_KINDS)
+        return super().complete(kind, referrer) or (kind in self._kinds and referrer.known_kind in WORKLOAD_KINDS)
 
     def deletion_behind(self, reason: Reason) -> Deleted | None:
         return self._missed.get(reason.help)
 
-    def deleted_namespace(self, manifest: Manifest) -> tuple[Deleted, Spot] | None:
+    def deleted_namespace(self, manifest: Manifest) -> tuple[Deleted, FieldRef] | None:
         """No gate asks for a Namespace, as most projects leave them out."""
         name = manifest.namespace
         if not name or name in _IN_EVERY_CLUSTER or not (gone := self._gone("Namespace", name, manifest)):
             return None
-        found = self.ask(lambda asker, _: World.find(self, "Namespace", name, asker), manifest)
+        found = self.ask(lambda referrer, _: Resolver.find(self, "Namespace", name, referrer), manifest)
         deleted = self._instead_of(found, gone, manifest)
         return (deleted, manifest.at("metadata", "namespace")) if deleted else None
 
-    def _gone(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> list[Deleted]:
-        wanted = namespace or asker.namespace
+    def _gone(self, kind: str, name: str, referrer: Manifest, namespace: str | None = None) -> list[Deleted]:
+        wanted = namespace or referrer.namespace
         return [each for each in self._deleted.get((kind, name), ()) if not wanted or each.namespace in (None, wanted)]
 
-    def _instead_of(self, found: Manifest | Absent | Gap, gone: list[Deleted], asker: Manifest) -> Deleted | None:
+    def _instead_of(self, found: Manifest | Absent | Gap, gone: list[Deleted], referrer: Manifest) -> Deleted | None:
         """A namesake stands in for a deleted object unless it is farther off, and belongs to another cluster."""
         if not gone or (isinstance(found, Absent) and found.rejected):
             return None
-        index, home = self.index, self._home(asker)
-        ranks = {each: home.nearness(Home(each.folder), index.flat) for each in gone}
+        index, home = self.index, self._home(referrer)
+        ranks = {each: home.nearness(SourceLocation(each.folder), index.flat) for each in gone}
         deleted = max(ranks, key=ranks.__getitem__)
         if isinstance(found, Manifest) and (
             index.nearness(home, found) >= ranks[deleted] or not index.are_rivals(home, index.home(found))

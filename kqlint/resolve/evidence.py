@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.records import NamedTuple
 from kqlint.resolve.index import Index, known_namespace, may_be_in
 from kqlint.resolve.near_miss import adds_one_word, is_near_miss
 from kqlint.resolve.references import references
-from kqlint.resolve.source_locations import Home
+from kqlint.resolve.source_locations import SourceLocation
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 
@@ -20,23 +20,23 @@ class Wanted(NamedTuple):
     kind: str
     name: str
     namespace: str | None
-    home: Home
+    home: SourceLocation
 
 
 class Evidence(NamedTuple):
     nearness: int
     help: str
-    related: tuple[Spot, ...] = ()
+    related: tuple[FieldRef, ...] = ()
 
 
-def find_evidence(wanted: Wanted, asker: Manifest, index: Index) -> list[Evidence]:
+def find_evidence(wanted: Wanted, referrer: Manifest, index: Index) -> list[Evidence]:
     """The most telling first."""
     found = [*_near_misses(wanted, index)]
     if wanted.kind == "LocalQueue":
         found = [*_cluster_queue_named(wanted, index), *_other_namespaces(wanted, index), *found]
         found += _other_local_queues(wanted, index)
     elif wanted.kind in _PARTS_OF_A_QUEUE:
-        found += _other_references(wanted, asker, index)
+        found += _other_references(wanted, referrer, index)
     return found
 
 
@@ -111,10 +111,10 @@ def _other_local_queues(wanted: Wanted, index: Index) -> Iterator[Evidence]:
         yield _pointing_at(nearest[0], f"a LocalQueue that namespace {wanted.namespace} has", help, wanted, index)
 
 
-def _other_references(wanted: Wanted, asker: Manifest, index: Index) -> Iterator[Evidence]:
+def _other_references(wanted: Wanted, referrer: Manifest, index: Index) -> Iterator[Evidence]:
     beside = [
         definition
-        for kind, name in references(asker)
+        for kind, name in references(referrer)
         for definition in index.definitions(kind).get(name, ())
         if wanted.home.is_beside(index.home(definition))
     ]

@@ -8,7 +8,7 @@ from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.records import NamedTuple
 from kqlint.resolve.references import scheduler_names
-from kqlint.resolve.source_locations import Home, home_of, settle
+from kqlint.resolve.source_locations import SourceLocation, settle, source_location_of
 from kqlint.sources.documents import Read
 from kqlint.sources.files.source_file import POD_GROUP, SourceFile
 from kqlint.sources.origin import STDIN
@@ -22,35 +22,35 @@ Folder = tuple[str, ...]
 _LANDMARKS = ("ClusterQueue", "LocalQueue", "ResourceFlavor")
 
 
-class Shelf(NamedTuple):
+class DefinitionsOfKind(NamedTuple):
     """A kind's definitions in one namespace, grouped by name, and the homes that they come from.
 
     `contested` are the homes that define a name which another defines too.
     """
 
     groups: list[list[Manifest]]
-    homes: tuple[Home, ...]
-    contested: frozenset[Home]
+    homes: tuple[SourceLocation, ...]
+    contested: frozenset[SourceLocation]
 
 
 class Index:
     def __init__(self, project: Project, flat: bool, one_cluster: bool) -> None:
         self.flat = flat
-        self.top = Home(project.scope.root)
-        self.outside = Home(project.scope.root, outside=True)
+        self.top = SourceLocation(project.scope.root)
+        self.outside = SourceLocation(project.scope.root, outside=True)
         self._only_home = self.top if one_cluster else None
-        self._homes: dict[str, Home] = {}
+        self._homes: dict[str, SourceLocation] = {}
         self._files: dict[str, list[SourceFile]] = defaultdict(list)
         self._given: dict[str, list[Manifest]] = defaultdict(list)
         self._definitions: dict[str, Definitions] = {}
-        self._shelves: dict[str, dict[str | None, Shelf]] = {}
+        self._shelves: dict[str, dict[str | None, DefinitionsOfKind]] = {}
         self._examples: dict[Folder, Folder] = {}
         self._contested: list[list[Manifest]] | None = None
         for file in project.files:
             if file.defines_names:
                 for kind in file.kinds:
                     self._files[kind].append(file)
-        self.build_homes = [self._only_home or Home(build.folder, build=build) for build in project.builds]
+        self.build_homes = [self._only_home or SourceLocation(build.folder, build=build) for build in project.builds]
         for build, home in zip(project.builds, self.build_homes, strict=True):
             self._add(build.manifests, home)
         self._add(project.scope.config.node_pools, self.outside)
@@ -58,23 +58,23 @@ class Index:
         for manifest in project.policies:
             settle(manifest, self.top)
 
-    def _add(self, manifests: Iterable[Manifest], home: Home) -> None:
+    def _add(self, manifests: Iterable[Manifest], home: SourceLocation) -> None:
         for manifest in manifests:
             settle(manifest, home)
             self._given[manifest.kind].append(manifest)
 
-    def home_of_file(self, file: SourceFile) -> Home:
+    def home_of_file(self, file: SourceFile) -> SourceLocation:
         if self._only_home is not None:
             return self._only_home
         folder = os.getcwd() if file.path == STDIN else file.path.rpartition(os.sep)[0]
         key = file.path if file.defines_names else folder
         if key not in self._homes:
-            self._homes[key] = Home(folder, file=file.path if file.defines_names else None)
+            self._homes[key] = SourceLocation(folder, file=file.path if file.defines_names else None)
         return self._homes[key]
 
-    def home(self, manifest: Manifest) -> Home:
+    def home(self, manifest: Manifest) -> SourceLocation:
         """An object that a gate made up, such as a CronJob's Job, is at the top until the world adopts it."""
-        return home_of(manifest) or self.top
+        return source_location_of(manifest) or self.top
 
     def read(self, file: SourceFile) -> Read:
         read, home = file.read(), self.home_of_file(file)
@@ -88,7 +88,7 @@ class Index:
         return [
             manifest
             for manifest in (*self._given.get(kind, ()), *written)
-            if (manifest.role if kind in GROUP_OF else manifest.kind) == kind
+            if (manifest.known_kind if kind in GROUP_OF else manifest.kind) == kind
         ]
 
     def grouped_pods(self) -> list[Manifest]:
@@ -104,7 +104,7 @@ class Index:
             self._definitions[kind] = by_name
         return self._definitions[kind]
 
-    def shelf(self, kind: str, namespace: str | None) -> Shelf:
+    def shelf(self, kind: str, namespace: str | None) -> DefinitionsOfKind:
         """An object of a namespaced kind that names no namespace, such as a LimitRange, binds nothing."""
         if kind not in self._shelves:
             grouped: dict[str | None, list[list[Manifest]]] = defaultdict(list)
@@ -113,23 +113,29 @@ class Index:
                     if space is not None or kind not in NAMESPACED_KINDS:
                         grouped[space].append(same)
             self._shelves[kind] = {space: self._shelf(groups) for space, groups in grouped.items()}
-        return self._shelves[kind].get(namespace) or self._shelves[kind].get(None) or Shelf([], (), frozenset())
+        return (
+            self._shelves[kind].get(namespace)
+            or self._shelves[kind].get(None)
+            or DefinitionsOfKind([], (), frozenset())
+        )
 
-    def _shelf(self, groups: list[list[Manifest]]) -> Shelf:
+    def _shelf(self, groups: list[list[Manifest]]) -> DefinitionsOfKind:
         homes = tuple(dict.fromkeys(self.home(each) for same in groups for each in same))
-        return Shelf(groups, homes, frozenset(self.home(each) for same in groups if len(same) > 1 for each in same))
+        return DefinitionsOfKind(
+            groups, homes, frozenset(self.home(each) for same in groups if len(same) > 1 for each in same)
+        )
 
-    def nearness(self, home: Home, definition: Manifest) -> int:
+    def nearness(self, home: SourceLocation, definition: Manifest) -> int:
         return home.nearness(self.home(definition), self.flat)
 
-    def nearest(self, home: Home, candidates: Sequence[Manifest]) -> Sequence[Manifest]:
+    def nearest(self, home: SourceLocation, candidates: Sequence[Manifest]) -> Sequence[Manifest]:
         if len(candidates) < 2:
             return candidates
         ranks = [self.nearness(home, candidate) for candidate in candidates]
         best = max(ranks)
         return [candidate for candidate, rank in zip(candidates, ranks, strict=True) if rank == best]
 
-    def are_rivals(self, first: Home, second: Home) -> bool:
+    def are_rivals(self, first: SourceLocation, second: SourceLocation) -> bool:
         """Whether two places belong to different clusters or examples: some name means something else in each."""
         if first is second or first.outside or second.outside:
             return False
@@ -138,12 +144,12 @@ class Index:
         theirs = self._meanings(second)
         return any(mine.isdisjoint(other) for mine, other in zip(self._meanings(first), theirs, strict=True))
 
-    def have_own_queues(self, first: Home, second: Home) -> bool:
+    def have_own_queues(self, first: SourceLocation, second: SourceLocation) -> bool:
         """Whether each place is nearest to ClusterQueues that the other is not."""
         queues = [each for named in self.definitions("ClusterQueue").values() for each in named]
         return bool(queues) and set(self.nearest(first, queues)).isdisjoint(self.nearest(second, queues))
 
-    def are_separate_examples(self, first: Home, second: Home) -> bool:
+    def are_separate_examples(self, first: SourceLocation, second: SourceLocation) -> bool:
         """Whether each is in a folder with a README of its own, and neither folder holds the other.
 
         Two folders at the top, such as `policies/` and `jobs/`, or two builds, are parts of one whole even so.
@@ -160,7 +166,7 @@ class Index:
             self._examples[folder] = folder if is_example else self._example(folder[:-1])
         return self._examples[folder]
 
-    def _meanings(self, home: Home) -> list[frozenset[Manifest]]:
+    def _meanings(self, home: SourceLocation) -> list[frozenset[Manifest]]:
         if self._contested is None:
             self._contested = [
                 same

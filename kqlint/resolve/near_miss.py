@@ -22,7 +22,7 @@ def is_near_miss(name: str, defined: str) -> bool:
 
 
 def adds_one_word(name: str, defined: str) -> bool:
-    """As in `spot` and `spot-flavor`."""
+    """As in `ref` and `ref-flavor`."""
     shorter, longer = sorted((_words(name), _words(defined)), key=len)
     return len(longer) == len(shorter) + 1 and shorter in (longer[1:], longer[:-1])
 

@@ -22,7 +22,7 @@ from kqlint.resolve.cohorts import Cohorts
 from kqlint.resolve.evidence import Wanted
 from kqlint.resolve.index import Index, known_namespace, may_be_in
 from kqlint.resolve.settings import settings_of
-from kqlint.resolve.source_locations import Home, home_of
+from kqlint.resolve.source_locations import SourceLocation, source_location_of
 from kqlint.resolve.targets import Targets
 from kqlint.sources.options import Options
 from kqlint.sources.project import Project
@@ -39,7 +39,7 @@ _NO_NAMESPACE = Gap("an object names no namespace, so its namespace's labels are
 _NO_LABELS = Gap("a Namespace is not in view, so its labels are unknown", "add its manifest, or a snapshot")
 
 
-class World:
+class Resolver:
     def __init__(self, project: Project, options: Options, explain: bool = False) -> None:
         closed = options.closed_world
         self.settings: Settings = settings_of(project, closed_world=closed, explain=explain)
@@ -65,44 +65,44 @@ class World:
         self._subject_home = self.index.home(manifest)
         return self._choices.first_way(question, manifest, self)[0]
 
-    def target(self, asker: Manifest) -> Target:
-        if self.targets.is_the_same_everywhere and asker.role != "Configuration":
+    def target(self, referrer: Manifest) -> Target:
+        if self.targets.is_the_same_everywhere and referrer.known_kind != "Configuration":
             return self.targets.target
-        home = self._home(asker)
-        return self.targets.for_configuration(home) if asker.role == "Configuration" else self.targets.at(home)
+        home = self._home(referrer)
+        return self.targets.for_configuration(home) if referrer.known_kind == "Configuration" else self.targets.at(home)
 
-    def kueue(self, asker: Manifest) -> Installed:
-        home = self._home(asker)
+    def kueue(self, referrer: Manifest) -> Installed:
+        home = self._home(referrer)
         return self._choices.remember(home.memory, Installed, self._installed, home)
 
-    def find(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> Manifest | Absent | Gap:
-        home, namespace = self._home(asker), _namespace(kind, asker, namespace)
+    def find(self, kind: str, name: str, referrer: Manifest, namespace: str | None = None) -> Manifest | Absent | Gap:
+        home, namespace = self._home(referrer), _namespace(kind, referrer, namespace)
         # What a queue's missing name means depends on the queue's other names.
-        asking_queue = asker if asker.group == KUEUE_GROUP and asker.role not in WORKLOAD_KINDS else None
+        asking_queue = referrer if referrer.group == KUEUE_GROUP and referrer.known_kind not in WORKLOAD_KINDS else None
         key = (kind, name, namespace, asking_queue)
-        return self._choices.remember(home.memory, key, self._find, kind, name, namespace, home, asker)
+        return self._choices.remember(home.memory, key, self._find, kind, name, namespace, home, referrer)
 
-    def peek(self, kind: str, name: str, asker: Manifest, namespace: str | None = None) -> Manifest | None:
+    def peek(self, kind: str, name: str, referrer: Manifest, namespace: str | None = None) -> Manifest | None:
         named = self.index.definitions(kind).get(name)
         if not named:
             return None
-        home, namespace = self._home(asker), _namespace(kind, asker, namespace)
+        home, namespace = self._home(referrer), _namespace(kind, referrer, namespace)
         key = (kind, name, namespace)
         return self._choices.remember(home.memory, key, self._peek, kind, named, namespace, home)
 
-    def every(self, kind: str, asker: Manifest, namespace: str | None = None) -> Listing:
+    def every(self, kind: str, referrer: Manifest, namespace: str | None = None) -> Listing:
         if kind in self._of_undefined_kinds:
             return self._of_undefined_kinds[kind]
         if not self.index.definitions(kind):
             return self._of_undefined_kinds.setdefault(kind, self._listing(kind, ()))
-        home, namespace = self._home(asker), _namespace(kind, asker, namespace)
+        home, namespace = self._home(referrer), _namespace(kind, referrer, namespace)
         return self._choices.remember(home.memory, (kind, namespace), self._every, kind, namespace, home)
 
-    def complete(self, kind: str, asker: Manifest) -> bool:
+    def complete(self, kind: str, referrer: Manifest) -> bool:
         return self._absence.is_complete(kind)
 
-    def namespace_labels(self, asker: Manifest) -> dict[str, str] | Gap:
-        return self.shared(_namespace_labels, asker)
+    def namespace_labels(self, referrer: Manifest) -> dict[str, str] | Gap:
+        return self.shared(_namespace_labels, referrer)
 
     def cohort(self, member: Manifest) -> Listing:
         if self._cohorts is None:
@@ -125,17 +125,17 @@ class World:
         members = tuple(each for each in beside if not _refusals(validate(each, self.target(each))))
         return self._listing("Pod", members)
 
-    def has_workload(self, name: str, asker: Manifest) -> bool:
-        return any(may_be_in(each, asker.namespace) for each in self.index.definitions("Workload").get(name, ()))
+    def has_workload(self, name: str, referrer: Manifest) -> bool:
+        return any(may_be_in(each, referrer.namespace) for each in self.index.definitions("Workload").get(name, ()))
 
     def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
         # A workload is judged once, so what is known of it goes when it does.
-        memory = subject.derived if subject.role in WORKLOAD_KINDS else self._memory
+        memory = subject.derived if subject.known_kind in WORKLOAD_KINDS else self._memory
         return self._choices.remember(memory, (work, subject), work, subject, self)
 
-    def shared(self, work: Callable[[Manifest, View], T], asker: Manifest) -> T:
-        key = (work, asker.namespace, type(asker.namespace) is Placeholder)
-        return self._choices.remember(self._home(asker).memory, key, work, asker, self)
+    def shared(self, work: Callable[[Manifest, View], T], referrer: Manifest) -> T:
+        key = (work, referrer.namespace, type(referrer.namespace) is Placeholder)
+        return self._choices.remember(self._home(referrer).memory, key, work, referrer, self)
 
     def applied(self, manifest: Manifest) -> Notes:
         # The cluster has taken what is in its snapshot, whatever its policies say today.
@@ -150,16 +150,16 @@ class World:
         finally:
             self._applying.discard(manifest)
 
-    def _home(self, asker: Manifest) -> Home:
+    def _home(self, referrer: Manifest) -> SourceLocation:
         """An object that a gate made up, such as a CronJob's Job, sits where the object under test does."""
-        return home_of(asker) or self._subject_home
+        return source_location_of(referrer) or self._subject_home
 
-    def _choose(self, home: Home, candidates: Sequence[Manifest], anywhere: bool = False) -> Manifest | None:
+    def _choose(self, home: SourceLocation, candidates: Sequence[Manifest], anywhere: bool = False) -> Manifest | None:
         nearest = self.index.nearest(home, candidates)
         if anywhere and all(
             each.namespace not in (None, "default") and self._home(each) is not home for each in nearest
         ):
-            # A plain `kubectl apply` sends the asker to `default`, however near another namespace's definition is.
+            # A plain `kubectl apply` sends the referrer to `default`, however near another namespace's definition is.
             in_default = self.index.nearest(home, [each for each in candidates if each.namespace == "default"])
             nearest = [*nearest, *in_default]
         if len(nearest) < 2:
@@ -169,12 +169,12 @@ class World:
         fork = tuple(alternatives)
         return alternatives[fork[self._choices.pick(fork) if len(fork) > 1 else 0]]
 
-    def _accepted(self, home: Home, candidates: Sequence[Manifest]) -> Manifest | None:
+    def _accepted(self, home: SourceLocation, candidates: Sequence[Manifest]) -> Manifest | None:
         chosen = self._choose(home, candidates)
         return None if chosen is None or _refusals(self.applied(chosen)) else chosen
 
     def _find(
-        self, kind: str, name: str, namespace: str | None, home: Home, asker: Manifest
+        self, kind: str, name: str, namespace: str | None, home: SourceLocation, referrer: Manifest
     ) -> Manifest | Absent | Gap:
         named = [each for each in self.index.definitions(kind).get(name, ()) if may_be_in(each, namespace)]
         if type(name) is Placeholder:
@@ -182,11 +182,11 @@ class World:
             return self._accepted(home, [each for each in named if self._home(each) is home]) or PLACEHOLDER_GAP
         chosen = self._choose(home, named, anywhere=namespace is None and kind not in _CLUSTER_WIDE)
         if chosen is None:
-            return self._absence.explain(Wanted(kind, name, namespace, home), asker)
+            return self._absence.explain(Wanted(kind, name, namespace, home), referrer)
         refusals = _refusals(self.applied(chosen))
         return Absent(rejected=refusals) if refusals else chosen
 
-    def _peek(self, kind: str, named: list[Manifest], namespace: str | None, home: Home) -> Manifest | None:
+    def _peek(self, kind: str, named: list[Manifest], namespace: str | None, home: SourceLocation) -> Manifest | None:
         """Nothing asked for it by name, so it counts only where it is surely in the same cluster and namespace."""
         surely_here = [
             each
@@ -197,7 +197,7 @@ class World:
         ]
         return self._accepted(home, surely_here)
 
-    def _every(self, kind: str, namespace: str | None, home: Home) -> Listing:
+    def _every(self, kind: str, namespace: str | None, home: SourceLocation) -> Listing:
         shelf = self.index.shelf(kind, namespace)
         visible = tuple(each for each in shelf.homes if not self.index.are_rivals(home, each))
         if kind == "CustomResourceDefinition" and home.build:
@@ -210,7 +210,9 @@ class World:
         key = (kind, namespace, visible, home if shelf.contested else None)
         return self._choices.remember(self._memory, key, self._list, kind, shelf.groups, frozenset(visible), home)
 
-    def _list(self, kind: str, groups: list[list[Manifest]], visible: frozenset[Home], home: Home) -> Listing:
+    def _list(
+        self, kind: str, groups: list[list[Manifest]], visible: frozenset[SourceLocation], home: SourceLocation
+    ) -> Listing:
         seen = ([each for each in same if self._home(each) in visible] for same in groups)
         if kind in _LISTED_FOR_EVERY_POD:
             seen = (_worth_trying(kind, self.index.nearest(home, same)) for same in seen)
@@ -223,7 +225,7 @@ class World:
             self._listings[key] = Listing(items, self._absence.is_complete(kind))
         return self._listings[key]
 
-    def _installed(self, home: Home) -> Installed:
+    def _installed(self, home: SourceLocation) -> Installed:
         found = self.index.all_of("Configuration")
         chosen = self._accepted(home, [each for each in found if not self.index.are_rivals(home, self._home(each))])
         if chosen is None:
@@ -234,14 +236,14 @@ class World:
         return Installed(chosen, "the Configuration in view may not be this cluster's")
 
 
-def _namespace_labels(asker: Manifest, view: View) -> dict[str, str] | Gap:
-    name = known_namespace(asker)
+def _namespace_labels(referrer: Manifest, view: View) -> dict[str, str] | Gap:
+    name = known_namespace(referrer)
     if name is None:
         return _NO_NAMESPACE
-    found = view.peek("Namespace", name, asker)
+    found = view.peek("Namespace", name, referrer)
     if found is None:
         return {NAMESPACE_NAME: name} if view.settings.closed_world else _NO_LABELS
-    is_templated = found.holes or Placeholder in map(type, found.labels)
+    is_templated = found.unknown_paths or Placeholder in map(type, found.labels)
     return PLACEHOLDER_GAP if is_templated else {**found.labels, NAMESPACE_NAME: name}
 
 
@@ -253,8 +255,8 @@ def _worth_trying(kind: str, alternatives: Sequence[Manifest]) -> list[Manifest]
     return list(alternatives[-1:])
 
 
-def _namespace(kind: str, asker: Manifest, given: str | None) -> str | None:
-    namespace = given or asker.namespace
+def _namespace(kind: str, referrer: Manifest, given: str | None) -> str | None:
+    namespace = given or referrer.namespace
     return None if kind in _CLUSTER_WIDE or type(namespace) is Placeholder else namespace
 
 

@@ -13,7 +13,7 @@ SAME_FILE = 1_000_000
 FARTHEST = -1
 
 
-class Home:
+class SourceLocation:
     """A build, a file that defines names, or else a folder: workloads of one folder all see the same things.
 
     An `outside` home holds what the snapshot and the config say of the cluster, which the project's objects override.
@@ -30,7 +30,7 @@ class Home:
         self.outside = outside
         self.memory: dict[Any, Any] = {}
 
-    def nearness(self, definition: Home, flat: bool = False) -> int:
+    def nearness(self, definition: SourceLocation, flat: bool = False) -> int:
         """The higher, the nearer. In a `flat` project the user has said what belongs together, so folders do not."""
         if definition.outside:
             return FARTHEST
@@ -49,20 +49,20 @@ class Home:
             depth += 1
         return depth
 
-    def is_beside(self, other: Home) -> bool:
+    def is_beside(self, other: SourceLocation) -> bool:
         return self is other or (not other.outside and self.folder == other.folder)
 
-    def shares_inputs(self, other: Home) -> bool:
+    def shares_inputs(self, other: SourceLocation) -> bool:
         """Whether two builds are variants of one base."""
         return (
             self.build is not None and other.build is not None and not self.build.inputs.isdisjoint(other.build.inputs)
         )
 
 
-def settle(manifest: Manifest, home: Home) -> None:
-    manifest.derived[Home] = home
+def settle(manifest: Manifest, home: SourceLocation) -> None:
+    manifest.derived[SourceLocation] = home
 
 
-def home_of(manifest: Manifest) -> Home | None:
-    home: Home | None = manifest.derived.get(Home)
+def source_location_of(manifest: Manifest) -> SourceLocation | None:
+    home: SourceLocation | None = manifest.derived.get(SourceLocation)
     return home

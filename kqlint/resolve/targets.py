@@ -7,7 +7,7 @@ from kqlint.kube.target import DEFAULT_KUBERNETES, DEFAULT_KUEUE, Target, Versio
 from kqlint.kube.versions import kueue_pins, target_fault
 from kqlint.records import NamedTuple
 from kqlint.resolve.index import Index
-from kqlint.resolve.source_locations import Home
+from kqlint.resolve.source_locations import SourceLocation
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.options import Options
 from kqlint.sources.project import Project
@@ -51,7 +51,7 @@ class Targets:
             self.target = self.target._replace(kueue=self._only_version)
             self.kueue_source = f"pinned in {os.path.relpath(self._pins[0].file.path)}:{self._pins[0].line}"
 
-    def at(self, home: Home) -> Target:
+    def at(self, home: SourceLocation) -> Target:
         if self.is_the_same_everywhere:
             return self.target
         if Target not in home.memory:
@@ -59,7 +59,7 @@ class Targets:
         target: Target = home.memory[Target]
         return target
 
-    def for_configuration(self, home: Home) -> Target:
+    def for_configuration(self, home: SourceLocation) -> Target:
         """A Configuration is written for the Kueue that it is installed with, which need not be the newest."""
         target = self.at(home)
         if not self._is_guess or target.kueue_doubt or self._own(home):
@@ -71,12 +71,12 @@ class Targets:
         is_known = len(versions) == 1 and not target_fault(self._unpinned._replace(kueue=pins[0].version))
         return pins[0].version if is_known else None
 
-    def _own(self, home: Home) -> Target | None:
+    def _own(self, home: SourceLocation) -> Target | None:
         own_files = home.build.inputs if home.build else {home.file}
         version = self._agreed([pin for pin in self._pins if pin.file.path in own_files])
         return self._unpinned._replace(kueue=version) if version else None
 
-    def _from_elsewhere(self, home: Home) -> Target:
+    def _from_elsewhere(self, home: SourceLocation) -> Target:
         index = self._index
         places = [index.home_of_file(pin.file) for pin in self._pins] if self._only_version else []
         if all(index.are_rivals(home, place) or index.have_own_queues(home, place) for place in places):

@@ -29,10 +29,10 @@ def mark_bare_names(manifest: Manifest, written: str | None) -> Manifest:
     """
     rest = written and _VARIABLE.sub("", written)
     is_spared = rest is not None and not _JOINED.search(rest) and not _CAPITAL_VALUE.search(rest)
-    if manifest.role == "CustomResourceDefinition" or is_spared or not _mark(manifest.data):
+    if manifest.known_kind == "CustomResourceDefinition" or is_spared or not _mark(manifest.data):
         return manifest
     marked = Manifest(manifest.data, manifest.origin, manifest.namespace)
-    marked.holes = manifest.holes
+    marked.unknown_paths = manifest.unknown_paths
     return marked
 
 

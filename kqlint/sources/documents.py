@@ -57,7 +57,7 @@ def read_manifests(
                 notes.append(UNREAD_TEMPLATE)
             else:
                 if document.uncertain:
-                    manifest.holes = tuple(_within(prefix, document.uncertain))
+                    manifest.unknown_paths = tuple(_within(prefix, document.uncertain))
                 if document.duplicates:
                     notes += _duplicate_keys(manifest, document, prefix, text)
                 written = None if prefix else text[document.start : document.end]
@@ -98,7 +98,7 @@ def _untyped(manifest: Manifest) -> Iterator[Reason]:
 
 def _duplicate_keys(manifest: Manifest, document: Document, prefix: KeyPath, text: str) -> Iterator[Reason]:
     for path, span in document.duplicates:
-        if manifest.role and path[: len(prefix)] == prefix:
+        if manifest.known_kind and path[: len(prefix)] == prefix:
             yield file_reason(
                 "duplicate-key",
                 f"{manifest.title} has `{show_path(path[len(prefix) :])}` twice: kubectl keeps only the last one",

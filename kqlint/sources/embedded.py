@@ -27,7 +27,7 @@ _GENERATING_GROUPS = ("kyverno.io", "policy.open-cluster-management.io", "kro.ru
 
 def embedded_manifests(manifest: Manifest) -> list[Manifest]:
     """The Configuration or KubeSchedulerConfiguration that an object carries."""
-    if manifest.role == "ConfigMap":
+    if manifest.known_kind == "ConfigMap":
         return list(_in_tree(manifest.data.get("data"), manifest.origin, ("data",)))
     if (manifest.group, manifest.kind) in _HOLDS_VALUES:
         return list(_in_tree(manifest.spec, manifest.origin, ("spec",)))
@@ -67,8 +67,8 @@ def _in_string(text: str, outer: Origin, path: KeyPath) -> Iterator[Manifest]:
         if not isinstance(document.data, dict):
             continue
         manifest = Manifest(document.data, origin)
-        if manifest.role in _SETTINGS_KINDS:
-            manifest.holes = document.uncertain
+        if manifest.known_kind in _SETTINGS_KINDS:
+            manifest.unknown_paths = document.uncertain
             yield manifest
         elif not manifest.kind and _VALUES_KEY in text:
             yield from _in_tree(document.data, origin, ())

@@ -61,15 +61,15 @@ def _has_word(path: str) -> bool:
 def _is_partial(manifest: Manifest) -> bool:
     if "$patch" in manifest.data:
         return True
-    if manifest.role in WORKLOAD_KINDS - _WITHOUT_IMAGES and not manifest.holes:
+    if manifest.known_kind in WORKLOAD_KINDS - _WITHOUT_IMAGES and not manifest.unknown_paths:
         unselected = manifest.group == "apps" and "selector" not in manifest.spec
         return unselected or not any(isinstance(each, str) or dig(each, "image") for each in _containers(manifest.spec))
-    return manifest.role == "CustomResourceDefinition" and "names" not in manifest.spec
+    return manifest.known_kind == "CustomResourceDefinition" and "names" not in manifest.spec
 
 
 def _has_blanks(manifest: Manifest) -> bool:
     """As in a skeleton that a program fills in."""
-    return manifest.metadata.get("name", "") is None or (not manifest.role and None in manifest.spec.values())
+    return manifest.metadata.get("name", "") is None or (not manifest.known_kind and None in manifest.spec.values())
 
 
 def _containers(value: Any) -> Iterator[Any]:

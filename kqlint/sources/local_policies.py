@@ -26,7 +26,7 @@ def read_policies(given: Sequence[str]) -> tuple[Manifest, ...]:
             raise CannotRun(f"{entry} holds no ValidatingAdmissionPolicy")
         manifests |= found
     read = tuple(manifest for each in manifests.values() for manifest in each)
-    if not any(manifest.role == "ValidatingAdmissionPolicy" for manifest in read):
+    if not any(manifest.known_kind == "ValidatingAdmissionPolicy" for manifest in read):
         raise CannotRun(f"{listed(given)} holds no ValidatingAdmissionPolicy")
     return read
 

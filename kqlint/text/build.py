@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from kqlint.text.problems import MAX_ALIAS_VALUES, MAX_DEPTH, Fault, too_deep
+from kqlint.text.problems import MAX_ALIAS_VALUES, MAX_DEPTH, SyntaxFault, too_deep
 from kqlint.text.scalars import is_finite, key_text, resolve, through_json
 from kqlint.text.values import Fields, KeyPath, Placeholder
 
@@ -168,5 +168,5 @@ class Builder:
             raise _fault(event, cause, "use fewer aliases of aliases, or exclude the file")
 
 
-def _fault(event: Any, cause: str, help: str) -> Fault:
-    return Fault(cause, help, event.start_mark.index)
+def _fault(event: Any, cause: str, help: str) -> SyntaxFault:
+    return SyntaxFault(cause, help, event.start_mark.index)

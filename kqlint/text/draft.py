@@ -4,7 +4,7 @@ import re
 
 from kqlint.text.edits import CannotEdit
 from kqlint.text.masks import mask
-from kqlint.text.nodes import Entry, Node, column_of, compose, trail, walk
+from kqlint.text.nodes import Entry, YamlNode, column_of, compose, trail, walk
 from kqlint.text.values import KeyPath
 
 # A stretch of text, and what takes its place.
@@ -19,7 +19,7 @@ class Draft:
         self._unended = not text.endswith("\n")
         self._masked = masked
         self.text = text + self.newline if self._unended else text
-        self._parsed: tuple[str, Node] | None = None
+        self._parsed: tuple[str, YamlNode] | None = None
 
     def finished(self) -> str:
         return self.text.removesuffix(self.newline) if self._unended else self.text
@@ -29,14 +29,14 @@ class Draft:
             self.text = self.text[:start] + new + self.text[end:]
         self._parsed = None
 
-    def _parse(self) -> tuple[str, Node]:
+    def _parse(self) -> tuple[str, YamlNode]:
         if self._parsed is None:
             visible = mask(self.text, every_branch=True).source if self._masked else self.text
             self._parsed = visible, compose(visible)
         return self._parsed
 
     @property
-    def root(self) -> Node:
+    def root(self) -> YamlNode:
         return self._parse()[1]
 
     def entry(self, path: KeyPath) -> Entry:
@@ -83,7 +83,7 @@ class Draft:
                 return step
         return "  "
 
-    def content_start(self, node: Node) -> int:
+    def content_start(self, node: YamlNode) -> int:
         """Past a node's anchor and tag."""
         properties = re.compile(r"(?:[&!][^\s,\]}]*\s*)*").match(self.text, node.start, node.end)
         return properties.end() if properties else node.start

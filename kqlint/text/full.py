@@ -9,7 +9,7 @@ from kqlint.text.events import events
 from kqlint.text.logic import settle_logic
 from kqlint.text.masks import mask, unmasked
 from kqlint.text.placeholders import marked, may_hold_placeholder
-from kqlint.text.problems import Fault, Unreadable
+from kqlint.text.problems import SyntaxFault, Unreadable
 
 _CONTENT = r"(?m)(?:^|(?<=\r))[ \t]*(?!\.\.\.\s)(?=[^\s#])"
 
@@ -28,7 +28,7 @@ class FullReader:
         may_be_template = self._templated and may_hold_placeholder(source)
         try:
             document, ignored = self._build(place, source, marked if may_be_template else str)
-        except Fault as fault:
+        except SyntaxFault as fault:
             document, ignored = place, fault
         problem = unreadable(self._text, place, ignored) if ignored else None
         if problem and may_be_template and (as_template := self._read_masked(place, source)) is not None:
@@ -41,7 +41,7 @@ class FullReader:
             return None
         try:
             document, ignored = self._build(place, masked.source, unmasked)
-        except Fault as fault:
+        except SyntaxFault as fault:
             document, ignored = place, fault
         problem = unreadable(self._text, place, ignored) if ignored else None
         if problem:
@@ -54,7 +54,7 @@ class FullReader:
         document = document._replace(uncertain=tuple(uncertain), open_ended=open_ended, duplicates=duplicates)
         return _present(document._replace(masked=True), problem)
 
-    def _build(self, place: Document, source: str, mark: Callable[[str], str]) -> tuple[Document, Fault | None]:
+    def _build(self, place: Document, source: str, mark: Callable[[str], str]) -> tuple[Document, SyntaxFault | None]:
         """The document, and a fault if kubectl would ignore some text after it."""
         content = re.compile(_CONTENT)
         first = content.search(source)
@@ -75,9 +75,11 @@ class FullReader:
             return document, None
         if re.search(r"\r---", source):
             cause = "lines end with a carriage return alone, so kubectl sees no `---` and reads only the first document"
-            return document, Fault(cause, "save the file with LF or CRLF line ends", end + rest.end())
+            return document, SyntaxFault(cause, "save the file with LF or CRLF line ends", end + rest.end())
         help = "put `---` between documents, and start every line of a document at the same column or further in"
-        return document, Fault("kubectl ignores this, because the document ended above it", help, end + rest.end())
+        return document, SyntaxFault(
+            "kubectl ignores this, because the document ended above it", help, end + rest.end()
+        )
 
 
 def _present(document: Document, problem: Unreadable | None) -> list[Document | Unreadable]:
@@ -85,7 +87,7 @@ def _present(document: Document, problem: Unreadable | None) -> list[Document | 
     return [*found, problem] if problem else found
 
 
-def unreadable(text: str, place: Document, fault: Fault) -> Unreadable:
+def unreadable(text: str, place: Document, fault: SyntaxFault) -> Unreadable:
     offset = max(place.start, min(place.start + fault.offset, place.end - 1))
     span = span_between(text, offset, offset, place.start, place.start_line)
     problem = Unreadable(fault.cause, fault.help, span.line, span.column)

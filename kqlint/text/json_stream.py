@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from kqlint.text.document import Document
 from kqlint.text.placeholders import marked
-from kqlint.text.problems import MAX_DEPTH, Fault, too_deep
+from kqlint.text.problems import MAX_DEPTH, SyntaxFault, too_deep
 from kqlint.text.scalars import is_finite, through_json
 from kqlint.text.values import Fields
 
@@ -15,7 +15,7 @@ class DuplicateKey(Exception):
     """Only the full parser can say where."""
 
 
-def read_json(text: str, templated: bool) -> tuple[list[Document], Fault | None]:
+def read_json(text: str, templated: bool) -> tuple[list[Document], SyntaxFault | None]:
     """The objects up to the first fault. One with a key written twice has no data, and is left to the full parser."""
     careful = json.JSONDecoder(object_pairs_hook=_object, parse_float=_decimal, parse_constant=_refuse)
     needs_care = "\\ud" in text.lower() or (templated and re.search(r"[$<]|__|\{[{%]|%\{", text))
@@ -78,8 +78,8 @@ def _cleaned(value: Any, templated: bool) -> Any:
     return marked(text) if templated else text
 
 
-def _describe(text: str, offset: int) -> Fault:
+def _describe(text: str, offset: int) -> SyntaxFault:
     if not text[offset:].strip():
-        return Fault("the JSON ends before its last bracket is closed", "add what is missing at the end", offset)
+        return SyntaxFault("the JSON ends before its last bracket is closed", "add what is missing at the end", offset)
     help = "look for a missing comma, quote or bracket here or just above"
-    return Fault("this is not valid JSON", help, offset)
+    return SyntaxFault("this is not valid JSON", help, offset)

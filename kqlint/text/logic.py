@@ -6,7 +6,7 @@ from textwrap import dedent
 from typing import Any
 
 from kqlint.text.masks import Logic, Masked
-from kqlint.text.nodes import Entry, Node, column_of, compose, walk
+from kqlint.text.nodes import Entry, YamlNode, column_of, compose, walk
 from kqlint.text.values import KeyPath, Placeholder, dig
 
 
@@ -57,7 +57,7 @@ def _writes_scalar(source: str, logic: Logic, entry: Entry, holds_no_entry: bool
     return column is None or column >= column_of(source, entry.start) + (not value.is_empty)
 
 
-def _written(source: str, logic: Logic, value: Node) -> str:
+def _written(source: str, logic: Logic, value: YamlNode) -> str:
     if value.style in ("|", ">"):
         return dedent(source[value.start : max(value.end, logic.end)].partition("\n")[2]).replace("\r", "") + "\n"
     return source[logic.start : logic.end].strip() if value.is_empty else source[value.start : value.end]
@@ -69,7 +69,7 @@ def _put(data: Any, path: KeyPath, value: Placeholder) -> None:
         parent[path[-1]] = value  # type: ignore[index]
 
 
-def _open_to_insert(source: str, logic: Logic, root: Node, above: list[Entry]) -> list[KeyPath]:
+def _open_to_insert(source: str, logic: Logic, root: YamlNode, above: list[Entry]) -> list[KeyPath]:
     """Of the collections that are still open at an insert, those whose entries are at its column."""
     steps = tuple(entry.step for entry in above)
     nodes = [root, *(entry.value for entry in above)]

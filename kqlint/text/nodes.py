@@ -9,7 +9,7 @@ from typing import Any, Literal
 from kqlint.records import NamedTuple
 from kqlint.text.events import events
 from kqlint.text.masks import unmasked
-from kqlint.text.problems import MAX_DEPTH, Fault, too_deep
+from kqlint.text.problems import MAX_DEPTH, SyntaxFault, too_deep
 from kqlint.text.scalars import key_text, resolve
 from kqlint.text.values import KeyPath
 
@@ -24,7 +24,7 @@ _KINDS: dict[str, Kind] = {
 _JSON_ONLY = r"(?<=\\u)[dD](?=[89a-fA-F])|[\x7f-\x9f\u2028\u2029\ufffe\uffff]"
 
 
-class Node:
+class YamlNode:
     """`start` takes in any anchor and tag. `style` is a scalar's quote or block indicator, or `flow`, or empty."""
 
     __slots__ = ("anchor", "end", "entries", "kind", "start", "style", "target", "text")
@@ -51,11 +51,11 @@ class Node:
 class Entry(NamedTuple):
     """A key with its value, or a list's item. `start` is that of the key, or of an item's dash if it has one."""
 
-    parent: Node
+    parent: YamlNode
     step: str | int
     start: int
-    key: Node | None
-    value: Node
+    key: YamlNode | None
+    value: YamlNode
 
     @property
     def end(self) -> int:
@@ -66,24 +66,24 @@ class Entry(NamedTuple):
         return self.step == "<<" and self.key is not None and not self.key.style
 
 
-def compose(source: str) -> Node:
+def compose(source: str) -> YamlNode:
     """The tree of the first document, which must exist. Raises Fault."""
     try:
         return _compose_document(source)
-    except Fault:
+    except SyntaxFault:
         if not re.match(r'\s*\{\s*"', source):
             raise
     return _compose_document(re.sub(_JSON_ONLY, "0", source).replace("\t", " "))
 
 
-def _compose_document(source: str) -> Node:
+def _compose_document(source: str) -> YamlNode:
     stream = events(source)
     next(stream), next(stream)
     return _compose(source, stream, next(stream), {}, 0)
 
 
-def _compose(source: str, stream: Iterator[Any], event: Any, anchors: dict[str, Node], depth: int) -> Node:
-    node = Node(_KINDS[type(event).__name__], event)
+def _compose(source: str, stream: Iterator[Any], event: Any, anchors: dict[str, YamlNode], depth: int) -> YamlNode:
+    node = YamlNode(_KINDS[type(event).__name__], event)
     if node.kind == "alias":
         node.target = anchors.get(event.anchor, node)
         return node
@@ -98,7 +98,7 @@ def _compose(source: str, stream: Iterator[Any], event: Any, anchors: dict[str, 
     return node
 
 
-def _fill(node: Node, source: str, stream: Iterator[Any], anchors: dict[str, Node], depth: int) -> None:
+def _fill(node: YamlNode, source: str, stream: Iterator[Any], anchors: dict[str, YamlNode], depth: int) -> None:
     reached = node.start
     for event in stream:
         if type(event).__name__ not in _KINDS:
@@ -120,12 +120,12 @@ def _dash_between(source: str, start: int, end: int) -> int:
     return next((start + found.start() for found in marks if found[0] == "-"), end)
 
 
-def _key_name(key: Node) -> str:
+def _key_name(key: YamlNode) -> str:
     value = key.text if key.style else resolve(key.text)
     return key_text(value) if isinstance(value, int | float) else unmasked(key.text)
 
 
-def find_entry(node: Node, step: str | int) -> Entry | None:
+def find_entry(node: YamlNode, step: str | int) -> Entry | None:
     """The entry that gives a key or index its value, which may be written in a mapping that is merged in."""
     node = node.target
     if node.kind == "list":
@@ -142,12 +142,12 @@ def find_entry(node: Node, step: str | int) -> Entry | None:
     return None
 
 
-def merged_mappings(merge: Entry) -> list[Node]:
+def merged_mappings(merge: Entry) -> list[YamlNode]:
     value = merge.value.target
     return [item.value.target for item in value.entries] if value.kind == "list" else [value]
 
 
-def trail(root: Node, path: KeyPath) -> list[Entry]:
+def trail(root: YamlNode, path: KeyPath) -> list[Entry]:
     """The entries along a path, as far as it is written."""
     entries: list[Entry] = []
     for step in path:
@@ -158,7 +158,7 @@ def trail(root: Node, path: KeyPath) -> list[Entry]:
     return entries
 
 
-def walk(node: Node, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Entry]]:
+def walk(node: YamlNode, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Entry]]:
     """Every entry in the order written, without following aliases."""
     for entry in node.entries:
         yield (*path, entry.step), entry

@@ -27,7 +27,7 @@ class Unreadable(Exception):
         return self.cause
 
 
-class Fault(Exception):
+class SyntaxFault(Exception):
     """What a parser found wrong, at an offset into the one document that it was given."""
 
     def __init__(self, cause: str, help: str, offset: int = 0) -> None:
@@ -37,8 +37,10 @@ class Fault(Exception):
         self.offset = offset
 
 
-def too_deep(offset: int = 0) -> Fault:
-    return Fault(f"values are nested more than {MAX_DEPTH} deep", "flatten the document, or exclude the file", offset)
+def too_deep(offset: int = 0) -> SyntaxFault:
+    return SyntaxFault(
+        f"values are nested more than {MAX_DEPTH} deep", "flatten the document, or exclude the file", offset
+    )
 
 
 def too_large() -> Unreadable:

@@ -9,7 +9,7 @@ from kqlint.text.document import Document
 from kqlint.text.placeholders import marked
 from kqlint.text.plain import read_plain
 from kqlint.text.plain_lines import NotPlain
-from kqlint.text.problems import Fault, Unreadable
+from kqlint.text.problems import SyntaxFault, Unreadable
 
 if TYPE_CHECKING:
     from kqlint.text.full import FullReader
@@ -114,7 +114,7 @@ def _read_json(text: str, templated: bool, every_branch: bool) -> list[Document 
     return found + rest
 
 
-def _json_problem(text: str, fault: Fault) -> Unreadable:
+def _json_problem(text: str, fault: SyntaxFault) -> Unreadable:
     from kqlint.text.full import unreadable
 
     return unreadable(text, Document(None, 1, 0, len(text)), fault)

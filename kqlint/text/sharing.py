@@ -6,7 +6,7 @@ from kqlint.text import splice_block, splice_flow
 from kqlint.text.draft import Draft
 from kqlint.text.emit import flow_text
 from kqlint.text.masks import unmasked
-from kqlint.text.nodes import Entry, Node, find_entry, merged_mappings, trail, walk
+from kqlint.text.nodes import Entry, YamlNode, find_entry, merged_mappings, trail, walk
 from kqlint.text.scalars import resolve
 from kqlint.text.values import KeyPath
 
@@ -28,31 +28,31 @@ def unshare(draft: Draft, path: KeyPath, *, with_value: bool) -> None:
         _expand_aliases(draft, _with_descendants(node))
 
 
-def _node_at(draft: Draft, path: KeyPath) -> Node | None:
+def _node_at(draft: Draft, path: KeyPath) -> YamlNode | None:
     entries = trail(draft.root, path)
     return None if len(entries) < len(path) else entries[-1].value if path else draft.root
 
 
-def _merges_in(node: Node, step: str | int) -> bool:
+def _merges_in(node: YamlNode, step: str | int) -> bool:
     return any(find_entry(merged, step) for entry in _merges(node) for merged in merged_mappings(entry))
 
 
-def _merges(node: Node) -> list[Entry]:
+def _merges(node: YamlNode) -> list[Entry]:
     return [entry for entry in node.entries if entry.is_merge]
 
 
-def _with_descendants(node: Node) -> set[Node]:
+def _with_descendants(node: YamlNode) -> set[YamlNode]:
     return {node, *(entry.value for _, entry in walk(node))}
 
 
-def _expand_aliases(draft: Draft, anchored: set[Node]) -> None:
+def _expand_aliases(draft: Draft, anchored: set[YamlNode]) -> None:
     values = (entry.value for _, entry in walk(draft.root))
     aliases = [node for node in values if node.kind == "alias" and node.target in anchored and node not in anchored]
     if aliases:
         draft.patch(*((alias.start, alias.end, _written_out(alias)) for alias in aliases))
 
 
-def _expand_merges(draft: Draft, path: KeyPath, mapping: Node) -> None:
+def _expand_merges(draft: Draft, path: KeyPath, mapping: YamlNode) -> None:
     own = {entry.step for entry in mapping.entries}
     merged = {key: value for key, value in _value_of(mapping).items() if key not in own}
     style = splice_flow if mapping.style else splice_block
@@ -63,11 +63,11 @@ def _expand_merges(draft: Draft, path: KeyPath, mapping: Node) -> None:
         style.drop(draft, merges[0])
 
 
-def _written_out(alias: Node) -> str:
+def _written_out(alias: YamlNode) -> str:
     return flow_text(_value_of(alias))
 
 
-def _value_of(node: Node) -> Any:
+def _value_of(node: YamlNode) -> Any:
     node = node.target
     if node.kind == "list":
         return [_value_of(entry.value) for entry in node.entries]

@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 from kqlint.text.document import Document, span_between
 from kqlint.text.items import item_bounds
 from kqlint.text.masks import mask
-from kqlint.text.nodes import Entry, Node, compose, find_entry, trail
-from kqlint.text.problems import Fault
+from kqlint.text.nodes import Entry, YamlNode, compose, find_entry, trail
+from kqlint.text.problems import SyntaxFault
 from kqlint.text.values import KeyPath, Span, dig
 
 _LARGE = 50_000
@@ -22,7 +22,7 @@ def locate(text: str, document: Document, path: KeyPath, every_branch: bool = Fa
         return span
     try:
         root = _tree(text, document.start, document.end, document.masked, every_branch)
-    except Fault:
+    except SyntaxFault:
         return Span(document.line, 1, document.line, 2)
     return _span(text, root, path, document.start, document.start_line)
 
@@ -39,7 +39,7 @@ def _locate_in_item(text: str, document: Document, path: KeyPath) -> Span | None
         return None
     try:
         return _span(text, _tree(text, start, end, False), (0, *path[2:]), start, document.start_line + lines_before)
-    except Fault:
+    except SyntaxFault:
         return None
 
 
@@ -52,12 +52,12 @@ def _item_places(text: str, start: int, end: int, count: int) -> list[tuple[int,
 
 
 @lru_cache(maxsize=64)
-def _tree(text: str, start: int, end: int, masked: bool, every_branch: bool = False) -> Node:
+def _tree(text: str, start: int, end: int, masked: bool, every_branch: bool = False) -> YamlNode:
     source = text[start:end]
     return compose(mask(source, every_branch).source if masked else source)
 
 
-def _span(text: str, root: Node, path: KeyPath, offset: int, line: int) -> Span:
+def _span(text: str, root: YamlNode, path: KeyPath, offset: int, line: int) -> Span:
     entries = trail(root, path)
     entry = entries[-1] if entries else None
     if entry is None or entry.key is None:

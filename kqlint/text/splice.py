@@ -7,8 +7,8 @@ from kqlint.text import splice_block, splice_flow
 from kqlint.text.draft import Draft
 from kqlint.text.edits import CannotEdit, Edit, edit_data, emptied_by_drop
 from kqlint.text.emit import block_lines, flow_text, scalar_text
-from kqlint.text.nodes import Entry, Node, trail
-from kqlint.text.problems import Fault
+from kqlint.text.nodes import Entry, YamlNode, trail
+from kqlint.text.problems import SyntaxFault
 from kqlint.text.sharing import unshare
 from kqlint.text.values import KeyPath, copied, dig
 
@@ -21,7 +21,7 @@ def splice(text: str, data: Any, edits: Sequence[Edit], masked: bool) -> str:
         for edit in edits:
             _splice(draft, data, edit)
             edit_data(data, edit)
-    except Fault as fault:
+    except SyntaxFault as fault:
         raise CannotEdit from fault
     return draft.finished()
 
@@ -82,7 +82,7 @@ def _replace_value(draft: Draft, entry: Entry, value: Any) -> None:
     draft.patch((colon, end, head.removeprefix("key:")))
 
 
-def _replace_scalar(draft: Draft, node: Node | None, value: Any) -> None:
+def _replace_scalar(draft: Draft, node: YamlNode | None, value: Any) -> None:
     if node is None:
         raise CannotEdit
     start = draft.content_start(node)

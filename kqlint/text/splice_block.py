@@ -4,10 +4,10 @@ from typing import Any
 
 from kqlint.text.draft import Draft
 from kqlint.text.emit import block_lines, scalar_text
-from kqlint.text.nodes import Entry, Node, walk
+from kqlint.text.nodes import Entry, YamlNode, walk
 
 
-def add(draft: Draft, mapping: Node, key: str, value: Any) -> None:
+def add(draft: Draft, mapping: YamlNode, key: str, value: Any) -> None:
     last = mapping.entries[-1]
     insert_lines(draft, last.end, draft.margin(last.start), block_lines(key, value, draft.indent_step()))
 

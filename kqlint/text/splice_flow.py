@@ -6,19 +6,19 @@ from typing import Any
 
 from kqlint.text.draft import Draft, Patch
 from kqlint.text.emit import flow_text, scalar_text
-from kqlint.text.nodes import Entry, Node, walk
+from kqlint.text.nodes import Entry, YamlNode, walk
 
 _COMMA = r"(?:\s|(?<=\s)#[^\n]*\n)*,"
 
 
-def quote_of(draft: Draft, node: Node) -> str:
+def quote_of(draft: Draft, node: YamlNode) -> str:
     """Double quotes where the keys have them, so that JSON stays JSON."""
     entries = node.entries if node.kind == "mapping" and node.entries else (entry for _, entry in walk(draft.root))
     key = next((entry.key for entry in entries if entry.key), None)
     return '"' if key and key.style == '"' else ""
 
 
-def add(draft: Draft, mapping: Node, key: str, value: Any) -> None:
+def add(draft: Draft, mapping: YamlNode, key: str, value: Any) -> None:
     quote = quote_of(draft, mapping)
     written = flow_text({key: value}, quote)[1:-1]
     if not mapping.entries:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import REQUIRED_NODE_TERMS
 from kqlint.kube.reasons import Fix, Reason
 from kqlint.kube.schema.walk import Trail, flat
@@ -39,71 +39,71 @@ _TELLTALES = frozenset(("serviceAccount", "volumes", "affinity", "topologySpread
 
 def deprecated_pod_fields(manifest: Manifest, spec: Fields, trail: Trail, target: Target) -> list[Reason]:
     """`trail` leads to `spec`, a pod spec that has been through the schema walk."""
-    spot = manifest.at(*flat(trail))
-    annotations = manifest.at(*spot.path[:-1], "metadata", "annotations")
+    ref = manifest.at(*flat(trail))
+    annotations = manifest.at(*ref.path[:-1], "metadata", "annotations")
     reasons = [*_annotations(annotations, target)] if annotations.value else []
     if not _NODE_LABELS.keys().isdisjoint(spec.get("nodeSelector", ())):
-        reasons += deprecated_node_labels(spot.at("nodeSelector"))
+        reasons += deprecated_node_labels(ref.at("nodeSelector"))
     if not _TELLTALES.isdisjoint(spec):
-        reasons += _spec_fields(spec, spot, target)
+        reasons += _spec_fields(spec, ref, target)
     return reasons
 
 
-def deprecated_node_labels(labels: Spot) -> Iterator[Reason]:
+def deprecated_node_labels(labels: FieldRef) -> Iterator[Reason]:
     for key in labels.value or ():
         yield from _node_label(key, labels.at(key))
 
 
-def _spec_fields(spec: Fields, spot: Spot, target: Target) -> Iterator[Reason]:
+def _spec_fields(spec: Fields, ref: FieldRef, target: Target) -> Iterator[Reason]:
     if spec.get("serviceAccount") and "serviceAccountName" not in spec:
-        at = spot.at("serviceAccount")
-        renaming = Fix("move", at.path, (*spot.path, "serviceAccountName"))
+        at = ref.at("serviceAccount")
+        renaming = Fix("move", at.path, (*ref.path, "serviceAccountName"))
         yield _deprecated(at, "the field serviceAccount", "use serviceAccountName")._replace(fixes=(renaming,))
     for index, volume in enumerate(spec.get("volumes", ())):
         for source in volume:
             if source in _VOLUME_TYPES:
-                yield _volume_type(source, spot.at("volumes", index, source), target)
-    for key in _label_keys(spec, spot) if "affinity" in spec or "topologySpreadConstraints" in spec else ():
+                yield _volume_type(source, ref.at("volumes", index, source), target)
+    for key in _label_keys(spec, ref) if "affinity" in spec or "topologySpreadConstraints" in spec else ():
         yield from _node_label(key.value, key)
 
 
-def _label_keys(spec: Fields, spot: Spot) -> Iterator[Spot]:
+def _label_keys(spec: Fields, ref: FieldRef) -> Iterator[FieldRef]:
     """Where affinities and spread constraints name a node label."""
     for index in range(len(spec.get("topologySpreadConstraints", ()))):
-        yield spot.at("topologySpreadConstraints", index, "topologyKey")
+        yield ref.at("topologySpreadConstraints", index, "topologyKey")
     if "affinity" not in spec:
         return
     preferred = ("affinity", "nodeAffinity", _PREFERRED)
     for path, within in ((REQUIRED_NODE_TERMS, ()), (preferred, ("preference",))):
         for index, term in enumerate(dig(spec, *path) or ()):
             for place in range(len(dig(term, *within, "matchExpressions") or ())):
-                yield spot.at(*path, index, *within, "matchExpressions", place, "key")
+                yield ref.at(*path, index, *within, "matchExpressions", place, "key")
     for side in ("podAffinity", "podAntiAffinity"):
         for when, terms in spec["affinity"].get(side, {}).items():
             within = ("podAffinityTerm",) if when == _PREFERRED else ()
-            yield from (spot.at("affinity", side, when, index, *within, "topologyKey") for index in range(len(terms)))
+            yield from (ref.at("affinity", side, when, index, *within, "topologyKey") for index in range(len(terms)))
 
 
-def _node_label(key: str, at: Spot) -> Iterator[Reason]:
+def _node_label(key: str, at: FieldRef) -> Iterator[Reason]:
     if key in _NODE_LABELS:
         yield _deprecated(at, f"the node label {key}", f"use {_NODE_LABELS[key]}")
 
 
-def _volume_type(source: str, at: Spot, target: Target) -> Reason:
+def _volume_type(source: str, at: FieldRef, target: Target) -> Reason:
     ended = _VOLUME_TYPES[source]
     more = f" and does not work from Kubernetes {show_version(ended)}" if ended and ended <= target.kubernetes else ""
     help = "clone into an emptyDir from an init container" if source == "gitRepo" else "use a claim on a CSI driver"
     return _deprecated(at, f"the volume type {source}", help, more)
 
 
-def _annotations(spot: Spot, target: Target) -> Iterator[Reason]:
-    for key in spot.value:
+def _annotations(ref: FieldRef, target: Target) -> Iterator[Reason]:
+    for key in ref.value:
         for prefix, since, field in _ANNOTATIONS:
             if since <= target.kubernetes and key.startswith(prefix):
-                yield _deprecated(spot.at(key), f"the annotation {key}", f"use securityContext.{field}")
+                yield _deprecated(ref.at(key), f"the annotation {key}", f"use securityContext.{field}")
 
 
-def _deprecated(at: Spot, what: str, help: str, more: str = "") -> Reason:
+def _deprecated(at: FieldRef, what: str, help: str, more: str = "") -> Reason:
     return Reason(
         "deprecated-field", f"{at.manifest.title} uses {what}, which is deprecated{more}", at, help
     ).as_remark()

@@ -50,7 +50,7 @@ class _Finding(NamedTuple):
 
 def api_notes(manifest: Manifest, target: Target) -> Notes:
     if type(manifest.api_version) is Placeholder or type(manifest.kind) is Placeholder:
-        return (PLACEHOLDER_GAP,) if manifest.role else ()
+        return (PLACEHOLDER_GAP,) if manifest.known_kind else ()
     found = _standing(manifest.api_version, manifest.kind, target)
     if found is None:
         return ()

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from kqlint.cluster.dra.allocator import Aborted, InUse, Picks, Search, Unknowable
-from kqlint.cluster.dra.inventory import Device, Inventory, reaches
+from kqlint.cluster.dra.inventory import Device, DeviceInventory, reaches
 from kqlint.cluster.dra.requests import Claim
 from kqlint.kube.manifest import Manifest
 from kqlint.model.nodes import Pool
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 MOST_PODS_PER_CLAIM = 256
 
 
-class Ledger:
-    def __init__(self, devices: Inventory) -> None:
+class Allocations:
+    def __init__(self, devices: DeviceInventory) -> None:
         self._in_use = InUse(devices.counters)
         self._granted: dict[Manifest, tuple[str, list[Device]]] = {}
         self._users: Counter[Manifest] = Counter()

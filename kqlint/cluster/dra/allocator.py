@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from kqlint.cluster.dra.capacity import capacities, consumption
-from kqlint.cluster.dra.inventory import CounterKey, Device, Failure, Reach
+from kqlint.cluster.dra.inventory import CounterKey, Device, Failure, NodeDevices
 from kqlint.cluster.dra.requests import MOST_DEVICES_PER_CLAIM, Choice, Claim, Constraint
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import Amounts
 from kqlint.kube.taints import untolerated
@@ -29,7 +29,7 @@ class Pick(NamedTuple):
 class Aborted(Exception):
     """The scheduler gives up on the pod, whatever other nodes have: a selector fails, or `All` cannot be met."""
 
-    def __init__(self, cause: Failure | Constraint | Spot | Choice) -> None:
+    def __init__(self, cause: Failure | Constraint | FieldRef | Choice) -> None:
         super().__init__()
         self.cause = cause
 
@@ -60,7 +60,7 @@ class InUse:
 Picks = tuple[Pick, ...]
 
 
-def blocking_taints(choice: Choice, device: Device) -> list[Spot]:
+def blocking_taints(choice: Choice, device: Device) -> list[FieldRef]:
     return [taint for taint in device.taints if untolerated([taint.value], choice.tolerations)]
 
 
@@ -68,7 +68,7 @@ class Search:
     """Depth first, as the scheduler does it: an earlier request gives way where a later one needs its device."""
 
     def __init__(
-        self, claims: Sequence[Claim], classes: Mapping[str, tuple[Spot, ...]], reach: Reach, in_use: InUse
+        self, claims: Sequence[Claim], classes: Mapping[str, tuple[FieldRef, ...]], reach: NodeDevices, in_use: InUse
     ) -> None:
         self._claims, self._classes, self._reach, self._in_use = claims, classes, reach, in_use
         self._requests = [(position, request) for position, claim in enumerate(claims) for request in claim.requests]

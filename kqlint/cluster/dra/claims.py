@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from kqlint.cluster.apiserver.plugins.device_quota import Allowance, allowance
-from kqlint.cluster.dra.allocations import Ledger
+from kqlint.cluster.dra.allocations import Allocations
 from kqlint.cluster.dra.extended import backing_classes
-from kqlint.cluster.dra.inventory import Inventory, Reach, inventory
+from kqlint.cluster.dra.inventory import DeviceInventory, NodeDevices, inventory
 from kqlint.cluster.dra.requests import Choice, Claim, find_claim, find_class, references, said_of_claim, selectors_of
 from kqlint.cluster.view import View
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import Gap, Note, Notes, Reason
@@ -39,9 +39,9 @@ class PodClaims:
     `gaps` gathers what turned out to be unknown. A pod whose devices are unknown is taken to get them.
     """
 
-    def __init__(self, claims: Sequence[Claim], backed: Mapping[str, Choice], devices: Inventory) -> None:
+    def __init__(self, claims: Sequence[Claim], backed: Mapping[str, Choice], devices: DeviceInventory) -> None:
         self.claims, self.backed, self.devices = claims, backed, devices
-        self.classes: dict[str, tuple[Spot, ...]] = {}
+        self.classes: dict[str, tuple[FieldRef, ...]] = {}
         self.allowance: Allowance | None = None
         self.hosts: list[Host] = []
         self.gaps: dict[Gap, None] = {}
@@ -54,7 +54,7 @@ class PodClaims:
         requests = tuple((choice,) for resource, choice in self.backed.items() if not pool.offers(resource))
         return [*self.claims, Claim(requests)] if requests else list(self.claims)
 
-    def reach(self, pool: Pool, member: int) -> Reach | None:
+    def reach(self, pool: Pool, member: int) -> NodeDevices | None:
         """None, with a gap, where the node's devices are unknown."""
         gap = self.devices.gap or (None if member < len(pool.node_names) else _UNNAMED_NODES)
         if gap:
@@ -62,8 +62,8 @@ class PodClaims:
             return None
         return self.devices.reach(pool.node_name(member), pool.node_labels(member))
 
-    def new_ledger(self) -> Ledger:
-        return Ledger(self.devices)
+    def new_ledger(self) -> Allocations:
+        return Allocations(self.devices)
 
     def describe(self) -> Iterator[str]:
         for claim in self.claims:

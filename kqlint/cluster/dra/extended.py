@@ -43,7 +43,11 @@ def _by_resource(classes: Listing) -> dict[str, Manifest]:
 def as_charged(pod: Pod, charge: Amounts, config: KueueConfig, view: View) -> tuple[Amounts, Notes]:
     """Kueue charges such a resource under its class's mapped name, whatever is excluded or transformed."""
     backed = backing_classes(pod, view)
-    if not backed or not config.gate("KueueDRAIntegration") or not config.gate("KueueDRAIntegrationExtendedResource"):
+    if (
+        not backed
+        or not config.feature_enabled("KueueDRAIntegration")
+        or not config.feature_enabled("KueueDRAIntegrationExtendedResource")
+    ):
         return charge, ()
     from kqlint.cluster.kueue.admission.device_count import sources_of
 

@@ -7,7 +7,7 @@ from kqlint.cluster.dra.allocations import MOST_PODS_PER_CLAIM
 from kqlint.cluster.dra.allocator import Aborted, InUse, Search, Unknowable, blocking_taints
 from kqlint.cluster.dra.capacity import consumption
 from kqlint.cluster.dra.claims import Host, PodClaims
-from kqlint.cluster.dra.inventory import Device, Failure, Reach
+from kqlint.cluster.dra.inventory import Device, Failure, NodeDevices
 from kqlint.cluster.dra.requests import (
     MOST_DEVICES_PER_CLAIM,
     SELECTOR_HELP,
@@ -17,7 +17,7 @@ from kqlint.cluster.dra.requests import (
     said_of_claim,
 )
 from kqlint.cluster.verdict import Batch
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Reason
 from kqlint.kube.taints import show_taint
 from kqlint.records import NamedTuple
@@ -26,7 +26,7 @@ from kqlint.text.words import listed, plural
 
 class _Site(NamedTuple):
     host: Host
-    reach: Reach
+    reach: NodeDevices
 
 
 def device_fault(pod: PodClaims, batch: Batch, running: int, opening: str) -> Reason:
@@ -52,7 +52,7 @@ def selector_failure(failure: Failure, opening: str) -> Reason:
     )
 
 
-def _over_quota(allowed: Allowance, size_at: Spot, opening: str) -> Reason:
+def _over_quota(allowed: Allowance, size_at: FieldRef, opening: str) -> Reason:
     quota = allowed.at.manifest.title
     message = f"{opening}: each pod's claims take {allowed.each} of {allowed.key}, and {quota} allows {allowed.hard}"
     related = (allowed.at.at(label=f"at most {allowed.hard}"),)
@@ -84,7 +84,7 @@ def _constraint_fault(constraint: Constraint, start: str) -> Reason:
     return Reason("device-constraint-unmet", message, constraint.at, help)
 
 
-def _too_many_pods(pod: PodClaims, running: int, size_at: Spot, opening: str) -> Reason:
+def _too_many_pods(pod: PodClaims, running: int, size_at: FieldRef, opening: str) -> Reason:
     choices = [choice for claim in pod.claims for choice in claim.choices] or pod.backed.values()
     related = tuple(_size_spot(choice).at(label=choice.wish) for choice in choices)[:3]
     shared = [claim.shared for claim in pod.claims if claim.shared]
@@ -142,7 +142,7 @@ def _unmet_choice(pod: PodClaims, choice: Choice, sites: Sequence[_Site], openin
     start, selectors = f"{opening}: it needs {choice.wish}", pod.classes[choice.class_name]
     devices = list(dict.fromkeys(device for site in sites for device in site.reach.devices))
     if not (devices := [each for each in devices if each.passes(selectors) is True]):
-        broken = tuple(dict.fromkeys(spot for site in sites for spot in site.reach.broken))[:2]
+        broken = tuple(dict.fromkeys(ref for site in sites for ref in site.reach.broken))[:2]
         help = "check that the driver runs on those nodes, and that the pod's nodeSelector or flavor leads to them"
         message = f"{start}, and none of the nodes that it can use has one"
         return Reason("no-matching-device", message, _field(choice, "deviceClassName"), help, (*broken, *selectors[:1]))
@@ -178,10 +178,10 @@ def _shortage(choice: Choice, suitable: set[Device], sites: Sequence[_Site], sta
     return Reason("too-few-devices", message, _size_spot(choice), "ask for fewer or smaller devices", related)
 
 
-def _field(choice: Choice, name: str) -> Spot:
+def _field(choice: Choice, name: str) -> FieldRef:
     """An extended resource's request is one line, with no fields."""
     return choice.at.at(name) if isinstance(choice.at.value, dict) else choice.at
 
 
-def _size_spot(choice: Choice) -> Spot:
+def _size_spot(choice: Choice) -> FieldRef:
     return _field(choice, "count" if choice.size else "allocationMode")

@@ -8,7 +8,7 @@ from typing import Any
 from kqlint.cel.devices import EvalError, device_matches
 from kqlint.cluster.dra.requests import entries, selectors_of
 from kqlint.cluster.view import Listing, View
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import Labels, term_selects
@@ -27,7 +27,7 @@ CounterKey = tuple[str, str, str, str]
 class Failure(NamedTuple):
     """A selector that gives no answer for a device."""
 
-    selector: Spot
+    selector: FieldRef
     device: Device
     message: str
 
@@ -37,7 +37,7 @@ class Device:
 
     __slots__ = ("_answers", "at", "counters", "driver", "fields", "name", "place", "pool", "shared", "taints")
 
-    def __init__(self, at: Spot) -> None:
+    def __init__(self, at: FieldRef) -> None:
         spec = at.manifest.spec
         self.name: str = at.value.get("name", "")
         self.at = at.at("basic") if "basic" in at.value else at
@@ -59,7 +59,7 @@ class Device:
         entry = attributes.get(name) or attributes.get(name.removeprefix(f"{self.driver}/"))
         return next(iter(entry.items())) if entry else None
 
-    def passes(self, selectors: Iterable[Spot], sees_sharing: bool = True) -> bool | Failure | Gap:
+    def passes(self, selectors: Iterable[FieldRef], sees_sharing: bool = True) -> bool | Failure | Gap:
         """The first selector that does not say yes decides."""
         for selector in selectors:
             key = (selector.value or "", sees_sharing)
@@ -72,14 +72,14 @@ class Device:
         return True
 
 
-class Reach(NamedTuple):
+class NodeDevices(NamedTuple):
     """A node's devices in the order in which they are tried, and its pools that are not whole or not valid."""
 
     devices: tuple[Device, ...]
-    broken: tuple[Spot, ...]
+    broken: tuple[FieldRef, ...]
 
 
-class Inventory:
+class DeviceInventory:
     """`gap` is set where the devices are unknown, and `doubt` where there may be more of them."""
 
     def __init__(self, slices: Listing) -> None:
@@ -87,12 +87,12 @@ class Inventory:
         self.devices = {each: tuple(map(Device, entries(each.at("spec", "devices")))) for each in self.slices}
         self.doubt = "" if slices.complete else _SAMPLED
         self.gap = None if slices.items or slices.complete else NO_DEVICES_IN_VIEW
-        if any(each.holes or Placeholder in map(type, (*_pool_id(each), _node(each))) for each in self.slices):
+        if any(each.unknown_paths or Placeholder in map(type, (*_pool_id(each), _node(each))) for each in self.slices):
             self.gap = PLACEHOLDER_GAP
         self.counters: dict[CounterKey, int] = {}
         self._pools: dict[tuple[str, str], list[Manifest]] = {}
         self._by_node: dict[str, list[Manifest]] = {}
-        self._reach: dict[str, Reach] = {}
+        self._reach: dict[str, NodeDevices] = {}
         for each in self.slices:
             self._pools.setdefault(_pool_id(each), []).append(each)
             self._by_node.setdefault("" if each.spec.get("sharedCounters") else _node(each), []).append(each)
@@ -108,19 +108,19 @@ class Inventory:
         pools = [_newest(members) for (its_driver, _), members in self._pools.items() if its_driver == driver]
         return [device for members in pools if _is_whole(members) for each in members for device in self.devices[each]]
 
-    def reach(self, node: str, labels: Labels) -> Reach:
+    def reach(self, node: str, labels: Labels) -> NodeDevices:
         if node not in self._reach:
             self._reach[node] = self._gather(node, labels)
         return self._reach[node]
 
-    def _gather(self, node: str, labels: Labels) -> Reach:
+    def _gather(self, node: str, labels: Labels) -> NodeDevices:
         pools: dict[tuple[str, str], list[Manifest]] = {}
         for each in (*self._by_node.get(node, ()), *self._by_node.get("", ())):
             places = [each.spec, *(device.place for device in self.devices[each])]
             if each.spec.get("sharedCounters") or any(reaches(place, node, labels) for place in places):
                 pools.setdefault(_pool_id(each), []).append(each)
         devices: list[Device] = []
-        broken: list[Spot] = []
+        broken: list[FieldRef] = []
         for pool, members in sorted(pools.items()):
             here, everywhere = _newest(members), _newest(self._pools[pool])
             if not _is_whole(here) and _generation(here[0]) < _generation(everywhere[0]):
@@ -130,9 +130,9 @@ class Inventory:
                 broken.append(fault)
             else:
                 devices += (device for device in found if reaches(device.place, node, labels))
-        return Reach(tuple(devices), tuple(broken))
+        return NodeDevices(tuple(devices), tuple(broken))
 
-    def _fault(self, members: Sequence[Manifest], devices: Sequence[Device]) -> Spot | None:
+    def _fault(self, members: Sequence[Manifest], devices: Sequence[Device]) -> FieldRef | None:
         """Why the scheduler passes over a whole pool."""
         if not _is_whole(members):
             label = f"the pool is not used: it has {len(members)} slices of this generation, not as many as this"
@@ -146,11 +146,11 @@ class Inventory:
         return None
 
 
-def inventory(asker: Manifest, view: View) -> Inventory:
-    slices, rules = view.every("ResourceSlice", asker), view.every("DeviceTaintRule", asker)
+def inventory(referrer: Manifest, view: View) -> DeviceInventory:
+    slices, rules = view.every("ResourceSlice", referrer), view.every("DeviceTaintRule", referrer)
     inventories = slices.derive(_inventories)
     if rules not in inventories:
-        made = Inventory(slices)
+        made = DeviceInventory(slices)
         for rule in rules.items:
             _taint(made, rule, view)
         inventories[rules] = made
@@ -164,11 +164,11 @@ def reaches(place: Fields, node: str, labels: Labels) -> bool:
     return bool(place.get("allNodes")) or any(term_selects(term, labels, node) for term in terms)
 
 
-def _inventories(_slices: Listing) -> dict[Listing, Inventory]:
+def _inventories(_slices: Listing) -> dict[Listing, DeviceInventory]:
     return {}
 
 
-def _taint(made: Inventory, rule: Manifest, view: View) -> None:
+def _taint(made: DeviceInventory, rule: Manifest, view: View) -> None:
     """A rule with no selector taints every device, though the API's documentation says none."""
     selector = rule.at("spec", "deviceSelector")
     wanted = selector.value or {}

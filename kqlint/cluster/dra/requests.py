@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kqlint.cluster.view import Absent, View
-from kqlint.kube.manifest import Manifest, Spot, once_per_manifest
+from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import amounts
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason
@@ -27,8 +27,8 @@ class Choice(NamedTuple):
     name: str
     class_name: str
     size: int | None
-    at: Spot
-    selectors: tuple[Spot, ...] = ()
+    at: FieldRef
+    selectors: tuple[FieldRef, ...] = ()
     tolerations: tuple[Fields, ...] = ()
     capacity: Amounts = {}  # noqa: RUF012
     admin: bool = False
@@ -44,7 +44,7 @@ class Constraint(NamedTuple):
     attribute: str
     distinct: bool
     requests: frozenset[str]
-    at: Spot
+    at: FieldRef
 
     def covers(self, choice: Choice) -> bool:
         return not self.requests or choice.request in self.requests or choice.name in self.requests
@@ -62,20 +62,20 @@ class Claim(NamedTuple):
         return (choice for request in self.requests for choice in request)
 
 
-def entries(spot: Spot) -> list[Spot]:
-    return [spot.at(index) for index in range(len(spot.value or ()))]
+def entries(ref: FieldRef) -> list[FieldRef]:
+    return [ref.at(index) for index in range(len(ref.value or ()))]
 
 
-def devices_spot(manifest: Manifest) -> Spot:
+def devices_spot(manifest: Manifest) -> FieldRef:
     return manifest.at("spec", "spec", "devices") if manifest.kind == TEMPLATE else manifest.at("spec", "devices")
 
 
-def selectors_of(holder: Spot) -> tuple[Spot, ...]:
+def selectors_of(holder: FieldRef) -> tuple[FieldRef, ...]:
     """The CEL expressions of a class or a request."""
     return tuple(each.at("cel", "expression") for each in entries(holder.at("selectors")))
 
 
-def references(pod: Pod) -> Iterator[tuple[str, str, Spot]]:
+def references(pod: Pod) -> Iterator[tuple[str, str, FieldRef]]:
     """The kind and name behind each of the pod's `resourceClaims`, and where the name is written."""
     for index, entry in enumerate(pod.spec.get("resourceClaims") or ()):
         for field, kind in _REFERENCES.items():
@@ -83,7 +83,7 @@ def references(pod: Pod) -> Iterator[tuple[str, str, Spot]]:
                 yield kind, entry[field], pod.at("spec", "resourceClaims", index, field)
 
 
-def find_claim(kind: str, name: str, at: Spot, pod: Pod, view: View, opening: str) -> Claim | Notes:
+def find_claim(kind: str, name: str, at: FieldRef, pod: Pod, view: View, opening: str) -> Claim | Notes:
     found = view.find(kind, name, pod.owner)
     if isinstance(found, Absent):
         where = f"namespace {pod.owner.namespace} has" if pod.owner.namespace else "there is"
@@ -92,21 +92,21 @@ def find_claim(kind: str, name: str, at: Spot, pod: Pod, view: View, opening: st
     return (claim,) if isinstance(claim, Gap) else claim
 
 
-def find_class(choice: Choice, asker: Manifest, view: View, opening: str) -> Manifest | Notes:
-    found = view.find("DeviceClass", choice.class_name, asker)
+def find_class(choice: Choice, referrer: Manifest, view: View, opening: str) -> Manifest | Notes:
+    found = view.find("DeviceClass", choice.class_name, referrer)
     if isinstance(found, Absent):
         message = f"{opening}: there is no DeviceClass {choice.class_name}"
         help = "fix the name, or install the driver that brings the class"
         return found.reasons("device-class-not-found", message, choice.at.at("deviceClassName"), help)
     if isinstance(found, Gap):
         return (found,)
-    return (PLACEHOLDER_GAP,) if found.holes else found
+    return (PLACEHOLDER_GAP,) if found.unknown_paths else found
 
 
 @once_per_manifest
 def read_claim(manifest: Manifest) -> Claim | Gap:
     devices = devices_spot(manifest)
-    if any(hole[:1] != ("metadata",) for hole in manifest.holes) or _is_templated(devices.value):
+    if any(hole[:1] != ("metadata",) for hole in manifest.unknown_paths) or _is_templated(devices.value):
         return PLACEHOLDER_GAP
     claim = Claim(
         tuple(map(_choices, entries(devices.at("requests")))),
@@ -124,14 +124,14 @@ def _is_templated(value: object) -> bool:
     return any(map(_is_templated, value)) if isinstance(value, list) else type(value) is Placeholder
 
 
-def _choices(request: Spot) -> tuple[Choice, ...]:
+def _choices(request: FieldRef) -> tuple[Choice, ...]:
     name = request.value.get("name", "")
     if listed := entries(request.at("firstAvailable")):
         return tuple(_choice(name, f"{name}/{each.value.get('name')}", each) for each in listed)
     return (_choice(name, name, request.at("exactly") if "exactly" in request.value else request),)
 
 
-def _choice(request: str, name: str, at: Spot) -> Choice:
+def _choice(request: str, name: str, at: FieldRef) -> Choice:
     fields = at.value
     return Choice(
         request,
@@ -146,7 +146,7 @@ def _choice(request: str, name: str, at: Spot) -> Choice:
     )
 
 
-def _constraint(at: Spot) -> Constraint:
+def _constraint(at: FieldRef) -> Constraint:
     field = "matchAttribute" if "matchAttribute" in at.value else "distinctAttribute"
     requests = frozenset(at.value.get("requests") or ())
     return Constraint(at.value.get(field, ""), field == "distinctAttribute", requests, at.at(field))
@@ -155,7 +155,7 @@ def _constraint(at: Spot) -> Constraint:
 def said_of_claim(reason: Reason, opening: str, never: str) -> Reason:
     """A fault on a claim's own line names the claim, so that it is one finding however many workloads use that."""
     claim = reason.at.manifest
-    if claim.role not in (TEMPLATE, "ResourceClaim") or not reason.message.startswith(opening):
+    if claim.known_kind not in (TEMPLATE, "ResourceClaim") or not reason.message.startswith(opening):
         return reason
     cause = reason.message.removeprefix(opening)
     return reason._replace(message=f"a workload with {claim.title} can never be {never}{cause}")

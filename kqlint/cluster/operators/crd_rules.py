@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal, restated
 from kqlint.kube.names import dns1035_label_fault
 from kqlint.kube.reasons import Reason
@@ -16,9 +16,9 @@ _FRAMEWORKS = ("torch", "mpi", "jax", "xgboost", "flux")
 
 
 def check_job_object(manifest: Manifest, target: Target) -> Iterator[Reason]:
-    if manifest.role == "AppWrapper":
+    if manifest.known_kind == "AppWrapper":
         yield from _check_wrapped(manifest, target)
-    elif check := _CHECKS.get(manifest.role):
+    elif check := _CHECKS.get(manifest.known_kind):
         yield from check(manifest.at("spec"))
 
 
@@ -32,7 +32,7 @@ def _check_wrapped(manifest: Manifest, target: Target) -> Iterator[Reason]:
                 yield restated(reason, "has a component that the cluster will refuse or misread").as_remark()
 
 
-def _check_jobset(spec: Spot) -> Iterator[Reason]:
+def _check_jobset(spec: FieldRef) -> Iterator[Reason]:
     order = spec.at("startupPolicy", "startupPolicyOrder")
     for job in entries(spec.at("replicatedJobs")) if order.value == "InOrder" else ():
         if job.at("dependsOn").value is not None:
@@ -44,12 +44,12 @@ def _check_jobset(spec: Spot) -> Iterator[Reason]:
                 yield refusal("invalid-value", at, "a volume claim template takes no namespace", "remove the line")
 
 
-def _check_controller(at: Spot, own: str) -> Iterator[Reason]:
+def _check_controller(at: FieldRef, own: str) -> Iterator[Reason]:
     if at.value not in (None, own, _MULTIKUEUE):
         yield refusal("invalid-value", at, f"it cannot be managed by {at.value!r}", f"use {own} or {_MULTIKUEUE}")
 
 
-def _check_ray(spec: Spot) -> Iterator[Reason]:
+def _check_ray(spec: FieldRef) -> Iterator[Reason]:
     for holder in (spec, spec.at("rayClusterSpec"), spec.at("rayClusterConfig")):
         yield from _check_controller(holder.at("managedBy"), "ray.io/kuberay-operator")
     strategy = spec.at("deletionStrategy")
@@ -63,7 +63,7 @@ def _check_ray(spec: Spot) -> Iterator[Reason]:
             yield refusal("conflicting-fields", condition, why, "give one of the two")
 
 
-def _check_runtime(spec: Spot) -> Iterator[Reason]:
+def _check_runtime(spec: FieldRef) -> Iterator[Reason]:
     policy = spec.at("mlPolicy")
     if len(given := [each for each in _FRAMEWORKS if each in (policy.value or ())]) > 1:
         yield refusal("conflicting-fields", policy.at(given[1]), f"its mlPolicy has {listed(given)}", "keep one")
@@ -72,7 +72,7 @@ def _check_runtime(spec: Spot) -> Iterator[Reason]:
     yield from _check_jobset(spec.at("template", "spec"))
 
 
-def _check_train_job(spec: Spot) -> Iterator[Reason]:
+def _check_train_job(spec: FieldRef) -> Iterator[Reason]:
     name = spec.manifest.at("metadata", "name")
     if name.value and (fault := dns1035_label_fault(name.value)):
         help = "use at most 63 lower-case letters, digits and '-', starting with a letter"
@@ -80,7 +80,7 @@ def _check_train_job(spec: Spot) -> Iterator[Reason]:
     yield from _check_controller(spec.at("managedBy"), "trainer.kubeflow.org/trainjob-controller")
 
 
-_CHECKS: dict[str, Callable[[Spot], Iterator[Reason]]] = {
+_CHECKS: dict[str, Callable[[FieldRef], Iterator[Reason]]] = {
     "ClusterTrainingRuntime": _check_runtime,
     "JobSet": _check_jobset,
     "RayCluster": _check_ray,

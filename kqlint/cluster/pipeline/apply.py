@@ -5,7 +5,7 @@ from collections.abc import Callable
 from kqlint.cluster.pipeline.validation import validate
 from kqlint.cluster.view import View
 from kqlint.kube.kinds import NODE_GROUP
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Notes, stoppers
 from kqlint.kube.schema.validate import has_schema
 from kqlint.text.values import Fields, KeyPath
@@ -23,9 +23,9 @@ def apply_definition(manifest: Manifest, view: View) -> Notes:
     target = view.target(manifest)
     notes = validate(manifest, target)
     # An object with a uid was dumped from a cluster, which has taken it already.
-    if stoppers(notes) or manifest.role in _NEVER_APPLIED or "uid" in manifest.metadata:
+    if stoppers(notes) or manifest.known_kind in _NEVER_APPLIED or "uid" in manifest.metadata:
         return notes
-    if manifest.role in (POLICY, BINDING):
+    if manifest.known_kind in (POLICY, BINDING):
         from kqlint.cluster.apiserver.policy.bindings import check_in_view
 
         return (*notes, *check_in_view(manifest, view))
@@ -33,7 +33,7 @@ def apply_definition(manifest: Manifest, view: View) -> Notes:
         from kqlint.cluster.apiserver.crd.validation import check_custom_resource
 
         notes += check_custom_resource(manifest, view)
-    if manifest.role in ("ResourceClaim", "ResourceClaimTemplate"):
+    if manifest.known_kind in ("ResourceClaim", "ResourceClaimTemplate"):
         from kqlint.cluster.apiserver.validation.devices import claim_notes
 
         notes += claim_notes(manifest, view)
@@ -44,17 +44,21 @@ def apply_definition(manifest: Manifest, view: View) -> Notes:
     return notes + enforce(as_stored(manifest.data), lambda path: manifest.at(*path), manifest, view)
 
 
-def has_policies(asker: Manifest, view: View) -> bool:
-    return bool(view.settings.local_policies or view.every(BINDING, asker).items)
+def has_policies(referrer: Manifest, view: View) -> bool:
+    return bool(view.settings.local_policies or view.every(BINDING, referrer).items)
 
 
 def enforce(
-    body: Fields, at: Callable[[KeyPath], Spot], asker: Manifest, view: View, facts: Callable[[], Fields] | None = None
+    body: Fields,
+    at: Callable[[KeyPath], FieldRef],
+    referrer: Manifest,
+    view: View,
+    facts: Callable[[], Fields] | None = None,
 ) -> Notes:
     """What the policies in view say of `body`, an object as the server sees it. `at` leads back to the manifest."""
-    if not has_policies(asker, view):
+    if not has_policies(referrer, view):
         return ()
     from kqlint.cluster.apiserver.policy.enforcement import judge_request
     from kqlint.cluster.apiserver.policy.request import Request
 
-    return judge_request(Request(body, at, asker, view, facts))
+    return judge_request(Request(body, at, referrer, view, facts))

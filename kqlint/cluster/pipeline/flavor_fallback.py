@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kqlint.cluster.apiserver.plugins.pod import mutate_pod
 from kqlint.cluster.kueue.admission.admit import admit_without
-from kqlint.cluster.kueue.admission.assignment import Bid
+from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
 from kqlint.cluster.kueue.admission.result import batches_of
 from kqlint.cluster.pipeline.every_flavor import runs_on_every_flavor
 from kqlint.cluster.scheduler.schedule import Placement, schedule
@@ -12,40 +12,44 @@ from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, is_unsure, stoppers
 from kqlint.model.jobs.job import Job
-from kqlint.model.nodes import Fleet
+from kqlint.model.nodes import NodePools
 from kqlint.model.queues import read_flavor
 from kqlint.model.workload import Workload
 
 
-def with_other_flavors(placed: Placement, batches: Sequence[Batch], bid: Bid, job: Job, nodes: Fleet) -> Notes:
+def with_other_flavors(
+    placed: Placement, batches: Sequence[Batch], request: AdmissionRequest, job: Job, nodes: NodePools
+) -> Notes:
     """The schedule gate's notes, with a way out for pods that fail, or a warning for pods that only happen to fit."""
     notes, failures = placed.notes, stoppers(placed.notes)
-    if not failures and (is_unsure(notes) or runs_on_every_flavor(placed.demands, job.pod_sets, bid, nodes)):
+    if not failures and (is_unsure(notes) or runs_on_every_flavor(placed.demands, job.pod_sets, request, nodes)):
         return notes
-    for first, later, placement in _fallbacks(batches, bid, job):
+    for first, later, placement in _fallbacks(batches, request, job):
         stranded = stoppers(placement.notes)
         if failures and not stranded and not is_unsure(placement.notes):
             others = (note for note in notes if note not in failures)
             return (*others, *(_with_way_out(reason, first, later) for reason in failures))
         if not failures and stranded and not stranded[0].doubt:
-            return (*notes, _trap(bid.workload, first, later, stranded[0]))
+            return (*notes, _trap(request.workload, first, later, stranded[0]))
     return notes
 
 
-def _fallbacks(batches: Sequence[Batch], bid: Bid, job: Job) -> Iterator[tuple[Manifest, Manifest, Placement]]:
+def _fallbacks(
+    batches: Sequence[Batch], request: AdmissionRequest, job: Job
+) -> Iterator[tuple[Manifest, Manifest, Placement]]:
     """Each flavor that it gets, each one that it falls to as those before fill up, and the pods' fate there."""
     chosen = dict.fromkeys(flavor for batch in batches for flavor in batch.flavors)
-    for group in bid.state.queue.groups:
+    for group in request.state.queue.groups:
         names = {flavor.name for flavor in group.flavors}
         full = [flavor for flavor in chosen if flavor.name in names]
         while full and len(full) < len(names):
-            admission = admit_without(frozenset(flavor.name for flavor in full), bid)
+            admission = admit_without(frozenset(flavor.name for flavor in full), request)
             moved = batches_of(admission, job.pod_sets)
             later = [flavor for batch in moved for flavor in batch.flavors if flavor.name in names]
             if not later or admission.elsewhere:
                 break
-            stored = [batch._replace(pod=mutate_pod(batch.pod, bid.view, made=True).pod) for batch in moved]
-            yield full[0], later[0], schedule(stored, bid.view)
+            stored = [batch._replace(pod=mutate_pod(batch.pod, request.view, made=True).pod) for batch in moved]
+            yield full[0], later[0], schedule(stored, request.view)
             full += dict.fromkeys(later)
 
 

@@ -14,17 +14,17 @@ _UNKNOWN_KIND = Gap("an object names a queue, and is of a kind that kqlint does 
 
 
 def judge(manifest: Manifest, view: View) -> Verdict:
-    if manifest.role in WORKLOAD_KINDS:
+    if manifest.known_kind in WORKLOAD_KINDS:
         return judge_job(manifest, view)
     notes = view.applied(manifest)
     if not is_stopped(notes) and "uid" not in manifest.metadata:
         notes += object_count_notes(manifest, view)
     if is_stopped(notes):
         return Verdict(manifest, "rejected", notes)
-    if not manifest.role and QUEUE_NAME in manifest.labels and not is_builtin(manifest.group):
+    if not manifest.known_kind and QUEUE_NAME in manifest.labels and not is_builtin(manifest.group):
         notes += (_UNKNOWN_KIND,)
     verdict = Verdict(manifest, "ok")
-    if manifest.group == KUEUE_GROUP and manifest.role:
+    if manifest.group == KUEUE_GROUP and manifest.known_kind:
         from kqlint.cluster.kueue.admission.queues import judge_queue
         from kqlint.cluster.pipeline.queue_nodes import queue_node_remarks
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from kqlint.cluster.scheduler.node_pools import fleet
-from kqlint.cluster.scheduler.selection import Alike, select
+from kqlint.cluster.scheduler.node_pools import node_pools_in_view
+from kqlint.cluster.scheduler.selection import IdenticalNodes, select
 from kqlint.cluster.scheduler.wording import show_amount, show_nodes
 from kqlint.cluster.view import View
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE, is_bytes, parse_quantity, show_quantity
 from kqlint.kube.reasons import Notes, Reason
 from kqlint.kube.unknowns import without_guesses
-from kqlint.model.nodes import Fleet
+from kqlint.model.nodes import NodePools
 from kqlint.text.values import dig
 
 # A quota this many times what the nodes hold, or this large, was written to mean "no limit".
@@ -20,24 +20,24 @@ _MEANT_AS_UNLIMITED_BYTES = 2**50 * ONE
 
 
 def queue_node_remarks(manifest: Manifest, view: View) -> Notes:
-    nodes = fleet(manifest, view)
-    if not isinstance(nodes, Fleet) or not nodes.pools:
+    nodes = node_pools_in_view(manifest, view)
+    if not isinstance(nodes, NodePools) or not nodes.pools:
         return ()
-    if manifest.role == "ResourceFlavor" and manifest.spec.get("nodeLabels"):
+    if manifest.known_kind == "ResourceFlavor" and manifest.spec.get("nodeLabels"):
         return _flavor_remarks(manifest, nodes)
-    if manifest.role in ("ClusterQueue", "Cohort") and not nodes.doubt:
+    if manifest.known_kind in ("ClusterQueue", "Cohort") and not nodes.doubt:
         return without_guesses(tuple(_quota_remarks(manifest, nodes, view)))
     return ()
 
 
-def _flavor_remarks(flavor: Manifest, nodes: Fleet) -> Notes:
+def _flavor_remarks(flavor: Manifest, nodes: NodePools) -> Notes:
     from kqlint.cluster.scheduler.selector_faults import flavor_fault
 
     fault = flavor_fault(flavor.at("spec"), nodes)
     return without_guesses((fault.as_remark("note" if nodes.doubt else "warning"),)) if fault else ()
 
 
-def _quota_remarks(queue: Manifest, nodes: Fleet, view: View) -> Iterator[Reason]:
+def _quota_remarks(queue: Manifest, nodes: NodePools, view: View) -> Iterator[Reason]:
     for group_index, group in enumerate(queue.spec.get("resourceGroups") or ()):
         for flavor_index, quotas in enumerate(group.get("flavors") or ()):
             flavor = view.peek("ResourceFlavor", quotas.get("name", ""), queue)
@@ -49,7 +49,7 @@ def _quota_remarks(queue: Manifest, nodes: Fleet, view: View) -> Iterator[Reason
                 yield from _beyond_the_nodes(resources.at(index), flavor, selected)
 
 
-def _beyond_the_nodes(entry: Spot, flavor: Manifest, nodes: Sequence[Alike]) -> Iterator[Reason]:
+def _beyond_the_nodes(entry: FieldRef, flavor: Manifest, nodes: Sequence[IdenticalNodes]) -> Iterator[Reason]:
     """A resource that the nodes lack altogether may be one that only Kueue counts, such as credits."""
     resource, quota = entry.value.get("name", ""), parse_quantity(entry.value.get("nominalQuota", 0)) or 0
     held = sum(each.size * each.pool.offers(resource) for each in nodes)

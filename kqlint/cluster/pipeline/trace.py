@@ -8,7 +8,7 @@ from kqlint.kube.reasons import Gate, Note, Notes, Reason, Step, is_lost, is_sto
 _NOT_ADMITTED = Admission()
 
 
-class Progress:
+class Trace:
     """`failure` is the outcome of the first gate that stopped it."""
 
     __slots__ = ("_admission", "_explain", "_losses", "_manifest", "_notes", "failure", "queued")

@@ -6,7 +6,7 @@ from typing import Any
 from kqlint.cluster.apiserver.defaults import as_stored
 from kqlint.cluster.verdict import Verdict
 from kqlint.kube.labels import QUEUE_NAME
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.target import Target
 from kqlint.records import NamedTuple
@@ -78,7 +78,7 @@ class RefusedEdit(NamedTuple):
     """`at` is the first difference in the immutable `field`. With a `proviso`, it is refused only for a time."""
 
     field: KeyPath
-    at: Spot
+    at: FieldRef
     proviso: str = ""
 
 
@@ -95,7 +95,7 @@ def refused_edits(before: Verdict, after: Verdict, target: Target) -> Iterator[R
             if not any(_starts_with(path, each) for each in free) and _is_written(path, old, new):
                 yield RefusedEdit(field, new.at(*path), proviso)
                 break
-    if before.queued and not is_waiting and old.role not in ("CronJob", "Workload"):
+    if before.queued and not is_waiting and old.known_kind not in ("CronJob", "Workload"):
         for path in _differences(dig(was, *_QUEUE_LABEL), dig(now, *_QUEUE_LABEL), _QUEUE_LABEL):
             if QUEUE_NAME in old.labels and not new.spec.get("suspend"):
                 yield RefusedEdit(path, new.at(*path), "once it has started")
@@ -109,27 +109,27 @@ def _is_made_anew(old: Manifest, new: Manifest) -> bool:
 
 
 def _fixed_fields(old: Manifest, new: Manifest) -> Iterator[KeyPath]:
-    yield from _FIXED.get(new.role, ())
-    for field in _FIXED_ONCE_SET.get(new.role, ()):
+    yield from _FIXED.get(new.known_kind, ())
+    for field in _FIXED_ONCE_SET.get(new.known_kind, ()):
         if old.at(*field).value is not None and new.at(*field).value is not None:
             yield field
-    if new.role == "ResourceFlavor" and "topologyName" in old.spec:
+    if new.known_kind == "ResourceFlavor" and "topologyName" in old.spec:
         yield from _FIXED_WITH_TOPOLOGY
-    if new.role in ("ConfigMap", "Secret") and old.data.get("immutable"):
+    if new.known_kind in ("ConfigMap", "Secret") and old.data.get("immutable"):
         yield from _FIXED_WHEN_MARKED
 
 
 def _free_fields(new: Manifest, is_waiting: bool, target: Target) -> list[KeyPath]:
     """The exceptions within the fixed fields. A job that Kueue never admitted is still suspended, which frees more."""
     free: list[KeyPath] = []
-    if new.role == "Pod":
+    if new.known_kind == "Pod":
         free += _FREE_IN_POD + (_paths("spec.nodeSelector") + _NODE_AFFINITY if is_waiting else ())
-    if new.role == "Job" and _is_elastic(new.spec):
+    if new.known_kind == "Job" and _is_elastic(new.spec):
         free.append(("spec", "completions"))
-    if new.role == "Job" and is_waiting:
+    if new.known_kind == "Job" and is_waiting:
         resources = _RESOURCES if target.kubernetes >= _RESOURCES_FREE_SINCE else ()
         free += (("spec", "template", *path) for path in _PLACEMENT + _NODE_AFFINITY + resources)
-    if new.role == "JobSet" and is_waiting:
+    if new.known_kind == "JobSet" and is_waiting:
         free += (("spec", "replicatedJobs", _ANY, "template", "spec", "template", *path) for path in _PLACEMENT)
     return free
 
@@ -146,7 +146,9 @@ def _is_written(path: KeyPath, old: Manifest, new: Manifest) -> bool:
     """A default that neither version spells out stays as it was stored, and what a template fills in is unknown."""
     was, now = old.at(*path).value, new.at(*path).value
     is_default = was is None or (path == ("spec", "completions") and was == old.spec.get("parallelism") == 1)
-    return not (is_default and now is None) and not any(_starts_with(path, hole) for hole in old.holes + new.holes)
+    return not (is_default and now is None) and not any(
+        _starts_with(path, hole) for hole in old.unknown_paths + new.unknown_paths
+    )
 
 
 def _is_blank(value: Any, path: KeyPath) -> bool:

@@ -74,7 +74,7 @@ def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> Notes:
             walk = walk_object(manifest.data, schema, reading)
         if walk.faults and reading == "rewritten":
             walk.faults = [fault for fault in walk.faults if not is_dropped_by_rewriting(fault, manifest, target)]
-        reasons = reasons_of(walk, schema, manifest.at(), target) if walk.faults or walk.holes else []
+        reasons = reasons_of(walk, schema, manifest.at(), target) if walk.faults or walk.unknown_paths else []
     if reasons and schema.metadata:
         unreadable = {fault.path for fault in walk.faults if is_only_unreadable(fault, manifest)}
         reasons = [restated(each, _UNREADABLE).as_remark() if each.at.path in unreadable else each for each in reasons]
@@ -84,7 +84,7 @@ def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> Notes:
         return ()
     notes = without_guesses(tuple(reasons))
     # Past a fault that is in doubt the object is still judged. The blanks that stand in for its fields are not facts.
-    manifest.holes += tuple(fault.path for fault in walk.faults if fault.keyword in ("required", "enum"))
+    manifest.unknown_paths += tuple(fault.path for fault in walk.faults if fault.keyword in ("required", "enum"))
     return notes
 
 
@@ -109,11 +109,11 @@ def unless_rewritten(manifest: Manifest, target: Target) -> Notes:
 
 
 def _without_schema(manifest: Manifest, target: Target) -> Notes:
-    stand_in = stand_in_schema(manifest.group, manifest.role, target) if manifest.role else None
+    stand_in = stand_in_schema(manifest.group, manifest.known_kind, target) if manifest.known_kind else None
     if stand_in is not None:
         # The later gates read this kind, so it must have the usual shape. What does not fit is unknown, not wrong.
         walk = walk_object(manifest.data, stand_in, "struct")
-        manifest.holes += (*walk.holes, *dict.fromkeys(fault.path[:1] for fault in walk.faults))
+        manifest.unknown_paths += (*walk.unknown_paths, *dict.fromkeys(fault.path[:1] for fault in walk.faults))
         return ()
     if lifetime(manifest.api_version, manifest.kind) is None:
         return ()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kqlint.cluster.scheduler.selector_requirements import as_requirements, can_all_hold, show_requirement
 from kqlint.cluster.scheduler.wording import outlook
 from kqlint.cluster.verdict import Batch
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import REQUIRED_NODE_TERMS, Pod
 from kqlint.kube.reasons import Reason
 from kqlint.text.values import Fields
@@ -37,7 +37,9 @@ def contradiction(batch: Batch, who: str) -> Reason | None:
     )
 
 
-def _term_fault(pod: Pod, term: Fields, path: tuple[str | int, ...]) -> tuple[str, Spot, tuple[Spot, ...]] | None:
+def _term_fault(
+    pod: Pod, term: Fields, path: tuple[str | int, ...]
+) -> tuple[str, FieldRef, tuple[FieldRef, ...]] | None:
     expressions: Sequence[Fields] = term.get("matchExpressions") or ()
     if not expressions and not term.get("matchFields"):
         return "an empty node affinity term matches no node", pod.at(*path), ()

@@ -24,9 +24,11 @@ _OWNER_NAME = dict.fromkeys(_KUBEFLOW_KINDS, "training.kubeflow.org/job-name") |
 def labels_when_made(pod: Pod) -> dict[str, str]:
     owner = pod.owner
     holder = pod.written._replace(path=pod.written.path[:-1])
-    added = {} if holder.at("manualSelector").value else dict.fromkeys(_GENERATED_BY.get(owner.role, ()), _GENERATED)
+    added = (
+        {} if holder.at("manualSelector").value else dict.fromkeys(_GENERATED_BY.get(owner.known_kind, ()), _GENERATED)
+    )
     if holder.at("completionMode").value == "Indexed":
         added[JOB_INDEX] = _GENERATED
-    if key := _OWNER_NAME.get(owner.role):
+    if key := _OWNER_NAME.get(owner.known_kind):
         added[key] = owner.name if "name" in owner.metadata else _GENERATED
     return added | pod.labels

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from kqlint.cluster.scheduler.inter_pod import Rule, read_rules
-from kqlint.cluster.scheduler.pod_counts import Tally, tally
-from kqlint.cluster.scheduler.pod_requirements import Demand, has_rules
+from kqlint.cluster.scheduler.inter_pod import InterPodRule, read_rules
+from kqlint.cluster.scheduler.pod_counts import PodCount, tally
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements, has_rules
 from kqlint.cluster.view import View
 from kqlint.kube.reasons import Gap, Note, Notes, Step, stoppers
 from kqlint.kube.requests import is_extended
 from kqlint.kube.unknowns import without_guesses
-from kqlint.model.nodes import Fleet
+from kqlint.model.nodes import NodePools
 
 _TOO_MANY = Gap("a workload has too many pods, with too many rules among them, to place one by one")
 _MAYBE_TOLERATED = (
@@ -18,11 +18,11 @@ _MAYBE_TOLERATED = (
 )
 
 
-def fit(demands: list[Demand], several: bool, nodes: Fleet, view: View) -> tuple[int, Notes]:
+def fit(demands: list[PodRequirements], several: bool, nodes: NodePools, view: View) -> tuple[int, Notes]:
     """How many of the pods run, and what there is to say of them."""
     settings = view.settings
     wanted = sum([demand.batch.size for demand in demands])
-    rules: list[Sequence[Rule]] = [()] * len(demands)
+    rules: list[Sequence[InterPodRule]] = [()] * len(demands)
     notes: list[Note] = []
     for position, demand in enumerate(demands):
         if has_rules(demand.batch.pod):
@@ -54,11 +54,11 @@ def fit(demands: list[Demand], several: bool, nodes: Fleet, view: View) -> tuple
     return running, tuple(notes)
 
 
-def _running(tallies: Sequence[Tally]) -> int:
+def _running(tallies: Sequence[PodCount]) -> int:
     return sum(each.running for each in tallies)
 
 
-def _tolerating_its_resources(demand: Demand) -> Demand:
+def _tolerating_its_resources(demand: PodRequirements) -> PodRequirements:
     """What the ExtendedResourceToleration admission plugin makes of a pod."""
     added = [
         {"key": name, "operator": "Exists", "effect": "NoSchedule"} for name in demand.requests if is_extended(name)
@@ -66,7 +66,7 @@ def _tolerating_its_resources(demand: Demand) -> Demand:
     return demand._replace(tolerations=[*demand.tolerations, *added]) if added else demand
 
 
-def _steps(demands: Sequence[Demand], tallies: Sequence[Tally], nodes: Fleet) -> list[Step]:
+def _steps(demands: Sequence[PodRequirements], tallies: Sequence[PodCount], nodes: NodePools) -> list[Step]:
     from kqlint.cluster.scheduler.steps import steps
 
     return [step for demand, each in zip(demands, tallies, strict=True) for step in steps(demand, each.running, nodes)]

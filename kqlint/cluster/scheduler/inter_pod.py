@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from kqlint.cluster.scheduler.controller_labels import labels_when_made
-from kqlint.cluster.scheduler.pod_requirements import Demand
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.view import View
 from kqlint.kube.labels import JOB_INDEX, NAMESPACE_NAME
 from kqlint.kube.pod import Pod
@@ -25,7 +25,7 @@ _UNKNOWN_DOMAINS = Gap(
 )
 
 
-class Rule(NamedTuple):
+class InterPodRule(NamedTuple):
     """`targets` are the batches whose pods the rule selects, by position; `fields` is the term or the constraint."""
 
     kind: Literal["together", "apart", "spread"]
@@ -39,7 +39,9 @@ class Rule(NamedTuple):
         return int(self.fields.get("maxSkew") or 1)
 
 
-def read_rules(demand: Demand, demands: Sequence[Demand], view: View) -> tuple[list[Rule], list[Gap]]:
+def read_rules(
+    demand: PodRequirements, demands: Sequence[PodRequirements], view: View
+) -> tuple[list[InterPodRule], list[Gap]]:
     """The rules that can be judged, and a gap for each that cannot."""
     pod, pods = demand.batch.pod, [each.batch.pod for each in demands]
     written = [
@@ -61,22 +63,22 @@ def read_rules(demand: Demand, demands: Sequence[Demand], view: View) -> tuple[l
     return rules, gaps
 
 
-def _written(demand: Demand) -> Iterator[Rule]:
+def _written(demand: PodRequirements) -> Iterator[InterPodRule]:
     spec, off = demand.batch.pod.spec, demand.profile.off
     if "InterPodAffinity" not in off:
         for field in ("podAffinity", "podAntiAffinity"):
             for index, term in enumerate(dig(spec, "affinity", field, _REQUIRED) or ()):
                 path = ("spec", "affinity", field, _REQUIRED, index)
                 key = term.get("topologyKey", "")
-                yield Rule("together" if field == "podAffinity" else "apart", key, frozenset(), path, term)
+                yield InterPodRule("together" if field == "podAffinity" else "apart", key, frozenset(), path, term)
     if "PodTopologySpread" not in off:
         for index, constraint in enumerate(spec.get("topologySpreadConstraints") or ()):
             if constraint.get("whenUnsatisfiable") == "DoNotSchedule":
                 path_of_spread = ("spec", "topologySpreadConstraints", index)
-                yield Rule("spread", constraint.get("topologyKey", ""), frozenset(), path_of_spread, constraint)
+                yield InterPodRule("spread", constraint.get("topologyKey", ""), frozenset(), path_of_spread, constraint)
 
 
-def _with_shared_partners(rules: list[Rule]) -> list[Rule]:
+def _with_shared_partners(rules: list[InterPodRule]) -> list[InterPodRule]:
     """A pod counts as a partner only if it matches every affinity term."""
     partners = [rule.targets for rule in rules if rule.kind == "together"]
     return [
@@ -85,7 +87,7 @@ def _with_shared_partners(rules: list[Rule]) -> list[Rule]:
     ]
 
 
-def _selects(rule: Rule, pod: Pod, other: Pod, view: View) -> bool:
+def _selects(rule: InterPodRule, pod: Pod, other: Pod, view: View) -> bool:
     fields, ours, theirs = rule.fields, labels_when_made(pod), labels_when_made(other)
     selector = fields.get("labelSelector")
     same = [key for key in fields.get("matchLabelKeys") or () if key in ours]
@@ -113,13 +115,13 @@ def _covers_own_namespace(term: Fields, pod: Pod, view: View) -> bool:
 def _tells_pods_apart(fields: Fields, pod: Pod) -> bool:
     """Whether the rule is about a label that splits the batch into parts, which are not modelled."""
     varying: tuple[str, ...] = _PER_POD_LABELS + _OPERATORS_LABELS
-    if pod.owner.role in ("JobSet", "TrainJob"):
+    if pod.owner.known_kind in ("JobSet", "TrainJob"):
         varying += ("job-name", "controller-uid", "batch.kubernetes.io/")
     keys = [*(fields.get("matchLabelKeys") or ()), *(fields.get("mismatchLabelKeys") or ())]
-    return pod.owner.role != "Pod" and any(key.startswith(varying) for key in keys)
+    return pod.owner.known_kind != "Pod" and any(key.startswith(varying) for key in keys)
 
 
-def _has_placeholder(rule: Rule, pod: Pod) -> bool:
+def _has_placeholder(rule: InterPodRule, pod: Pod) -> bool:
     """A selector that repeats the pod's own placeholder selects that pod, whatever it is filled with."""
     selector = rule.fields.get("labelSelector") or {}
     wanted = list((selector.get("matchLabels") or {}).items())

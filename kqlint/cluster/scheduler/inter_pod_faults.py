@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from kqlint.cluster.scheduler.inter_pod import Rule
-from kqlint.cluster.scheduler.pod_requirements import Demand
+from kqlint.cluster.scheduler.inter_pod import InterPodRule
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.scheduler.upper_bounds import domain_rooms, spread_domains
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.reasons import Reason
-from kqlint.model.nodes import Fleet
+from kqlint.model.nodes import NodePools
 from kqlint.text.words import closest, plural
 
 _IDS = {
@@ -17,7 +17,9 @@ _IDS = {
 }
 
 
-def rule_fault(demand: Demand, rule: Rule, rules: Sequence[Rule], opening: str, fleet: Fleet) -> Reason:
+def rule_fault(
+    demand: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], opening: str, node_pools: NodePools
+) -> Reason:
     """`demand` is the batch that has the rule, among its `rules`."""
     usable = sum(size for _, size in domain_rooms(demand, rule, rules))
     place = "node" if rule.key == HOSTNAME else f"value of {rule.key}"
@@ -27,7 +29,7 @@ def rule_fault(demand: Demand, rule: Rule, rules: Sequence[Rule], opening: str, 
         cause = "it must run beside a pod that the selector matches, and there is none"
         help = "match the labels of its own pods, or make the affinity preferred"
     elif not usable:
-        meant = closest(rule.key, {HOSTNAME, *(key for pool in fleet.pools for key in pool.labels)})
+        meant = closest(rule.key, {HOSTNAME, *(key for pool in node_pools.pools for key in pool.labels)})
         cause = f"no node that would take it has the label {rule.key}"
         help = f"did you mean {meant}?" if meant else "label the nodes, or use a key that they have"
     elif rule.kind == "together":
@@ -37,13 +39,13 @@ def rule_fault(demand: Demand, rule: Rule, rules: Sequence[Rule], opening: str, 
         cause = f"a pod anti-affinity keeps the pods from sharing a {place}, and it can use only {usable}"
         help = "run fewer pods, add nodes, or make the anti-affinity preferred"
     else:
-        field, cause, help = _spread_fault(rule, place, usable, spread_domains(demand, rule, rules, fleet))
+        field, cause, help = _spread_fault(rule, place, usable, spread_domains(demand, rule, rules, node_pools))
     return Reason(
         _IDS[rule.kind], f"{opening}: {cause}", demand.batch.pod.at(*rule.path, field), help, demand.batch.size_at
     )
 
 
-def _spread_fault(rule: Rule, place: str, usable: int, domains: int) -> tuple[str, str, str]:
+def _spread_fault(rule: InterPodRule, place: str, usable: int, domains: int) -> tuple[str, str, str]:
     cap = f"each {place} gets at most {plural(rule.max_skew, 'pod')}"
     least = rule.fields.get("minDomains") or 1
     if domains < least:

@@ -1,20 +1,20 @@
 """Why the nodes that a pod selects take none of its pods, or too few: taints, cordons, room and host ports."""
 
-from kqlint.cluster.scheduler.pod_requirements import CORDON, Demand
-from kqlint.cluster.scheduler.selection import Alike, select
+from kqlint.cluster.scheduler.pod_requirements import CORDON, PodRequirements
+from kqlint.cluster.scheduler.selection import IdenticalNodes, select
 from kqlint.cluster.scheduler.wording import room_spot, show_amount, show_nodes, show_pool, taints_spot
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Reason
 from kqlint.kube.requests import is_extended, request_spot
 from kqlint.kube.selectors import show_labels
 from kqlint.kube.taints import show_taint
-from kqlint.model.nodes import Fleet, Pool
+from kqlint.model.nodes import NodePools, Pool
 from kqlint.text.values import Fields
 from kqlint.text.words import closest, listed, plural
 
 
-def no_node_fault(demand: Demand, opening: str, fleet: Fleet) -> Reason:
+def no_node_fault(demand: PodRequirements, opening: str, node_pools: NodePools) -> Reason:
     """If a node is big enough, what keeps the pod off it is the cause."""
     nodes = list(demand.selection.builds.values())
     big_enough = [each for each in nodes if demand.space_on(each.pool) > 0 and demand.within_limits(each.pool)]
@@ -23,11 +23,11 @@ def no_node_fault(demand: Demand, opening: str, fleet: Fleet) -> Reason:
         return _taint_fault(demand, nearest, opening)
     for resource in demand.requests:
         if all(_lacks(demand, each.pool, resource) and not each.pool.offers(resource) for each in nodes):
-            return _resource_fault(demand, resource, opening, fleet)
+            return _resource_fault(demand, resource, opening, node_pools)
     return _size_fault(demand, nodes, opening)
 
 
-def too_few_nodes(demand: Demand, running: int, opening: str) -> Reason:
+def too_few_nodes(demand: PodRequirements, running: int, opening: str) -> Reason:
     nodes = list(demand.selection.builds.values())
     fitting = [each for each in nodes if demand.per_node(each.pool)]
     pod, size = demand.batch.pod, sum(each.size for each in fitting)
@@ -59,7 +59,7 @@ def too_few_nodes(demand: Demand, running: int, opening: str) -> Reason:
     )
 
 
-def crowded_out(demand: Demand, others: list[str], opening: str) -> Reason:
+def crowded_out(demand: PodRequirements, others: list[str], opening: str) -> Reason:
     nodes = show_nodes(demand.nodes_that_fit())
     return Reason(
         "too-few-nodes",
@@ -69,11 +69,11 @@ def crowded_out(demand: Demand, others: list[str], opening: str) -> Reason:
     )
 
 
-def size_spot(demand: Demand) -> Spot:
+def size_spot(demand: PodRequirements) -> FieldRef:
     return demand.batch.size_at[0] if demand.batch.size_at else demand.batch.pod.at("spec")
 
 
-def describe(demand: Demand, nodes: Alike) -> str:
+def describe(demand: PodRequirements, nodes: IdenticalNodes) -> str:
     """What some selected nodes do for the pods."""
     pool = nodes.pool
     name = show_pool(pool, nodes.first)
@@ -90,7 +90,7 @@ def describe(demand: Demand, nodes: Alike) -> str:
     return f"{name}: has {show_amount(pool.offers(resource), resource)}, and a pod needs {_asked(demand, resource)}"
 
 
-def _taint_fault(demand: Demand, nodes: Alike, opening: str) -> Reason:
+def _taint_fault(demand: PodRequirements, nodes: IdenticalNodes, opening: str) -> Reason:
     pod, pool = demand.batch.pod, nodes.pool
     taints, example = demand.barred_by(pool), show_pool(pool, nodes.first)
     if taints[0] is CORDON:
@@ -99,7 +99,7 @@ def _taint_fault(demand: Demand, nodes: Alike, opening: str) -> Reason:
             f"{opening}: {example}, which would suit it, is cordoned",
             pod.at("spec", "nodeSelector") if pod.node_selector else pod.at("spec"),
             "uncordon the node, or select other nodes",
-            (pool.at.manifest.at("spec", "unschedulable" if pool.at.manifest.role == "Node" else "cordoned"),),
+            (pool.at.manifest.at("spec", "unschedulable" if pool.at.manifest.known_kind == "Node" else "cordoned"),),
         )
     taint, key = taints[0], str(taints[0].get("key"))
     written = [i for i, each in enumerate(pod.tolerations) if pod.at("spec", "tolerations", i).value == each]
@@ -124,9 +124,9 @@ def _toleration_for(taint: Fields) -> str:
     return f"{{key: {taint.get('key')}, operator: Exists, effect: {taint.get('effect')}}}"
 
 
-def _resource_fault(demand: Demand, resource: str, opening: str, fleet: Fleet) -> Reason:
+def _resource_fault(demand: PodRequirements, resource: str, opening: str, node_pools: NodePools) -> Reason:
     pod = demand.batch.pod
-    pools = [each.pool for each in select(fleet, {}).builds.values()]
+    pools = [each.pool for each in select(node_pools, {}).builds.values()]
     at = request_spot(pod, resource)
     if elsewhere := next((pool for pool in pools if pool.allocatable.get(resource)), None):
         return Reason(
@@ -149,8 +149,8 @@ def _resource_fault(demand: Demand, resource: str, opening: str, fleet: Fleet) -
     return Reason("resource-not-on-nodes", f"{opening}: no node has any {resource}", at, help, related)
 
 
-def _size_fault(demand: Demand, nodes: list[Alike], opening: str) -> Reason:
-    def nearness(each: Alike) -> tuple[int, float]:
+def _size_fault(demand: PodRequirements, nodes: list[IdenticalNodes], opening: str) -> Reason:
+    def nearness(each: IdenticalNodes) -> tuple[int, float]:
         short = [name for name in demand.requests if _lacks(demand, each.pool, name)]
         return -len(short), min((_most(each.pool, name) / demand.requests[name] for name in short), default=1.0)
 
@@ -184,14 +184,14 @@ def _most(pool: Pool, resource: str) -> int:
     return min([pool.offers(resource), *(limit for name, limit in pool.limits if name == resource)])
 
 
-def _lacks(demand: Demand, pool: Pool, resource: str) -> bool:
+def _lacks(demand: PodRequirements, pool: Pool, resource: str) -> bool:
     return resource in demand.requests_of(pool) and _most(pool, resource) < demand.requests[resource]
 
 
-def _scarcest(demand: Demand, pool: Pool) -> str:
+def _scarcest(demand: PodRequirements, pool: Pool) -> str:
     requests = demand.requests_of(pool)
     return min(requests, key=lambda resource: pool.offers(resource) // requests[resource], default="pods")
 
 
-def _asked(demand: Demand, resource: str) -> str:
+def _asked(demand: PodRequirements, resource: str) -> str:
     return show_quantity(demand.requests.get(resource, 0), resource)

@@ -1,6 +1,6 @@
 """One node while pods are placed on it, and how much the scheduler likes it."""
 
-from kqlint.cluster.scheduler.pod_requirements import Demand, HostPort
+from kqlint.cluster.scheduler.pod_requirements import HostPort, PodRequirements
 from kqlint.cluster.scheduler.selector_requirements import node_in_terms
 from kqlint.kube.quantity import MILLI, ONE
 from kqlint.kube.requests import Amounts
@@ -14,7 +14,7 @@ _PREFERRED_TERMS = ("affinity", "nodeAffinity", "preferredDuringSchedulingIgnore
 _SOFT_TAINT_WEIGHT, _PREFERENCE_WEIGHT = 3, 2
 
 
-class Node:
+class NodeInfo:
     __slots__ = ("index", "labels", "pool", "ports", "scored", "used")
 
     def __init__(self, pool: Pool, index: int) -> None:
@@ -25,7 +25,7 @@ class Node:
         self.scored = dict.fromkeys(_SCORED_REQUESTS, 0)
         self.ports: list[HostPort] = []
 
-    def space_for(self, demand: Demand) -> int:
+    def space_for(self, demand: PodRequirements) -> int:
         """How many more of these pods it takes."""
         if any(wanted.clashes(taken) for wanted in demand.ports for taken in self.ports):
             return 0
@@ -34,14 +34,14 @@ class Node:
             space = min(space, (self.pool.offers(resource) - self.used.get(resource, 0)) // amount)
         return space
 
-    def take(self, demand: Demand, pods: int) -> None:
+    def take(self, demand: PodRequirements, pods: int) -> None:
         for resource, amount in demand.requests_of(self.pool).items():
             self.used[resource] = self.used.get(resource, 0) + amount * pods
         for resource, least in _SCORED_REQUESTS.items():
             self.scored[resource] += demand.requests.get(resource, least) * pods
         self.ports += demand.ports
 
-    def score(self, demand: Demand) -> float:
+    def score(self, demand: PodRequirements) -> float:
         """The scheduler's usual taste: an empty node, even use of cpu and memory, and the pod's own preferences."""
         cpu, memory = (
             min(1.0, (self.scored[resource] + demand.requests.get(resource, least)) / (self.pool.offers(resource) or 1))
@@ -55,14 +55,14 @@ class Node:
             - _SOFT_TAINT_WEIGHT * self._is_softly_tainted(demand)
         )
 
-    def _preference(self, demand: Demand) -> float:
+    def _preference(self, demand: PodRequirements) -> float:
         terms = dig(demand.batch.pod.spec, *_PREFERRED_TERMS)
         if not terms:
             return 0
         met = [term for term in terms if node_in_terms([term.get("preference") or {}], self.pool, self.index)]
         return float(sum(term.get("weight", 0) for term in met) / (sum(term.get("weight", 0) for term in terms) or 1))
 
-    def _is_softly_tainted(self, demand: Demand) -> bool:
+    def _is_softly_tainted(self, demand: PodRequirements) -> bool:
         return any(
             taint.get("effect") == "PreferNoSchedule" and not any(tolerates(each, taint) for each in demand.tolerations)
             for taint in self.pool.taints

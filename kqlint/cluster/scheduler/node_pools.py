@@ -11,7 +11,7 @@ from kqlint.kube.quantity import UNLIMITED, amounts, counted
 from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import Amounts
 from kqlint.kube.unknowns import is_unknown
-from kqlint.model.nodes import KARPENTER_POOL, UNBOUNDED, Fleet, Pool
+from kqlint.model.nodes import KARPENTER_POOL, UNBOUNDED, NodePools, Pool
 from kqlint.text.values import Fields, Placeholder, dig
 
 NO_NODES_IN_VIEW = Gap(
@@ -22,12 +22,16 @@ _AUTOSCALED = "an autoscaler may add other nodes; describe them under `nodePools
 _SAMPLED = "the cluster may have nodes that are not in view; if not, add Node to `complete` in .kqlint.yaml"
 
 
-def fleet(asker: Manifest, view: View) -> Fleet | Gap:
-    return view.shared(_fleet, asker)
+def node_pools_in_view(referrer: Manifest, view: View) -> NodePools | Gap:
+    return view.shared(_fleet, referrer)
 
 
-def _fleet(asker: Manifest, view: View) -> Fleet | Gap:
-    nodes, groups, node_pools = view.every("Node", asker), view.every(NODE_GROUP, asker), view.every("NodePool", asker)
+def _fleet(referrer: Manifest, view: View) -> NodePools | Gap:
+    nodes, groups, node_pools = (
+        view.every("Node", referrer),
+        view.every(NODE_GROUP, referrer),
+        view.every("NodePool", referrer),
+    )
     settings = view.settings
     fleets = nodes.derive(_fleets)
     key = (groups, node_pools, settings.closed_world, settings.autoscaled)
@@ -36,18 +40,18 @@ def _fleet(asker: Manifest, view: View) -> Fleet | Gap:
     return fleets[key]
 
 
-def _fleets(_nodes: Listing) -> dict[object, Fleet | Gap]:
+def _fleets(_nodes: Listing) -> dict[object, NodePools | Gap]:
     return {}
 
 
-def _assemble(nodes: Listing, groups: Listing, node_pools: Listing, settings: Settings) -> Fleet | Gap:
+def _assemble(nodes: Listing, groups: Listing, node_pools: Listing, settings: Settings) -> NodePools | Gap:
     complete = settings.closed_world or nodes.complete or bool(groups.items)
     pools = (*_fold(nodes.items, complete), *map(_read_group, groups.items), *map(_read_node_pool, node_pools.items))
     if settings.autoscaled and not any(pool.sketched for pool in pools):
-        return Fleet(pools, _AUTOSCALED)
+        return NodePools(pools, _AUTOSCALED)
     if complete:
-        return Fleet(tuple(pool for pool in pools if pool.size > 0))
-    return Fleet(pools, _SAMPLED, sampled=True) if pools else NO_NODES_IN_VIEW
+        return NodePools(tuple(pool for pool in pools if pool.size > 0))
+    return NodePools(pools, _SAMPLED, sampled=True) if pools else NO_NODES_IN_VIEW
 
 
 def _fold(nodes: Sequence[Manifest], complete: bool) -> Iterator[Pool]:

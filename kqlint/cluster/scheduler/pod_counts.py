@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from kqlint.cluster.scheduler.inter_pod import Rule
-from kqlint.cluster.scheduler.pod_requirements import Demand
+from kqlint.cluster.scheduler.inter_pod import InterPodRule
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.scheduler.upper_bounds import ceiling
-from kqlint.model.nodes import Fleet
+from kqlint.model.nodes import NodePools
 from kqlint.records import NamedTuple
 
 
-class Tally(NamedTuple):
+class PodCount(NamedTuple):
     """One batch's running pods, and what holds back the rest.
 
     `company` means the pods of other batches. `rule` belongs to the batch at `rule_owner`. Unless `exact`, `running`
@@ -19,29 +19,33 @@ class Tally(NamedTuple):
 
     running: int
     limit: Literal["room", "company", "rule", "devices"] = "room"
-    rule: Rule | None = None
+    rule: InterPodRule | None = None
     rule_owner: int = 0
     exact: bool = True
 
 
-def tally(demands: Sequence[Demand], rules: Sequence[Sequence[Rule]], fleet: Fleet) -> list[Tally]:
-    alone = [_alone(position, demand, rules[position], fleet) for position, demand in enumerate(demands)]
+def tally(
+    demands: Sequence[PodRequirements], rules: Sequence[Sequence[InterPodRule]], node_pools: NodePools
+) -> list[PodCount]:
+    alone = [_alone(position, demand, rules[position], node_pools) for position, demand in enumerate(demands)]
     if len(demands) == 1 and not rules[0] and not demands[0].claims:
         return alone
     sizes = _contested(demands, rules, [each.running for each in alone])
-    return _placed(demands, rules, fleet, alone, sizes) if any(sizes) else alone
+    return _placed(demands, rules, node_pools, alone, sizes) if any(sizes) else alone
 
 
-def _alone(position: int, demand: Demand, rules: Sequence[Rule], fleet: Fleet) -> Tally:
-    result = Tally(demand.room(demand.batch.size))
+def _alone(position: int, demand: PodRequirements, rules: Sequence[InterPodRule], node_pools: NodePools) -> PodCount:
+    result = PodCount(demand.room(demand.batch.size))
     for rule in rules:
-        most = ceiling(position, demand, rule, rules, fleet)
+        most = ceiling(position, demand, rule, rules, node_pools)
         if most < result.running:
-            result = Tally(most, "rule", rule, position)
+            result = PodCount(most, "rule", rule, position)
     return result
 
 
-def _contested(demands: Sequence[Demand], rules: Sequence[Sequence[Rule]], sizes: list[int]) -> list[int]:
+def _contested(
+    demands: Sequence[PodRequirements], rules: Sequence[Sequence[InterPodRule]], sizes: list[int]
+) -> list[int]:
     """The pods that must be placed to know whether they run."""
     every = [rule for own in rules for rule in own]
     if len(demands) == 1 and len(every) == 1 and every[0].kind != "together" and not demands[0].claims:
@@ -58,17 +62,21 @@ def _contested(demands: Sequence[Demand], rules: Sequence[Sequence[Rule]], sizes
 
 
 def _placed(
-    demands: Sequence[Demand], rules: Sequence[Sequence[Rule]], fleet: Fleet, alone: list[Tally], sizes: list[int]
-) -> list[Tally]:
+    demands: Sequence[PodRequirements],
+    rules: Sequence[Sequence[InterPodRule]],
+    node_pools: NodePools,
+    alone: list[PodCount],
+    sizes: list[int],
+) -> list[PodCount]:
     """Controllers make the pods of all batches at once, so the order is a race: the better of two orders counts."""
     from kqlint.cluster.scheduler.simulation import Simulation, TooMuchWork
 
     as_written = list(range(len(demands)))
     try:
-        best = Simulation(demands, rules, fleet).run(sizes, as_written)
+        best = Simulation(demands, rules, node_pools).run(sizes, as_written)
         if best.running != sizes and len(demands) > 1:
             hardest_first = sorted(as_written, key=lambda position: demands[position].room(sum(sizes) ** 2))
-            other = Simulation(demands, rules, fleet).run(sizes, hardest_first)
+            other = Simulation(demands, rules, node_pools).run(sizes, hardest_first)
             best = max(best, other, key=lambda simulation: sum(simulation.running))
     except TooMuchWork:
         return [each._replace(exact=False) for each in alone]
@@ -77,10 +85,10 @@ def _placed(
         if running >= sizes[position]:
             continue
         if position in best.short_of_devices:
-            tallies[position] = Tally(running, "devices")
+            tallies[position] = PodCount(running, "devices")
         elif position in best.obstacles:
             owner, rule = best.obstacles[position]
-            tallies[position] = Tally(running, "rule", rule, owner)
+            tallies[position] = PodCount(running, "rule", rule, owner)
         else:
-            tallies[position] = Tally(running, "company")
+            tallies[position] = PodCount(running, "company")
     return tallies

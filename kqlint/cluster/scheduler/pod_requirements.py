@@ -12,7 +12,7 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE, UNLIMITED, counted
 from kqlint.kube.requests import Amounts, is_extended, is_sidecar, pod_total
 from kqlint.kube.taints import untolerated
-from kqlint.model.nodes import UNBOUNDED, Fleet, Pool
+from kqlint.model.nodes import UNBOUNDED, NodePools, Pool
 from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath
 
@@ -35,7 +35,7 @@ class HostPort(NamedTuple):
         return self[:2] == other[:2] and (self.address == other.address or _EVERY_ADDRESS in addresses)
 
 
-class Demand(NamedTuple):
+class PodRequirements(NamedTuple):
     """`requests` are those of one pod, its place among a node's `pods` included."""
 
     batch: Batch
@@ -103,11 +103,11 @@ class Demand(NamedTuple):
         return total
 
 
-def demand_of(batch: Batch, profile: Profile, fleet: Fleet) -> Demand:
+def demand_of(batch: Batch, profile: Profile, node_pools: NodePools) -> PodRequirements:
     pod = batch.pod
-    selection = selection_for(pod, pod.node_selector, profile, fleet)
+    selection = selection_for(pod, pod.node_selector, profile, node_pools)
     ports = () if "NodePorts" in profile.off else tuple(_host_ports(pod))
-    return Demand(batch, profile, selection, _requests(pod, profile), pod.tolerations, ports)
+    return PodRequirements(batch, profile, selection, _requests(pod, profile), pod.tolerations, ports)
 
 
 def has_rules(pod: Pod) -> bool:
@@ -116,14 +116,14 @@ def has_rules(pod: Pod) -> bool:
     return "topologySpreadConstraints" in pod.spec or "podAffinity" in affinity or "podAntiAffinity" in affinity
 
 
-def selection_for(pod: Pod, selector: dict[str, str], profile: Profile, fleet: Fleet) -> Selection:
+def selection_for(pod: Pod, selector: dict[str, str], profile: Profile, node_pools: NodePools) -> Selection:
     """The nodes that the pod may use, if that is its nodeSelector."""
     if "NodeAffinity" in profile.off:
-        return select(fleet, {})
+        return select(node_pools, {})
     affinities: list[Terms] = [profile.added_terms.value] if profile.added_terms else []
     if "affinity" in pod.spec and (terms := pod.required_node_terms):
         affinities.append(terms)
-    return select(fleet, selector, *affinities)
+    return select(node_pools, selector, *affinities)
 
 
 def _requests(pod: Pod, profile: Profile) -> Amounts:

@@ -1,7 +1,7 @@
 """Which scheduler takes a pod, and what its profile changes about the usual checks."""
 
 from kqlint.cluster.view import Absent, View
-from kqlint.kube.manifest import Manifest, Spot, once_per_manifest
+from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Notes, Reason
 from kqlint.records import NamedTuple
@@ -33,7 +33,7 @@ class Profile(NamedTuple):
 
     off: frozenset[str] = frozenset()
     ignored: frozenset[str] = frozenset()
-    added_terms: Spot | None = None
+    added_terms: FieldRef | None = None
     packs: bool = False
 
 
@@ -75,7 +75,7 @@ def _profiles(configuration: Manifest) -> dict[str, Profile]:
     }
 
 
-def _read_profile(profile: Spot) -> Profile:
+def _read_profile(profile: FieldRef) -> Profile:
     arguments = {
         str(fields.get("name")): profile.at("pluginConfig", index, "args")
         for index, fields in _entries(profile.at("pluginConfig"))
@@ -91,7 +91,7 @@ def _read_profile(profile: Spot) -> Profile:
     )
 
 
-def _runs(plugin: str, profile: Spot) -> bool:
+def _runs(plugin: str, profile: FieldRef) -> bool:
     """The filter point overrides multiPoint, and within a point `enabled` overrides `disabled`."""
 
     def names(*path: str) -> list[object]:
@@ -105,7 +105,7 @@ def _runs(plugin: str, profile: Spot) -> bool:
     return True
 
 
-def _are_terms(terms: Spot) -> bool:
+def _are_terms(terms: FieldRef) -> bool:
     """No schema has checked a scheduler's configuration."""
     lists = [(index, field) for index, term in _entries(terms) for field in term]
     paths: list[KeyPath] = [(*path, index) for path in lists for index, _ in _entries(terms.at(*path))]
@@ -122,6 +122,6 @@ def _is_list_of(kind: type, value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, kind) for item in value)
 
 
-def _entries(spot: Spot) -> list[tuple[int, Fields]]:
-    items = spot.value
+def _entries(ref: FieldRef) -> list[tuple[int, Fields]]:
+    items = ref.value
     return [(i, item) for i, item in enumerate(items) if isinstance(item, dict)] if isinstance(items, list) else []

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from kqlint.cluster.dra.extended import needs_devices
-from kqlint.cluster.scheduler.node_pools import fleet
-from kqlint.cluster.scheduler.pod_requirements import Demand, demand_of, has_rules
+from kqlint.cluster.scheduler.node_pools import node_pools_in_view
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements, demand_of, has_rules
 from kqlint.cluster.scheduler.profiles import STOCK, Profile, find_profile
 from kqlint.cluster.scheduler.wording import outlook, subject
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.reasons import Gap, Note, Notes, stoppers
 from kqlint.kube.unknowns import without_guesses
-from kqlint.model.nodes import Fleet
+from kqlint.model.nodes import NodePools
 from kqlint.records import NamedTuple
 
 
@@ -20,7 +20,7 @@ class Placement(NamedTuple):
 
     running: int
     notes: Notes = ()
-    demands: Sequence[Demand] = ()
+    demands: Sequence[PodRequirements] = ()
 
 
 def schedule(batches: Sequence[Batch], view: View) -> Placement:
@@ -28,13 +28,13 @@ def schedule(batches: Sequence[Batch], view: View) -> Placement:
     batches = [batch for batch in batches if batch.size > 0]
     if not batches:
         return Placement(0)
-    nodes = fleet(batches[0].pod.owner, view)
+    nodes = node_pools_in_view(batches[0].pod.owner, view)
     several = len(batches) > 1 and any(batch.name != batches[0].name for batch in batches)
     running, demands = 0, []
     notes: list[Note] = []
     for batch in batches:
         found = _demand(batch, several, nodes, view)
-        if isinstance(found, Demand):
+        if isinstance(found, PodRequirements):
             demands.append(found)
         elif found:
             found = without_guesses(found)
@@ -42,14 +42,14 @@ def schedule(batches: Sequence[Batch], view: View) -> Placement:
             running += 0 if stoppers(found) else batch.size
         else:
             running += batch.size
-    if demands and isinstance(nodes, Fleet):
+    if demands and isinstance(nodes, NodePools):
         placed = _fit(demands, several, nodes, view)
         running += placed.running
         notes += placed.notes
     return Placement(running, tuple(dict.fromkeys(notes)) if stoppers(notes) else tuple(notes), demands)
 
 
-def _demand(batch: Batch, several: bool, nodes: Fleet | Gap, view: View) -> Demand | Notes:
+def _demand(batch: Batch, several: bool, nodes: NodePools | Gap, view: View) -> PodRequirements | Notes:
     """What the batch needs of the nodes, or its fate where that is settled before any is tried."""
     spec = batch.pod.spec
     if batch.stuck:
@@ -78,7 +78,7 @@ def _demand(batch: Batch, several: bool, nodes: Fleet | Gap, view: View) -> Dema
     return (demand,) if isinstance(demand, Gap) else demand
 
 
-def _with_claims(demand: Demand | Gap, batch: Batch, several: bool, view: View) -> Demand | Notes:
+def _with_claims(demand: PodRequirements | Gap, batch: Batch, several: bool, view: View) -> PodRequirements | Notes:
     from kqlint.cluster.dra.claims import PodClaims, claims_of
 
     claims = claims_of(batch.pod, view, outlook(subject(batch, several), 0, batch.size))
@@ -91,7 +91,7 @@ def _with_claims(demand: Demand | Gap, batch: Batch, several: bool, view: View) 
     return demand
 
 
-def _fit(demands: list[Demand], several: bool, nodes: Fleet, view: View) -> Placement:
+def _fit(demands: list[PodRequirements], several: bool, nodes: NodePools, view: View) -> Placement:
     wanted = sum([demand.batch.size for demand in demands])
     if not view.settings.explain and all(has_ample_room(demand, wanted) for demand in demands):
         return Placement(wanted)
@@ -100,7 +100,7 @@ def _fit(demands: list[Demand], several: bool, nodes: Fleet, view: View) -> Plac
     return Placement(*fit(demands, several, nodes, view))
 
 
-def has_ample_room(demand: Demand, pods: int) -> bool:
+def has_ample_room(demand: PodRequirements, pods: int) -> bool:
     """Whether its pods run whatever else a workload of so many pods has. If not, they may still."""
     if demand.claims or has_rules(demand.batch.pod) or demand.room(demand.batch.size) < demand.batch.size:
         return False

@@ -2,33 +2,33 @@
 
 from collections.abc import Mapping
 
-from kqlint.cluster.scheduler.pod_requirements import Demand
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.scheduler.selection import select
 from kqlint.cluster.scheduler.selector_requirements import show_requirement
 from kqlint.cluster.scheduler.wording import label_spot, show_nodes
 from kqlint.kube.labels import HOSTNAME
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import REQUIRED_NODE_TERMS, Pod
 from kqlint.kube.reasons import Reason
 from kqlint.kube.selectors import show_labels
-from kqlint.model.nodes import Fleet, Pool
+from kqlint.model.nodes import NodePools, Pool
 from kqlint.text.values import Fields
 from kqlint.text.words import closest, listed
 
 
-def selector_fault(demand: Demand, opening: str, fleet: Fleet) -> Reason:
+def selector_fault(demand: PodRequirements, opening: str, node_pools: NodePools) -> Reason:
     pod = demand.batch.pod
-    if not fleet.pools:
+    if not node_pools.pools:
         help = "add the cluster's Nodes to the files given, or describe `nodePools` in .kqlint.yaml"
         return Reason("no-nodes", f"{opening}: the cluster has no nodes", pod.at("spec"), help)
     for flavor in demand.batch.flavors:
         labels = flavor.spec.get("nodeLabels") or {}
-        if labels.items() <= pod.node_selector.items() and (fault := flavor_fault(flavor.at("spec"), fleet)):
+        if labels.items() <= pod.node_selector.items() and (fault := flavor_fault(flavor.at("spec"), node_pools)):
             return fault
-    if not select(fleet, pod.node_selector).shares:
-        return _node_selector_fault(pod, opening, fleet)
+    if not select(node_pools, pod.node_selector).shares:
+        return _node_selector_fault(pod, opening, node_pools)
     terms = pod.required_node_terms
-    if demand.profile.added_terms and (not terms or select(fleet, pod.node_selector, terms).shares):
+    if demand.profile.added_terms and (not terms or select(node_pools, pod.node_selector, terms).shares):
         return Reason(
             "node-affinity-unmatched",
             f"{opening}: its scheduler's profile allows none of the nodes that it selects",
@@ -36,16 +36,16 @@ def selector_fault(demand: Demand, opening: str, fleet: Fleet) -> Reason:
             "use another scheduler, or select nodes that the profile allows",
             (demand.profile.added_terms._replace(label="the profile adds this node affinity"),),
         )
-    return _affinity_fault(pod, (terms or [{}])[0], opening, fleet)
+    return _affinity_fault(pod, (terms or [{}])[0], opening, node_pools)
 
 
-def flavor_fault(spec: Spot, fleet: Fleet) -> Reason | None:
+def flavor_fault(spec: FieldRef, node_pools: NodePools) -> Reason | None:
     """A ResourceFlavor whose own labels pick no node. It names no job, as it stops all that get the flavor."""
     labels = spec.at("nodeLabels").value or {}
-    if select(fleet, labels).shares:
+    if select(node_pools, labels).shares:
         return None
-    key, alone = _culprit(labels, fleet)
-    help, related = _advice(key, labels[key], fleet)
+    key, alone = _culprit(labels, node_pools)
+    help, related = _advice(key, labels[key], node_pools)
     lacking = f"has {key}={labels[key]}" if alone else f"has all of {show_labels(labels)}"
     return Reason(
         "flavor-matches-no-node",
@@ -56,17 +56,17 @@ def flavor_fault(spec: Spot, fleet: Fleet) -> Reason | None:
     )
 
 
-def _node_selector_fault(pod: Pod, opening: str, fleet: Fleet) -> Reason:
+def _node_selector_fault(pod: Pod, opening: str, node_pools: NodePools) -> Reason:
     def is_own(key: str) -> bool:
         return pod.at("spec", "nodeSelector", key).manifest is pod.owner
 
     selector = {key: pod.node_selector[key] for key in sorted(pod.node_selector, key=is_own)}
-    key, alone = _culprit(selector, fleet)
+    key, alone = _culprit(selector, node_pools)
     at = pod.at("spec", "nodeSelector", key)
     if alone and at.manifest is not pod.owner:
         opening = f"pods that use {at.manifest.title} can never be scheduled"
     if alone:
-        help, related = _advice(key, selector[key], fleet)
+        help, related = _advice(key, selector[key], node_pools)
         return Reason("node-selector-unmatched", f"{opening}: no node has {key}={selector[key]}", at, help, related)
     others = {other: selector[other] for other in list(selector)[: list(selector).index(key)]}
     return Reason(
@@ -74,25 +74,25 @@ def _node_selector_fault(pod: Pod, opening: str, fleet: Fleet) -> Reason:
         f"{opening}: no node has {key}={selector[key]} together with {show_labels(others)}",
         at,
         "drop one of the labels, or add nodes that have them all",
-        tuple(_also_required(pod, other, fleet) for other in others),
+        tuple(_also_required(pod, other, node_pools) for other in others),
     )
 
 
-def _also_required(pod: Pod, key: str, fleet: Fleet) -> Spot:
-    size = select(fleet, {key: pod.node_selector[key]}).size
+def _also_required(pod: Pod, key: str, node_pools: NodePools) -> FieldRef:
+    size = select(node_pools, {key: pod.node_selector[key]}).size
     return pod.at("spec", "nodeSelector", key, label=f"also required, and true of {show_nodes(size)}")
 
 
-def _culprit(selector: Mapping[str, str], fleet: Fleet) -> tuple[str, bool]:
+def _culprit(selector: Mapping[str, str], node_pools: NodePools) -> tuple[str, bool]:
     """The label that no node has, or else the first that none has along with those before it."""
     entries = list(selector.items())
     for key, value in entries:
-        if not select(fleet, {key: value}).shares:
+        if not select(node_pools, {key: value}).shares:
             return key, True
-    return next(key for i, (key, _) in enumerate(entries, 1) if not select(fleet, dict(entries[:i])).shares), False
+    return next(key for i, (key, _) in enumerate(entries, 1) if not select(node_pools, dict(entries[:i])).shares), False
 
 
-def _affinity_fault(pod: Pod, term: Fields, opening: str, fleet: Fleet) -> Reason:
+def _affinity_fault(pod: Pod, term: Fields, opening: str, node_pools: NodePools) -> Reason:
     """Blames the first term: to mend any one is enough."""
     entries = [
         (field, index, requirement)
@@ -102,26 +102,26 @@ def _affinity_fault(pod: Pod, term: Fields, opening: str, fleet: Fleet) -> Reaso
     path = ("spec", *REQUIRED_NODE_TERMS, 0)
     at, cause = pod.at(*path), "no node matches its required node affinity"
     help = "loosen the affinity, or label the nodes"
-    related: tuple[Spot, ...] = ()
+    related: tuple[FieldRef, ...] = ()
     so_far: Fields = {}
     for field, index, requirement in entries:
         so_far = so_far | {field: [*so_far.get(field, ()), requirement]}
-        if select(fleet, pod.node_selector, [so_far]).shares:
+        if select(node_pools, pod.node_selector, [so_far]).shares:
             continue
         at, cause = pod.at(*path, field, index), f"no node matches {show_requirement(requirement)}"
-        if select(fleet, {}, [{field: [requirement]}]).shares:
+        if select(node_pools, {}, [{field: [requirement]}]).shares:
             cause += " along with its other node requirements"
-            related = tuple(_also_required(pod, key, fleet) for key in pod.node_selector)
+            related = tuple(_also_required(pod, key, node_pools) for key in pod.node_selector)
         elif field == "matchExpressions" and requirement.get("operator") in ("In", "Exists"):
-            help, related = _advice(requirement.get("key", ""), (requirement.get("values") or [""])[0], fleet)
+            help, related = _advice(requirement.get("key", ""), (requirement.get("values") or [""])[0], node_pools)
         break
     details = ("none of its other terms matches a node either",) if len(pod.required_node_terms or ()) > 1 else ()
     return Reason("node-affinity-unmatched", f"{opening}: {cause}", at, help, related, details)
 
 
-def _advice(key: str, value: str, fleet: Fleet) -> tuple[str, tuple[Spot, ...]]:
+def _advice(key: str, value: str, node_pools: NodePools) -> tuple[str, tuple[FieldRef, ...]]:
     """What the label may have been meant to be, and a node that has that."""
-    known = fleet.derive(_labels_in_use)
+    known = node_pools.derive(_labels_in_use)
     if key not in known:
         same_value = (other for other in known if value in known[other] and other.endswith(key.rpartition("/")[2]))
         meant = closest(key, known) or next(same_value, None)
@@ -134,9 +134,9 @@ def _advice(key: str, value: str, fleet: Fleet) -> tuple[str, tuple[Spot, ...]]:
     return f"the nodes have {key} set to {listed(sorted(known[key]), 'or')}: use that, or add such nodes", ()
 
 
-def _labels_in_use(fleet: Fleet) -> dict[str, dict[str, Pool]]:
+def _labels_in_use(node_pools: NodePools) -> dict[str, dict[str, Pool]]:
     known: dict[str, dict[str, Pool]] = {}
-    for pool in fleet.pools:
+    for pool in node_pools.pools:
         choices = [(each["key"], each["values"]) for each in pool.requirements if each["operator"] == "In"]
         hostnames = (pool.hostnames or pool.node_names) if pool.own_hostnames else ()
         for key, values in (*((key, [value]) for key, value in pool.labels.items()), *choices, (HOSTNAME, hostnames)):

@@ -8,15 +8,15 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import TYPE_CHECKING
 
-from kqlint.cluster.scheduler.inter_pod import Rule
-from kqlint.cluster.scheduler.node_info import Node
-from kqlint.cluster.scheduler.pod_requirements import Demand
-from kqlint.cluster.scheduler.selection import Share
+from kqlint.cluster.scheduler.inter_pod import InterPodRule
+from kqlint.cluster.scheduler.node_info import NodeInfo
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements
+from kqlint.cluster.scheduler.selection import PoolSubset
 from kqlint.cluster.scheduler.upper_bounds import spread_domains
-from kqlint.model.nodes import Fleet
+from kqlint.model.nodes import NodePools
 
 if TYPE_CHECKING:
-    from kqlint.cluster.dra.allocations import Ledger
+    from kqlint.cluster.dra.allocations import Allocations
 
 _MOST_STEPS = 30_000
 # Above this many pods, each node is filled in one step.
@@ -30,11 +30,11 @@ class TooMuchWork(Exception):
 class Candidates:
     """The nodes for one batch, best first. Of a pool's untouched nodes, which are all alike, it holds only one."""
 
-    def __init__(self, demand: Demand, touched: dict[int, dict[int, Node]]) -> None:
+    def __init__(self, demand: PodRequirements, touched: dict[int, dict[int, NodeInfo]]) -> None:
         self._demand, self._touched = demand, touched
-        self._heap: list[tuple[float, int, int, Node]] = []
+        self._heap: list[tuple[float, int, int, NodeInfo]] = []
         self._arrivals = count()
-        self._untouched: dict[Node, tuple[Share, Iterator[int]]] = {}
+        self._untouched: dict[NodeInfo, tuple[PoolSubset, Iterator[int]]] = {}
         fitting = {build for build, alike in demand.selection.builds.items() if demand.per_node(alike.pool)}
         for share in demand.selection.shares:
             if share.build in fitting:
@@ -43,26 +43,26 @@ class Candidates:
                         self.add(node)
                 self._add_untouched(share, iter(share.members))
 
-    def add(self, node: Node) -> None:
+    def add(self, node: NodeInfo) -> None:
         """Of two equally good nodes the scheduler takes either; this takes the roomier."""
         if space := node.space_for(self._demand):
             heappush(self._heap, (-round(node.score(self._demand), 6), -space, next(self._arrivals), node))
 
-    def best(self) -> Node | None:
+    def best(self) -> NodeInfo | None:
         return heappop(self._heap)[-1] if self._heap else None
 
-    def touch(self, node: Node) -> None:
+    def touch(self, node: NodeInfo) -> None:
         """The node is no longer like the rest of its pool."""
         if node in self._untouched:
             share, members = self._untouched.pop(node)
             self._touched.setdefault(share.position, {})[node.index] = node
             self._add_untouched(share, members)
 
-    def _add_untouched(self, share: Share, members: Iterator[int]) -> None:
+    def _add_untouched(self, share: PoolSubset, members: Iterator[int]) -> None:
         touched = self._touched.get(share.position, {})
         index = next((index for index in members if index not in touched), None)
         if index is not None:
-            node = Node(share.pool, index)
+            node = NodeInfo(share.pool, index)
             self._untouched[node] = (share, members)
             self.add(node)
 
@@ -70,18 +70,20 @@ class Candidates:
 class Simulation:
     """`running` counts each batch's pods. `obstacles` has the rule that last kept a batch off a node with room."""
 
-    def __init__(self, demands: Sequence[Demand], rules: Sequence[Sequence[Rule]], fleet: Fleet) -> None:
+    def __init__(
+        self, demands: Sequence[PodRequirements], rules: Sequence[Sequence[InterPodRule]], node_pools: NodePools
+    ) -> None:
         self._demands, self._rules = demands, rules
         self.running = [0] * len(demands)
-        self.obstacles: dict[int, tuple[int, Rule]] = {}
+        self.obstacles: dict[int, tuple[int, InterPodRule]] = {}
         self.short_of_devices: set[int] = set()
-        self._touched: dict[int, dict[int, Node]] = {}
+        self._touched: dict[int, dict[int, NodeInfo]] = {}
         self._steps = 0
-        self._ledger: Ledger | None = None
+        self._ledger: Allocations | None = None
         every = [(owner, rule) for owner, own in enumerate(rules) for rule in own]
         self._apart = [(owner, rule) for owner, rule in every if rule.kind == "apart"]
         self._domains = {
-            (owner, rule.path): spread_domains(demands[owner], rule, rules[owner], fleet)
+            (owner, rule.path): spread_domains(demands[owner], rule, rules[owner], node_pools)
             for owner, rule in every
             if rule.kind == "spread"
         }
@@ -101,7 +103,7 @@ class Simulation:
     def _place(self, position: int, size: int, in_bulk: bool) -> None:
         demand = self._demands[position]
         candidates = Candidates(demand, self._touched)
-        too_full_for_now: list[Node] = []
+        too_full_for_now: list[NodeInfo] = []
         while self.running[position] < size and (node := candidates.best()):
             self._spend(1)
             if obstacle := self._obstacle(position, node):
@@ -124,20 +126,20 @@ class Simulation:
         if self._steps > _MOST_STEPS:
             raise TooMuchWork
 
-    def _claim_devices(self, demand: Demand, node: Node) -> bool:
+    def _claim_devices(self, demand: PodRequirements, node: NodeInfo) -> bool:
         if demand.claims is None:
             return True
         self._ledger = self._ledger or demand.claims.new_ledger()
         return self._ledger.allocate(demand.claims, node.pool, node.index)
 
-    def _land(self, position: int, node: Node, pods: int) -> None:
+    def _land(self, position: int, node: NodeInfo, pods: int) -> None:
         node.take(self._demands[position], pods)
         self.running[position] += pods
         for key, by_value in self._guests.items():
             if key in node.labels:
                 by_value.setdefault(node.labels[key], Counter())[position] += pods
 
-    def _obstacle(self, position: int, node: Node) -> tuple[int, Rule] | None:
+    def _obstacle(self, position: int, node: NodeInfo) -> tuple[int, InterPodRule] | None:
         for owner, rule in self._apart:
             guests = self._beside(node, rule.key)
             repelled = owner == position and not rule.targets.isdisjoint(guests)
@@ -148,10 +150,10 @@ class Simulation:
                 return position, rule
         return None
 
-    def _beside(self, node: Node, key: str) -> Counter[int]:
+    def _beside(self, node: NodeInfo, key: str) -> Counter[int]:
         return (self._guests[key].get(node.labels[key]) if key in node.labels else None) or Counter()
 
-    def _allows(self, position: int, rule: Rule, node: Node) -> bool:
+    def _allows(self, position: int, rule: InterPodRule, node: NodeInfo) -> bool:
         here = self._selected(rule, self._beside(node, rule.key))
         if rule.kind == "together":
             # The first of a set of pods that want each other may go anywhere.
@@ -164,5 +166,5 @@ class Simulation:
         return here + (position in rule.targets) - fewest <= rule.max_skew
 
     @staticmethod
-    def _selected(rule: Rule, guests: Counter[int]) -> int:
+    def _selected(rule: InterPodRule, guests: Counter[int]) -> int:
         return sum(pods for position, pods in guests.items() if position in rule.targets)

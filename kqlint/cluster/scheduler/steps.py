@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from kqlint.cluster.scheduler.node_faults import describe
-from kqlint.cluster.scheduler.pod_requirements import Demand
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.scheduler.selection import select
 from kqlint.cluster.scheduler.wording import show_nodes
 from kqlint.kube.reasons import Step
 from kqlint.kube.selectors import show_labels
-from kqlint.model.nodes import Fleet
+from kqlint.model.nodes import NodePools
 from kqlint.text.words import listed, plural
 
 _MOST_LINES = 8
 
 
-def steps(demand: Demand, running: int, fleet: Fleet) -> Iterator[Step]:
+def steps(demand: PodRequirements, running: int, node_pools: NodePools) -> Iterator[Step]:
     batch, selection = demand.batch, demand.selection
     yield Step("schedule", f"{batch.name}: {running} of {plural(batch.size, 'pod')} can be placed")
     nodes = sorted(selection.builds.values(), key=lambda each: not demand.per_node(each.pool))
@@ -23,7 +23,7 @@ def steps(demand: Demand, running: int, fleet: Fleet) -> Iterator[Step]:
     if rest := nodes[_MOST_LINES:]:
         fitting = sum(each.size for each in rest if demand.per_node(each.pool))
         yield Step("schedule", f"and {show_nodes(sum(each.size for each in rest))} more, of which {fitting} fit", 1)
-    if others := select(fleet, {}).size - selection.size:
+    if others := select(node_pools, {}).size - selection.size:
         has_affinity = batch.pod.required_node_terms or demand.profile.added_terms
         wishes = [show_labels(batch.pod.node_selector), "the node affinity" if has_affinity else ""]
         yield Step("schedule", f"{show_nodes(others)}: ruled out by {listed(filter(None, wishes), 'or')}", 1)

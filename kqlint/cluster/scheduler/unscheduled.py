@@ -1,6 +1,6 @@
 """Pods that the scheduler never sees: those behind a scheduling gate, and those that name their node."""
 
-from kqlint.cluster.scheduler.pod_requirements import Demand, demand_of
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements, demand_of
 from kqlint.cluster.scheduler.profiles import STOCK
 from kqlint.cluster.scheduler.selection import node_named
 from kqlint.cluster.scheduler.selector_requirements import as_requirements, node_in_terms, node_meets
@@ -9,7 +9,7 @@ from kqlint.cluster.verdict import Batch
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason
 from kqlint.kube.taints import show_taint
-from kqlint.model.nodes import Fleet, Pool
+from kqlint.model.nodes import NodePools, Pool
 from kqlint.text.values import Placeholder
 from kqlint.text.words import closest, plural
 
@@ -31,24 +31,24 @@ def own_gate(batch: Batch, who: str) -> Reason | None:
     return None
 
 
-def named_node(batch: Batch, who: str, fleet: Fleet) -> Notes:
+def named_node(batch: Batch, who: str, node_pools: NodePools) -> Notes:
     name, at = batch.pod.spec["nodeName"], batch.pod.at("spec", "nodeName")
     if type(name) is Placeholder:
         return (PLACEHOLDER_GAP,)
-    if found := node_named(fleet, name):
-        objection = _kubelet_objection(demand_of(batch, STOCK, fleet), *found)
+    if found := node_named(node_pools, name):
+        objection = _kubelet_objection(demand_of(batch, STOCK, node_pools), *found)
         message = f"{who} skips the scheduler for node {name}, whose kubelet will turn pods away: {objection}"
         help = "replace nodeName with a nodeSelector, so that the scheduler checks the fit"
         return (Reason("node-name-unfit", message, at, help).as_remark(),) if objection else ()
-    if any(len(pool.node_names) < pool.size for pool in fleet.pools):
+    if any(len(pool.node_names) < pool.size for pool in node_pools.pools):
         return (_UNNAMED_NODES,)
-    meant = closest(name, (each for pool in fleet.pools for each in pool.node_names))
+    meant = closest(name, (each for pool in node_pools.pools for each in pool.node_names))
     help = f"did you mean {meant}?" if meant else "name a node that exists, or use a nodeSelector"
     message = f"{outlook(who, 0, batch.size)}: there is no node {name}"
-    return (Reason("node-not-found", message, at, help).doubted(fleet.doubt),)
+    return (Reason("node-not-found", message, at, help).doubted(node_pools.doubt),)
 
 
-def _kubelet_objection(demand: Demand, pool: Pool, index: int) -> str | None:
+def _kubelet_objection(demand: PodRequirements, pool: Pool, index: int) -> str | None:
     pod, terms = demand.batch.pod, demand.batch.pod.required_node_terms
     selected = node_meets(as_requirements(pod.node_selector), pool, index)
     if not selected or (terms and not node_in_terms(terms, pool, index)):

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from kqlint.cluster.scheduler.inter_pod import Rule
-from kqlint.cluster.scheduler.pod_requirements import Demand
+from kqlint.cluster.scheduler.inter_pod import InterPodRule
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.scheduler.selection import Domains, select
 from kqlint.kube.taints import untolerated
-from kqlint.model.nodes import UNBOUNDED, Fleet, Pool
+from kqlint.model.nodes import UNBOUNDED, NodePools, Pool
 
 
-def ceiling(position: int, demand: Demand, rule: Rule, rules: Sequence[Rule], fleet: Fleet) -> int:
+def ceiling(
+    position: int, demand: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], node_pools: NodePools
+) -> int:
     """For the batch at `position`, whose rules are `rules`. It is exact for a lone `apart` or `spread` rule."""
     rooms = domain_rooms(demand, rule, rules)
     if rule.kind == "apart":
@@ -20,13 +22,13 @@ def ceiling(position: int, demand: Demand, rule: Rule, rules: Sequence[Rule], fl
         return max((room for room, _ in rooms), default=0) if rule.targets else 0
     most = UNBOUNDED
     if rule.kind == "spread" and rule.targets == {position}:
-        domains = spread_domains(demand, rule, rules, fleet)
+        domains = spread_domains(demand, rule, rules, node_pools)
         all_fill = domains <= sum(size for _, size in rooms) and domains >= (rule.fields.get("minDomains") or 1)
         most = rule.max_skew + (min((room for room, _ in rooms), default=0) if all_fill else 0)
     return sum(min(room, most) * size for room, size in rooms)
 
 
-def domain_rooms(demand: Demand, rule: Rule, rules: Sequence[Rule]) -> list[tuple[int, int]]:
+def domain_rooms(demand: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule]) -> list[tuple[int, int]]:
     """The domains that take a pod: how many pods each holds, and how many domains are like it."""
     builds = demand.selection.builds
     rooms = [
@@ -36,9 +38,11 @@ def domain_rooms(demand: Demand, rule: Rule, rules: Sequence[Rule]) -> list[tupl
     return [(room, size) for room, size in rooms if room]
 
 
-def spread_domains(demand: Demand, rule: Rule, rules: Sequence[Rule], fleet: Fleet) -> int:
+def spread_domains(
+    demand: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], node_pools: NodePools
+) -> int:
     """How many domains the scheduler compares. One that takes no pod counts too, unless it may have no node."""
-    selection = select(fleet, {}) if rule.fields.get("nodeAffinityPolicy") == "Ignore" else demand.selection
+    selection = select(node_pools, {}) if rule.fields.get("nodeAffinityPolicy") == "Ignore" else demand.selection
     honours_taints = rule.fields.get("nodeTaintsPolicy") == "Honor"
 
     def counts(pool: Pool) -> bool:
@@ -50,12 +54,12 @@ def spread_domains(demand: Demand, rule: Rule, rules: Sequence[Rule], fleet: Fle
     return sum(each.size for each in every if any(counts(selection.builds[build].pool) for build, _ in each.nodes))
 
 
-def _needed_keys(rule: Rule, rules: Sequence[Rule]) -> frozenset[str]:
+def _needed_keys(rule: InterPodRule, rules: Sequence[InterPodRule]) -> frozenset[str]:
     """A node counts for one spread constraint only if it has the keys of them all."""
     return frozenset(other.key for other in rules if other.kind == rule.kind == "spread")
 
 
-def _room_without_label(demand: Demand, key: str) -> int:
+def _room_without_label(demand: PodRequirements, key: str) -> int:
     """Anti-affinity binds no node that lacks the label."""
     builds = demand.selection.builds
     unlabelled = {build: alike.size for build, alike in builds.items()}

@@ -1,7 +1,7 @@
 """How the schedule gate's messages name pods and nodes."""
 
 from kqlint.cluster.verdict import Batch
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import show_quantity
 from kqlint.model.nodes import UNBOUNDED, Pool
 from kqlint.text.words import plural
@@ -10,7 +10,7 @@ from kqlint.text.words import plural
 def subject(batch: Batch, several: bool) -> str:
     """The workload, or one of its pod sets where it has several."""
     owner = batch.pod.owner
-    return f"pod set {batch.name} of {owner.title}" if several and owner.role != "Pod" else owner.title
+    return f"pod set {batch.name} of {owner.title}" if several and owner.known_kind != "Pod" else owner.title
 
 
 def outlook(who: str, running: int, wanted: int) -> str:
@@ -32,15 +32,15 @@ def show_amount(amount: int, resource: str) -> str:
     return f"{show_quantity(amount, resource)} {resource}"
 
 
-def room_spot(pool: Pool, resource: str) -> Spot:
-    holder = pool.at.at("status") if pool.at.manifest.role == "Node" else pool.at
+def room_spot(pool: Pool, resource: str) -> FieldRef:
+    holder = pool.at.at("status") if pool.at.manifest.known_kind == "Node" else pool.at
     return holder.at("allocatable", resource, label=f"{show_amount(pool.offers(resource), resource)} on each node")
 
 
-def taints_spot(pool: Pool) -> Spot:
+def taints_spot(pool: Pool) -> FieldRef:
     return pool.at.at("taints") if pool.at.path == ("spec",) else pool.at.at("spec", "taints")
 
 
-def label_spot(pool: Pool, key: str) -> Spot:
+def label_spot(pool: Pool, key: str) -> FieldRef:
     holder = pool.at if pool.at.path == ("spec",) else pool.at.at("metadata")
     return holder.at("labels", key, label=f"{show_pool(pool)} has {key}={pool.labels.get(key)}")

@@ -30,7 +30,7 @@ _BOUNDS = frozenset(
 )
 
 
-class Node:
+class SchemaNode:
     """One place in a schema. `name` is the definition that it refers to, if any, such as `PodSpec`.
 
     `types` is empty where anything goes. A value of type `plain` needs no further look, nor does an integer whose
@@ -64,20 +64,20 @@ class Node:
         self.properties: Fields = schema.get("properties", {})
         self.required: list[str] = schema.get("required", [])
         self.defaults = {name: field["default"] for name, field in self.properties.items() if "default" in field}
-        self.fields: dict[str, Node] = {}
+        self.fields: dict[str, SchemaNode] = {}
         inner = schema.get("items") or schema.get("additionalProperties")
-        self.values = Node(inner, file, release, standard) if inner else None
+        self.values = SchemaNode(inner, file, release, standard) if inner else None
 
-    def field(self, name: str) -> Node | None:
+    def field(self, name: str) -> SchemaNode | None:
         """The node of a field of this object; `values` is that of a list's items or a map's values."""
         if name not in self.fields:
             if name not in self.properties:
                 return None
-            self.fields[name] = Node(self.properties[name], self._file, self._release, self.standard)
+            self.fields[name] = SchemaNode(self.properties[name], self._file, self._release, self.standard)
         return self.fields[name]
 
-    def at(self, path: KeyPath) -> Node | None:
-        node: Node | None = self
+    def at(self, path: KeyPath) -> SchemaNode | None:
+        node: SchemaNode | None = self
         for step in path:
             node = node and (node.values or node.field(str(step)))
         return node
@@ -115,8 +115,8 @@ def definitions(file: str, release: str) -> Fields:
 
 
 @cache
-def node_of(file: str, name: str, release: str) -> Node:
-    return Node({"$ref": f"#/$defs/{name}"}, file, release)
+def node_of(file: str, name: str, release: str) -> SchemaNode:
+    return SchemaNode({"$ref": f"#/$defs/{name}"}, file, release)
 
 
 def _patched(old: Fields, patch: Fields) -> Fields:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
-from kqlint.kube.schema.files import POD_TYPES, Node, definitions, kind_file, releases_of
+from kqlint.kube.schema.files import POD_TYPES, SchemaNode, definitions, kind_file, releases_of
 from kqlint.kube.schema.validate import Schema
-from kqlint.kube.schema.walk import Fault
+from kqlint.kube.schema.walk import SchemaFault
 from kqlint.kube.served import KUEUE_GROUPS, group_of, is_builtin, product_of
 from kqlint.records import NamedTuple
 from kqlint.text.values import KeyPath, show_path
@@ -48,7 +48,7 @@ class Hint(NamedTuple):
     is_slip: bool = False
 
 
-def hint_for(fault: Fault, schema: Schema, root: KeyPath, missing: set[KeyPath]) -> Hint:
+def hint_for(fault: SchemaFault, schema: Schema, root: KeyPath, missing: set[KeyPath]) -> Hint:
     """`missing` are the required fields that the object lacks."""
     if fault.keyword not in ("unknown", "enum"):
         return Hint()
@@ -69,7 +69,7 @@ def hint_for(fault: Fault, schema: Schema, root: KeyPath, missing: set[KeyPath])
     return hint if hint.meant is None else hint._replace(meant=root + hint.meant)
 
 
-def operator_doubt(fault: Fault, hint: Hint, schema: Schema) -> str:
+def operator_doubt(fault: SchemaFault, hint: Hint, schema: Schema) -> str:
     """Nobody says which release of an operator is installed, so only what holds for all of them is certain."""
     group = group_of(schema.api_version)
     if is_builtin(group) or group in KUEUE_GROUPS or hint.is_slip or fault.node.name == "ObjectMeta":
@@ -88,12 +88,12 @@ def _in_newest_kubernetes(type_name: str, field: str) -> bool:
     return any(field in types[type_name]["properties"] for types in newest if type_name in types)
 
 
-def _takes(root: Node, fault: Fault, path: KeyPath) -> bool:
+def _takes(root: SchemaNode, fault: SchemaFault, path: KeyPath) -> bool:
     node = root.at(path)
     return node is not None and (fault.keyword == "unknown" or fault.found in node.schema.get("enum", [fault.found]))
 
 
-def _half_migrated(fault: Fault, path: KeyPath, schema: Schema) -> Hint | None:
+def _half_migrated(fault: SchemaFault, path: KeyPath, schema: Schema) -> Hint | None:
     key = f"{schema.root.name}.{show_path(path)}" + (f"={fault.found}" if fault.keyword == "enum" else "")
     if not schema.api_version.endswith("kueue.x-k8s.io/v1beta2") or key not in _SUCCESSORS:
         return None
@@ -102,7 +102,7 @@ def _half_migrated(fault: Fault, path: KeyPath, schema: Schema) -> Hint | None:
     return Hint("run `kqlint migrate`, which finishes the change to v1beta2", remark, tuple(successor.split(".")[:2]))
 
 
-def _other_release(fault: Fault, path: KeyPath, schema: Schema) -> Hint | None:
+def _other_release(fault: SchemaFault, path: KeyPath, schema: Schema) -> Hint | None:
     releases = releases_of(schema.file)
     takers = [each for each in releases if _takes(schema.in_release(each).root, fault, path)]
     if not takers:
@@ -115,7 +115,7 @@ def _other_release(fault: Fault, path: KeyPath, schema: Schema) -> Hint | None:
     return Hint(help, f" before {product} {newer[-1]}")
 
 
-def _other_version(fault: Fault, path: KeyPath, schema: Schema) -> Hint | None:
+def _other_version(fault: SchemaFault, path: KeyPath, schema: Schema) -> Hint | None:
     """A v1beta2 field in an object that still says v1beta1."""
     if not schema.api_version.endswith("kueue.x-k8s.io/v1beta1"):
         return None
@@ -126,7 +126,7 @@ def _other_version(fault: Fault, path: KeyPath, schema: Schema) -> Hint | None:
     return Hint(help, " in v1beta1; it belongs to v1beta2", ("spec", "kubeConfig") if "clusterSource" in path else None)
 
 
-def _misspelt(path: KeyPath, parent: Node) -> Hint | None:
+def _misspelt(path: KeyPath, parent: SchemaNode) -> Hint | None:
     meant = _closest_field(str(path[-1]), parent)
     # `serveConfig` is no slip for `serveConfigV2`: older releases have it.
     is_slip = not re.fullmatch(rf"{re.escape(str(path[-1]))}V\d", meant or "")
@@ -134,11 +134,11 @@ def _misspelt(path: KeyPath, parent: Node) -> Hint | None:
 
 
 @lru_cache(maxsize=256)
-def _closest_field(name: str, parent: Node) -> str | None:
+def _closest_field(name: str, parent: SchemaNode) -> str | None:
     return closest(name, parent.properties)
 
 
-def _habit(path: KeyPath, parent: Node) -> Hint | None:
+def _habit(path: KeyPath, parent: SchemaNode) -> Hint | None:
     """What is right for a similar field elsewhere."""
     name, fields = str(path[-1]), parent.properties
     if "limits" in fields and "requests" in fields and (name in ("cpu", "memory", "ephemeral-storage") or "/" in name):
@@ -159,7 +159,7 @@ def _alike(path: KeyPath, fields: Collection[str]) -> Hint | None:
     return Hint(f"did you mean {meant}?", meant=(*path[:-1], meant)) if meant else None
 
 
-def _misplaced(path: KeyPath, root: Node) -> Hint | None:
+def _misplaced(path: KeyPath, root: SchemaNode) -> Hint | None:
     """The nearest place, above or below, that has a field of this name."""
     name, parent = str(path[-1]), path[:-1]
     places = [
@@ -178,11 +178,11 @@ def _misplaced(path: KeyPath, root: Node) -> Hint | None:
 
 
 @lru_cache(maxsize=256)
-def _places_below(node: Node, name: str, depth: int) -> tuple[KeyPath, ...]:
+def _places_below(node: SchemaNode, name: str, depth: int) -> tuple[KeyPath, ...]:
     return tuple(_search(node, name, depth))
 
 
-def _search(node: Node, name: str, depth: int) -> Iterator[KeyPath]:
+def _search(node: SchemaNode, name: str, depth: int) -> Iterator[KeyPath]:
     if name in node.properties:
         yield ()
         return

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.metadata import refusal
 from kqlint.kube.names import dns_label_fault, dns_subdomain_fault, qualified_name_fault
 from kqlint.kube.quantity import parse_quantity
@@ -15,7 +15,7 @@ from kqlint.kube.reasons import Fix, Reason
 from kqlint.kube.schema.bounds import LIST_KEYS
 from kqlint.kube.schema.hints import Hint, hint_for, operator_doubt
 from kqlint.kube.schema.validate import Schema
-from kqlint.kube.schema.walk import Fault
+from kqlint.kube.schema.walk import SchemaFault
 from kqlint.kube.target import Target
 from kqlint.text.values import KeyPath, show_path
 from kqlint.text.words import listed
@@ -38,7 +38,7 @@ _UNITS = {"Length": "characters", "Items": "entries", "Properties": "entries"}
 _LONGEST_SHOWN = 60
 
 
-def describe(faults: Sequence[Fault], schema: Schema, root: Spot, target: Target) -> list[Reason]:
+def describe(faults: Sequence[SchemaFault], schema: Schema, root: FieldRef, target: Target) -> list[Reason]:
     """`root` is where the object that was walked sits in its manifest."""
     missing = {fault.path for fault in faults if fault.keyword == "required"}
     hints = [hint_for(fault, schema, root.path, missing) for fault in faults]
@@ -47,18 +47,18 @@ def describe(faults: Sequence[Fault], schema: Schema, root: Spot, target: Target
     for fault, hint in zip(faults, hints, strict=True):
         # A misspelt or misplaced field is one fault, not an unknown field and a missing one.
         if fault.keyword != "required" or fault.path not in meant:
-            reason = _reason(fault, Spot(root.manifest, fault.path), hint, hint.meant in missing)
+            reason = _reason(fault, FieldRef(root.manifest, fault.path), hint, hint.meant in missing)
             reasons.append(reason if target.stock else reason.doubted(operator_doubt(fault, hint, schema)))
     return reasons
 
 
-def _reason(fault: Fault, at: Spot, hint: Hint, meant_is_missing: bool) -> Reason:
+def _reason(fault: SchemaFault, at: FieldRef, hint: Hint, meant_is_missing: bool) -> Reason:
     name = _name(fault.path)
     match fault.keyword:
         case "unknown":
             return _unknown_field(fault, at, hint, meant_is_missing)
         case "required":
-            parent = Spot(at.manifest, fault.path[:-1])
+            parent = FieldRef(at.manifest, fault.path[:-1])
             why = f"{_name(parent.path) or 'it'} has no {fault.path[-1]}"
             return refusal("missing-field", parent, why, f"add {show_path(fault.path)}")
         case "type":
@@ -79,7 +79,7 @@ def _reason(fault: Fault, at: Spot, hint: Hint, meant_is_missing: bool) -> Reaso
     return refusal("invalid-value", at, *_out_of_bounds(fault, name))
 
 
-def _unknown_field(fault: Fault, at: Spot, hint: Hint, meant_is_missing: bool) -> Reason:
+def _unknown_field(fault: SchemaFault, at: FieldRef, hint: Hint, meant_is_missing: bool) -> Reason:
     parent = _name(fault.path[:-1])
     why = f"{parent or at.manifest.kind} has no field {fault.path[-1]}{hint.remark}"
     known = sorted(fault.node.properties)
@@ -90,7 +90,7 @@ def _unknown_field(fault: Fault, at: Spot, hint: Hint, meant_is_missing: bool) -
     return reason
 
 
-def _wrong_type(fault: Fault, at: Spot) -> Reason:
+def _wrong_type(fault: SchemaFault, at: FieldRef) -> Reason:
     types, found = fault.node.types, fault.found
     names = (_TYPE_NAMES[each] for each in types if each is not int or float not in types)
     wanted = "a quantity" if fault.node.format == "quantity" else listed(names, "or")
@@ -118,7 +118,7 @@ def _retyping(found: Any, types: tuple[type, ...]) -> str:
     return "remove the quotes" if spelling and isinstance(found, str) and re.fullmatch(spelling, found) else ""
 
 
-def _invalid_quantity(fault: Fault, at: Spot) -> Reason:
+def _invalid_quantity(fault: SchemaFault, at: FieldRef) -> Reason:
     name = _name(fault.path)
     if fault.keyword == "decimal":
         why = f"{name} is the bare decimal {fault.found}, and this kind takes a decimal only as a string"
@@ -138,13 +138,13 @@ def _quantity_meant(written: str) -> str | None:
     return number + suffix if parse_quantity(number + suffix) is not None else None
 
 
-def _duplicate(fault: Fault, at: Spot) -> Reason:
+def _duplicate(fault: SchemaFault, at: FieldRef) -> Reason:
     first, identity = fault.found
     keys = fault.node.schema.get(LIST_KEYS, ())
     shown = ", ".join(f"{key} {value}" for key, value in zip(keys, identity, strict=True)) if keys else identity[0]
     why = f"{_name(fault.path[:-1])} has {shown} twice"
     within = keys[:1]
-    earlier = Spot(at.manifest, (*fault.path[:-1], first, *within), "first here")
+    earlier = FieldRef(at.manifest, (*fault.path[:-1], first, *within), "first here")
     return refusal("duplicate-entry", at.at(*within), why, "remove or rename one of the two", earlier)
 
 
@@ -155,7 +155,7 @@ def _pattern_fault(text: str, pattern: str) -> str:
     return (_NAME_RULES[takes_dots + takes_slash](text) if is_name_rule else None) or f"does not match {pattern}"
 
 
-def _out_of_bounds(fault: Fault, name: str) -> tuple[str, str]:
+def _out_of_bounds(fault: SchemaFault, name: str) -> tuple[str, str]:
     if fault.keyword == "format":
         if fault.node.format in _FORMATS:
             wanted, help = _FORMATS[fault.node.format]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import lru_cache
 
 from kqlint.kube.kinds import GROUP_OF
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Reason
-from kqlint.kube.schema.files import META_TYPES, POD_TYPES, Node, kind_file, node_of, releases_of
-from kqlint.kube.schema.walk import Fault, Reading, Walk, trail_of
+from kqlint.kube.schema.files import META_TYPES, POD_TYPES, SchemaNode, kind_file, node_of, releases_of
+from kqlint.kube.schema.walk import Reading, SchemaFault, Walk, trail_of
 from kqlint.kube.served import group_of, is_builtin, lifetime, maturity, release_for, served_kinds
 from kqlint.kube.target import Target, Version, show_version
 from kqlint.kube.versions import parse_version
@@ -24,8 +24,8 @@ class Schema(NamedTuple):
     api_version: str
     file: str
     release: str
-    root: Node
-    metadata: Node | None = None
+    root: SchemaNode
+    metadata: SchemaNode | None = None
 
     def in_release(self, release: str) -> Schema:
         return self._replace(release=release, root=node_of(self.file, self.root.name, release))
@@ -71,24 +71,24 @@ def check_metadata_shape(manifest: Manifest, target: Target) -> list[Reason]:
     return check_as("ObjectMeta", manifest.at("metadata"), target)
 
 
-def check_as(kind: str, spot: Spot, target: Target) -> list[Reason]:
-    """The same walk for what is embedded at `spot`: a kind, or a type such as `PodSpec`. Changes it in place."""
-    value = spot.value
+def check_as(kind: str, ref: FieldRef, target: Target) -> list[Reason]:
+    """The same walk for what is embedded at `ref`: a kind, or a type such as `PodSpec`. Changes it in place."""
+    value = ref.value
     schema = _embedded_schema(kind, value, target)
     if schema is None or value is None:
         return []
     if isinstance(value, dict):
-        walk = walk_object(value, schema, "schema" if schema.metadata else "struct", spot.path)
+        walk = walk_object(value, schema, "schema" if schema.metadata else "struct", ref.path)
     else:
         walk = Walk("struct")
-        walk.faults += [] if type(value) is Placeholder else [Fault("type", spot.path, schema.root, value)]
-    return reasons_of(walk, schema, spot, target)
+        walk.faults += [] if type(value) is Placeholder else [SchemaFault("type", ref.path, schema.root, value)]
+    return reasons_of(walk, schema, ref, target)
 
 
-def reasons_of(walk: Walk, schema: Schema, root: Spot, target: Target) -> list[Reason]:
+def reasons_of(walk: Walk, schema: Schema, root: FieldRef, target: Target) -> list[Reason]:
     """Put the walk's holes on the manifest, and its faults into words."""
-    if walk.holes:
-        root.manifest.holes += tuple(walk.holes)
+    if walk.unknown_paths:
+        root.manifest.unknown_paths += tuple(walk.unknown_paths)
     if not walk.faults:
         return []
     from kqlint.kube.schema.reasons import describe
@@ -96,7 +96,7 @@ def reasons_of(walk: Walk, schema: Schema, root: Spot, target: Target) -> list[R
     return describe(walk.faults, schema, root, target)
 
 
-def _counts(fault: Fault, path: KeyPath, data: Fields, schema: Schema, reading: Reading) -> bool:
+def _counts(fault: SchemaFault, path: KeyPath, data: Fields, schema: Schema, reading: Reading) -> bool:
     """The server drops a status before it validates. It does decode one first, but a dump's status is its own word."""
     if path[:1] != ("status",) or "status" not in schema.root.properties:
         return True
@@ -116,7 +116,7 @@ def _embedded_schema(kind: str, value: object, target: Target) -> Schema | None:
     return own or stand_in_schema(GROUP_OF[kind], kind, target)
 
 
-def _object_meta(target: Target) -> Node:
+def _object_meta(target: Target) -> SchemaNode:
     return node_of(META_TYPES, "ObjectMeta", _nearest(releases_of(META_TYPES), target.kubernetes))
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.schema.bounds import broken_bounds, has_format, is_spelt_for_crd
-from kqlint.kube.schema.files import Node
+from kqlint.kube.schema.files import SchemaNode
 from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder
 
@@ -25,27 +25,27 @@ _GONE = object()
 _LARGEST_INTEGER = {"int32": 2**31}
 
 
-class Fault(NamedTuple):
+class SchemaFault(NamedTuple):
     """`keyword` is the JSON Schema keyword that is broken. For `unknown` and `required`, `node` is the parent's."""
 
     keyword: str
     path: KeyPath
-    node: Node
+    node: SchemaNode
     found: Any = None
 
 
 class Walk:
-    """`holes` are the places of the placeholders taken out; `pod_specs` those of every pod spec met."""
+    """`unknown_paths` are the places of the placeholders taken out; `pod_specs` those of every pod spec met."""
 
-    __slots__ = ("faults", "holes", "pod_specs", "reading")
+    __slots__ = ("faults", "pod_specs", "reading", "unknown_paths")
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self.faults: list[Fault] = []
-        self.holes: list[KeyPath] = []
+        self.faults: list[SchemaFault] = []
+        self.unknown_paths: list[KeyPath] = []
         self.pod_specs: list[tuple[Fields, Trail]] = []
 
-    def mapping(self, value: Fields, node: Node, trail: Trail) -> None:
+    def mapping(self, value: Fields, node: SchemaNode, trail: Trail) -> None:
         fields, values = node.fields, node.values
         gone = []
         for key, item in value.items():
@@ -80,11 +80,11 @@ class Walk:
         if node.name == "PodSpec":
             self.pod_specs.append((value, trail))
 
-    def _list(self, value: list[Any], node: Node, trail: Trail) -> None:
+    def _list(self, value: list[Any], node: SchemaNode, trail: Trail) -> None:
         child = node.values
         if child is None:
             return
-        before = len(self.faults) + len(self.holes) if node.bounded else 0
+        before = len(self.faults) + len(self.unknown_paths) if node.bounded else 0
         for index, item in enumerate(value):
             kind = type(item)
             if kind is child.plain:
@@ -102,15 +102,15 @@ class Walk:
                 value[index] = item
         if node.bounded:
             # Blanks are all alike, so a list that may hold some is not searched for repeats.
-            self._bounds(value, node, trail, repeats=before == len(self.faults) + len(self.holes))
+            self._bounds(value, node, trail, repeats=before == len(self.faults) + len(self.unknown_paths))
 
-    def _scalar(self, value: Any, node: Node, trail: Trail) -> Any:
+    def _scalar(self, value: Any, node: SchemaNode, trail: Trail) -> Any:
         """The value as it is kept. Also where a collection of the wrong type ends up."""
         kind = type(value)
         if not node.types or (kind is Placeholder and str in node.types):
             return value
         if kind is Placeholder:
-            self.holes.append(flat(trail))
+            self.unknown_paths.append(flat(trail))
             return _GONE
         if kind is float and value.is_integer() and abs(value) < 2**63 and int in node.types:
             value, kind = int(value), int
@@ -128,45 +128,45 @@ class Walk:
             return _GONE
         return value
 
-    def _quantity(self, value: str | int | float, node: Node, trail: Trail) -> Any:
+    def _quantity(self, value: str | int | float, node: SchemaNode, trail: Trail) -> Any:
         if parse_quantity(value) is None:
             return self._refuse("quantity", trail, node, value)
         if self.reading == "schema":
             is_text = isinstance(value, str)
             if not (is_spelt_for_crd(str(value)) if is_text else type(value) is int):
-                self.faults.append(Fault("quantity" if is_text else "decimal", flat(trail), node, value))
+                self.faults.append(SchemaFault("quantity" if is_text else "decimal", flat(trail), node, value))
         return value
 
-    def _bounds(self, value: Any, node: Node, trail: Trail, repeats: bool = True) -> bool:
+    def _bounds(self, value: Any, node: SchemaNode, trail: Trail, repeats: bool = True) -> bool:
         broken = False
         for keyword, within, found in broken_bounds(value, node.schema):
             if repeats or keyword != "unique":
-                self.faults.append(Fault(keyword, flat(trail) + within, node, found))
+                self.faults.append(SchemaFault(keyword, flat(trail) + within, node, found))
                 broken = True
         return broken
 
-    def _refuse(self, keyword: str, trail: Trail, node: Node, found: Any) -> object:
-        self.faults.append(Fault(keyword, flat(trail), node, found))
+    def _refuse(self, keyword: str, trail: Trail, node: SchemaNode, found: Any) -> object:
+        self.faults.append(SchemaFault(keyword, flat(trail), node, found))
         return _GONE
 
-    def _unknown(self, key: str, holder: Fields, node: Node, trail: Trail) -> None:
+    def _unknown(self, key: str, holder: Fields, node: SchemaNode, trail: Trail) -> None:
         if type(key) is Placeholder:
             # It may stand for any field that is not written, or for none: those names are placeholders too.
             unwritten = (name for name in node.properties if name not in holder)
-            self.holes += (flat((trail, Placeholder(name))) for name in (key, *unwritten))
+            self.unknown_paths += (flat((trail, Placeholder(name))) for name in (key, *unwritten))
         elif holder[key] is not None or key != "creationTimestamp":
             self._refuse("unknown", (trail, key), node, holder[key])
 
-    def _take_out(self, value: Fields, keys: list[str], node: Node) -> None:
+    def _take_out(self, value: Fields, keys: list[str], node: SchemaNode) -> None:
         for key in keys:
             # A required field that was written, but is unusable, is not also missing.
             if value.pop(key) is not None and key in node.required and key not in node.defaults:
                 value[key] = blank(node.fields[key])
 
-    def _missing(self, value: Fields, name: str, node: Node, trail: Trail) -> None:
+    def _missing(self, value: Fields, name: str, node: SchemaNode, trail: Trail) -> None:
         child = node.field(name)
         zero = value[name] = blank(child) if child else ""
-        if zero == "" and flat((trail, name)) in self.holes:
+        if zero == "" and flat((trail, name)) in self.unknown_paths:
             value[name] = Placeholder(f"<{name}>")
         written_as_zero = self.reading == "rewritten" and child and not child.bounded and type(zero) in (str, int)
         if not written_as_zero:
@@ -188,7 +188,7 @@ def trail_of(path: KeyPath) -> Trail:
     return trail
 
 
-def blank(node: Node) -> Any:
+def blank(node: SchemaNode) -> Any:
     """The emptiest value that has the node's type."""
     if node.container is dict:
         value: Fields = {}
@@ -201,7 +201,7 @@ def blank(node: Node) -> Any:
     return node.types[0]() if node.types else {}
 
 
-def _default(parent: Node, name: str) -> Any:
+def _default(parent: SchemaNode, name: str) -> Any:
     default = parent.defaults[name]
     if type(default) is list:
         return list(default)

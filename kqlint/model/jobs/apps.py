@@ -16,7 +16,7 @@ def read(manifest: Manifest) -> Job:
     replicas = manifest.at("spec", "replicas")
     pod = with_volumes_for(Pod.of(manifest.at("spec", "template")), manifest.spec.get("volumeClaimTemplates"))
     return Job(
-        _KINDS[manifest.role],
+        _KINDS[manifest.known_kind],
         manifest.at(),
         (pod_set("main", number_at(replicas), pod, replicas),),
         paused=manifest.at("spec", "paused") if manifest.spec.get("paused") else None,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.model.jobs.job import Job, Kind, entries, number_at, pod_set, pods_at_once, with_volumes_for
 from kqlint.model.workload import PodSet
@@ -16,13 +16,13 @@ APPWRAPPER = Kind("workload.codeflare.dev/appwrapper", "suspend", ("spec", "susp
 _SEEN_IN_POD = ("affinity", "nodeName", "nodeSelector", "overhead", "priorityClassName", "tolerations")
 
 
-class Wrapped(NamedTuple):
+class WrappedTemplate(NamedTuple):
     """A pod template inside a component. No schema has checked it yet."""
 
-    template: Spot
+    template: FieldRef
     size: int
-    size_at: tuple[Spot, ...]
-    component: Spot
+    size_at: tuple[FieldRef, ...]
+    component: FieldRef
 
 
 def read(manifest: Manifest) -> Job:
@@ -35,28 +35,28 @@ def read(manifest: Manifest) -> Job:
     return Job(APPWRAPPER, manifest.at(), pod_sets, charged=charged, unread=unread)
 
 
-def wrapped_templates(manifest: Manifest) -> Iterator[Wrapped]:
+def wrapped_templates(manifest: Manifest) -> Iterator[WrappedTemplate]:
     for component in entries(manifest.at("spec", "components")):
         found = _declared(component) if component.at("podSets").value else _inferred(component.at("template"))
         for template, size, size_at in found:
             if isinstance(template.at("spec").value, dict):
-                yield Wrapped(template, size, size_at, component.at("template"))
+                yield WrappedTemplate(template, size, size_at, component.at("template"))
 
 
-Found = Iterator[tuple[Spot, int, tuple[Spot, ...]]]
+Found = Iterator[tuple[FieldRef, int, tuple[FieldRef, ...]]]
 
 
-def _declared(component: Spot) -> Found:
+def _declared(component: FieldRef) -> Found:
     for declared in entries(component.at("podSets")):
         steps = re.findall(r"\[([0-9]{1,9})\]|([^.\[\]]+)", declared.at("path").value or "")
         yield _counted(component.at(*(int(index) if index else key for index, key in steps)), declared)
 
 
-def _counted(template: Spot, holder: Spot) -> tuple[Spot, int, tuple[Spot, ...]]:
+def _counted(template: FieldRef, holder: FieldRef) -> tuple[FieldRef, int, tuple[FieldRef, ...]]:
     return template, number_at(holder.at("replicas")), (holder.at("replicas"),)
 
 
-def _inferred(wrapped: Spot) -> Found:
+def _inferred(wrapped: FieldRef) -> Found:
     spec, kind = wrapped.at("spec"), (wrapped.at("apiVersion").value, wrapped.at("kind").value)
     if kind == ("v1", "Pod"):
         yield wrapped, 1, ()
@@ -80,7 +80,7 @@ def _inferred(wrapped: Spot) -> Found:
             yield _counted(group.at("template"), group)
 
 
-def _pod_set(name: str, wrapped: Wrapped) -> PodSet:
+def _pod_set(name: str, wrapped: WrappedTemplate) -> PodSet:
     claims = [each.value for each in entries(wrapped.component.at("spec", "volumeClaimTemplates"))]
     pod = Pod.of(wrapped.template)
     pod = pod if isinstance(pod.metadata, dict) else pod._replace(metadata={})

@@ -17,7 +17,7 @@ _USUAL_CONTROLLER = "kubernetes.io/job-controller"
 
 
 def read(manifest: Manifest) -> Job:
-    scheduled = manifest.role == "CronJob"
+    scheduled = manifest.known_kind == "CronJob"
     written = manifest.at("spec", "jobTemplate") if scheduled else manifest.at()
     fields, spec = written.value, written.at("spec")
     template = Pod.of(spec.at("template"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
 from kqlint.model.jobs.keys import TOPOLOGY_KEYS
@@ -47,12 +47,12 @@ class Kind(NamedTuple):
     on_every_node: bool = False
 
 
-class Blueprint(NamedTuple):
+class RuntimeRef(NamedTuple):
     """Another object that has the pod templates. `fill` gives the Job that the two make together."""
 
     kind: str
     name: str
-    at: Spot
+    at: FieldRef
     fill: Callable[[Manifest], Job]
 
 
@@ -67,19 +67,19 @@ class Job(NamedTuple):
     """
 
     kind: Kind
-    written: Spot
+    written: FieldRef
     pod_sets: tuple[PodSet, ...]
     copies: int = 1
-    copies_at: Spot | None = None
+    copies_at: FieldRef | None = None
     charged: tuple[PodSet, ...] | None = None
-    inherited_labels: Spot | None = None
-    unread: tuple[Spot, ...] = ()
-    priority_class: Spot | None = None
-    blueprint: Blueprint | None = None
-    ignored: Spot | None = None
-    paused: Spot | None = None
+    inherited_labels: FieldRef | None = None
+    unread: tuple[FieldRef, ...] = ()
+    priority_class: FieldRef | None = None
+    runtime_ref: RuntimeRef | None = None
+    ignored: FieldRef | None = None
+    paused: FieldRef | None = None
     run_by: str = ""
-    zero_deadline: Spot | None = None
+    zero_deadline: FieldRef | None = None
     faults: tuple[Reason, ...] = ()
 
     @property
@@ -87,7 +87,7 @@ class Job(NamedTuple):
         return self.written.manifest
 
     @property
-    def labels_at(self) -> Spot:
+    def labels_at(self) -> FieldRef:
         return self.inherited_labels or self.written.at("metadata", "labels")
 
     @property
@@ -102,12 +102,12 @@ class Job(NamedTuple):
     def suspended(self) -> bool:
         return bool(self.kind.suspend) and dig(self.written.value, *self.kind.suspend) is True
 
-    def annotation_at(self, key: str, label: str = "") -> Spot:
+    def annotation_at(self, key: str, label: str = "") -> FieldRef:
         return self.written.at("metadata", "annotations", key, label=label)
 
 
 def pod_set(
-    name: str, size: int, pod: Pod, *size_at: Spot, min_size: int | None = None, name_at: Spot | None = None
+    name: str, size: int, pod: Pod, *size_at: FieldRef, min_size: int | None = None, name_at: FieldRef | None = None
 ) -> PodSet:
     """A pod set, with the topology request that its pods' annotations make."""
     topology = None
@@ -120,17 +120,17 @@ def pod_set(
     )
 
 
-def number_at(spot: Spot, default: int = 1) -> int:
-    value = spot.value
+def number_at(ref: FieldRef, default: int = 1) -> int:
+    value = ref.value
     return value if type(value) is int else default
 
 
-def entries(listed: Spot) -> Iterator[Spot]:
+def entries(listed: FieldRef) -> Iterator[FieldRef]:
     value = listed.value
     return (listed.at(index) for index in range(len(value) if isinstance(value, list) else 0))
 
 
-def pods_at_once(job_spec: Spot) -> tuple[int, Spot]:
+def pods_at_once(job_spec: FieldRef) -> tuple[int, FieldRef]:
     """How many pods a batch Job runs together, and the field that says so."""
     parallelism, completions = job_spec.at("parallelism"), job_spec.at("completions")
     most = number_at(parallelism)

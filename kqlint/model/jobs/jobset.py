@@ -1,6 +1,6 @@
 """JobSet."""
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.model.jobs.job import Job, Kind, entries, number_at, pod_set, pods_at_once, with_volumes_for
 from kqlint.model.workload import PodSet
@@ -17,13 +17,13 @@ def read(manifest: Manifest) -> Job:
     return Job(JOBSET, manifest.at(), pod_sets, unread=tuple(each.at("template", "metadata") for each in replicated))
 
 
-def replicated_pod(replicated: Spot, jobset_spec: Spot) -> Pod:
+def replicated_pod(replicated: FieldRef, jobset_spec: FieldRef) -> Pod:
     policies = jobset_spec.at("volumeClaimPolicies").value or ()
     claims = [template for policy in policies for template in policy.get("templates") or ()]
     return with_volumes_for(Pod.of(replicated.at("template", "spec", "template")), claims)
 
 
-def _pod_set(replicated: Spot, spec: Spot) -> PodSet:
+def _pod_set(replicated: FieldRef, spec: FieldRef) -> PodSet:
     replicas = replicated.at("replicas")
     each, each_at = pods_at_once(replicated.at("template", "spec"))
     name, pod = replicated.at("name"), replicated_pod(replicated, spec)

@@ -16,13 +16,13 @@ _ROLES = {
 
 
 def read(manifest: Manifest) -> Job:
-    field, roles = _ROLES[manifest.role]
+    field, roles = _ROLES[manifest.known_kind]
     kind = Kind(
-        f"kubeflow.org/{manifest.role.lower()}",
+        f"kubeflow.org/{manifest.known_kind.lower()}",
         "suspend",
         ("spec", "runPolicy", "suspend"),
-        may_be_prebuilt=manifest.role != "JAXJob",
-        checks_topology_groups=manifest.role == "MPIJob",
+        may_be_prebuilt=manifest.known_kind != "JAXJob",
+        checks_topology_groups=manifest.known_kind == "MPIJob",
     )
     specs = {role: manifest.at("spec", field, role) for role in roles}
     pod_sets = tuple(

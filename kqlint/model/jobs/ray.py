@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import amounts
@@ -24,7 +24,7 @@ _MULTIKUEUE = "kueue.x-k8s.io/multikueue"
 
 
 def read(manifest: Manifest) -> Job:
-    kind, cluster = _KINDS[manifest.role], _cluster(manifest)
+    kind, cluster = _KINDS[manifest.known_kind], _cluster(manifest)
     selector = manifest.at("spec", "clusterSelector")
     if selector.value or cluster.value is None:
         return Job(kind, manifest.at(), (), ignored=selector if selector.value else None)
@@ -39,11 +39,11 @@ def read(manifest: Manifest) -> Job:
     return Job(kind, manifest.at(), (pod_set("head", 1, head), *others), charged=charged)
 
 
-def _cluster(manifest: Manifest) -> Spot:
-    return manifest.at(*_CLUSTER_PATHS[manifest.role])
+def _cluster(manifest: Manifest) -> FieldRef:
+    return manifest.at(*_CLUSTER_PATHS[manifest.known_kind])
 
 
-def _head(manifest: Manifest, cluster: Spot) -> Pod:
+def _head(manifest: Manifest, cluster: FieldRef) -> Pod:
     head = Pod.of(cluster.at("headGroupSpec", "template"))
     if cluster.at("enableInTreeAutoscaling").value:
         own = cluster.at("autoscalerOptions", "resources")
@@ -60,7 +60,7 @@ def _helper_container(head: Pod, name: str, resources: Fields) -> Fields:
     return {"name": name, "image": dig(head.spec, "containers", 0, "image") or "ray", "resources": resources}
 
 
-def _with_container(head: Pod, name: str, resources: Fields, source: Spot) -> Pod:
+def _with_container(head: Pod, name: str, resources: Fields, source: FieldRef) -> Pod:
     containers = head.spec.get("containers") or []
     added = _helper_container(head, name, resources)
     if context := source.at("securityContext").value:
@@ -78,7 +78,7 @@ def _with_room_for_cleanup(head: Pod) -> Pod:
     return head.with_spec(containers=[first | {"resources": resources | {"requests": raised}}, *rest])
 
 
-def _workers(group: Spot) -> PodSet:
+def _workers(group: FieldRef) -> PodSet:
     replicas, hosts = group.at("replicas"), group.at("numOfHosts")
     size_at = (replicas, hosts) if number_at(hosts) > 1 else (replicas,)
     size = number_at(replicas) * max(number_at(hosts), 1)
@@ -87,7 +87,7 @@ def _workers(group: Spot) -> PodSet:
 
 
 def _submitter(manifest: Manifest, head: Pod) -> tuple[PodSet, ...]:
-    if manifest.role != "RayJob" or manifest.spec.get("submissionMode", "K8sJobMode") != "K8sJobMode":
+    if manifest.known_kind != "RayJob" or manifest.spec.get("submissionMode", "K8sJobMode") != "K8sJobMode":
         return ()
     pod = Pod.of(manifest.at("spec", "submitterPodTemplate"))
     if pod.written.value is None:
@@ -100,7 +100,7 @@ def _submitter(manifest: Manifest, head: Pod) -> tuple[PodSet, ...]:
 def _cluster_rules(job: Job, review: Review) -> Iterator[Reason]:
     cluster = _cluster(job.manifest)
     workers = list(entries(cluster.at("workerGroupSpecs")))
-    if review.changed or (review.elastic and job.manifest.role != "RayJob"):
+    if review.changed or (review.elastic and job.manifest.known_kind != "RayJob"):
         yield from _start_params_rules([cluster.at("headGroupSpec"), *workers])
     if not review.queued:
         return
@@ -113,7 +113,7 @@ def _cluster_rules(job: Job, review: Review) -> Iterator[Reason]:
             yield refusal("invalid-pod-set", name, "Kueue keeps the group name 'head' for the head", "rename the group")
 
 
-def _start_params_rules(groups: list[Spot]) -> Iterator[Reason]:
+def _start_params_rules(groups: list[FieldRef]) -> Iterator[Reason]:
     for group in groups:
         if group.value is not None and "rayStartParams" not in group.value:
             at = group.at("rayStartParams")
@@ -122,13 +122,13 @@ def _start_params_rules(groups: list[Spot]) -> Iterator[Reason]:
             yield reason._replace(fixes=(Fix("set", at.path, {}),))
 
 
-def _autoscaling_rules(job: Job, review: Review, cluster: Spot) -> Iterator[Reason]:
+def _autoscaling_rules(job: Job, review: Review, cluster: FieldRef) -> Iterator[Reason]:
     autoscaling = cluster.at("enableInTreeAutoscaling")
     if autoscaling.value and not review.elastic:
         why = "Kueue lets a queued job autoscale only if it is elastic"
         help = f'add the annotation {keys.ELASTIC}: "true", or turn autoscaling off'
         yield refusal("autoscaling-not-elastic", autoscaling, why, help, job.annotation_at(keys.ELASTIC))
-    elif autoscaling.value and job.manifest.role == "RayCluster" and cluster.at("managedBy").value == _MULTIKUEUE:
+    elif autoscaling.value and job.manifest.known_kind == "RayCluster" and cluster.at("managedBy").value == _MULTIKUEUE:
         why = "a RayCluster that MultiKueue manages cannot autoscale"
         yield refusal("elastic-job-unsupported", autoscaling, why, "turn autoscaling off", cluster.at("managedBy"))
 

@@ -35,7 +35,7 @@ ADAPTERS = {
 
 def read_job(manifest: Manifest) -> Job:
     """An accepted object of one of the kinds above."""
-    return _adapter(manifest.role)(manifest)
+    return _adapter(manifest.known_kind)(manifest)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import parse_quantity
@@ -30,7 +30,7 @@ def read(manifest: Manifest) -> Job:
     return Job(SPARK, manifest.at(), pod_sets, faults=(*_unreadable(driver), *_unreadable(executor)))
 
 
-def _amounts(role: Spot) -> Iterator[tuple[str, str, str, Spot]]:
+def _amounts(role: FieldRef) -> Iterator[tuple[str, str, str, FieldRef]]:
     """Each amount as its side, its resource, a quantity and the place where it is written."""
     for field, (side, resource) in _AMOUNTS.items():
         if (value := role.at(field).value) is not None:
@@ -46,7 +46,7 @@ def _from_java(size: str) -> str:
     return size.removesuffix(unit) + _JAVA_UNITS[unit] if unit and type(size) is not Placeholder else size
 
 
-def _pod(role: Spot) -> Pod:
+def _pod(role: FieldRef) -> Pod:
     fields = role.value or {}
     template = role.at("template", "metadata").value or {}
     metadata = {key: (template.get(key) or {}) | (fields.get(key) or {}) for key in ("labels", "annotations")}
@@ -60,7 +60,7 @@ def _pod(role: Spot) -> Pod:
     return pod.with_spec(containers=[spark, *(fields.get("sidecars") or ())])
 
 
-def _unreadable(role: Spot) -> Iterator[Reason]:
+def _unreadable(role: FieldRef) -> Iterator[Reason]:
     for _, resource, quantity, at in _amounts(role):
         if parse_quantity(quantity) is None and type(quantity) is not Placeholder:
             help = "write it as in `512m` or `4g`, in lower case" if resource == "memory" else "write it as in `500m`"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.pod import Pod
-from kqlint.model.jobs.job import Blueprint, Job, Kind, entries, number_at, pod_set
+from kqlint.model.jobs.job import Job, Kind, RuntimeRef, entries, number_at, pod_set
 from kqlint.model.jobs.jobset import replicated_pod
 from kqlint.model.workload import PodSet
 from kqlint.text.values import KeyPath, Placeholder
@@ -41,10 +41,10 @@ def read(manifest: Manifest) -> Job:
         replicated = entries(runtime.at("spec", "template", "spec", "replicatedJobs"))
         return job._replace(pod_sets=tuple(_pod_set(each, manifest) for each in replicated))
 
-    return job._replace(blueprint=Blueprint(kind, fields.get("name", ""), reference.at("name"), fill))
+    return job._replace(runtime_ref=RuntimeRef(kind, fields.get("name", ""), reference.at("name"), fill))
 
 
-def _pod_set(replicated: Spot, train_job: Manifest) -> PodSet:
+def _pod_set(replicated: FieldRef, train_job: Manifest) -> PodSet:
     runtime, name = replicated.manifest, replicated.at("name").value or ""
     step = replicated.at("template", "metadata", "labels", _STEP).value
     pod = replicated_pod(replicated, runtime.at("spec", "template", "spec"))._replace(owner=train_job)
@@ -59,19 +59,19 @@ def _pod_set(replicated: Spot, train_job: Manifest) -> PodSet:
     return pod_set(name, size * number_at(replicated.at("replicas")), pod, replicated.at("replicas"), size_at)
 
 
-def _nodes(replicated: Spot, step: str | None, wanted: Spot, launcher_trains: bool) -> tuple[int, Spot]:
+def _nodes(replicated: FieldRef, step: str | None, wanted: FieldRef, launcher_trains: bool) -> tuple[int, FieldRef]:
     """The pods in one Job. With MPI the TrainJob's numNodes goes to the Job named `node`, else to the trainer."""
     policy = replicated.manifest.at("spec", "mlPolicy")
     with_mpi = policy.at("mpi").value is not None
     is_sized = replicated.at("name").value == "node" if with_mpi else step == "trainer"
-    if is_sized and (wanted.value is not None or wanted.path in wanted.manifest.holes):
+    if is_sized and (wanted.value is not None or wanted.path in wanted.manifest.unknown_paths):
         return max(number_at(wanted) - 1, 1) if launcher_trains else number_at(wanted), wanted
     own = replicated.at("template", "spec", "parallelism")
     source = policy.at("numNodes") if step == "trainer" and policy.value is not None else own
     return number_at(source), source
 
 
-def _as_trainer(pod: Pod, trainer: Spot) -> Pod:
+def _as_trainer(pod: Pod, trainer: FieldRef) -> Pod:
     containers = list(pod.spec.get("containers") or ())
     index = next((index for index, each in enumerate(containers) if each.get("name") == "node"), None)
     if index is None:
@@ -85,7 +85,7 @@ def _as_trainer(pod: Pod, trainer: Spot) -> Pod:
     return pod.with_spec(containers=containers)
 
 
-def _patches(train_job: Manifest, name: str) -> Iterator[Spot]:
+def _patches(train_job: Manifest, name: str) -> Iterator[FieldRef]:
     """The pod templates that the TrainJob lays over one of the runtime's Jobs."""
     for patch in entries(train_job.at("spec", "runtimePatches")):
         for job in entries(patch.at("trainingRuntimeSpec", "template", "spec", "replicatedJobs")):
@@ -96,7 +96,7 @@ def _patches(train_job: Manifest, name: str) -> Iterator[Spot]:
             yield override
 
 
-def _patched(pod: Pod, patch: Spot) -> Pod:
+def _patched(pod: Pod, patch: FieldRef) -> Pod:
     moved: list[KeyPath] = []
     metadata = _merged(pod.metadata, patch.at("metadata").value or {}, ("metadata",), moved)
     spec = _merged(pod.spec, patch.at("spec").value or {}, ("spec",), moved)

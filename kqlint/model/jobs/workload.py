@@ -1,6 +1,6 @@
 """A Workload that was written by hand, in either version."""
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.model.jobs.job import Job, Kind, entries, number_at
 from kqlint.model.workload import PodSet, SliceLayer, TopologyRequest
@@ -15,14 +15,14 @@ def read(manifest: Manifest) -> Job:
     return Job(WORKLOAD, manifest.at(), pod_sets, paused=active if active.value is False else None)
 
 
-def _pod_set(written: Spot) -> PodSet:
+def _pod_set(written: FieldRef) -> PodSet:
     fields, count = written.value, written.at("count")
     topology = _topology(written.at("topologyRequest"))
     pod = Pod.of(written.at("template"))
     return PodSet(fields.get("name") or "main", number_at(count), pod, (count,), fields.get("minCount"), topology)
 
 
-def _topology(request: Spot) -> TopologyRequest | None:
+def _topology(request: FieldRef) -> TopologyRequest | None:
     fields = request.value or {}
     layers = fields.get("podsetSliceRequiredTopologyConstraints") or ()
     slices = tuple(SliceLayer(layer.get("topology", ""), layer.get("size") or 1) for layer in layers)

@@ -83,7 +83,7 @@ def _manifests_in(path: str) -> list[Manifest]:
 def _accept(manifest: Manifest) -> None:
     if not manifest.kind or not manifest.api_version:
         raise _fault(manifest, (), "each document of a snapshot needs an `apiVersion` and a `kind`")
-    if manifest.role == NODE_GROUP:
+    if manifest.known_kind == NODE_GROUP:
         _check(manifest, ("spec",), manifest.spec, _NODE_GROUP)
         labels = manifest.spec.get("labels") or {}
         labels.update({key: Placeholder(value) for key, value in labels.items() if value == WITHHELD})

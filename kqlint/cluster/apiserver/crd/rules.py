@@ -13,7 +13,7 @@ from kqlint.cel.run import Run
 from kqlint.cel.types import DYN
 from kqlint.cel.values import NOTHING, Items, Record, Unknown
 from kqlint.cluster.apiserver.crd.schema import field_schema
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.reasons import Gap, Note
 from kqlint.text.values import Fields, KeyPath
@@ -28,16 +28,16 @@ _STRING_FORMATS: dict[str, Any] = {
 }
 
 # A schema node that has rules, with a value that it describes and that value's place.
-_Ruled = tuple[Spot, Any, KeyPath]
+_Ruled = tuple[FieldRef, Any, KeyPath]
 
 
-def check_rules(manifest: Manifest, schema: Spot) -> Iterator[Note]:
-    def locate(path: KeyPath) -> Spot:
-        spot = manifest.at(*path)
+def check_rules(manifest: Manifest, schema: FieldRef) -> Iterator[Note]:
+    def locate(path: KeyPath) -> FieldRef:
+        ref = manifest.at(*path)
         holder = manifest.at(*path[:-1])
-        if path and spot.value is None and isinstance(holder.value, dict):
-            return next((holder.at(key) for key in holder.value if _escaped(key) == path[-1]), spot)
-        return spot
+        if path and ref.value is None and isinstance(holder.value, dict):
+            return next((holder.at(key) for key in holder.value if _escaped(key) == path[-1]), ref)
+        return ref
 
     ruled: list[_Ruled] = []
     _typed(mark_holes(as_value(manifest.data, locate), locate), schema, (), ruled)
@@ -49,7 +49,7 @@ def check_rules(manifest: Manifest, schema: Spot) -> Iterator[Note]:
             yield from _check_rule(rules.at(index), run, locate(path))
 
 
-def _typed(value: Any, node: Spot, path: KeyPath, ruled: list[_Ruled]) -> Any:
+def _typed(value: Any, node: FieldRef, path: KeyPath, ruled: list[_Ruled]) -> Any:
     """The value with the CEL types and field names that its schema gives it. Collects the rules on the way."""
     schema = node.value
     if value is None or not isinstance(schema, dict):
@@ -66,7 +66,7 @@ def _typed(value: Any, node: Spot, path: KeyPath, ruled: list[_Ruled]) -> Any:
     return value
 
 
-def _type_fields(value: Record, node: Spot, path: KeyPath, ruled: list[_Ruled]) -> None:
+def _type_fields(value: Record, node: FieldRef, path: KeyPath, ruled: list[_Ruled]) -> None:
     properties = node.value.get("properties") or {}
     for key in [key for key in value if field_schema(node.value, key)]:
         inner = node.at("properties", key) if key in properties else node.at("additionalProperties")
@@ -91,7 +91,7 @@ def _scalar(value: Any, schema: Fields) -> Any:
         return Unknown(_UNREADABLE)
 
 
-def _check_rule(rule: Spot, run: Run, subject: Spot) -> Iterator[Note]:
+def _check_rule(rule: FieldRef, run: Run, subject: FieldRef) -> Iterator[Note]:
     result = _evaluate(rule.at("rule"), run, sees_old=bool(rule.at("optionalOldSelf").value))
     if isinstance(result, Gap):
         yield result
@@ -103,7 +103,7 @@ def _check_rule(rule: Spot, run: Run, subject: Spot) -> Iterator[Note]:
         yield refusal("crd-rule-failed", at, why, "change the object to meet its CRD's rule", source)
 
 
-def _evaluate(expression: Spot, run: Run, sees_old: bool = True) -> Any:
+def _evaluate(expression: FieldRef, run: Run, sees_old: bool = True) -> Any:
     # Imported here, so that a CRD with no rules never loads cel-python.
     from kqlint.cel.checker import Environment
     from kqlint.cel.program import compile_expression
@@ -118,7 +118,7 @@ def _evaluate(expression: Spot, run: Run, sees_old: bool = True) -> Any:
     return True if "oldSelf" in program.names and not sees_old else program.evaluate(run)
 
 
-def _message(rule: Spot, run: Run) -> str:
+def _message(rule: FieldRef, run: Run) -> str:
     made = _evaluate(rule.at("messageExpression"), run)
     message = (made.strip() if isinstance(made, str) else "") or rule.at("message").value
     return " ".join(str(message or f"its CRD requires `{rule.at('rule').value}`").split()).rstrip(".")

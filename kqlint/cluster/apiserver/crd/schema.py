@@ -10,7 +10,7 @@ from jsonschema import Draft4Validator, ValidationError, validators
 from kqlint.cel.errors import EvalError
 from kqlint.cel.library.formats import FORMATS
 from kqlint.cel.regex import matches
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.reasons import Gap, Notes, Reason
 from kqlint.text.values import Fields, Placeholder, show_path
@@ -26,7 +26,7 @@ _BOUNDS |= {"pattern": "a match for {}", "format": "in the format {}"}
 _BROKEN_SCHEMA = Gap("a CRD's schema is malformed, so its objects are not checked")
 
 
-def check_schema(manifest: Manifest, schema: Spot, ignored: tuple[str, ...]) -> Notes:
+def check_schema(manifest: Manifest, schema: FieldRef, ignored: tuple[str, ...]) -> Notes:
     for field in ignored:
         manifest.data.pop(field, None)
     try:
@@ -42,7 +42,7 @@ def field_schema(schema: Fields, key: str) -> Fields | None:
     return {"x-kubernetes-preserve-unknown-fields": True, "nullable": True} if found is True else found or None
 
 
-def _prepare(value: Any, at: Spot, schema: Fields, is_object: bool = False) -> Iterator[Reason]:
+def _prepare(value: Any, at: FieldRef, schema: Fields, is_object: bool = False) -> Iterator[Reason]:
     """Drop nulls and fill in defaults, in place, and report the fields that the schema does not have."""
     if isinstance(value, list) and isinstance(schema.get("items"), dict):
         for index, item in enumerate(value):
@@ -124,7 +124,7 @@ def _unique(validator: Any, list_type: str, value: Any, schema: Fields) -> Itera
         seen.add(repr(parts))
 
 
-def _describe(error: Any, manifest: Manifest, schema: Spot) -> Reason:
+def _describe(error: Any, manifest: Manifest, schema: FieldRef) -> Reason:
     at, keyword, wanted = manifest.at(*error.absolute_path), error.validator, error.validator_value
     name = show_path(at.path) or "it"
     source = schema.at(*error.absolute_schema_path, label="the CRD's rule")

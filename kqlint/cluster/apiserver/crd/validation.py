@@ -9,10 +9,10 @@ from kqlint.text.values import Placeholder, copied, dig
 from kqlint.text.words import listed
 
 
-def definition_of(group: str, kind: str, asker: Manifest, view: View) -> Manifest | None:
+def definition_of(group: str, kind: str, referrer: Manifest, view: View) -> Manifest | None:
     if "." not in group or kind == "CustomResourceDefinition":
         return None
-    return view.every("CustomResourceDefinition", asker).derive(_by_kind).get((group, kind))
+    return view.every("CustomResourceDefinition", referrer).derive(_by_kind).get((group, kind))
 
 
 def _by_kind(definitions: Listing) -> dict[tuple[str, str], Manifest]:
@@ -30,7 +30,7 @@ def settled_by_crd(notes: Notes, manifest: Manifest, view: View) -> Notes:
 def check_custom_resource(manifest: Manifest, view: View) -> Notes:
     """Gives the manifest its CRD's defaults, in place."""
     definition = definition_of(manifest.group, manifest.kind, manifest, view)
-    if definition is None or definition.holes or definition.api_version != "apiextensions.k8s.io/v1":
+    if definition is None or definition.unknown_paths or definition.api_version != "apiextensions.k8s.io/v1":
         return ()
     versions = definition.at("spec", "versions")
     served = {each.get("name"): index for index, each in enumerate(versions.value or ()) if each.get("served")}

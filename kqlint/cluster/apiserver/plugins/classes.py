@@ -2,7 +2,7 @@
 
 from kqlint.cluster.apiserver.validation.checks import refused
 from kqlint.cluster.view import Absent, Listing, View
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import amounts
 from kqlint.kube.reasons import Gap, Notes, Reason
@@ -13,7 +13,7 @@ SYSTEM_PRIORITIES = {"system-cluster-critical": 2_000_000_000, "system-node-crit
 _PREEMPTS = "PreemptLowerPriority"
 
 
-def _refusal(rule: str, pod: Pod, made: bool, at: Spot, why: str, help: str, *related: Spot) -> Reason:
+def _refusal(rule: str, pod: Pod, made: bool, at: FieldRef, why: str, help: str, *related: FieldRef) -> Reason:
     return Reason(rule, refused(pod.written.manifest, why, made), at, help, related)
 
 
@@ -106,11 +106,11 @@ def _with_node_selector(pod: Pod, made: bool, runtime: Manifest) -> tuple[Pod, N
     return pod, notes
 
 
-def _selector_conflict(pod: Pod, made: bool, key: str, source: Spot) -> Reason:
+def _selector_conflict(pod: Pod, made: bool, key: str, source: FieldRef) -> Reason:
     own = pod.at("spec", "nodeSelector", key)
     related = [source.at(label="the RuntimeClass's selector")]
     chooser, help = "its nodeSelector", f"remove {key} from the nodeSelector, or use another RuntimeClass"
-    if own.manifest.role == "ResourceFlavor":
+    if own.manifest.known_kind == "ResourceFlavor":
         chooser = f"{own.manifest.title}, which Kueue picks,"
         help = f'add `{key}: "{source.value}"` to the nodeSelector, so that Kueue picks a flavor that agrees'
         related.append(own.at(label="added to the pods' nodeSelector"))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kqlint.cluster.dra.requests import MOST_DEVICES_PER_CLAIM, Claim
 from kqlint.cluster.view import View
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE, UNLIMITED, amounts
 from kqlint.records import NamedTuple
 
@@ -16,19 +16,19 @@ class Allowance(NamedTuple):
     pods: int
     each: int
     hard: int
-    at: Spot
+    at: FieldRef
 
     @property
     def key(self) -> str:
         return str(self.at.path[-1])
 
 
-def allowance(claims: Sequence[Claim], asker: Manifest, view: View) -> Allowance | None:
+def allowance(claims: Sequence[Claim], referrer: Manifest, view: View) -> Allowance | None:
     """Shared claims exist already, and leave that much less for those that are made for each pod."""
     own, shared = _usage([each for each in claims if not each.shared]), _usage([each for each in claims if each.shared])
     found = [
         Allowance(max(hard // ONE - shared[key], 0) // own[key], own[key], hard // ONE, quota.at("spec", "hard", key))
-        for quota in (view.every("ResourceQuota", asker).items if own and asker.namespace else ())
+        for quota in (view.every("ResourceQuota", referrer).items if own and referrer.namespace else ())
         if not quota.spec.get("scopes") and not quota.spec.get("scopeSelector")
         for key, hard in amounts(quota.spec.get("hard"), UNLIMITED).items()
         if key in own

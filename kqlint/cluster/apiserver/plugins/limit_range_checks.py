@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from kqlint.cluster.apiserver.plugins.limit_ranges import Bound, LimitRanges, Limits
+from kqlint.cluster.apiserver.plugins.limit_ranges import LimitRanges, Limits, LimitValue
 from kqlint.cluster.apiserver.validation.checks import refused
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import MILLI, ONE, round_up, show_quantity
 from kqlint.kube.reasons import Reason
@@ -16,7 +16,7 @@ from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 class _Breach(NamedTuple):
     resource: str
     side: Side
-    bound: Bound
+    bound: LimitValue
     found: str
     allowed: str
     help: str
@@ -92,14 +92,14 @@ def _above_ratio(resource: str, request: int | None, limit: int | None, bounds: 
     return _Breach(resource, "limits", ratio, found, allowed, f"lower the limit to {highest}, or raise the request")
 
 
-def _spot(pod: Pod, holder: KeyPath, breach: _Breach) -> Spot:
+def _spot(pod: Pod, holder: KeyPath, breach: _Breach) -> FieldRef:
     """The amount where the pod itself states it. A request may be a copy of the limit, and either may be a default."""
-    spots = [pod.at(*holder, "resources", side, breach.resource) for side in (breach.side, "limits", "requests")]
-    own = (spot for spot in spots if spot.manifest.role != "LimitRange" and spot.value is not None)
+    refs = [pod.at(*holder, "resources", side, breach.resource) for side in (breach.side, "limits", "requests")]
+    own = (ref for ref in refs if ref.manifest.known_kind != "LimitRange" and ref.value is not None)
     return next(own, pod.at(*holder, "resources", breach.side))
 
 
-def _reason(pod: Pod, made: bool, subject: str, breach: _Breach, at: Spot) -> Reason:
+def _reason(pod: Pod, made: bool, subject: str, breach: _Breach, at: FieldRef) -> Reason:
     why = f"{subject} has {breach.found}, and {breach.bound.at.manifest.title} {breach.allowed}"
     message = refused(pod.written.manifest, why, made)
     return Reason("limit-range-violated", message, at, breach.help, (breach.bound.at.at(label=breach.allowed),))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from kqlint.cluster.view import Listing, View
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import parse_quantity
 from kqlint.records import NamedTuple
@@ -13,19 +13,19 @@ from kqlint.text.values import Fields, KeyPath
 _CONTAINER_FALLBACKS = {"default": ("default", "max"), "defaultRequest": ("defaultRequest", "default", "max", "min")}
 
 
-class Bound(NamedTuple):
+class LimitValue(NamedTuple):
     amount: int
-    at: Spot
+    at: FieldRef
 
 
 class Limits(NamedTuple):
     """By resource: the tightest bounds, and where the first default is written. A placeholder bounds nothing."""
 
-    min: dict[str, Bound]
-    max: dict[str, Bound]
-    ratio: dict[str, Bound]
-    default: dict[str, Spot]
-    default_request: dict[str, Spot]
+    min: dict[str, LimitValue]
+    max: dict[str, LimitValue]
+    ratio: dict[str, LimitValue]
+    default: dict[str, FieldRef]
+    default_request: dict[str, FieldRef]
 
 
 class LimitRanges(NamedTuple):
@@ -33,9 +33,9 @@ class LimitRanges(NamedTuple):
     pod: Limits
 
 
-def limit_ranges(asker: Manifest, view: View) -> LimitRanges | None:
-    """The LimitRanges of the asker's namespace as one, or None where none is in view."""
-    listing = view.every("LimitRange", asker)
+def limit_ranges(referrer: Manifest, view: View) -> LimitRanges | None:
+    """The LimitRanges of the referrer's namespace as one, or None where none is in view."""
+    listing = view.every("LimitRange", referrer)
     return listing.derive(_merged) if listing.items else None
 
 
@@ -47,7 +47,7 @@ def default_sources(item: Fields, field: str) -> dict[str, str]:
 
 def with_limit_defaults(pod: Pod, ranges: LimitRanges, *, pod_level: bool = False) -> Pod:
     """The pod with the default requests and limits that it lacks. Only Kueue also fills in `pod_level` resources."""
-    moved: list[tuple[KeyPath, Spot]] = []
+    moved: list[tuple[KeyPath, FieldRef]] = []
     changed: Fields = {}
     for field in ("containers", "initContainers"):
         if field in pod.spec:
@@ -61,15 +61,15 @@ def with_limit_defaults(pod: Pod, ranges: LimitRanges, *, pod_level: bool = Fals
     return pod._replace(spec=spec, moved=(*pod.moved, *moved)) if moved else pod
 
 
-def _filled(holder: Fields, path: KeyPath, limits: Limits, moved: list[tuple[KeyPath, Spot]]) -> Fields:
+def _filled(holder: Fields, path: KeyPath, limits: Limits, moved: list[tuple[KeyPath, FieldRef]]) -> Fields:
     """A copy of a container or pod spec with the defaults. Where each one came from is added to `moved`."""
     resources = dict(holder.get("resources") or ())
     for side, defaults in (("limits", limits.default), ("requests", limits.default_request)):
         own = resources.get(side) or {}
-        added = {resource: spot for resource, spot in defaults.items() if resource not in own}
+        added = {resource: ref for resource, ref in defaults.items() if resource not in own}
         if added:
-            resources[side] = own | {resource: spot.value for resource, spot in added.items()}
-            moved += [((*path, "resources", side, resource), spot) for resource, spot in added.items()]
+            resources[side] = own | {resource: ref.value for resource, ref in added.items()}
+            moved += [((*path, "resources", side, resource), ref) for resource, ref in added.items()]
     return holder | {"resources": resources} if resources else holder
 
 
@@ -82,7 +82,7 @@ def _merged(listing: Listing) -> LimitRanges:
     return LimitRanges(by_type["Container"], by_type["Pod"])
 
 
-def _merge(limits: Limits, item: Fields, at: Spot) -> None:
+def _merge(limits: Limits, item: Fields, at: FieldRef) -> None:
     for field, defaults in (("default", limits.default), ("defaultRequest", limits.default_request)):
         for resource, source in default_sources(item, field).items():
             defaults.setdefault(resource, at.at(source, resource))
@@ -90,5 +90,5 @@ def _merge(limits: Limits, item: Fields, at: Spot) -> None:
         tightest = max if field == "min" else min
         for resource, written in (item.get(field) or {}).items():
             if (amount := parse_quantity(written)) is not None:
-                bound = Bound(amount, at.at(field, resource))
+                bound = LimitValue(amount, at.at(field, resource))
                 bounds[resource] = tightest(bounds.get(resource, bound), bound, key=lambda each: each.amount)

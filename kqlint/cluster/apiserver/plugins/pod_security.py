@@ -29,12 +29,12 @@ def _breach(pod: Pod, view: View, made: bool, labels: dict[str, str], key: str) 
     if (minor := labels.get(f"{key}-version", "").removeprefix("v1.")).isdecimal() and len(minor) < 10:
         version = min(version, (1, int(minor)))
     found = {pod.at(*each.path): each.remedy for each in violations(pod, level, version)}
-    known = [spot for spot in found if not is_unknown(spot)]
+    known = [ref for ref in found if not is_unknown(ref)]
     if not known:
         return None
-    remedies = tuple(dict.fromkeys(found[spot] for spot in known))
-    at, *others = sorted(known, key=lambda spot: spot.value is None)
-    related = [spot.at(label=found[spot]) for spot in others if spot.value is not None]
+    remedies = tuple(dict.fromkeys(found[ref] for ref in known))
+    at, *others = sorted(known, key=lambda ref: ref.value is None)
+    related = [ref.at(label=found[ref]) for ref in others if ref.value is not None]
     if defined := view.peek("Namespace", namespace, pod.owner):
         related.append(defined.at("metadata", "labels", key, label=f"asks for the {level} level"))
     breaks = f"breaks {plural(len(remedies), 'rule')} of the {level} Pod Security level"

@@ -15,7 +15,7 @@ _LONGEST_STATEFUL_NAME = LONGEST_LABEL - len("-0123456789")
 
 def validation_notes(pod: Pod, view: View, made: bool, got_defaults: bool) -> Notes:
     """`got_defaults` says that a LimitRange may have changed its requests and limits."""
-    role = pod.written.manifest.role
+    role = pod.written.manifest.known_kind
     check = Check(pod, view.target(pod.owner).kubernetes, made)
     if role not in _CHECKED_ON_APPLY:
         check_template(check)

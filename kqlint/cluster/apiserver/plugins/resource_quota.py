@@ -13,7 +13,7 @@ from kqlint.cluster.apiserver.plugins.resource_quota_usage import (
 from kqlint.cluster.apiserver.validation.checks import refused
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
-from kqlint.kube.manifest import Manifest, Spot, once_per_manifest
+from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE, UNLIMITED, amounts, show_quantity
 from kqlint.kube.reasons import Notes, Reason
@@ -37,7 +37,7 @@ _GO_BETWEENS = {
 }
 
 
-class Room(NamedTuple):
+class PodsWithinQuota(NamedTuple):
     """How many pods of each batch can be made, the earlier batches first."""
 
     sizes: tuple[int, ...]
@@ -56,7 +56,7 @@ class _Charge(NamedTuple):
         return _hard(self.quota)[self.key]
 
     @property
-    def at(self) -> Spot:
+    def at(self) -> FieldRef:
         return self.quota.at("spec", "hard", self.key, label=f"at most {self.shown(self.hard)}")
 
     def shown(self, amount: int) -> str:
@@ -87,8 +87,8 @@ def single_pod_notes(pod: Pod, view: View, made: bool) -> Notes:
     if not quotas:
         return ()
     charges = _pod_charges(pod, quotas)
-    if made and pod.owner.role in _GO_BETWEENS:
-        charges += _charges({_GO_BETWEENS[pod.owner.role]: ONE}, [each for each in quotas if not scopes_of(each)])
+    if made and pod.owner.known_kind in _GO_BETWEENS:
+        charges += _charges({_GO_BETWEENS[pod.owner.known_kind]: ONE}, [each for each in quotas if not scopes_of(each)])
     too_large = {_resource(charge): charge for charge in reversed(charges) if charge.amount > charge.hard}
     return (*_unstated(pod, quotas, made), *(_too_large(pod, made, charge) for charge in too_large.values()))
 
@@ -122,7 +122,7 @@ def _too_large(pod: Pod, made: bool, charge: _Charge) -> Reason:
         written = request_spot(pod, resource)
         limit = written.manifest.at(*written.path[:-2], "limits", resource)
         at = limit if charge.key.startswith("limits.") and limit.value is not None else written
-    if at.manifest.role == "LimitRange" or at.value is None:
+    if at.manifest.known_kind == "LimitRange" or at.value is None:
         at = pod.at("spec", "containers")
     why = f"a single pod needs {needs} of {charge.key}, and {charge.quota.title} allows {charge.shown(charge.hard)}"
     if resource in ("pods", "count/pods"):
@@ -131,11 +131,11 @@ def _too_large(pod: Pod, made: bool, charge: _Charge) -> Reason:
     return Reason("resource-quota-exceeded", refused(pod.written.manifest, why, made), at, help, (charge.at,))
 
 
-def quota_room(batches: Sequence[Batch], view: View) -> Room:
+def quota_room(batches: Sequence[Batch], view: View) -> PodsWithinQuota:
     """The pods are as `mutate_pod` returned them."""
     quotas = view.every("ResourceQuota", batches[0].pod.owner).items if batches else ()
     if not quotas:
-        return Room(tuple(batch.size for batch in batches))
+        return PodsWithinQuota(tuple(batch.size for batch in batches))
     charged = [_pod_charges(batch.pod, quotas) for batch in batches]
     used: dict[tuple[Manifest, str], int] = {}
     sizes, shortage = [], None
@@ -150,12 +150,12 @@ def quota_room(batches: Sequence[Batch], view: View) -> Room:
             used[charge[:2]] = used.get(charge[:2], 0) + size * charge.amount
         sizes.append(size)
     if not shortage:
-        return Room(tuple(sizes))
+        return PodsWithinQuota(tuple(sizes))
     short, charge = shortage
     pairs = zip(batches, charged, strict=True)
     total = sum(batch.size * each.amount for batch, charges in pairs for each in charges if each[:2] == charge[:2])
     reason = _too_many(short, charge, total, sum(sizes), sum(batch.size for batch in batches))
-    return Room(tuple(sizes), (reason.as_warning() if any(sizes) else reason,))
+    return PodsWithinQuota(tuple(sizes), (reason.as_warning() if any(sizes) else reason,))
 
 
 def _too_many(batch: Batch, charge: _Charge, total: int, fitting: int, wanted: int) -> Reason:
@@ -171,14 +171,14 @@ def _too_many(batch: Batch, charge: _Charge, total: int, fitting: int, wanted: i
 
 def object_count_notes(manifest: Manifest, view: View) -> Notes:
     """Why the quotas refuse the object itself. A Pod is left to `single_pod_notes`."""
-    if manifest.role in ("Pod", "ResourceQuota") or manifest.namespace is None:
+    if manifest.known_kind in ("Pod", "ResourceQuota") or manifest.namespace is None:
         return ()
     quotas = view.every("ResourceQuota", manifest).items
     if not quotas:
         return ()
     name = _plural_name(manifest.kind)
     usage = {f"count/{name}.{manifest.group}": ONE} if manifest.group else {f"count/{name}": ONE, name: ONE}
-    if manifest.role == "PersistentVolumeClaim":
+    if manifest.known_kind == "PersistentVolumeClaim":
         usage = claim_usage(manifest.spec)
     for charge in _charges(usage, [quota for quota in quotas if not scopes_of(quota)]):
         if charge.amount > charge.hard:

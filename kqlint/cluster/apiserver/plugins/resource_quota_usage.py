@@ -37,7 +37,7 @@ def claim_usage(spec: Fields) -> Amounts:
 def claims_made_first(pod: Pod) -> Amounts:
     """A StatefulSet makes no pod until it has made that pod's volume claims."""
     usage: Amounts = {}
-    for template in pod.owner.spec.get("volumeClaimTemplates") or () if pod.owner.role == "StatefulSet" else ():
+    for template in pod.owner.spec.get("volumeClaimTemplates") or () if pod.owner.known_kind == "StatefulSet" else ():
         add_to(usage, claim_usage(template.get("spec") or {}))
     return usage
 

@@ -21,7 +21,7 @@ _OWN_KIND = Gap("a policy judges the kind of object that its own parameters have
 _ANY_NAMESPACE = Gap("a policy's parameters depend on a namespace that an object does not name", "pass `--namespace`")
 
 
-class Bound(NamedTuple):
+class BoundPolicy(NamedTuple):
     """A policy in force. A `local` one is not in the cluster, and may have no binding."""
 
     policy: Manifest
@@ -43,8 +43,8 @@ class Bound(NamedTuple):
 
 def check_in_view(manifest: Manifest, view: View) -> Iterator[Note]:
     """What is wrong with a valid policy or binding, given the others in view."""
-    local = {each.name for each in view.settings.local_policies if each.role == POLICY}
-    if manifest.role == POLICY:
+    local = {each.name for each in view.settings.local_policies if each.known_kind == POLICY}
+    if manifest.known_kind == POLICY:
         if manifest.name not in local and (at := programs_of(manifest).reads_facts):
             why = "it reads `kqlint.*`, which only kqlint has: a cluster cannot run it"
             help = "do not apply it: list it under `policies` in .kqlint.yaml, or pass it with --policy"
@@ -59,17 +59,19 @@ def check_in_view(manifest: Manifest, view: View) -> Iterator[Note]:
             yield from (each.as_remark() for each in found.reasons("policy-not-found", message, at, "correct the name"))
 
 
-def in_force(asker: Manifest, view: View) -> list[Bound]:
+def in_force(referrer: Manifest, view: View) -> list[BoundPolicy]:
     bound = []
-    for binding in view.every(BINDING, asker).items:
+    for binding in view.every(BINDING, referrer).items:
         policy = view.find(POLICY, binding.spec.get("policyName", ""), binding)
         if isinstance(policy, Manifest) and not programs_of(policy).reads_facts:
-            bound.append(Bound(policy, binding))
+            bound.append(BoundPolicy(policy, binding))
     in_cluster = [(each.policy.name, each.policy.spec) for each in bound]
     for policy in _local(POLICY, view):
         if (policy.name, policy.spec) not in in_cluster:
             bindings = [each for each in _local(BINDING, view) if each.spec.get("policyName") == policy.name]
-            bound += [Bound(policy, each, local=True) for each in bindings] or [Bound(policy, None, local=True)]
+            bound += [BoundPolicy(policy, each, local=True) for each in bindings] or [
+                BoundPolicy(policy, None, local=True)
+            ]
     return bound
 
 
@@ -78,7 +80,7 @@ def _local(kind: str, view: View) -> list[Manifest]:
     return [each for each in given if not stoppers(validate(each, view.target(each)))]
 
 
-def parameters(bound: Bound, request: Request) -> list[Manifest | None] | Gap | tuple[Reason, ...]:
+def parameters(bound: BoundPolicy, request: Request) -> list[Manifest | None] | Gap | tuple[Reason, ...]:
     """The objects to evaluate the policy with, each in turn, or the reasons why the binding cannot be used."""
     param_kind, ref = bound.policy.spec.get("paramKind"), bound.terms.get("paramRef")
     if param_kind and not bound.local and not _may_be_served(param_kind, bound.policy, request.view):
@@ -88,7 +90,7 @@ def parameters(bound: Bound, request: Request) -> list[Manifest | None] | Gap | 
     if not param_kind or not ref or not bound.binding:
         return [None]
     kind, view = param_kind.get("kind", ""), request.view
-    if kind == request.kind and kind == request.asker.kind:
+    if kind == request.kind and kind == request.referrer.kind:
         return _OWN_KIND
     at = bound.binding.at("spec", "paramRef")
     scoped = not is_cluster_scoped(param_kind.get("apiVersion", "").rpartition("/")[0], kind, bound.binding, view)
@@ -111,25 +113,25 @@ def parameters(bound: Bound, request: Request) -> list[Manifest | None] | Gap | 
     return found.reasons("policy-params-missing", message, at, "add it, or set parameterNotFoundAction to Allow")
 
 
-def _may_be_served(param_kind: Fields, asker: Manifest, view: View) -> bool:
+def _may_be_served(param_kind: Fields, referrer: Manifest, view: View) -> bool:
     api_version, kind = param_kind.get("apiVersion", ""), param_kind.get("kind", "")
-    if not view.complete("CustomResourceDefinition", asker) or lifetime(api_version, kind):
+    if not view.complete("CustomResourceDefinition", referrer) or lifetime(api_version, kind):
         return True
-    return definition_of(group_of(api_version), kind, asker, view) is not None
+    return definition_of(group_of(api_version), kind, referrer, view) is not None
 
 
 def _find_parameters(
     kind: str, ref: Fields, namespace: str | None, own: list[Manifest], request: Request, scoped: bool
 ) -> list[Manifest | None] | Gap | Absent:
-    view, asker, name = request.view, request.asker, ref.get("name")
+    view, referrer, name = request.view, request.referrer, ref.get("name")
     if chosen := [each for each in own if (each.name == name if name else _is_selected(each, ref))]:
         return [*chosen]
     if scoped and not namespace:
         return _ANY_NAMESPACE
     if name:
-        found = view.find(kind, name, asker, namespace)
+        found = view.find(kind, name, referrer, namespace)
         return [found] if isinstance(found, Manifest) else found
-    listing = view.every(kind, asker, namespace)
+    listing = view.every(kind, referrer, namespace)
     selected: list[Manifest | None] = [each for each in listing.items if _is_selected(each, ref)]
     return selected or (Absent() if listing.complete else _SOME_PARAMS)
 

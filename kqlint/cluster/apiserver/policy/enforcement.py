@@ -7,12 +7,12 @@ from kqlint.cel.errors import EvalError
 from kqlint.cel.inputs import as_value, mark_holes
 from kqlint.cel.run import Lazy, Run
 from kqlint.cluster.apiserver.defaults import as_stored
-from kqlint.cluster.apiserver.policy.bindings import Bound, in_force, parameters
+from kqlint.cluster.apiserver.policy.bindings import BoundPolicy, in_force, parameters
 from kqlint.cluster.apiserver.policy.matching import Answer, all_of, matched_version, selectors_match
 from kqlint.cluster.apiserver.policy.programs import Expression, Programs, Validation, programs_of
 from kqlint.cluster.apiserver.policy.request import Request
 from kqlint.cluster.apiserver.policy.serialization import as_serialized
-from kqlint.kube.manifest import Manifest, Spot, once_per_manifest
+from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason
 from kqlint.kube.target import Target
 from kqlint.records import NamedTuple
@@ -24,19 +24,19 @@ _LONGEST_MESSAGE = 5 * 1024
 class _Failure(NamedTuple):
     """`at` is the field of the object that the expression read last. `is_error`: it gave no answer at all."""
 
-    expression: Spot
+    expression: FieldRef
     message: str
-    at: Spot | None
+    at: FieldRef | None
     is_error: bool = False
     always_denies: bool = False
 
 
 def judge_request(request: Request) -> Notes:
-    notes = (note for bound in in_force(request.asker, request.view) for note in _judge(bound, request))
+    notes = (note for bound in in_force(request.referrer, request.view) for note in _judge(bound, request))
     return tuple(dict.fromkeys(notes))
 
 
-def _judge(bound: Bound, request: Request) -> Iterator[Note]:
+def _judge(bound: BoundPolicy, request: Request) -> Iterator[Note]:
     constraints, narrowing = bound.policy.spec.get("matchConstraints") or {}, bound.terms.get("matchResources") or {}
     version = matched_version(constraints, request)
     if not version or not matched_version(narrowing, request):
@@ -45,7 +45,7 @@ def _judge(bound: Bound, request: Request) -> Iterator[Note]:
         return
     if programs_of(bound.policy).reads_facts and not request.facts:
         return
-    is_whole = not bound.policy.holes and not (bound.binding and bound.binding.holes)
+    is_whole = not bound.policy.unknown_paths and not (bound.binding and bound.binding.unknown_paths)
     applies = all_of(
         [is_whole or PLACEHOLDER_GAP, *(selectors_match(each, request) for each in (constraints, narrowing))]
     )
@@ -59,7 +59,7 @@ def _judge(bound: Bound, request: Request) -> Iterator[Note]:
             yield applies if isinstance(applies, Gap) else note
 
 
-def _notes(bound: Bound, request: Request, version: str) -> Iterator[Reason | Gap]:
+def _notes(bound: BoundPolicy, request: Request, version: str) -> Iterator[Reason | Gap]:
     found = parameters(bound, request)
     if isinstance(found, list):
         for params in found:
@@ -119,7 +119,7 @@ def _message(validation: Validation, run: Run) -> str:
     return validation.message or f"`{' '.join(validation.test.at.value.split())}` is false"
 
 
-def _reason(failure: _Failure, bound: Bound, request: Request, params: Manifest | None) -> Reason:
+def _reason(failure: _Failure, bound: BoundPolicy, request: Request, params: Manifest | None) -> Reason:
     denies = bound.denies or failure.always_denies
     said = f"its expression fails, as {failure.message}" if failure.is_error else failure.message.rstrip(".")
     related = [failure.expression.at(label="this fails" if failure.is_error else "this must be true")]
@@ -137,11 +137,11 @@ def _reason(failure: _Failure, bound: Bound, request: Request, params: Manifest 
     return reason if denies else reason.as_remark()
 
 
-def _consequence(bound: Bound, request: Request, denies: bool) -> str:
-    title, policy = request.asker.title, f"policy {bound.policy.name}"
+def _consequence(bound: BoundPolicy, request: Request, denies: bool) -> str:
+    title, policy = request.referrer.title, f"policy {bound.policy.name}"
     if request.operation == "UPDATE":
         return f"{title} will be admitted and never start: {policy} refuses the update by which Kueue resumes it"
-    made = "" if request.kind == request.asker.kind else "pods" if request.kind == "Pod" else f"{request.kind}s"
+    made = "" if request.kind == request.referrer.kind else "pods" if request.kind == "Pod" else f"{request.kind}s"
     subject = f"{title} makes {made} that break" if made else f"{title} breaks"
     if bound.local:
         return f"{subject} the local {policy}"

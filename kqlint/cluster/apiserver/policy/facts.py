@@ -6,7 +6,7 @@ from typing import Any
 from kqlint.cel.inputs import TEMPLATED, as_value, mark_holes
 from kqlint.cel.values import Locate, Record, Unknown
 from kqlint.cluster.apiserver.policy.serialization import as_serialized
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.requests import Amounts, pod_total, request_spot
@@ -35,7 +35,7 @@ def _size(pod_set: PodSet) -> int | None:
 def _pod_set(pod_set: PodSet) -> Record:
     pod, size = pod_set.pod, _size(pod_set)
 
-    def in_pod(path: KeyPath) -> Spot:
+    def in_pod(path: KeyPath) -> FieldRef:
         return pod.at(*path)
 
     spec = as_serialized({"apiVersion": "v1", "kind": "Pod", "spec": pod.spec}, Target())["spec"]
@@ -55,7 +55,7 @@ def _requests(sized: list[tuple[PodSet, int | None]]) -> Record:
         is_known = all(size is not None and not _is_templated(pod_set, resource) for pod_set, size, _ in asking)
         totals[resource] = TEMPLATED if not is_known else total / ONE if total % ONE else total // ONE
 
-    def largest_request(path: KeyPath) -> Spot:
+    def largest_request(path: KeyPath) -> FieldRef:
         resource = str(path[0])
         pod_set = max(each, key=lambda entry: (entry[1] or 0) * entry[2].get(resource, 0))[0]
         return request_spot(pod_set.pod, resource)
@@ -88,9 +88,9 @@ def _is_templated(pod_set: PodSet, resource: str) -> bool:
 
 def _has_open_resources(pod_set: PodSet) -> bool:
     pod = pod_set.pod
-    spots = [pod.at(*path, "resources") for path, _ in pod.containers()] or [pod.at("spec", "containers")]
+    refs = [pod.at(*path, "resources") for path, _ in pod.containers()] or [pod.at("spec", "containers")]
     return any(
-        all(a == b for a, b in zip(spot.path, hole, strict=False)) for spot in spots for hole in spot.manifest.holes
+        all(a == b for a, b in zip(ref.path, hole, strict=False)) for ref in refs for hole in ref.manifest.unknown_paths
     )
 
 

@@ -38,7 +38,7 @@ def selectors_match(match: Fields, request: Request) -> Answer:
     if request.kind == "Namespace":
         labels = {**request.labels, NAMESPACE_NAME: request.name}
         return all_of([by_object, selector_matches(selector, labels, request.more_labels)])
-    found = request.view.namespace_labels(request.asker)
+    found = request.view.namespace_labels(request.referrer)
     if not isinstance(found, Gap):
         return all_of([by_object, selector_matches(selector, found)])
     name_alone = {NAMESPACE_NAME: request.namespace} if request.namespace else {}

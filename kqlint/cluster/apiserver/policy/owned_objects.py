@@ -7,7 +7,7 @@ from kqlint.cel.values import Locate, Unknown
 from kqlint.cluster.apiserver.defaults import as_stored
 from kqlint.cluster.apiserver.validation.jobs import NAME_LABELS, UID_LABELS
 from kqlint.kube.labels import JOB_INDEX
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import stated
@@ -58,7 +58,7 @@ _MAKERS = {
 }
 
 
-class Offspring(NamedTuple):
+class OwnedObject(NamedTuple):
     body: Fields
     at: Locate
 
@@ -77,9 +77,9 @@ def pod_body(pod: Pod, made: bool) -> Fields:
     return body | {"metadata": metadata, "status": {"phase": "Pending", "qosClass": _quality_of_service(pod)}}
 
 
-def go_betweens(owner: Manifest) -> Iterator[Offspring]:
+def go_betweens(owner: Manifest) -> Iterator[OwnedObject]:
     """A Deployment's ReplicaSet and a JobSet's Jobs."""
-    if owner.role == "Deployment":
+    if owner.known_kind == "Deployment":
         stored = as_stored(owner.data)["spec"]
         spec = {field: stored[field] for field in ("replicas", "selector", "template") if field in stored}
         metadata = owned_by(owner, {"labels": dig(stored, "template", "metadata", "labels")}, f"{owner.name}-0")
@@ -87,7 +87,7 @@ def go_betweens(owner: Manifest) -> Iterator[Offspring]:
         yield _offspring(
             {"apiVersion": "apps/v1", "kind": "ReplicaSet", "metadata": metadata, "spec": spec}, owner.at()
         )
-    for replicated in entries(owner.at("spec", "replicatedJobs")) if owner.role == "JobSet" else ():
+    for replicated in entries(owner.at("spec", "replicatedJobs")) if owner.known_kind == "JobSet" else ():
         template = replicated.at("template")
         metadata = owned_by(owner, template.at("metadata").value, f"{owner.name}-{replicated.at('name').value}-0")
         spec = {"completionMode": "Indexed", **(template.at("spec").value or {})}
@@ -97,7 +97,7 @@ def go_betweens(owner: Manifest) -> Iterator[Offspring]:
         yield _offspring(body | {"metadata": _with_unknown(metadata, "labels", _JOB_SET)}, template)
 
 
-def kueue_workload(workload: Workload, priority: int | None, api_version: str) -> Offspring:
+def kueue_workload(workload: Workload, priority: int | None, api_version: str) -> OwnedObject:
     owner = workload.manifest
     pod_sets = [
         {"name": each.name, "count": each.size, "template": {"metadata": each.pod.metadata, "spec": each.pod.spec}}
@@ -110,7 +110,7 @@ def kueue_workload(workload: Workload, priority: int | None, api_version: str) -
     metadata = owned_by(owner, None, f"{owner.kind.lower()}-{owner.name}-0")
     metadata["labels"] = metadata["annotations"] = SET_BY_CONTROLLER
 
-    def locate(path: KeyPath) -> Spot:
+    def locate(path: KeyPath) -> FieldRef:
         match path:
             case ("spec", "podSets", int(index), "template", *rest) if index < len(pod_sets):
                 return workload.pod_sets[index].pod.at(*rest)
@@ -118,26 +118,26 @@ def kueue_workload(workload: Workload, priority: int | None, api_version: str) -
                 return next(iter(workload.pod_sets[index].size_at), workload.queue_at)
         return workload.queue_at
 
-    return Offspring({"apiVersion": api_version, "kind": "Workload", "metadata": metadata, "spec": spec}, locate)
+    return OwnedObject({"apiVersion": api_version, "kind": "Workload", "metadata": metadata, "spec": spec}, locate)
 
 
-def _offspring(body: Fields, written: Spot) -> Offspring:
-    return Offspring(body, lambda path: written.at(*path))
+def _offspring(body: Fields, written: FieldRef) -> OwnedObject:
+    return OwnedObject(body, lambda path: written.at(*path))
 
 
 def _made_metadata(pod: Pod) -> Fields:
     owner = pod.owner
-    maker = _MAKERS.get(owner.role) or _Maker(owner.api_version, owner.kind, _OPERATORS.get(owner.group, ()))
+    maker = _MAKERS.get(owner.known_kind) or _Maker(owner.api_version, owner.kind, _OPERATORS.get(owner.group, ()))
     metadata = _with_unknown(owned_by(owner, pod.metadata, f"{owner.name}-0"), "labels", maker.labels)
     metadata["ownerReferences"][0] |= {"apiVersion": maker.api_version, "kind": maker.kind}
-    if owner.role in _MAKERS:
+    if owner.known_kind in _MAKERS:
         metadata["generateName"] = f"{owner.name}-" if maker.kind == owner.kind else SET_BY_CONTROLLER
-    if owner.role == "Job":
+    if owner.known_kind == "Job":
         metadata["labels"] |= dict.fromkeys(NAME_LABELS, owner.name)
     if maker.kind == "Job":
         metadata["finalizers"] = [*metadata.get("finalizers", ()), "batch.kubernetes.io/job-tracking"]
-        mode = Spot(pod.written.manifest, pod.written.path[:-1]).at("completionMode").value
-        if mode == "Indexed" or (mode is None and owner.role in ("JobSet", "TrainJob")):
+        mode = FieldRef(pod.written.manifest, pod.written.path[:-1]).at("completionMode").value
+        if mode == "Indexed" or (mode is None and owner.known_kind in ("JobSet", "TrainJob")):
             metadata = _with_unknown(_with_unknown(metadata, "labels", (JOB_INDEX,)), "annotations", (JOB_INDEX,))
     return metadata
 

@@ -4,7 +4,7 @@ from kqlint.cel.checker import NEWEST, Environment
 from kqlint.cel.errors import CompileError
 from kqlint.cel.program import Program, compile_expression
 from kqlint.cel.types import BOOL, DYN, INT, NULL, STRING, Type, list_of, map_of, record
-from kqlint.kube.manifest import Manifest, Spot, once_per_manifest
+from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.target import Version
 from kqlint.records import NamedTuple
 
@@ -52,7 +52,7 @@ _KEPT_BY_VARIABLES = ("bool", "bytes", "double", "duration", "int", "null", "str
 
 class Expression(NamedTuple):
     program: Program
-    at: Spot
+    at: FieldRef
 
 
 class Validation(NamedTuple):
@@ -65,10 +65,10 @@ class Programs:
     """`faults` are the expressions that do not compile. `reads_facts` is the first one that reads `kqlint`."""
 
     def __init__(self, policy: Manifest, kubernetes: Version) -> None:
-        self.faults: list[tuple[Spot, CompileError]] = []
-        self.reads_facts: Spot | None = None
+        self.faults: list[tuple[FieldRef, CompileError]] = []
+        self.reads_facts: FieldRef | None = None
         self._kubernetes = kubernetes
-        plain = _ALWAYS | ({"params": DYN} if "paramKind" in policy.spec or policy.holes else {})
+        plain = _ALWAYS | ({"params": DYN} if "paramKind" in policy.spec or policy.unknown_paths else {})
         self.conditions = self._each(policy, "matchConditions", "expression", plain | _AUTHORIZER, BOOL)
         self.variables: dict[str, Program] = {}
         types: dict[str, Type] = {}
@@ -87,13 +87,13 @@ class Programs:
         compiled = (self._compile(entry.at(key), names, *wanted) for entry in entries(policy.at("spec", field)))
         return [expression for expression in compiled if expression]
 
-    def _validation(self, entry: Spot, names: dict[str, Type]) -> Validation | None:
+    def _validation(self, entry: FieldRef, names: dict[str, Type]) -> Validation | None:
         test = self._compile(entry.at("expression"), names | _AUTHORIZER, BOOL)
         has_program = entry.value.get("messageExpression")
         message = self._compile(entry.at("messageExpression"), names, STRING) if has_program else None
         return test and Validation(test, entry.value.get("message", "").strip(), message.program if message else None)
 
-    def _compile(self, at: Spot, names: dict[str, Type], *wanted: Type) -> Expression | None:
+    def _compile(self, at: FieldRef, names: dict[str, Type], *wanted: Type) -> Expression | None:
         try:
             program = compile_expression(at.value or "", Environment(tuple(names.items()), self._kubernetes), *wanted)
         except CompileError as error:
@@ -110,8 +110,8 @@ def programs_of(policy: Manifest) -> Programs:
     return Programs(policy, NEWEST)
 
 
-def entries(spot: Spot) -> list[Spot]:
-    return [spot.at(index) for index in range(len(spot.value or ()))]
+def entries(ref: FieldRef) -> list[FieldRef]:
+    return [ref.at(index) for index in range(len(ref.value or ()))]
 
 
 def _variable_type(given: Type) -> Type:

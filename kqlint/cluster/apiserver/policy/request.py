@@ -32,10 +32,10 @@ _OTHER_CLUSTER_SCOPED = re.compile(
 )
 
 
-def is_cluster_scoped(group: str, kind: str, asker: Manifest, view: View) -> bool:
+def is_cluster_scoped(group: str, kind: str, referrer: Manifest, view: View) -> bool:
     if GROUP_OF.get(kind) == group:
         return kind in CLUSTER_SCOPED_KINDS
-    if definition := definition_of(group, kind, asker, view):
+    if definition := definition_of(group, kind, referrer, view):
         return bool(definition.spec.get("scope") == "Cluster")
     return is_builtin(group) and bool(_OTHER_CLUSTER_SCOPED.fullmatch(kind))
 
@@ -47,19 +47,19 @@ class Request:
         self,
         body: Fields,
         at: Locate,
-        asker: Manifest,
+        referrer: Manifest,
         view: View,
         facts: Callable[[], Fields] | None,
         old: "Request | None" = None,
     ) -> None:
         self.operation, self._old = "UPDATE" if old else "CREATE", old
-        self.at, self.asker, self.view, self.facts = at, asker, view, facts
+        self.at, self.referrer, self.view, self.facts = at, referrer, view, facts
         self._body = body
         self._metadata = body.get("metadata") or {}
         self.kind: str = body.get("kind", "")
         self.group, _, self._version = body.get("apiVersion", "").rpartition("/")
-        self.is_namespaced = not is_cluster_scoped(self.group, self.kind, asker, view)
-        self.namespace = asker.namespace if self.is_namespaced and type(asker.namespace) is str else None
+        self.is_namespaced = not is_cluster_scoped(self.group, self.kind, referrer, view)
+        self.namespace = referrer.namespace if self.is_namespaced and type(referrer.namespace) is str else None
         labels = self._metadata.get("labels")
         self.labels: Fields = labels if isinstance(labels, dict) else {}
 
@@ -73,7 +73,7 @@ class Request:
     def resource(self) -> str:
         """The plural that rules name the kind by."""
         is_known = GROUP_OF.get(self.kind) == self.group
-        definition = None if is_known else definition_of(self.group, self.kind, self.asker, self.view)
+        definition = None if is_known else definition_of(self.group, self.kind, self.referrer, self.view)
         word = self.kind.lower()
         guess = (
             word if word == "endpoints" else re.sub("(?<=[^aeiou])y$", "ie", re.sub("(s|x|ch)$", r"\1e", word)) + "s"
@@ -82,7 +82,7 @@ class Request:
 
     @cached_property
     def versions(self) -> tuple[str, ...]:
-        return (self._version, *_served_versions(self.group, self.kind, self.asker, self.view))
+        return (self._version, *_served_versions(self.group, self.kind, self.referrer, self.view))
 
     @cached_property
     def more_labels(self) -> Gap | None:
@@ -90,7 +90,9 @@ class Request:
         if isinstance(written := self._metadata.get("labels"), Unknown):
             return written.gap
         labels = self.at(("metadata", "labels"))
-        is_open = any(labels.path[: len(hole)] == hole or hole[:-1] == labels.path for hole in labels.manifest.holes)
+        is_open = any(
+            labels.path[: len(hole)] == hole or hole[:-1] == labels.path for hole in labels.manifest.unknown_paths
+        )
         return PLACEHOLDER_GAP if is_open or Placeholder in map(type, self.labels) else None
 
     def names(self, version: str) -> Fields:
@@ -118,10 +120,12 @@ class Request:
             metadata["generation"] = 2 if self._old else 1
         if self._old:
             metadata["resourceVersion"] = _SET_BY_SERVER
-        target = self.view.target(self.asker)
-        rewritten = self.kind != self.asker.kind or prepare_reading(self.asker, target) == "rewritten"
+        target = self.view.target(self.referrer)
+        rewritten = self.kind != self.referrer.kind or prepare_reading(self.referrer, target) == "rewritten"
         value = as_value(as_serialized(self._body | {"metadata": metadata}, target, rewritten), self.at)
-        return mark_holes(value, self.at) if self.asker.holes or self.at(()).manifest.holes else value
+        return (
+            mark_holes(value, self.at) if self.referrer.unknown_paths or self.at(()).manifest.unknown_paths else value
+        )
 
     def _converted(self, version: str) -> Any:
         if not isinstance(self._object, Record):
@@ -148,22 +152,22 @@ class Request:
     def _namespace_object(self) -> Any:
         if not self.is_namespaced:
             return None
-        labels = self.view.namespace_labels(self.asker)
+        labels = self.view.namespace_labels(self.referrer)
         metadata = Record(name=self.namespace or _NO_NAMESPACE)
         if isinstance(labels, Gap):
             metadata.more = labels
         else:
             metadata |= dict.fromkeys(("uid", "resourceVersion", "creationTimestamp"), _SET_BY_SERVER)
             metadata["labels"] = as_value(labels)
-            written = self.view.peek("Namespace", self.namespace or "", self.asker)
+            written = self.view.peek("Namespace", self.namespace or "", self.referrer)
             if written and written.annotations:
                 metadata["annotations"] = as_value(written.annotations)
         return {"metadata": metadata, "spec": {"finalizers": ["kubernetes"]}, "status": {"phase": "Active"}}
 
 
-def _served_versions(group: str, kind: str, asker: Manifest, view: View) -> list[str]:
-    if GROUP_OF.get(kind) != group and (definition := definition_of(group, kind, asker, view)):
+def _served_versions(group: str, kind: str, referrer: Manifest, view: View) -> list[str]:
+    if GROUP_OF.get(kind) != group and (definition := definition_of(group, kind, referrer, view)):
         return [each.get("name") for each in definition.spec.get("versions") or () if each.get("served")]
-    parts = (api_version.rpartition("/") for api_version in serving(kind, view.target(asker)))
+    parts = (api_version.rpartition("/") for api_version in serving(kind, view.target(referrer)))
     # Kubernetes serves its own alpha and beta versions only on request.
     return [version for served_by, _, version in parts if served_by == group and not is_builtin(group)]

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from kqlint.kube.quantity import ONE, parse_quantity
-from kqlint.kube.schema.files import Node
+from kqlint.kube.schema.files import SchemaNode
 from kqlint.kube.schema.validate import schema_of
 from kqlint.kube.served import group_of, is_builtin
 from kqlint.kube.target import Target
@@ -53,7 +53,7 @@ def _reduced(number: int, base: int, powers: int) -> tuple[int, int]:
     return number // base**power, power
 
 
-def _written(value: Any, node: Node | None, drops_empty: bool) -> Any:
+def _written(value: Any, node: SchemaNode | None, drops_empty: bool) -> Any:
     if node is None:
         return value
     if isinstance(value, list):
@@ -67,7 +67,7 @@ def _written(value: Any, node: Node | None, drops_empty: bool) -> Any:
     }
 
 
-def _is_omitted(key: str, value: Any, holder: Node) -> bool:
+def _is_omitted(key: str, value: Any, holder: SchemaNode) -> bool:
     field = holder.field(key)
     if field is None or value or key in holder.required or field.format == "quantity":
         return False

@@ -7,7 +7,7 @@ from kqlint.cel.errors import CompileError
 from kqlint.cel.literals import is_identifier
 from kqlint.cluster.apiserver.policy.programs import Programs, entries
 from kqlint.kube import names
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import check_label_selector, refusal
 from kqlint.kube.reasons import Reason
 from kqlint.kube.target import Target
@@ -31,13 +31,13 @@ def check_policy_object(manifest: Manifest, target: Target) -> Iterator[Reason]:
     yield from (_not_compiled(at, error) for at, error in Programs(manifest, target.kubernetes).faults)
 
 
-def _not_compiled(at: Spot, error: CompileError) -> Reason:
+def _not_compiled(at: FieldRef, error: CompileError) -> Reason:
     hint = next((hint for name, hint in _HINTS.items() if error.message.startswith(f"reads {name}")), error.help)
     why = f"{show_path(at.path[1:])} {error.message}"
     return refusal("policy-does-not-compile", at, why, hint or "correct the expression")
 
 
-def _check_policy(spec: Spot) -> Iterator[Reason]:
+def _check_policy(spec: FieldRef) -> Iterator[Reason]:
     fields = spec.value or {}
     yield from _one_of(spec.at("failurePolicy"), "Fail", "Ignore")
     yield from _required(spec.at("matchConstraints", "resourceRules"))
@@ -67,7 +67,7 @@ def _check_policy(spec: Spot) -> Iterator[Reason]:
         yield from _distinct([entry.at(key) for entry in entries(spec.at(field))])
 
 
-def _check_binding(spec: Spot) -> Iterator[Reason]:
+def _check_binding(spec: FieldRef) -> Iterator[Reason]:
     yield from _valid(spec.at("policyName"), names.dns_subdomain_fault)
     yield from _check_match(spec.at("matchResources"))
     actions = spec.at("validationActions")
@@ -81,7 +81,7 @@ def _check_binding(spec: Spot) -> Iterator[Reason]:
         yield from _check_param_ref(spec.at("paramRef"))
 
 
-def _check_param_ref(ref: Spot) -> Iterator[Reason]:
+def _check_param_ref(ref: FieldRef) -> Iterator[Reason]:
     if bool(ref.value.get("name")) == ("selector" in ref.value):
         rule = "conflicting-fields" if "selector" in ref.value else "missing-field"
         yield refusal(rule, ref, "paramRef needs exactly one of name and selector", "give one of them")
@@ -93,7 +93,7 @@ def _check_param_ref(ref: Spot) -> Iterator[Reason]:
     yield from _one_of(ref.at("parameterNotFoundAction"), "Allow", "Deny")
 
 
-def _check_match(match: Spot) -> Iterator[Reason]:
+def _check_match(match: FieldRef) -> Iterator[Reason]:
     yield from _one_of(match.at("matchPolicy"), "Equivalent", "Exact")
     yield from check_label_selector(match.at("namespaceSelector"))
     yield from check_label_selector(match.at("objectSelector"))
@@ -101,7 +101,7 @@ def _check_match(match: Spot) -> Iterator[Reason]:
         yield from _check_rule(rule)
 
 
-def _check_rule(rule: Spot) -> Iterator[Reason]:
+def _check_rule(rule: FieldRef) -> Iterator[Reason]:
     for field in ("apiGroups", "apiVersions", "operations"):
         values = rule.at(field)
         yield from _required(values)
@@ -144,26 +144,26 @@ def _message_fault(message: str) -> str | None:
     return None if re.fullmatch(r"[^\r\n]+", message.strip()) else "must be one line of text"
 
 
-def _required(at: Spot) -> Iterator[Reason]:
+def _required(at: FieldRef) -> Iterator[Reason]:
     if not at.value:
         yield refusal("missing-field", at, f"{show_path(at.path[1:])} is missing or empty", "fill it in")
 
 
-def _valid(at: Spot, fault_of: Callable[[str], str | None]) -> Iterator[Reason]:
+def _valid(at: FieldRef, fault_of: Callable[[str], str | None]) -> Iterator[Reason]:
     yield from _required(at)
     if at.value and (fault := fault_of(at.value)):
         yield refusal("invalid-value", at, f"{show_path(at.path[1:])} {fault}", "correct it")
 
 
-def _one_of(at: Spot, *allowed: str) -> Iterator[Reason]:
+def _one_of(at: FieldRef, *allowed: str) -> Iterator[Reason]:
     if at.value is not None and at.value not in allowed:
         why = f"{show_path(at.path[1:])} cannot be {at.value or 'empty'}"
         yield refusal("invalid-value", at, why, f"use {listed(allowed, 'or')}")
 
 
-def _distinct(spots: list[Spot]) -> Iterator[Reason]:
-    first: dict[str, Spot] = {}
-    for spot in spots:
-        if spot.value and (earlier := first.setdefault(spot.value, spot)) is not spot:
-            why = f"{spot.value} is listed twice"
-            yield refusal("duplicate-entry", spot, why, "remove or rename one", earlier.at(label="first here"))
+def _distinct(refs: list[FieldRef]) -> Iterator[Reason]:
+    first: dict[str, FieldRef] = {}
+    for ref in refs:
+        if ref.value and (earlier := first.setdefault(ref.value, ref)) is not ref:
+            why = f"{ref.value} is listed twice"
+            yield refusal("duplicate-entry", ref, why, "remove or rename one", earlier.at(label="first here"))

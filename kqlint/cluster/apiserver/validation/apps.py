@@ -28,7 +28,7 @@ def _check_pods(spec: Fields, path: KeyPath, check: Check) -> None:
     if "template" not in spec:
         return
     pod = Pod.of(check.at(*path, "template"))
-    if check.manifest.role == "StatefulSet":
+    if check.manifest.known_kind == "StatefulSet":
         # The controller sets these two itself, so what the template says is never read.
         pod = with_claim_volumes(pod, spec.get("volumeClaimTemplates") or []).with_spec(hostname="", subdomain="")
     check_pod_template(pod, check)
@@ -130,4 +130,4 @@ _SPECS = {
 
 
 def check_controller(check: Check) -> None:
-    _SPECS[check.manifest.role](check.spec, ("spec",), check)
+    _SPECS[check.manifest.known_kind](check.spec, ("spec",), check)

@@ -12,8 +12,8 @@ from kqlint.kube.target import Target
 
 def check_builtin(manifest: Manifest, target: Target) -> Iterator[Reason]:
     """Of the defaults, only a Job's counts and inherited labels are filled in: `as_stored` has the rest."""
-    check = Check(manifest, target.kubernetes, unadmitted=manifest.role == "Pod")
-    _checker(manifest.role)(check)
+    check = Check(manifest, target.kubernetes, unadmitted=manifest.known_kind == "Pod")
+    _checker(manifest.known_kind)(check)
     return iter(dict.fromkeys(check.reasons))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.names import dns_label_fault, dns_subdomain_fault, label_value_fault, qualified_name_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
@@ -36,21 +36,21 @@ class Check:
         self.unadmitted = unadmitted
         self.reasons: list[Reason] = []
 
-    def refuse(self, rule: str, path: KeyPath, why: str, help: str, *related: Spot) -> None:
+    def refuse(self, rule: str, path: KeyPath, why: str, help: str, *related: FieldRef) -> None:
         self.reasons.append(Reason(rule, refused(self.manifest, why, self.made), self.at(*path), help, related))
 
     def remark(self, rule: str, path: KeyPath, says: str, help: str) -> None:
         self.reasons.append(Reason(rule, f"{self.manifest.title} {says}", self.at(*path), help).as_remark())
 
-    def require(self, path: KeyPath, because: str = "", *related: Spot) -> None:
+    def require(self, path: KeyPath, because: str = "", *related: FieldRef) -> None:
         why = f"it has no {field_name(path)}" + (f", which {because} needs" if because else "")
         self.refuse("missing-field", path, why, f"set {path[-1]}", *related)
 
-    def forbid(self, path: KeyPath, when: str, *related: Spot) -> None:
+    def forbid(self, path: KeyPath, when: str, *related: FieldRef) -> None:
         why = f"{field_name(path)} cannot be set {when}"
         self.refuse("conflicting-fields", path, why, f"remove {path[-1]}", *related)
 
-    def invalid(self, path: KeyPath, value: object, fault: str, help: str, *related: Spot) -> None:
+    def invalid(self, path: KeyPath, value: object, fault: str, help: str, *related: FieldRef) -> None:
         self.refuse("invalid-value", path, f"{field_name(path)} {value!r} {fault}", help, *related)
 
     def distinct(self, entries: Iterable[tuple[KeyPath, object]], what: str = "") -> None:
@@ -214,12 +214,12 @@ def exactly_one(words: str, optional: bool = False) -> Rule:
     return check_alternatives
 
 
-def shared(find_faults: Callable[[Spot], Iterable[Reason]]) -> Rule:
+def shared(find_faults: Callable[[FieldRef], Iterable[Reason]]) -> Rule:
     """A check from `kube.metadata`, worded for what is being checked here."""
 
     def check_written(value: Fields, path: KeyPath, check: Check) -> None:
-        spot = check.at(*path)
-        for reason in find_faults(spot) if isinstance(spot.value, dict) else ():
+        ref = check.at(*path)
+        for reason in find_faults(ref) if isinstance(ref.value, dict) else ():
             why = reason.message.partition(" will be rejected: ")[2]
             check.reasons.append(reason._replace(message=refused(check.manifest, why, check.made)))
 

@@ -80,5 +80,5 @@ _KINDS: dict[str, Rule] = {
 
 
 def check_surroundings(check: Check) -> None:
-    if rule := _KINDS.get(check.manifest.role):
+    if rule := _KINDS.get(check.manifest.known_kind):
         rule(check.manifest.data, (), check)

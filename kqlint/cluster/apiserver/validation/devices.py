@@ -48,7 +48,7 @@ _MOST_ENTRIES = 32
 
 def check_device_object(manifest: Manifest, target: Target) -> Iterator[Reason]:
     check = Check(manifest, target.kubernetes)
-    rule = _SPECS.get(manifest.role)
+    rule = _SPECS.get(manifest.known_kind)
     if rule and not manifest.api_version.endswith(("v1alpha1", "v1alpha2")):
         rule(manifest.spec, ("spec",), check)
     return iter(dict.fromkeys(check.reasons))

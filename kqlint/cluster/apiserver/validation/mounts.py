@@ -31,7 +31,7 @@ def _check_declared(rule: str, field: str, use: str, name: str, path: KeyPath, c
 
 
 def _check_volume_name(name: str, path: KeyPath, check: Check) -> None:
-    if name not in _ADDED_BY_OPERATOR.get(check.manifest.role, ()):
+    if name not in _ADDED_BY_OPERATOR.get(check.manifest.known_kind, ()):
         _check_declared("volume-not-declared", "volumes", "mounts volume", name, path, check)
 
 

@@ -21,14 +21,14 @@ _KINDS_WITH_STRICT_FINALIZERS = ("", "apps", "batch")
 
 def check_object_meta(manifest: Manifest) -> Iterator[Reason]:
     """For metadata that has been through the schema walk."""
-    if manifest.role == "Configuration":
+    if manifest.known_kind == "Configuration":
         return
     metadata = manifest.metadata
     rule = _name_rule(manifest)
     if "generateName" in metadata or rule(metadata.get("name", "")) or not metadata.get("name"):
         yield from _check_name(manifest, metadata, rule)
     namespace = metadata.get("namespace")
-    if namespace and manifest.role not in CLUSTER_SCOPED_KINDS and (fault := dns_label_fault(namespace)):
+    if namespace and manifest.known_kind not in CLUSTER_SCOPED_KINDS and (fault := dns_label_fault(namespace)):
         why = f"the namespace {namespace!r} {fault}"
         yield refusal("invalid-name", manifest.at("metadata", "namespace"), why, _renaming(namespace, dns_label_fault))
     if "labels" in metadata:
@@ -44,7 +44,7 @@ def check_object_meta(manifest: Manifest) -> Iterator[Reason]:
 def _name_rule(manifest: Manifest) -> NameRule:
     if (manifest.group, manifest.kind) in _NAMED_BY_LABEL:
         return dns_label_fault
-    if manifest.role or manifest.kind in _NAMED_BY_SUBDOMAIN or not is_builtin(manifest.group):
+    if manifest.known_kind or manifest.kind in _NAMED_BY_SUBDOMAIN or not is_builtin(manifest.group):
         return dns_subdomain_fault
     return path_segment_fault
 
@@ -52,7 +52,7 @@ def _name_rule(manifest: Manifest) -> NameRule:
 def _check_name(manifest: Manifest, metadata: Fields, rule: NameRule) -> Iterator[Reason]:
     name, prefix = metadata.get("name"), metadata.get("generateName")
     # The server makes up a name for a LimitRange that has none.
-    if not name and not prefix and manifest.role != "LimitRange":
+    if not name and not prefix and manifest.known_kind != "LimitRange":
         yield refusal("missing-field", manifest.at("metadata", "name"), "it has no name", "add metadata.name")
     if name and (fault := rule(name)):
         yield refusal("invalid-name", manifest.at("metadata", "name"), f"its name {fault}", _renaming(name, rule))
@@ -82,13 +82,13 @@ def _check_finalizers(manifest: Manifest, finalizers: list[str]) -> Iterator[Rea
 
 
 def _check_owners(manifest: Manifest, owners: list[Fields]) -> Iterator[Reason]:
-    spot = manifest.at("metadata", "ownerReferences")
+    ref = manifest.at("metadata", "ownerReferences")
     for index, owner in enumerate(owners):
         for field in ("apiVersion", "kind", "name", "uid"):
             if not owner.get(field):
                 why = f"an owner reference has an empty {field}"
-                yield refusal("missing-field", spot.at(index, field), why, "fill it in, or remove the reference")
-    controllers = [spot.at(index, "controller") for index, owner in enumerate(owners) if owner.get("controller")]
+                yield refusal("missing-field", ref.at(index, field), why, "fill it in, or remove the reference")
+    controllers = [ref.at(index, "controller") for index, owner in enumerate(owners) if owner.get("controller")]
     if len(controllers) > 1:
         first = controllers[0]._replace(label="the first")
         yield refusal("conflicting-fields", controllers[1], "two owners are its controller", "keep one", first)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from kqlint.cluster.apiserver.validation.checks import Check, containers, did_you_mean, entries, refused
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.names import qualified_name_fault
 from kqlint.kube.quantity import MILLI, ONE, UNLIMITED, parse_quantity, round_up, show_quantity
 from kqlint.kube.reasons import Fix, Reason
@@ -169,7 +169,7 @@ def _check_against_limit(
         return
     request_path = (*path, "requests", resource)
     limit_at = check.at(*path, "limits", resource, label=f"the limit is {written_limit}")
-    origin = f" that {limit_at.manifest.title} gives it" if limit_at.manifest.role == "LimitRange" else ""
+    origin = f" that {limit_at.manifest.title} gives it" if limit_at.manifest.known_kind == "LimitRange" else ""
     if is_exclusive(resource):
         why = f"it requests {written} {resource}, which must equal the limit of {written_limit}{origin}"
         check.refuse("gpu-request-unequal", request_path, why, "state the same amount as request and limit", limit_at)
@@ -183,16 +183,20 @@ def _limit_missing(resource: str, written: str | int | float, path: KeyPath, che
     at = check.at(*path, "requests", resource)
     message = refused(check.manifest, f"it requests {written} {resource} with no limit for it", check.made)
     help = f"add `{resource}: {written}` under limits"
-    if at.manifest.role == "LimitRange":
+    if at.manifest.known_kind == "LimitRange":
         return Reason("gpu-limit-missing", message, check.at(*path), help, (at.at(label="a default request"),))
     fixes = (Fix("set", (*at.path[:-2], "limits", resource), written),) if at.path[-2:-1] == ("requests",) else ()
     return Reason("gpu-limit-missing", message, at, help, _unknown_limits(check.at(*path, "limits")), fixes=fixes)
 
 
-def _unknown_limits(limits: Spot) -> tuple[Spot, ...]:
+def _unknown_limits(limits: FieldRef) -> tuple[FieldRef, ...]:
     """The limits, where a template may add to them: the reason then rests on an unknown value."""
     depth = len(limits.path)
-    return (limits,) if is_unknown(limits) or any(hole[:depth] == limits.path for hole in limits.manifest.holes) else ()
+    return (
+        (limits,)
+        if is_unknown(limits) or any(hole[:depth] == limits.path for hole in limits.manifest.unknown_paths)
+        else ()
+    )
 
 
 def check_pod_resources(resources: Fields, path: KeyPath, check: Check) -> None:

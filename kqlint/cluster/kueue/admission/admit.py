@@ -1,15 +1,15 @@
 """Whether Kueue would ever admit a Workload, and on which flavors."""
 
 from kqlint.cluster.apiserver.plugins.limit_ranges import limit_ranges
-from kqlint.cluster.kueue.admission.assignment import Attempt, Bid
+from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment
 from kqlint.cluster.kueue.admission.namespaces import namespace_notes
-from kqlint.cluster.kueue.admission.requests import Demand, demand_of
+from kqlint.cluster.kueue.admission.requests import PodSetRequests, demand_of
 from kqlint.cluster.kueue.admission.resource_bounds import bound_reasons
 from kqlint.cluster.kueue.admission.result import Admission, Round
 from kqlint.cluster.kueue.admission.retries import MOST_PASSES, settle
-from kqlint.cluster.kueue.admission.snapshot import Menu, Offer, Route, route
+from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas, ResourceGroup, Route, route
 from kqlint.cluster.kueue_config import kueue_config
-from kqlint.cluster.verdict import Assignment
+from kqlint.cluster.verdict import PodSetAdmission
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
@@ -39,21 +39,23 @@ def admit(workload: Workload, view: View) -> Admission:
         notes += (*demand.notes, *bound_reasons(demand, ranges))
     if not state or (notes and is_lost(notes := without_guesses(notes))):
         return Admission(without_guesses(notes), (), local_queue, cluster_queue)
-    bid = Bid(workload, demands, state, config, view, config.gate("TopologyAwareScheduling"))
-    decided, rounds = _decide(bid)
+    request = AdmissionRequest(
+        workload, demands, state, config, view, config.feature_enabled("TopologyAwareScheduling")
+    )
+    decided, rounds = _decide(request)
     if notes and stoppers(notes):
         return Admission(notes + decided, (), local_queue, cluster_queue)
-    return Admission(notes + decided, rounds, local_queue, cluster_queue, _is_elsewhere(bid, rounds), bid)
+    return Admission(notes + decided, rounds, local_queue, cluster_queue, _is_elsewhere(request, rounds), request)
 
 
-def admit_without(full: frozenset[str], bid: Bid) -> Admission:
+def admit_without(full: frozenset[str], request: AdmissionRequest) -> Admission:
     """The same bid while those flavors are full. A refusal comes without its reason."""
-    notes, rounds = _decide(bid._replace(avoid=full))
-    return Admission(notes, rounds, elsewhere=_is_elsewhere(bid, rounds))
+    notes, rounds = _decide(request._replace(avoid=full))
+    return Admission(notes, rounds, elsewhere=_is_elsewhere(request, rounds))
 
 
-def _is_elsewhere(bid: Bid, rounds: tuple[Round, ...]) -> bool:
-    elsewhere = bid.state.elsewhere
+def _is_elsewhere(request: AdmissionRequest, rounds: tuple[Round, ...]) -> bool:
+    elsewhere = request.state.elsewhere
     return bool(elsewhere) and any(
         flavor.name in elsewhere for each in rounds for given in each.assignments for flavor in given.flavors.values()
     )
@@ -63,7 +65,7 @@ def _enter(workload: Workload, view: View) -> tuple[Manifest | None, Route]:
     manifest, name = workload.manifest, workload.queue
     if not name:
         message = f"{manifest.title} can never be admitted: it names no LocalQueue"
-        help = "set spec.queueName" if manifest.role == "Workload" else f"add the label {QUEUE_NAME}"
+        help = "set spec.queueName" if manifest.known_kind == "Workload" else f"add the label {QUEUE_NAME}"
         return None, Route((Reason("local-queue-not-found", message, workload.queue_at, help),))
     found = view.find("LocalQueue", name, manifest)
     if isinstance(found, Manifest):
@@ -78,107 +80,111 @@ def _enter(workload: Workload, view: View) -> tuple[Manifest | None, Route]:
     return None, Route(found.reasons("local-queue-not-found", message, workload.queue_at, help))
 
 
-def _decide(bid: Bid) -> tuple[Notes, tuple[Round, ...]]:
-    uncovered = _uncovered(bid)
-    passes = [] if uncovered else settle(bid, bid.sizes, shrink=True)
+def _decide(request: AdmissionRequest) -> tuple[Notes, tuple[Round, ...]]:
+    uncovered = _uncovered(request)
+    passes = [] if uncovered else settle(request, request.sizes, shrink=True)
     notes: list[Note] = []
-    if bid.view.settings.explain and not bid.avoid:
+    if request.view.settings.explain and not request.avoid:
         from kqlint.cluster.kueue.admission.steps import steps
 
-        notes += steps(bid, passes)
+        notes += steps(request, passes)
     rounds: tuple[Round, ...] = ()
     if passes and passes[-1].fits:
-        rounds = _rounds(bid, passes[-1], notes)
-    elif not bid.avoid:
-        notes += _refused(bid, uncovered, passes)
+        rounds = _rounds(request, passes[-1], notes)
+    elif not request.avoid:
+        notes += _refused(request, uncovered, passes)
     return (without_guesses(tuple(notes)) if notes else ()), rounds
 
 
-def _uncovered(bid: Bid) -> dict[str, Demand]:
-    wanted: dict[str, Demand] = {}
-    covered = bid.state.menu_of
-    for demand in () if bid.config.ignores_undeclared else bid.demands:
+def _uncovered(request: AdmissionRequest) -> dict[str, PodSetRequests]:
+    wanted: dict[str, PodSetRequests] = {}
+    covered = request.state.menu_of
+    for demand in () if request.config.ignores_undeclared else request.demands:
         for resource, amount in demand.charge.items():
             if resource not in covered and amount and demand.pod_set.size:
                 wanted.setdefault(resource, demand)
     return wanted
 
 
-def _refused(bid: Bid, uncovered: dict[str, Demand], passes: list[Attempt]) -> Notes:
+def _refused(request: AdmissionRequest, uncovered: dict[str, PodSetRequests], passes: list[Assignment]) -> Notes:
     from kqlint.cluster.kueue.admission.refusals import refusal
     from kqlint.cluster.kueue.admission.uncovered import uncovered_notes
 
     if len(passes) >= MOST_PASSES:
         return (TOO_MANY_STEPS,)
-    if bid.state.queue.has_unknown_quotas or (passes and passes[0].unserved == ()):
+    if request.state.queue.has_unknown_quotas or (passes and passes[0].unserved == ()):
         return (PLACEHOLDER_GAP,)
-    if _rests_on_unseen_flavor(bid, passes):
+    if _rests_on_unseen_flavor(request, passes):
         return ()
-    notes = uncovered_notes(bid, uncovered) if uncovered else (refusal(bid, passes),)
-    doubt = bid.config.doubt if any(demand.charge != demand.on_node for demand in bid.demands) else ""
+    notes = uncovered_notes(request, uncovered) if uncovered else (refusal(request, passes),)
+    doubt = request.config.doubt if any(demand.charge != demand.on_node for demand in request.demands) else ""
     return tuple(note.doubted(doubt) if isinstance(note, Reason) else note for note in notes)
 
 
-def _rests_on_unseen_flavor(bid: Bid, passes: list[Attempt]) -> bool:
+def _rests_on_unseen_flavor(request: AdmissionRequest, passes: list[Assignment]) -> bool:
     """Such a flavor may turn away the pod set that used it up, or make the queue one of topology flavors only."""
     trials = [trial for each in passes for trial in each.trials]
-    if len(bid.demands) > 1 and any(not trial.offer.flavor and not trial.short for trial in trials):
+    if len(request.demands) > 1 and any(not trial.quotas.flavor and not trial.short for trial in trials):
         return True
-    may_be_topology_only = all(each.topological or not each.flavor for menu in bid.state.menus for each in menu.offers)
+    may_be_topology_only = all(
+        each.topological or not each.flavor
+        for resource_group in request.state.resource_groups
+        for each in resource_group.flavor_quotas
+    )
     return may_be_topology_only and any(each.mismatch and each.mismatch.misfit == "topology only" for each in trials)
 
 
-def _is_guessed(offer: Offer, menu: Menu) -> bool:
+def _is_guessed(quotas: FlavorQuotas, resource_group: ResourceGroup) -> bool:
     """Without its Topology, there is no telling whether the pods fit a flavor or go on to another."""
-    return not offer.flavor or (offer.topological and not offer.topology and len(menu.offers) > 1)
+    return not quotas.flavor or (quotas.topological and not quotas.topology and len(resource_group.flavor_quotas) > 1)
 
 
-def _rounds(bid: Bid, first: Attempt, notes: list[Note]) -> tuple[Round, ...]:
+def _rounds(request: AdmissionRequest, first: Assignment, notes: list[Note]) -> tuple[Round, ...]:
     """The admitted copies, or none where that is unknown. What there is to say of them is added to `notes`."""
-    copies = bid.workload.copies
+    copies = request.workload.copies
     fitted = [(first, copies)]
     if copies > 1:
         from kqlint.cluster.kueue.admission.copies import waves
         from kqlint.cluster.kueue.admission.remarks import copies_left_waiting
 
-        found, failed = waves(bid, first)
+        found, failed = waves(request, first)
         fitted = [*found]
         admitted = sum(wave.copies for wave in found)
         if admitted < copies:
-            notes.append(copies_left_waiting(bid, admitted, failed) if failed else TOO_MANY_STEPS)
+            notes.append(copies_left_waiting(request, admitted, failed) if failed else TOO_MANY_STEPS)
     for attempt, times in fitted:
-        for note in _remarks(bid, attempt, times):
+        for note in _remarks(request, attempt, times):
             notes += () if note in notes else (note,)
-    offers = (entry for each, _ in fitted for grant in each.grants for entry in grant.offers.items())
-    if any(_is_guessed(offer, bid.state.menu_of[name]) for name, offer in offers):
+    flavor_quotas = (entry for each, _ in fitted for grant in each.grants for entry in grant.flavor_quotas.items())
+    if any(_is_guessed(quotas, request.state.menu_of[name]) for name, quotas in flavor_quotas):
         return ()
     return tuple([Round(_assignments(attempt), times) for attempt, times in fitted])
 
 
-def _remarks(bid: Bid, fitted: Attempt, copies: int) -> list[Note]:
+def _remarks(request: AdmissionRequest, fitted: Assignment, copies: int) -> list[Note]:
     notes: list[Note] = list(fitted.layout.notes) if fitted.layout else []
-    for grant in () if bid.state.quotas_in_view else fitted.grants:
-        for resource, offer in grant.offers.items():
-            reach = offer.reach.get(resource)
+    for grant in () if request.state.quotas_in_view else fitted.grants:
+        for resource, quotas in grant.flavor_quotas.items():
+            reach = quotas.reach.get(resource)
             if reach is None or reach.own >= UNLIMITED:
                 notes.append(PLACEHOLDER_GAP)
             elif reach.borrowing_unknown and (grant.borrows or grant.usage[resource] * copies > reach.own):
                 notes.append(LENDERS_UNKNOWN)
-    if len(bid.state.menus) > 1 or fitted.sizes != bid.sizes:
+    if len(request.state.resource_groups) > 1 or fitted.sizes != request.sizes:
         from kqlint.cluster.kueue.admission.remarks import label_conflicts, shrunk
 
-        notes += shrunk(bid, fitted)
-        notes += (reason for grant in fitted.grants for reason in label_conflicts(bid, grant))
+        notes += shrunk(request, fitted)
+        notes += (reason for grant in fitted.grants for reason in label_conflicts(request, grant))
     return notes
 
 
-def _assignments(fitted: Attempt) -> tuple[Assignment, ...]:
+def _assignments(fitted: Assignment) -> tuple[PodSetAdmission, ...]:
     return tuple(
         [
-            Assignment(
+            PodSetAdmission(
                 grant.demand.pod_set,
                 grant.size,
-                {resource: offer.flavor.manifest for resource, offer in grant.offers.items() if offer.flavor},
+                {resource: quotas.flavor.manifest for resource, quotas in grant.flavor_quotas.items() if quotas.flavor},
                 grant.usage,
                 grant.borrows,
                 fitted.layout.domains(index) if fitted.layout else (),

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from kqlint.cluster.kueue.admission.available_quota import FlavorResource
 from kqlint.cluster.kueue.admission.flavor_matching import Mismatch
-from kqlint.cluster.kueue.admission.requests import Demand
-from kqlint.cluster.kueue.admission.snapshot import Menu, Offer, QueueState
+from kqlint.cluster.kueue.admission.requests import PodSetRequests
+from kqlint.cluster.kueue.admission.snapshot import ClusterQueueSnapshot, FlavorQuotas, ResourceGroup
 from kqlint.cluster.view import View
 from kqlint.kube.reasons import Reason
 from kqlint.kube.requests import Amounts
@@ -17,16 +17,16 @@ from kqlint.model.workload import Workload
 from kqlint.records import NamedTuple
 
 if TYPE_CHECKING:
-    from kqlint.cluster.kueue.admission.tas.placement import Layout
+    from kqlint.cluster.kueue.admission.tas.placement import TopologyPlacement
     from kqlint.cluster.kueue.admission.tas.usage import NodeUsage
 
 
-class Bid(NamedTuple):
+class AdmissionRequest(NamedTuple):
     """A Workload before a ClusterQueue. `used` and `nodes_used` are what its earlier copies took."""
 
     workload: Workload
-    demands: tuple[Demand, ...]
-    state: QueueState
+    demands: tuple[PodSetRequests, ...]
+    state: ClusterQueueSnapshot
     config: KueueConfig
     view: View
     topology_on: bool
@@ -39,45 +39,45 @@ class Bid(NamedTuple):
         return tuple([demand.pod_set.size for demand in self.demands])
 
 
-class Trial(NamedTuple):
+class FlavorAttempt(NamedTuple):
     """One flavor, tried for the pod sets at `members`. `totals` count what was taken before them too.
 
     It fits unless there is a `mismatch`, or it is `short` of some resources.
     """
 
     members: tuple[int, ...]
-    menu: Menu
-    offer: Offer
+    resource_group: ResourceGroup
+    quotas: FlavorQuotas
     needs: Amounts
     totals: Amounts
     mismatch: Mismatch | None = None
     short: tuple[str, ...] = ()
 
 
-class Grant(NamedTuple):
+class PodSetAssignment(NamedTuple):
     """The flavors that one pod set gets, by resource, and its totals."""
 
-    demand: Demand
+    demand: PodSetRequests
     size: int
-    offers: dict[str, Offer]
+    flavor_quotas: dict[str, FlavorQuotas]
     usage: Amounts
     borrows: bool
 
 
-class Attempt(NamedTuple):
+class Assignment(NamedTuple):
     """One pass over the pod sets. It succeeded unless it has an `unserved` resource group or a `refusal`.
 
     `resume` is where the next pass starts, by pod set and resource. `used` is the quota that is then taken in all.
     """
 
     sizes: tuple[int, ...]
-    trials: list[Trial]
+    trials: list[FlavorAttempt]
     resume: dict[tuple[int, str], int]
-    grants: tuple[Grant, ...] = ()
+    grants: tuple[PodSetAssignment, ...] = ()
     used: Mapping[FlavorResource, int] = {}
-    unserved: tuple[Trial, ...] | None = None
+    unserved: tuple[FlavorAttempt, ...] | None = None
     refusal: Reason | None = None
-    layout: Layout | None = None
+    layout: TopologyPlacement | None = None
 
     @property
     def fits(self) -> bool:

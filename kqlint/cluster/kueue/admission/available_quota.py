@@ -14,7 +14,7 @@ from kqlint.text.values import Placeholder
 FlavorResource = tuple[str, str]
 
 
-class Reach(NamedTuple):
+class AvailableQuota(NamedTuple):
     """One resource of one flavor, for one ClusterQueue.
 
     Where `borrowing_unknown`, the lenders are not in view: `borrowable` is the borrowing limit, or UNLIMITED.
@@ -41,12 +41,12 @@ class Reach(NamedTuple):
         return next((height for height, most in enumerate(self.rings) if amount <= most), len(self.rings))
 
 
-def queue_reach(cluster_queue: Manifest, view: View) -> dict[FlavorResource, Reach]:
+def queue_reach(cluster_queue: Manifest, view: View) -> dict[FlavorResource, AvailableQuota]:
     """By flavor and resource, in the order written. A queue under a cohort cycle has only its own quota."""
     queue = read_cluster_queue(cluster_queue)
     tree = cohort_tree(cluster_queue, view) if queue.parent else None
     if tree is None or tree.cycle:
-        return {key: Reach(quota) for key, quota in _quotas(queue)}
+        return {key: AvailableQuota(quota) for key, quota in _quotas(queue)}
     return {key: tree.reach(queue, key, quota) for key, quota in _quotas(queue)}
 
 
@@ -54,14 +54,14 @@ def cohort_tree(member: Manifest, view: View) -> CohortTree:
     return view.cohort(member).derive(CohortTree)
 
 
-class _Pot:
+class CohortNode:
     """A cohort, which needs no object. `held` is its own quota and what its members lend to it."""
 
     __slots__ = ("cohort", "held", "parent", "quotas", "reachable", "waiting_for")
 
     def __init__(self) -> None:
         self.cohort: Cohort | None = None
-        self.parent: _Pot | None = None
+        self.parent: CohortNode | None = None
         self.quotas: dict[FlavorResource, Quota] = {}
         self.held: dict[FlavorResource, int] = {}
         self.reachable: dict[FlavorResource, int] = {}
@@ -78,9 +78,9 @@ class CohortTree:
     """Linked queues and cohorts, summed once. `cycle` holds the Cohorts that are their own ancestors, by name."""
 
     def __init__(self, members: Listing) -> None:
-        queues = [read_cluster_queue(each) for each in members.items if each.role == "ClusterQueue"]
-        cohorts = [read_cohort(each) for each in members.items if each.role == "Cohort"]
-        self._pots: dict[str, _Pot] = {}
+        queues = [read_cluster_queue(each) for each in members.items if each.known_kind == "ClusterQueue"]
+        cohorts = [read_cohort(each) for each in members.items if each.known_kind == "Cohort"]
+        self._pots: dict[str, CohortNode] = {}
         for cohort in cohorts:
             self._add_cohort(cohort)
         for queue in queues:
@@ -90,17 +90,17 @@ class CohortTree:
         vague = any(map(_is_vague, queues)) or any(map(_is_vague, cohorts))
         self._lenders_unknown = vague or members.open_ended or (alone and not members.complete)
 
-    def reach(self, queue: ClusterQueue, key: FlavorResource, quota: Quota) -> Reach:
+    def reach(self, queue: ClusterQueue, key: FlavorResource, quota: Quota) -> AvailableQuota:
         pot = self._pot(queue.parent.name if queue.parent else "")
         kept = _kept(quota.nominal, quota)
         offered = UNLIMITED + quota.nominal if self._lenders_unknown else _reachable(pot, key)
         borrowable = max(0, _within_limit(kept + offered, quota.nominal, quota) - quota.nominal)
         rings = (quota.nominal, *_rings(pot, key, kept)) if queue.shuns_borrowing else ()
-        return Reach(quota, quota.nominal - kept, min(borrowable, UNLIMITED), self._lenders_unknown, rings)
+        return AvailableQuota(quota, quota.nominal - kept, min(borrowable, UNLIMITED), self._lenders_unknown, rings)
 
-    def _pot(self, name: str) -> _Pot:
+    def _pot(self, name: str) -> CohortNode:
         if name not in self._pots:
-            self._pots[name] = _Pot()
+            self._pots[name] = CohortNode()
         return self._pots[name]
 
     def _add_cohort(self, cohort: Cohort) -> None:
@@ -157,10 +157,10 @@ def _within_limit(amount: int, held: int, quota: Quota | None) -> int:
     return amount if quota is None or quota.borrowing_limit is None else min(amount, held + quota.borrowing_limit)
 
 
-def _reachable(cohort: _Pot, key: FlavorResource) -> int:
+def _reachable(cohort: CohortNode, key: FlavorResource) -> int:
     """All that a cohort can give its members. Each cohort on the way up keeps its answer, so a tree costs one pass."""
-    path: list[_Pot] = []
-    above: _Pot | None = cohort
+    path: list[CohortNode] = []
+    above: CohortNode | None = cohort
     while above and key not in above.reachable:
         path.append(above)
         above = above.parent
@@ -171,7 +171,7 @@ def _reachable(cohort: _Pot, key: FlavorResource) -> int:
     return cohort.reachable[key]
 
 
-def _rings(pot: _Pot, key: FlavorResource, kept_below: int) -> Iterator[int]:
+def _rings(pot: CohortNode, key: FlavorResource, kept_below: int) -> Iterator[int]:
     while pot.parent:
         yield kept_below + pot.held.get(key, 0)
         kept_below += pot.kept(key)

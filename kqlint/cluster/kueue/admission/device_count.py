@@ -7,7 +7,7 @@ from kqlint.cluster.dra.faults import selector_failure
 from kqlint.cluster.dra.inventory import Device, Failure, inventory
 from kqlint.cluster.dra.requests import SELECTOR_HELP, Choice, Claim, entries, find_class, selectors_of
 from kqlint.cluster.view import View
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE, round_up
 from kqlint.kube.reasons import Gap, Notes, Reason
 from kqlint.model.configuration import KueueConfig
@@ -20,7 +20,7 @@ _SOURCE_GATES = {
 _OLD_KUEUE = Gap("how Kueue before 0.18 treats a device request with selectors is not modelled")
 
 
-def sources_of(class_name: str, config: KueueConfig) -> list[Spot]:
+def sources_of(class_name: str, config: KueueConfig) -> list[FieldRef]:
     """The counters and capacities by which a class is charged, where it is not charged by the device."""
     mappings = config.at("resources", "deviceClassMappings")
     return [
@@ -29,12 +29,12 @@ def sources_of(class_name: str, config: KueueConfig) -> list[Spot]:
         if class_name in (mapping.value.get("deviceClassNames") or ())
         for source in entries(mapping.at("sources"))
         for kind, gate in _SOURCE_GATES.items()
-        if kind in source.value and config.gate(gate)
+        if kind in source.value and config.feature_enabled(gate)
     ]
 
 
-class Census(NamedTuple):
-    asker: Manifest
+class DeviceCount(NamedTuple):
+    referrer: Manifest
     view: View
     config: KueueConfig
     opening: str
@@ -44,9 +44,9 @@ class Census(NamedTuple):
         choices = [choice for choice in claim.choices if choice.selectors]
         if not choices:
             return ()
-        if not self.config.gate("KueueDRAIntegration"):
+        if not self.config.feature_enabled("KueueDRAIntegration"):
             return (_OLD_KUEUE,)
-        left = inventory(self.asker, self.view).all_devices()
+        left = inventory(self.referrer, self.view).all_devices()
         sources = [sources_of(choice.class_name, self.config) for choice in choices]
         if all(sources):
             drivers = {source.value.get("driver") for each in sources for source in each}
@@ -62,7 +62,7 @@ class Census(NamedTuple):
         """The charge for one device: the most that any matching device would take. None if it simply counts as 1."""
         sources, total = sources_of(choice.class_name, self.config), 0
         for source in sources:
-            devices = inventory(self.asker, self.view).whole_pools(source.value.get("driver", ""))
+            devices = inventory(self.referrer, self.view).whole_pools(source.value.get("driver", ""))
             found = self._matching(choice, devices, (source.at("deviceSelector", "cel", "expression"),))
             if isinstance(found, tuple):
                 return found
@@ -77,12 +77,12 @@ class Census(NamedTuple):
         return total if sources else None
 
     def _matching(
-        self, choice: Choice, devices: Iterable[Device], first: Sequence[Spot], stop_at: int | None = None
+        self, choice: Choice, devices: Iterable[Device], first: Sequence[FieldRef], stop_at: int | None = None
     ) -> list[Device] | Notes:
-        device_class = find_class(choice, self.asker, self.view, self.opening)
+        device_class = find_class(choice, self.referrer, self.view, self.opening)
         if not isinstance(device_class, Manifest):
             return device_class
-        known = inventory(self.asker, self.view)
+        known = inventory(self.referrer, self.view)
         if known.gap:
             return (known.gap,)
         selectors = (*first, *selectors_of(device_class.at("spec")), *choice.selectors)

@@ -1,10 +1,10 @@
 """What Kueue charges to a queue for a pod's claims, and the claims that it will not admit."""
 
 from kqlint.cluster.dra.requests import TEMPLATE, Choice, Claim, find_claim, references, said_of_claim
-from kqlint.cluster.kueue.admission.device_count import Census
+from kqlint.cluster.kueue.admission.device_count import DeviceCount
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.view import View
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason
@@ -22,7 +22,7 @@ _UNSUPPORTED = "claim-not-supported-by-kueue"
 def device_requests(pod: Pod, view: View) -> tuple[Amounts, Notes]:
     config = kueue_config(pod.owner, view)
     opening = f"{pod.owner.title} can never be admitted"
-    if not config.gate("KueueDRAIntegration") and not config.gate("DynamicResourceAllocation"):
+    if not config.feature_enabled("KueueDRAIntegration") and not config.feature_enabled("DynamicResourceAllocation"):
         return {}, _switched_off(pod, config, opening)
     charge: Amounts = {}
     notes: list[Note] = []
@@ -31,7 +31,7 @@ def device_requests(pod: Pod, view: View) -> tuple[Amounts, Notes]:
             message = f"{opening}: Kueue cannot count the devices of a ResourceClaim, which pods share"
             notes.append(Reason(_UNSUPPORTED, message, at, f"make {name} a {TEMPLATE}, and name that"))
         elif isinstance(claim := find_claim(kind, name, at, pod, view, opening), Claim):
-            notes += _charge_claim(claim, charge, Census(pod.owner, view, config, opening), at)
+            notes += _charge_claim(claim, charge, DeviceCount(pod.owner, view, config, opening), at)
         else:
             notes += claim
     notes = [said_of_claim(note, opening, "admitted") if isinstance(note, Reason) else note for note in notes]
@@ -40,15 +40,15 @@ def device_requests(pod: Pod, view: View) -> tuple[Amounts, Notes]:
 
 def _switched_off(pod: Pod, config: KueueConfig, opening: str) -> Notes:
     """Releases before the gate that refuses claims admit them free of charge."""
-    if not config.gate("KueueDRARejectWorkloadsWhenDRADisabled"):
+    if not config.feature_enabled("KueueDRARejectWorkloadsWhenDRADisabled"):
         return ()
     message = f"{opening}: it has device claims, and Kueue's support for them is switched off"
     help = "switch the feature gate KueueDRAIntegration on"
     at = pod.at("spec", "resourceClaims")
-    return (Reason(_UNSUPPORTED, message, at, help, config.spots("featureGates")).doubted(config.doubt),)
+    return (Reason(_UNSUPPORTED, message, at, help, config.refs("featureGates")).doubted(config.doubt),)
 
 
-def _charge_claim(claim: Claim, charge: Amounts, census: Census, named_at: Spot) -> Notes:
+def _charge_claim(claim: Claim, charge: Amounts, census: DeviceCount, named_at: FieldRef) -> Notes:
     config, opening = census.config, census.opening
     if refused := [reason for choice in claim.choices if (reason := _unsupported(choice, named_at, opening))]:
         return (refused[0],)
@@ -57,7 +57,7 @@ def _charge_claim(claim: Claim, charge: Amounts, census: Census, named_at: Spot)
     for choice in claim.choices:
         resource = config.device_resources.get(choice.class_name)
         if not resource:
-            if config.manifest and (config.manifest.holes or Placeholder in map(type, config.device_resources)):
+            if config.manifest and (config.manifest.unknown_paths or Placeholder in map(type, config.device_resources)):
                 return (PLACEHOLDER_GAP,)
             return (_MAPPINGS_UNKNOWN if config.assumed else _unmapped(choice, config, opening),)
         metered = census.metered(choice)
@@ -67,9 +67,9 @@ def _charge_claim(claim: Claim, charge: Amounts, census: Census, named_at: Spot)
     return ()
 
 
-def _unsupported(choice: Choice, named_at: Spot, opening: str) -> Reason | None:
+def _unsupported(choice: Choice, named_at: FieldRef, opening: str) -> Reason | None:
     if choice.name != choice.request:
-        at = Spot(choice.at.manifest, choice.at.path[:-1])
+        at = FieldRef(choice.at.manifest, choice.at.path[:-1])
         what, help = "a choice of devices (firstAvailable)", "pick one, and write it under `exactly`"
     elif choice.admin:
         at, what, help = choice.at.at("adminAccess"), "adminAccess", "run it without a queue"
@@ -87,5 +87,5 @@ def _unmapped(choice: Choice, config: KueueConfig, opening: str) -> Reason:
         f"{opening}: Kueue's Configuration maps DeviceClass {choice.class_name} to no quota resource",
         choice.at.at("deviceClassName"),
         "list the class under resources.deviceClassMappings, and give the ClusterQueue quota under that entry's name",
-        config.spots("resources", "deviceClassMappings"),
+        config.refs("resources", "deviceClassMappings"),
     ).doubted(config.doubt)

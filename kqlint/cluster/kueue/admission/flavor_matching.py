@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from kqlint.cluster.kueue.admission.requests import Demand
-from kqlint.cluster.kueue.admission.snapshot import Menu, Offer
+from kqlint.cluster.kueue.admission.requests import PodSetRequests
+from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas, ResourceGroup
 from kqlint.kube.pod import Pod
 from kqlint.kube.selectors import may_equal, meets
 from kqlint.kube.taints import untolerated
@@ -19,7 +19,7 @@ Misfit = Literal["topology only", "no topology", "level", "selector", "affinity"
 class Mismatch(NamedTuple):
     """`subject` is the level or label key at fault, or the taint."""
 
-    demand: Demand
+    demand: PodSetRequests
     misfit: Misfit
     subject: str = ""
     taint: Fields | None = None
@@ -32,16 +32,23 @@ def asks_for_topology(request: TopologyRequest | None) -> bool:
     )
 
 
-def mismatch(demand: Demand, offer: Offer, menu: Menu, *, topology_on: bool, topology_only: bool) -> Mismatch | None:
+def mismatch(
+    demand: PodSetRequests,
+    quotas: FlavorQuotas,
+    resource_group: ResourceGroup,
+    *,
+    topology_on: bool,
+    topology_only: bool,
+) -> Mismatch | None:
     """A flavor that is not in view may be anything, so it matches."""
-    flavor = offer.flavor
+    flavor = quotas.flavor
     if flavor is None:
         return None
     request = demand.pod_set.topology
     if topology_on and request and asks_for_topology(request):
-        if found := _topology_mismatch(demand, request, offer, menu):
+        if found := _topology_mismatch(demand, request, quotas, resource_group):
             return found
-    elif offer.topological and not topology_only:
+    elif quotas.topological and not topology_only:
         return Mismatch(demand, "topology only")
     spec = demand.pod.spec
     if ("nodeSelector" in spec or "affinity" in spec) and (found := _label_mismatch(demand, flavor)):
@@ -51,21 +58,23 @@ def mismatch(demand: Demand, offer: Offer, menu: Menu, *, topology_on: bool, top
     return None
 
 
-def _topology_mismatch(demand: Demand, request: TopologyRequest, offer: Offer, menu: Menu) -> Mismatch | None:
-    if not offer.topological:
-        return None if demand.on_node.keys().isdisjoint(menu.resources) else Mismatch(demand, "no topology")
+def _topology_mismatch(
+    demand: PodSetRequests, request: TopologyRequest, quotas: FlavorQuotas, resource_group: ResourceGroup
+) -> Mismatch | None:
+    if not quotas.topological:
+        return None if demand.on_node.keys().isdisjoint(resource_group.resources) else Mismatch(demand, "no topology")
     main = request.preferred if request.required is None else request.required
     if main is None and not request.slices and not request.unconstrained:
         return Mismatch(demand, "level")
     for level in (main, *(layer.level for layer in request.slices)):
-        if level is None or not offer.topology:
+        if level is None or not quotas.topology:
             continue
-        if not any(may_equal(level, known) for known in read_levels(offer.topology)):
+        if not any(may_equal(level, known) for known in read_levels(quotas.topology)):
             return Mismatch(demand, "level", level)
     return None
 
 
-def _label_mismatch(demand: Demand, flavor: Flavor) -> Mismatch | None:
+def _label_mismatch(demand: PodSetRequests, flavor: Flavor) -> Mismatch | None:
     """Only the flavor's own label keys are compared."""
     for key, value in demand.pod.node_selector.items():
         if key in flavor.labels and not may_equal(value, flavor.labels[key]):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kqlint.cluster.view import View
 from kqlint.kube.labels import NAMESPACE_NAME
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap, Notes, Reason
 from kqlint.kube.selectors import meets, selects
 from kqlint.model.queues import ClusterQueue
@@ -37,14 +37,14 @@ def namespace_notes(queue: ClusterQueue, resident: Manifest, view: View) -> Note
     return gaps
 
 
-def _requirements(selector: Spot) -> Iterator[tuple[Fields, Spot]]:
+def _requirements(selector: FieldRef) -> Iterator[tuple[Fields, FieldRef]]:
     for key, value in (selector.at("matchLabels").value or {}).items():
         yield {"key": key, "operator": "In", "values": [value]}, selector.at("matchLabels", key)
     for index, requirement in enumerate(selector.at("matchExpressions").value or ()):
         yield requirement, selector.at("matchExpressions", index)
 
 
-def _not_selected(requirement: Fields, at: Spot, labels: dict[str, str]) -> Reason:
+def _not_selected(requirement: Fields, at: FieldRef, labels: dict[str, str]) -> Reason:
     key, namespace = requirement.get("key", ""), labels.get(NAMESPACE_NAME, "")
     message = f"{at.manifest.title} admits no work from namespace {namespace}: its namespaceSelector does not match"
     if key == NAMESPACE_NAME:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from kqlint.cluster.kueue.admission.available_quota import Reach, queue_reach
+from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, queue_reach
 from kqlint.cluster.scheduler.node_pools import NO_NODES_IN_VIEW
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.cluster.view import Absent, View
@@ -43,7 +43,7 @@ class Link(NamedTuple):
     target: Manifest | None = None
 
 
-class Share(NamedTuple):
+class ResourceQuota(NamedTuple):
     """One resource of one flavor. None is an amount that a template, or a lender that is not in view, decides.
 
     `most` is own and borrowable together: the largest pod set that this quota can ever admit.
@@ -63,12 +63,12 @@ class Outline(NamedTuple):
     cohort: str | None
     tree: tuple[Manifest, ...]
     flavors: tuple[Link, ...]
-    shares: tuple[Share, ...]
+    shares: tuple[ResourceQuota, ...]
     takes_work: bool
 
 
 def outline(member: Manifest, view: View) -> Outline:
-    if member.role == "ClusterQueue":
+    if member.known_kind == "ClusterQueue":
         queue = read_cluster_queue(member)
         parent, groups, takes_work = queue.parent, queue.groups, queue.namespace_selector is not None
         shares = [_share(*key, reach) for key, reach in queue_reach(member, view).items()]
@@ -77,7 +77,7 @@ def outline(member: Manifest, view: View) -> Outline:
         parent, groups, takes_work = cohort.parent, cohort.groups, False
         # All of a cohort's own quota is there for its members.
         shares = [
-            _share(flavor.name, resource, Reach(quota, lendable=quota.nominal))
+            _share(flavor.name, resource, AvailableQuota(quota, lendable=quota.nominal))
             for group in groups
             for flavor in group.flavors
             for resource, quota in flavor.quotas.items()
@@ -85,13 +85,13 @@ def outline(member: Manifest, view: View) -> Outline:
     flavors = tuple(_link("ResourceFlavor", flavor.name, member, view) for group in groups for flavor in group.flavors)
     order = [flavor.name for flavor in flavors]
     shares.sort(key=lambda share: (order.index(share.flavor), not is_extended(share.resource)))
-    tree = view.cohort(member).items if parent or member.role == "Cohort" else ()
+    tree = view.cohort(member).items if parent or member.known_kind == "Cohort" else ()
     return Outline(str(parent.name) if parent else None, tree, flavors, tuple(shares), takes_work)
 
 
 def queue_above(verdict: Verdict, view: View) -> Link | None:
     """A workload's LocalQueue, or a LocalQueue's ClusterQueue, even where it is stopped before it gets there."""
-    manifest, is_queue = verdict.manifest, verdict.manifest.role == "LocalQueue"
+    manifest, is_queue = verdict.manifest, verdict.manifest.known_kind == "LocalQueue"
     kind, found = ("ClusterQueue", verdict.cluster_queue) if is_queue else ("LocalQueue", verdict.local_queue)
     if found:
         return Link(kind, str(found.name), "ok", found)
@@ -107,8 +107,8 @@ def lacks_only_nodes(verdict: Verdict) -> bool:
     return verdict.outcome == "unknown" and not is_unsure(note for note in verdict.notes if note != NO_NODES_IN_VIEW)
 
 
-def _link(kind: str, name: str, asker: Manifest, view: View) -> Link:
-    found = view.find(kind, name, asker)
+def _link(kind: str, name: str, referrer: Manifest, view: View) -> Link:
+    found = view.find(kind, name, referrer)
     if isinstance(found, Manifest):
         return Link(kind, str(name), "ok", found)
     if isinstance(found, Absent) and found.rejected:
@@ -116,11 +116,11 @@ def _link(kind: str, name: str, asker: Manifest, view: View) -> Link:
     return Link(kind, str(name), "missing" if isinstance(found, Absent) and not found.doubt else "unseen")
 
 
-def _share(flavor: str, resource: str, reach: Reach) -> Share:
+def _share(flavor: str, resource: str, reach: AvailableQuota) -> ResourceQuota:
     # A sum with a template's quota in it stays vast, though not exactly UNLIMITED.
     own, lendable, borrowable = (
         each if each < UNLIMITED // 2 else None for each in (reach.own, reach.lendable, reach.borrowable)
     )
     borrowable = None if reach.borrowing_unknown and reach.borrowable else borrowable
     most = None if own is None or borrowable is None else own + borrowable
-    return Share(str(flavor), str(resource), own, lendable, borrowable, most)
+    return ResourceQuota(str(flavor), str(resource), own, lendable, borrowable, most)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from kqlint.cluster.kueue.admission.namespaces import missing_selector, namespace_notes
 from kqlint.cluster.kueue.admission.references import as_remarks, follow
-from kqlint.cluster.kueue.admission.snapshot import QueueState, cycle_notes, queue_state, route
+from kqlint.cluster.kueue.admission.snapshot import ClusterQueueSnapshot, cycle_notes, queue_state, route
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.cluster.view import View
@@ -19,11 +19,11 @@ from kqlint.text.words import listed
 
 def judge_queue(manifest: Manifest, view: View) -> Verdict:
     """Only a ClusterQueue or LocalQueue can be inactive. The faults of the other kinds are their queues' reasons."""
-    if manifest.role == "ClusterQueue":
+    if manifest.known_kind == "ClusterQueue":
         return _judge_cluster_queue(manifest, view)
-    if manifest.role == "LocalQueue":
+    if manifest.known_kind == "LocalQueue":
         return _judge_local_queue(manifest, view)
-    faults = _FAULTS.get(manifest.role)
+    faults = _FAULTS.get(manifest.known_kind)
     return Verdict(manifest, "ok", without_guesses(as_remarks(faults(manifest, view), manifest)) if faults else ())
 
 
@@ -50,7 +50,7 @@ def _judge_local_queue(manifest: Manifest, view: View) -> Verdict:
     return Verdict(manifest, _outcome(notes), notes + without_guesses(remarks), cluster_queue=state.queue.manifest)
 
 
-def _device_only(state: QueueState, view: View) -> Notes:
+def _device_only(state: ClusterQueueSnapshot, view: View) -> Notes:
     manifest = state.queue.manifest
     config = kueue_config(manifest, view)
     blocking = [
@@ -89,9 +89,9 @@ def _flavor_faults(flavor: Manifest, view: View) -> Notes:
 def _check_faults(manifest: Manifest, view: View) -> Notes:
     from kqlint.cluster.kueue.admission.checks import check_notes, credential_notes, worker_notes
 
-    if manifest.role == "MultiKueueConfig":
+    if manifest.known_kind == "MultiKueueConfig":
         return tuple(note for notes in worker_notes(manifest, view) for note in notes)
-    return view.remember(check_notes if manifest.role == "AdmissionCheck" else credential_notes, manifest)
+    return view.remember(check_notes if manifest.known_kind == "AdmissionCheck" else credential_notes, manifest)
 
 
 _FAULTS: dict[str, Callable[[Manifest, View], Notes]] = {

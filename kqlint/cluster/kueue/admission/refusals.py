@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from kqlint.cluster.kueue.admission.assignment import Attempt, Bid, Trial
+from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment, FlavorAttempt
 from kqlint.cluster.kueue.admission.flavor_assigner import needs_of
 from kqlint.cluster.kueue.admission.flavor_matching import Misfit, Mismatch
 from kqlint.cluster.kueue.admission.retries import largest_size
@@ -15,7 +15,7 @@ from kqlint.cluster.kueue.admission.wording import (
     sources,
     subject,
 )
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import REQUIRED_NODE_TERMS, Pod
 from kqlint.kube.quantity import ONE, show_quantity
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Reason
@@ -27,61 +27,63 @@ from kqlint.text.words import listed
 _MOST_DETAILS = 8
 
 
-def refusal(bid: Bid, passes: list[Attempt]) -> Reason:
+def refusal(request: AdmissionRequest, passes: list[Assignment]) -> Reason:
     """The first pass tells the story, unless it only met a flavor with no nodes. Later ones add what else was tried."""
     told = next(
-        (each for each in passes if not each.refusal or each.refusal.at.manifest.role != "ResourceFlavor"), None
+        (each for each in passes if not each.refusal or each.refusal.at.manifest.known_kind != "ResourceFlavor"), None
     )
     told = told if told and (told.refusal or told is passes[0]) else passes[0]
-    reason = told.refusal or _unserved(bid, told, told.unserved or ())
-    if reason.at.manifest.role in ("ResourceFlavor", "ClusterQueue"):
+    reason = told.refusal or _unserved(request, told, told.unserved or ())
+    if reason.at.manifest.known_kind in ("ResourceFlavor", "ClusterQueue"):
         return reason
     details = [*reason.details, *_also_tried(told, passes)]
     if len(details) > _MOST_DETAILS:
         details[_MOST_DETAILS - 1 :] = [f"and {len(details) - _MOST_DETAILS + 1} more; `kqlint explain` lists them all"]
-    if bid.state.queue.manifest.spec.get("queueingStrategy") == "StrictFIFO":
+    if request.state.queue.manifest.spec.get("queueingStrategy") == "StrictFIFO":
         details.append("the queue is StrictFIFO, so it also holds up all the work behind it")
     return reason._replace(details=tuple(details))
 
 
-def _also_tried(told: Attempt, passes: list[Attempt]) -> list[str]:
+def _also_tried(told: Assignment, passes: list[Assignment]) -> list[str]:
     if not told.refusal:
         return ["other flavors for its earlier pod sets do not help either"] if passes[1:] else []
     lines = [passed_over(trial) for each in passes for trial in each.trials if trial.mismatch or trial.short]
     for each in passes:
         if each is not told and each.refusal:
-            flavors = dict.fromkeys(offer.name for grant in each.grants for offer in grant.offers.values())
+            flavors = dict.fromkeys(quotas.name for grant in each.grants for quotas in grant.flavor_quotas.values())
             lines.append(f"the pods do not fit on the nodes of flavor {listed(flavors)} either")
     return list(dict.fromkeys(lines))
 
 
-def _unserved(bid: Bid, attempt: Attempt, trials: tuple[Trial, ...]) -> Reason:
+def _unserved(request: AdmissionRequest, attempt: Assignment, trials: tuple[FlavorAttempt, ...]) -> Reason:
     """It is about the flavor that came nearest to serving; the others are details."""
     if short := [trial for trial in trials if trial.short]:
         nearest = max(short, key=lambda trial: min(_share_held(trial, resource) for resource in trial.short))
-        reason = _quota_exceeded(bid, attempt, nearest)
+        reason = _quota_exceeded(request, attempt, nearest)
     else:
         misfits = [(trial, trial.mismatch) for trial in trials if trial.mismatch]
         nearest, mismatch = max(misfits, key=lambda each: get_args(Misfit).index(each[1].misfit))
-        reason = _no_matching_flavor(bid, nearest, mismatch, trials)
+        reason = _no_matching_flavor(request, nearest, mismatch, trials)
     return reason._replace(details=(*reason.details, *(passed_over(each) for each in trials if each is not nearest)))
 
 
-def _share_held(trial: Trial, resource: str) -> float:
-    return trial.offer.reach[resource].total / trial.totals[resource]
+def _share_held(trial: FlavorAttempt, resource: str) -> float:
+    return trial.quotas.reach[resource].total / trial.totals[resource]
 
 
-def _quota_exceeded(bid: Bid, attempt: Attempt, trial: Trial) -> Reason:
+def _quota_exceeded(request: AdmissionRequest, attempt: Assignment, trial: FlavorAttempt) -> Reason:
     resource = min(trial.short, key=lambda name: (_share_held(trial, name), name))
-    reach, total = trial.offer.reach[resource], trial.totals[resource]
-    index = max(trial.members, key=lambda member: needs_of(bid, member, attempt.sizes[member]).get(resource, 0))
-    demand = bid.demands[index]
+    reach, total = trial.quotas.reach[resource], trial.totals[resource]
+    index = max(trial.members, key=lambda member: needs_of(request, member, attempt.sizes[member]).get(resource, 0))
+    demand = request.demands[index]
     pod_set, each = demand.pod_set, demand.charge.get(resource, ONE)
     why = f"it needs {amount_of(total, resource)}, and at most {show_quantity(reach.total, resource)} can be had"
-    at = demand.spot(resource, bid.config, f"{show_quantity(each, resource)} each" if pod_set.size > 1 else "")
-    quota_at = reach.quota.at.at("nominalQuota", label=f"flavor {trial.offer.name}: {sources(bid, reach, resource)}")
+    at = demand.ref(resource, request.config, f"{show_quantity(each, resource)} each" if pod_set.size > 1 else "")
+    quota_at = reach.quota.at.at(
+        "nominalQuota", label=f"flavor {trial.quotas.name}: {sources(request, reach, resource)}"
+    )
     related = [*(size_spots(pod_set) if resource != "pods" else ()), quota_at]
-    if at.manifest.role in ("LimitRange", "RuntimeClass"):
+    if at.manifest.known_kind in ("LimitRange", "RuntimeClass"):
         related.append(at)
         at = demand.pod.at("spec", "containers", 0)
     details = [passed_over(trial._replace(short=(name,))) for name in trial.short if name != resource]
@@ -90,45 +92,50 @@ def _quota_exceeded(bid: Bid, attempt: Attempt, trial: Trial) -> Reason:
         details.insert(
             0, f"pod set {pod_set.name} needs {mine}, after {show_quantity(others, resource)} for other pod sets"
         )
-    if pod_set.min_size is not None and bid.config.gate("PartialAdmission"):
+    if pod_set.min_size is not None and request.config.feature_enabled("PartialAdmission"):
         details.append(f"even its minimum of {pod_set.min_size} pods does not fit")
-    help = _quota_help(bid, trial, index, resource, reach.total - others)
-    return Reason("quota-exceeded", never(bid, why), at, help, tuple(related), tuple(details))
+    help = _quota_help(request, trial, index, resource, reach.total - others)
+    return Reason("quota-exceeded", never(request, why), at, help, tuple(related), tuple(details))
 
 
-def _quota_help(bid: Bid, trial: Trial, index: int, resource: str, left: int) -> str:
-    pod_set, reach = bid.demands[index].pod_set, trial.offer.reach
+def _quota_help(request: AdmissionRequest, trial: FlavorAttempt, index: int, resource: str, left: int) -> str:
+    pod_set, reach = request.demands[index].pod_set, trial.quotas.reach
     quotas = {name: reach[name].own + trial.totals[name] - reach[name].total for name in trial.short}
     if len(quotas) == 1:
         more = f"raise the quota to {show_quantity(quotas[resource], resource)}"
     else:
         more = f"raise the quotas to {listed(amount_of(amount, name) for name, amount in quotas.items())}"
-    if size := largest_size(bid, index, pod_set.size - 1) if pod_set.size > 1 else 0:
+    if size := largest_size(request, index, pod_set.size - 1) if pod_set.size > 1 else 0:
         return f"{fewer_pods(pod_set, size)}, or {more}"
     if pod_set.size == 1 and left > 0 and len(quotas) == 1:
         return f"ask for at most {amount_of(left, resource)}, or {more}"
     return more
 
 
-def _no_matching_flavor(bid: Bid, trial: Trial, mismatch: Mismatch, trials: tuple[Trial, ...]) -> Reason:
-    why = f"no flavor of {bid.state.queue.manifest.title} suits {subject(bid, mismatch.demand)}; {passed_over(trial)}"
+def _no_matching_flavor(
+    request: AdmissionRequest, trial: FlavorAttempt, mismatch: Mismatch, trials: tuple[FlavorAttempt, ...]
+) -> Reason:
+    queue = request.state.queue.manifest
+    why = f"no flavor of {queue.title} suits {subject(request, mismatch.demand)}; {passed_over(trial)}"
     rule, at, help, cause = _remedy(trial, mismatch, trials)
-    reason = Reason(rule, never(bid, why), at, help, (cause,))
-    vague = (each.offer.flavor for each in trials if each.mismatch and each.mismatch.misfit == "no topology")
+    reason = Reason(rule, never(request, why), at, help, (cause,))
+    vague = (each.quotas.flavor for each in trials if each.mismatch and each.mismatch.misfit == "no topology")
     is_guess = any(flavor and is_unknown(flavor.manifest.at("spec", "topologyName")) for flavor in vague)
     return reason.doubted(PLACEHOLDER_GAP.reason if is_guess else "")
 
 
-def _level_spot(pod: Pod, level: str) -> Spot | None:
+def _level_spot(pod: Pod, level: str) -> FieldRef | None:
     """The annotation that names a level: the pod set's own, or that of its slices."""
     names = (key for key, value in pod.annotations.items() if key in TOPOLOGY_KEYS and value == level)
     return next((pod.at("metadata", "annotations", key) for key in names), None)
 
 
-def _remedy(trial: Trial, mismatch: Mismatch, trials: tuple[Trial, ...]) -> tuple[str, Spot, str, Spot]:
+def _remedy(
+    trial: FlavorAttempt, mismatch: Mismatch, trials: tuple[FlavorAttempt, ...]
+) -> tuple[str, FieldRef, str, FieldRef]:
     """The rule, the line to change, how to change it, and the line of the flavor that it runs into."""
-    pod, key, offer = mismatch.demand.pod, mismatch.subject, trial.offer
-    flavor = offer.flavor.manifest if offer.flavor else offer.at.manifest
+    pod, key, quotas = mismatch.demand.pod, mismatch.subject, trial.quotas
+    flavor = quotas.flavor.manifest if quotas.flavor else quotas.at.manifest
     request = mismatch.demand.pod_set.topology
     request_at = request.at if request else pod.at("metadata", "annotations")
     if taint := mismatch.taint:
@@ -137,7 +144,7 @@ def _remedy(trial: Trial, mismatch: Mismatch, trials: tuple[Trial, ...]) -> tupl
         cause = flavor.at("spec", "nodeTaints", flavor.spec["nodeTaints"].index(taint), label="the taint")
         return "flavor-taint-not-tolerated", pod.at("spec", "tolerations"), help, cause
     if mismatch.misfit in ("selector", "affinity"):
-        ruled_out = [t.offer.flavor for t in trials if t.mismatch and t.mismatch.misfit in ("selector", "affinity")]
+        ruled_out = [t.quotas.flavor for t in trials if t.mismatch and t.mismatch.misfit in ("selector", "affinity")]
         values = dict.fromkeys(each.labels[key] for each in ruled_out if each and key in each.labels)
         at = (
             pod.at("spec", "nodeSelector", key)
@@ -147,12 +154,12 @@ def _remedy(trial: Trial, mismatch: Mismatch, trials: tuple[Trial, ...]) -> tupl
         help = f"ask for {key}={listed(values, 'or')}, or give the queue a flavor for the nodes that you mean"
         return "no-matching-flavor", at, help, flavor.at("spec", "nodeLabels", key, label="the flavor's label")
     if mismatch.misfit == "level":
-        levels = read_levels(offer.topology) if offer.topology else ()
+        levels = read_levels(quotas.topology) if quotas.topology else ()
         help = f"name one of its levels in full: {listed(levels, 'or')}"
-        cause = offer.topology.at("spec", "levels", label="the levels") if offer.topology else offer.at
+        cause = quotas.topology.at("spec", "levels", label="the levels") if quotas.topology else quotas.at
         return "topology-level-not-found", _level_spot(pod, key) or request_at, help, cause
     if mismatch.misfit == "no topology":
         help = "remove the topology annotation, or set topologyName on a flavor that covers all of the pods' resources"
-        return "topology-not-offered", request_at, help, offer.at.at(label="has no topologyName")
+        return "topology-not-offered", request_at, help, quotas.at.at(label="has no topologyName")
     help = 'annotate the pod template with `kueue.x-k8s.io/podset-unconstrained-topology: "true"`, or with a level'
     return "topology-request-missing", request_at, help, flavor.at("spec", "topologyName", label="has a topology")

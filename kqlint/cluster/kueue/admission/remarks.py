@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kqlint.cluster.kueue.admission.assignment import Attempt, Bid, Grant
+from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment, PodSetAssignment
 from kqlint.cluster.kueue.admission.wording import passed_over, size_spots
 from kqlint.kube.reasons import Reason
 from kqlint.kube.selectors import may_equal
@@ -10,12 +10,12 @@ from kqlint.model.queues import Flavor
 from kqlint.text.words import plural
 
 
-def shrunk(bid: Bid, fitted: Attempt) -> Iterator[Reason]:
+def shrunk(request: AdmissionRequest, fitted: Assignment) -> Iterator[Reason]:
     for grant in fitted.grants:
         pod_set = grant.demand.pod_set
         if grant.size < pod_set.size:
             message = (
-                f"{bid.workload.manifest.title} is never admitted at full size: "
+                f"{request.workload.manifest.title} is never admitted at full size: "
                 f"it gets at most {grant.size} of its {plural(pod_set.size, 'pod')}"
             )
             at = next(iter(size_spots(pod_set)), pod_set.pod.at())
@@ -23,15 +23,15 @@ def shrunk(bid: Bid, fitted: Attempt) -> Iterator[Reason]:
             yield Reason("never-at-full-size", message, at.at(), help).as_remark("note")
 
 
-def copies_left_waiting(bid: Bid, admitted: int, failed: Attempt) -> Reason:
-    workload = bid.workload
+def copies_left_waiting(request: AdmissionRequest, admitted: int, failed: Assignment) -> Reason:
+    workload = request.workload
     message = (
         f"{workload.manifest.title} will run only {admitted} of its {workload.copies} replicas: "
         f"Kueue admits them one by one, and has no {'room' if failed.refusal else 'quota'} for more"
     )
     trials = failed.unserved or ()
     related = [
-        trial.offer.reach[resource].quota.at.at("nominalQuota", label=f"flavor {trial.offer.name} is used up")
+        trial.quotas.reach[resource].quota.at.at("nominalQuota", label=f"flavor {trial.quotas.name} is used up")
         for trial in trials
         for resource in trial.short[:1]
     ]
@@ -43,16 +43,16 @@ def copies_left_waiting(bid: Bid, admitted: int, failed: Attempt) -> Reason:
     return reason.as_warning().doubted(failed.refusal.doubt if failed.refusal else "")
 
 
-def label_conflicts(bid: Bid, grant: Grant) -> Iterator[Reason]:
+def label_conflicts(request: AdmissionRequest, grant: PodSetAssignment) -> Iterator[Reason]:
     """Flavors from different resource groups are chosen apart, and either one's label may end up on the pod."""
     owners: dict[str, Flavor] = {}
-    for flavor in (offer.flavor for offer in grant.offers.values() if offer.flavor):
+    for flavor in (quotas.flavor for quotas in grant.flavor_quotas.values() if quotas.flavor):
         for key, value in flavor.labels.items():
             other = owners.setdefault(key, flavor)
             if not may_equal(other.labels[key], value):
                 first, second = sorted((other, flavor), key=lambda each: each.manifest.name)
                 message = (
-                    f"{bid.state.queue.manifest.title} gives pods both flavor {first.manifest.name} and flavor "
+                    f"{request.state.queue.manifest.title} gives pods both flavor {first.manifest.name} and flavor "
                     f"{second.manifest.name}, which disagree on {key}: either value may become their nodeSelector"
                 )
                 at, rival = (each.manifest.at("spec", "nodeLabels", key) for each in (first, second))

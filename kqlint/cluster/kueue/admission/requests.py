@@ -3,7 +3,7 @@
 from kqlint.cluster.apiserver.plugins.limit_ranges import LimitRanges, with_limit_defaults
 from kqlint.cluster.dra.extended import as_charged
 from kqlint.cluster.view import View
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE, counted
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Notes
@@ -14,7 +14,7 @@ from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder, dig
 
 
-class Demand(NamedTuple):
+class PodSetRequests(NamedTuple):
     """`pod` has Kueue's defaults. `on_node` is what it takes of a node, and `charge` what it takes of the quota."""
 
     pod_set: PodSet
@@ -23,7 +23,7 @@ class Demand(NamedTuple):
     charge: Amounts
     notes: Notes = ()
 
-    def spot(self, resource: str, config: KueueConfig, label: str = "") -> Spot:
+    def ref(self, resource: str, config: KueueConfig, label: str = "") -> FieldRef:
         """The line that makes the pod be charged for a resource."""
         if resource == "pods":
             return next(iter(self.pod_set.size_at), self.pod.at()).at(label=label)
@@ -33,13 +33,13 @@ class Demand(NamedTuple):
             return (
                 request_spot(self.pod, source, label) if source else self.pod.at("spec", "resourceClaims", label=label)
             )
-        spot = request_spot(self.pod, resource, label)
-        if spot.value is None and dig(self.pod.spec, "overhead", resource) is not None:
+        ref = request_spot(self.pod, resource, label)
+        if ref.value is None and dig(self.pod.spec, "overhead", resource) is not None:
             return self.pod.at("spec", "overhead", resource, label=label)
-        return spot
+        return ref
 
 
-def demand_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig, view: View) -> Demand:
+def demand_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig, view: View) -> PodSetRequests:
     """Unlike the API server, Kueue applies a LimitRange's defaults before it lets limits stand in for requests."""
     pod = _with_overhead(pod_set.pod, view) if "runtimeClassName" in pod_set.pod.spec else pod_set.pod
     if ranges:
@@ -60,7 +60,7 @@ def demand_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig, 
 
         devices, device_notes = device_requests(pod, view)
         charge, notes = add_to(dict(charge), devices), notes + device_notes
-    return Demand(pod_set, pod, on_node, charge, notes)
+    return PodSetRequests(pod_set, pod, on_node, charge, notes)
 
 
 def _with_overhead(pod: Pod, view: View) -> Pod:

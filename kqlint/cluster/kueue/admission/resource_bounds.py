@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from kqlint.cluster.apiserver.plugins.limit_ranges import Bound, LimitRanges, Limits
-from kqlint.cluster.kueue.admission.requests import Demand
-from kqlint.kube.manifest import Spot
+from kqlint.cluster.apiserver.plugins.limit_ranges import LimitRanges, Limits, LimitValue
+from kqlint.cluster.kueue.admission.requests import PodSetRequests
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import counted, parse_quantity, show_quantity
 from kqlint.kube.reasons import Reason
@@ -12,7 +12,7 @@ from kqlint.kube.requests import request_spot
 from kqlint.text.values import Fields, KeyPath
 
 
-def bound_reasons(demand: Demand, ranges: LimitRanges | None) -> Iterator[Reason]:
+def bound_reasons(demand: PodSetRequests, ranges: LimitRanges | None) -> Iterator[Reason]:
     pod = demand.pod
     for path, holder in ((("spec",), pod.spec), *pod.containers()):
         if resources := holder.get("resources"):
@@ -54,8 +54,8 @@ def _request_over_limit(pod: Pod, path: KeyPath, resource: str, request: int, li
     return Reason("request-above-limit", message, request_at, help, (limit_at.at(label="the limit"),))
 
 
-def _origin(spot: Spot) -> str:
-    return "default " if spot.manifest.role == "LimitRange" else ""
+def _origin(ref: FieldRef) -> str:
+    return "default " if ref.manifest.known_kind == "LimitRange" else ""
 
 
 def _container_out_of_range(pod: Pod, path: KeyPath, resources: Fields, limits: Limits) -> Iterator[Reason]:
@@ -70,14 +70,14 @@ def _container_out_of_range(pod: Pod, path: KeyPath, resources: Fields, limits: 
                 )
 
 
-def _broken_bound(resource: str, amount: int, limits: Limits) -> Bound | None:
+def _broken_bound(resource: str, amount: int, limits: Limits) -> LimitValue | None:
     most, least = limits.max.get(resource), limits.min.get(resource)
     if most and amount > counted(resource, most.amount):
         return most
     return least if least and amount < counted(resource, least.amount) else None
 
 
-def _out_of_range(pod: Pod, unit: str, resource: str, amount: int, at: Spot, bound: Bound) -> Reason:
+def _out_of_range(pod: Pod, unit: str, resource: str, amount: int, at: FieldRef, bound: LimitValue) -> Reason:
     too_much, allowed = amount > bound.amount, show_quantity(bound.amount, resource)
     message = (
         f"{pod.owner.title} can never be admitted: a {unit} has {show_quantity(amount, resource)} {resource}, "

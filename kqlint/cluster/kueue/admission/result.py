@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from kqlint.cluster.kueue.admission.assignment import Bid
-from kqlint.cluster.verdict import Assignment, Batch
+from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
+from kqlint.cluster.verdict import Batch, PodSetAdmission
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
@@ -17,7 +17,7 @@ from kqlint.records import NamedTuple
 class Round(NamedTuple):
     """`copies` Workloads that are admitted alike. Each assignment is for one of them."""
 
-    assignments: tuple[Assignment, ...]
+    assignments: tuple[PodSetAdmission, ...]
     copies: int = 1
 
 
@@ -25,7 +25,7 @@ class Admission(NamedTuple):
     """With no rounds it is unadmittable if the notes hold a stopper, else unknown.
 
     With rounds, a stopper says why only some of the copies are admitted. `elsewhere` means that the pods are not for
-    the nodes in view: MultiKueue sends them away, or a ProvisioningRequest adds nodes for them. `bid` is what was
+    the nodes in view: MultiKueue sends them away, or a ProvisioningRequest adds nodes for them. `request` is what was
     decided on, for asking what would happen on other flavors.
     """
 
@@ -34,7 +34,7 @@ class Admission(NamedTuple):
     local_queue: Manifest | None = None
     cluster_queue: Manifest | None = None
     elsewhere: bool = False
-    bid: Bid | None = None
+    request: AdmissionRequest | None = None
 
     @property
     def admitted_copies(self) -> int:

@@ -2,54 +2,60 @@
 
 from collections.abc import Callable
 
-from kqlint.cluster.kueue.admission.assignment import Attempt, Bid
+from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment
 from kqlint.cluster.kueue.admission.flavor_assigner import Starts, attempt
 
 MOST_PODS = 2**31 - 1
 MOST_PASSES = 2000
 
 
-def settle(bid: Bid, sizes: tuple[int, ...], *, shrink: bool = False) -> list[Attempt]:
+def settle(request: AdmissionRequest, sizes: tuple[int, ...], *, shrink: bool = False) -> list[Assignment]:
     """Every pass at full size, and last the one that fits, if any does.
 
     After a failure each pod set that had been served moves on to its next flavor. That is no full search: it ends when
     the passes repeat, though another combination might fit.
     """
-    passes: list[Attempt] = []
+    passes: list[Assignment] = []
     seen: set[frozenset[tuple[tuple[int, str], int]]] = set()
     starts: Starts = {}
     while len(passes) < MOST_PASSES:
-        passes.append(full := attempt(bid, sizes, starts))
+        passes.append(full := attempt(request, sizes, starts))
         if full.fits:
             break
-        if shrink and (smaller := _shrunk(bid, starts)):
+        if shrink and (smaller := _shrunk(request, starts)):
             return [*passes, smaller]
         starts = full.resume
-        if not starts or not bid.config.gate("FlavorFungibility") or (state := frozenset(starts.items())) in seen:
+        if (
+            not starts
+            or not request.config.feature_enabled("FlavorFungibility")
+            or (state := frozenset(starts.items())) in seen
+        ):
             break
         seen.add(state)
     return passes
 
 
-def largest_size(bid: Bid, index: int, most: int) -> int:
+def largest_size(request: AdmissionRequest, index: int, most: int) -> int:
     """The most pods, up to `most`, with which one pod set lets the Workload in whole. 0 where not even one does."""
 
     def too_many(size: int) -> bool:
-        return size > 0 and not settle(bid, (*bid.sizes[:index], size, *bid.sizes[index + 1 :]))[-1].fits
+        return size > 0 and not settle(request, (*request.sizes[:index], size, *request.sizes[index + 1 :]))[-1].fits
 
     return _first(most + 1, too_many) - 1
 
 
-def _shrunk(bid: Bid, starts: Starts) -> Attempt | None:
+def _shrunk(request: AdmissionRequest, starts: Starts) -> Assignment | None:
     """Partial admission: the pod sets give way together, each in proportion to how far it may."""
-    sizes = bid.sizes
-    slack = [0 if (least := d.pod_set.min_size) is None else max(0, d.pod_set.size - least) for d in bid.demands]
+    sizes = request.sizes
+    slack = [0 if (least := d.pod_set.min_size) is None else max(0, d.pod_set.size - least) for d in request.demands]
     steps = sum(slack)
-    if not steps or not bid.config.gate("PartialAdmission"):
+    if not steps or not request.config.feature_enabled("PartialAdmission"):
         return None
 
-    def at_step(step: int) -> Attempt:
-        return attempt(bid, tuple(size - give * step // steps for size, give in zip(sizes, slack, strict=True)), starts)
+    def at_step(step: int) -> Assignment:
+        return attempt(
+            request, tuple(size - give * step // steps for size, give in zip(sizes, slack, strict=True)), starts
+        )
 
     step = _first(steps + 1, lambda step: at_step(step).fits)
     return at_step(step) if step <= steps else None

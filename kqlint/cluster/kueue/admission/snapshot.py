@@ -1,10 +1,10 @@
 """Queues with all that they name looked up: what they offer, and what keeps them from admitting anything."""
 
-from kqlint.cluster.kueue.admission.available_quota import CohortTree, Reach, queue_reach
+from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, CohortTree, queue_reach
 from kqlint.cluster.kueue.admission.references import follow
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.view import Listing, View
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Note, Notes, Reason
 from kqlint.kube.requests import Amounts
@@ -12,7 +12,7 @@ from kqlint.kube.unknowns import without_guesses
 from kqlint.model.queues import (
     ClusterQueue,
     Flavor,
-    FlavorQuotas,
+    FlavorQuotasSpec,
     Reference,
     read_cluster_queue,
     read_flavor,
@@ -24,12 +24,12 @@ from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 
 
-class Offer(NamedTuple):
+class FlavorQuotas(NamedTuple):
     """A flavor in one ClusterQueue. `flavor`, and the `topology` of a `topological` one, are None where not in view."""
 
     name: str
-    at: Spot
-    reach: dict[str, Reach]
+    at: FieldRef
+    reach: dict[str, AvailableQuota]
     flavor: Flavor | None
     topological: bool
     topology: Manifest | None
@@ -40,15 +40,15 @@ class Offer(NamedTuple):
         return tuple([name for name, amount in needs.items() if name in reach and amount > reach[name].total])
 
 
-class Menu(NamedTuple):
+class ResourceGroup(NamedTuple):
     """A resource group, with its flavors in the order that Kueue tries them."""
 
     resources: tuple[str, ...]
-    offers: tuple[Offer, ...]
-    at: Spot
+    flavor_quotas: tuple[FlavorQuotas, ...]
+    at: FieldRef
 
 
-class QueueState(NamedTuple):
+class ClusterQueueSnapshot(NamedTuple):
     """A ClusterQueue is active unless `notes` hold a stopper.
 
     On one that is `topology_only`, every pod is placed by topology, whether it asks to be or not. `elsewhere` are the
@@ -57,8 +57,8 @@ class QueueState(NamedTuple):
 
     queue: ClusterQueue
     notes: Notes
-    menus: tuple[Menu, ...]
-    menu_of: dict[str, Menu]
+    resource_groups: tuple[ResourceGroup, ...]
+    menu_of: dict[str, ResourceGroup]
     topology_only: bool
     elsewhere: frozenset[str]
     quotas_in_view: bool
@@ -68,7 +68,7 @@ class Route(NamedTuple):
     """Where a LocalQueue leads. `notes` are its own and then its ClusterQueue's."""
 
     notes: Notes
-    state: QueueState | None = None
+    state: ClusterQueueSnapshot | None = None
 
 
 def route(local_queue: Manifest, view: View) -> Route:
@@ -85,37 +85,43 @@ def route(local_queue: Manifest, view: View) -> Route:
     return Route(notes + (state.notes if state else trouble), state)
 
 
-def queue_state(cluster_queue: Manifest, view: View) -> QueueState:
+def queue_state(cluster_queue: Manifest, view: View) -> ClusterQueueSnapshot:
     queue = read_cluster_queue(cluster_queue)
     reach = queue_reach(cluster_queue, view)
-    topology_on = kueue_config(cluster_queue, view).gate("TopologyAwareScheduling")
+    topology_on = kueue_config(cluster_queue, view).feature_enabled("TopologyAwareScheduling")
     notes: list[Note] = [*_held(cluster_queue), *(cycle_notes(cluster_queue, view) if queue.parent else ())]
 
-    def offer(quotas: FlavorQuotas) -> Offer:
-        manifest, trouble = follow("ResourceFlavor", Reference(quotas.name, quotas.at), view)
+    def quotas(spec: FlavorQuotasSpec) -> FlavorQuotas:
+        manifest, trouble = follow("ResourceFlavor", Reference(spec.name, spec.at), view)
         flavor = read_flavor(manifest) if manifest else None
         name = flavor.topology if flavor and topology_on else None
         topology, missing = follow("Topology", name, view) if name else (None, ())
         notes.extend(trouble + missing)
-        amounts = {resource: reach[quotas.name, resource] for resource in quotas.quotas}
-        return Offer(quotas.name, quotas.at, amounts, flavor, name is not None, topology)
+        amounts = {resource: reach[spec.name, resource] for resource in spec.quotas}
+        return FlavorQuotas(spec.name, spec.at, amounts, flavor, name is not None, topology)
 
-    menus = tuple(Menu(group.resources, tuple(map(offer, group.flavors)), group.at) for group in queue.groups)
+    resource_groups = tuple(
+        ResourceGroup(group.resources, tuple(map(quotas, group.flavors)), group.at) for group in queue.groups
+    )
     elsewhere: frozenset[str] = frozenset()
     if queue.checks:
         from kqlint.cluster.kueue.admission.checks import queue_checks
 
         check_notes, elsewhere = queue_checks(queue, view)
         notes += check_notes
-    offers = [each for menu in menus for each in menu.offers]
-    topology_only = topology_on and not queue.has_unknown_quotas and all(each.topological for each in offers)
-    menu_of = {resource: menu for menu in menus for resource in menu.resources}
-    quotas_in_view = all(map(_has_known_quotas, menus))
-    return QueueState(queue, _once_each(notes), menus, menu_of, topology_only, elsewhere, quotas_in_view)
+    flavor_quotas = [each for resource_group in resource_groups for each in resource_group.flavor_quotas]
+    topology_only = topology_on and not queue.has_unknown_quotas and all(each.topological for each in flavor_quotas)
+    menu_of = {resource: resource_group for resource_group in resource_groups for resource in resource_group.resources}
+    quotas_in_view = all(map(_has_known_quotas, resource_groups))
+    return ClusterQueueSnapshot(
+        queue, _once_each(notes), resource_groups, menu_of, topology_only, elsewhere, quotas_in_view
+    )
 
 
-def _has_known_quotas(menu: Menu) -> bool:
-    reaches = (offer.reach.get(resource) for offer in menu.offers for resource in menu.resources)
+def _has_known_quotas(resource_group: ResourceGroup) -> bool:
+    reaches = (
+        quotas.reach.get(resource) for quotas in resource_group.flavor_quotas for resource in resource_group.resources
+    )
     return all(reach and reach.own < UNLIMITED and not reach.borrowing_unknown for reach in reaches)
 
 

@@ -1,48 +1,48 @@
 """The finding for a request that the ClusterQueue has no quota for at all."""
 
-from kqlint.cluster.kueue.admission.assignment import Bid
-from kqlint.cluster.kueue.admission.requests import Demand
+from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
+from kqlint.cluster.kueue.admission.requests import PodSetRequests
 from kqlint.cluster.kueue.admission.wording import amount_of, never, subject
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Notes, Reason
 from kqlint.text.values import Placeholder
 from kqlint.text.words import closest, listed
 
 
-def uncovered_notes(bid: Bid, wanted: dict[str, Demand]) -> Notes:
+def uncovered_notes(request: AdmissionRequest, wanted: dict[str, PodSetRequests]) -> Notes:
     """One reason for all of `wanted`: each uncovered resource, with the first pod set that asks for it."""
-    state, queue = bid.state, bid.state.queue.manifest
+    state, queue = request.state, request.state.queue.manifest
     if state.queue.has_unknown_quotas or Placeholder in map(type, (*state.menu_of, *wanted)):
         return (PLACEHOLDER_GAP,)
-    unused = [name for name in state.menu_of if not any(name in demand.charge for demand in bid.demands)]
+    unused = [name for name in state.menu_of if not any(name in demand.charge for demand in request.demands)]
     meant = {resource: name for resource in wanted if (name := _meant(resource, unused))}
     first = next(iter(meant or wanted))
     demand = wanted[first]
     asked = listed(amount_of(each.charge[resource], resource) for resource, each in wanted.items())
-    why = f"{subject(bid, demand)} asks for {asked}, which {queue.title} does not cover"
-    spots = [each.spot(resource, bid.config) for resource, each in wanted.items() if resource != first]
-    at = demand.spot(first, bid.config)
-    if at.manifest is not bid.workload.manifest and at.manifest.role in ("LimitRange", "RuntimeClass"):
-        at, spots = demand.pod.at("spec", "containers", 0), [at, *spots]
-    related = (*(spot.at(label=_origin(spot)) for spot in spots), *_coverage(bid))
+    why = f"{subject(request, demand)} asks for {asked}, which {queue.title} does not cover"
+    refs = [each.ref(resource, request.config) for resource, each in wanted.items() if resource != first]
+    at = demand.ref(first, request.config)
+    if at.manifest is not request.workload.manifest and at.manifest.known_kind in ("LimitRange", "RuntimeClass"):
+        at, refs = demand.pod.at("spec", "containers", 0), [at, *refs]
+    related = (*(ref.at(label=_origin(ref)) for ref in refs), *_coverage(request))
     help = f"add {listed(wanted)} to coveredResources and to each flavor, or stop asking for it"
     if meant:
         help = f"did you mean {meant[first]}? The name must be the same in the pod and in the queue"
-    reason = Reason("resource-not-covered", never(bid, why), at, help, related)
-    if bid.config.assumed and all(_may_be_transformed(resource, unused) for resource in wanted):
+    reason = Reason("resource-not-covered", never(request, why), at, help, related)
+    if request.config.assumed and all(_may_be_transformed(resource, unused) for resource in wanted):
         return (reason.doubted("Kueue's Configuration is not in view, and may transform it into what is covered"),)
     return (reason,)
 
 
-def pod_sets_left_out(bid: Bid, demand: Demand) -> Reason:
+def pod_sets_left_out(request: AdmissionRequest, demand: PodSetRequests) -> Reason:
     asked, name = listed(demand.charge), demand.pod_set.name
     why = (
-        f"pod set {name} asks only for {asked}, which {bid.state.queue.manifest.title} does not cover, "
+        f"pod set {name} asks only for {asked}, which {request.state.queue.manifest.title} does not cover, "
         "and Kueue then gives the pod sets after it no flavor"
     )
     help = f"give pod set {name} a small request for something that is covered, or remove its {asked}"
-    at = demand.spot(next(iter(demand.charge)), bid.config)
-    return Reason("resource-not-covered", never(bid, why), at, help, _coverage(bid))
+    at = demand.ref(next(iter(demand.charge)), request.config)
+    return Reason("resource-not-covered", never(request, why), at, help, _coverage(request))
 
 
 def _may_be_transformed(resource: str, covered: list[str]) -> bool:
@@ -58,14 +58,15 @@ def _meant(resource: str, covered: list[str]) -> str | None:
     return closest(resource, covered) or next(same_but_domain, None)
 
 
-def _origin(spot: Spot) -> str:
+def _origin(ref: FieldRef) -> str:
     origins = {"LimitRange": "given to every container by default", "RuntimeClass": "added to every pod as overhead"}
-    return origins.get(spot.manifest.role, "not covered either")
+    return origins.get(ref.manifest.known_kind, "not covered either")
 
 
-def _coverage(bid: Bid) -> tuple[Spot, ...]:
-    if not bid.state.menus:
-        return (bid.state.queue.manifest.at("spec", "resourceGroups", label="covers nothing"),)
+def _coverage(request: AdmissionRequest) -> tuple[FieldRef, ...]:
+    if not request.state.resource_groups:
+        return (request.state.queue.manifest.at("spec", "resourceGroups", label="covers nothing"),)
     return tuple(
-        menu.at.at("coveredResources", label=f"covers {listed(menu.resources)}") for menu in bid.state.menus[:3]
+        resource_group.at.at("coveredResources", label=f"covers {listed(resource_group.resources)}")
+        for resource_group in request.state.resource_groups[:3]
     )

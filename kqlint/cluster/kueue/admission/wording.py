@@ -1,11 +1,11 @@
 """Phrases that the admit gate's findings and steps share."""
 
-from kqlint.cluster.kueue.admission.assignment import Bid, Trial
-from kqlint.cluster.kueue.admission.available_quota import Reach
+from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, FlavorAttempt
+from kqlint.cluster.kueue.admission.available_quota import AvailableQuota
 from kqlint.cluster.kueue.admission.flavor_matching import Mismatch
-from kqlint.cluster.kueue.admission.requests import Demand
-from kqlint.cluster.kueue.admission.snapshot import Offer
-from kqlint.kube.manifest import Spot
+from kqlint.cluster.kueue.admission.requests import PodSetRequests
+from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import UNLIMITED, show_quantity
 from kqlint.kube.taints import show_taint
 from kqlint.kube.unknowns import is_unknown
@@ -13,37 +13,37 @@ from kqlint.model.workload import PodSet
 from kqlint.text.words import listed, plural
 
 
-def never(bid: Bid, why: str) -> str:
-    return f"{bid.workload.manifest.title} can never be admitted: {why}"
+def never(request: AdmissionRequest, why: str) -> str:
+    return f"{request.workload.manifest.title} can never be admitted: {why}"
 
 
-def subject(bid: Bid, demand: Demand) -> str:
+def subject(request: AdmissionRequest, demand: PodSetRequests) -> str:
     """What a sentence about the Workload calls one of its pod sets."""
-    return "it" if len(bid.demands) == 1 else f"its pod set {demand.pod_set.name}"
+    return "it" if len(request.demands) == 1 else f"its pod set {demand.pod_set.name}"
 
 
 def amount_of(amount: int, resource: str) -> str:
     return f"{show_quantity(amount, resource)} {resource}"
 
 
-def size_spots(pod_set: PodSet) -> tuple[Spot, ...]:
+def size_spots(pod_set: PodSet) -> tuple[FieldRef, ...]:
     """The fields that make the pod set this large, where they are written and known."""
-    spots = [spot for spot in pod_set.size_at if spot.value not in (None, 1) and not is_unknown(spot)]
-    return tuple(spot.at(label=f"{plural(pod_set.size, 'pod')} at once") for spot in spots)
+    refs = [ref for ref in pod_set.size_at if ref.value not in (None, 1) and not is_unknown(ref)]
+    return tuple(ref.at(label=f"{plural(pod_set.size, 'pod')} at once") for ref in refs)
 
 
 def fewer_pods(pod_set: PodSet, size: int) -> str:
     """`lower parallelism to 3`, where one field gives the number of pods."""
-    spots = size_spots(pod_set)
-    if len(spots) == 1 and spots[0].value == pod_set.size:
-        return f"lower {spots[0].path[-1]} to {size}"
+    refs = size_spots(pod_set)
+    if len(refs) == 1 and refs[0].value == pod_set.size:
+        return f"lower {refs[0].path[-1]} to {size}"
     return f"run at most {plural(size, 'pod')} at once" + (f" in pod set {pod_set.name}" if pod_set.name_at else "")
 
 
-def sources(bid: Bid, reach: Reach, resource: str, loan: str = "borrowed") -> str:
+def sources(request: AdmissionRequest, reach: AvailableQuota, resource: str, loan: str = "borrowed") -> str:
     """`8 of its own, 4 borrowed from cohort labs`. `loan` is the word for what the cohort gives."""
     own = "a templated amount" if reach.own >= UNLIMITED else show_quantity(reach.own, resource)
-    cohort = bid.state.queue.parent
+    cohort = request.state.queue.parent
     if not cohort:
         return f"{own} of its own, and no cohort to borrow from"
     if reach.borrowable >= UNLIMITED:
@@ -56,21 +56,21 @@ def sources(bid: Bid, reach: Reach, resource: str, loan: str = "borrowed") -> st
     return f"{own} of its own, {borrowed} {loan} from cohort {cohort.name}"
 
 
-def passed_over(trial: Trial) -> str:
+def passed_over(trial: FlavorAttempt) -> str:
     """Why a flavor that does not fit does not."""
-    offer = trial.offer
+    quotas = trial.quotas
     if trial.mismatch:
-        return f"flavor {offer.name} {_misfit(trial.mismatch, offer)}"
-    if absent := [resource for resource in trial.short if not offer.reach[resource].total]:
-        return f"flavor {offer.name} has no quota for {listed(absent, 'or')}"
+        return f"flavor {quotas.name} {_misfit(trial.mismatch, quotas)}"
+    if absent := [resource for resource in trial.short if not quotas.reach[resource].total]:
+        return f"flavor {quotas.name} has no quota for {listed(absent, 'or')}"
     lacks = (
-        f"{amount_of(offer.reach[resource].total, resource)} of the {show_quantity(trial.totals[resource], resource)}"
+        f"{amount_of(quotas.reach[resource].total, resource)} of the {show_quantity(trial.totals[resource], resource)}"
         for resource in trial.short
     )
-    return f"flavor {offer.name} has only {' and '.join(lacks)} needed"
+    return f"flavor {quotas.name} has only {' and '.join(lacks)} needed"
 
 
-def _misfit(mismatch: Mismatch, offer: Offer) -> str:
+def _misfit(mismatch: Mismatch, quotas: FlavorQuotas) -> str:
     key = mismatch.subject
     match mismatch.misfit:
         case "topology only":
@@ -82,8 +82,7 @@ def _misfit(mismatch: Mismatch, offer: Offer) -> str:
         case "selector":
             return f"is ruled out by nodeSelector {key}={mismatch.demand.pod.node_selector[key]}"
         case "affinity":
-            return (
-                f"is ruled out by the node affinity, as it has {key}={offer.flavor.labels[key] if offer.flavor else ''}"
-            )
+            value = quotas.flavor.labels[key] if quotas.flavor else ""
+            return f"is ruled out by the node affinity, as it has {key}={value}"
         case "taint":
             return f"has the taint {show_taint(mismatch.taint or {})}, which the pods do not tolerate"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kqlint.kube.labels import QUEUE_NAME
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Reason
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
@@ -35,7 +35,7 @@ def stray_key_remarks(job: Job) -> Iterator[Reason]:
                     yield from _remarks(job, holder.at(section, key), key, annotates_pods)
 
 
-def _remarks(job: Job, at: Spot, key: str, annotates_pods: bool) -> Iterator[Reason]:
+def _remarks(job: Job, at: FieldRef, key: str, annotates_pods: bool) -> Iterator[Reason]:
     if key in keys.TOPOLOGY_KEYS:
         if not annotates_pods and not any(key in each.pod.annotations for each in job.pod_sets):
             yield _ignored(job, at, key, "here", "move it to the annotations of the pod template")
@@ -51,6 +51,6 @@ def _remarks(job: Job, at: Spot, key: str, annotates_pods: bool) -> Iterator[Rea
         yield _ignored(job, at, key, "as it is spelt", f"did you mean {meant}?")
 
 
-def _ignored(job: Job, at: Spot, key: str, how: str, help: str) -> Reason:
+def _ignored(job: Job, at: FieldRef, key: str, how: str, help: str) -> Reason:
     message = f"{job.manifest.title} will be queued without its {key}: Kueue does not read it {how}"
     return Reason("kueue-metadata-ignored", message, at, help).as_remark()

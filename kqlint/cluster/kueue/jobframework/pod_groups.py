@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from kqlint.cluster.kueue.jobframework.role_hash import role_of
 from kqlint.cluster.kueue.jobframework.workloads import HELD
-from kqlint.cluster.kueue.webhooks.defaulting import Reception
-from kqlint.kube.manifest import Spot
+from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.names import dns_label_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason
@@ -20,31 +20,31 @@ from kqlint.text.words import plural
 _REST_UNSEEN = Gap("some pods of a pod group are not in view")
 
 
-class Member(NamedTuple):
+class PodGroupMember(NamedTuple):
     """`size` pods of a group, as the API server has stored them."""
 
     pod: Pod
     size: int
-    reception: Reception
+    defaults: WebhookDefaults
 
 
-class Group(NamedTuple):
+class PodGroup(NamedTuple):
     """With no pod sets, the notes say why Kueue makes no Workload."""
 
     pod_sets: tuple[PodSet, ...]
     notes: Notes = ()
 
 
-def compose(name: str, members: Sequence[Member], all_in_view: bool) -> Group:
+def compose(name: str, members: Sequence[PodGroupMember], all_in_view: bool) -> PodGroup:
     first = members[0].pod
     total = keys.as_integer(first.annotations.get(keys.GROUP_TOTAL))
     if total is None or any(type(each.pod.annotations.get(keys.GROUP_TOTAL)) is Placeholder for each in members):
-        return Group((), (PLACEHOLDER_GAP,))
+        return PodGroup((), (PLACEHOLDER_GAP,))
     is_fast = first.annotations.get(keys.GROUP_FAST) == "true"
     if notes := without_guesses(tuple(_faults(name, members, total, is_fast, all_in_view))):
-        return Group((), notes)
+        return PodGroup((), notes)
     if is_fast:
-        return Group((pod_set(role_of(first), total, first, _total_at(first)),))
+        return PodGroup((pod_set(role_of(first), total, first, _total_at(first)),))
     roles: dict[str, PodSet] = {}
     left = total
     # Kueue deletes the pods that come after the group is full.
@@ -56,25 +56,27 @@ def compose(name: str, members: Sequence[Member], all_in_view: bool) -> Group:
             roles[role] = known._replace(size=known.size + taken)
     if len(roles) > MOST_POD_SETS:
         why = f"its pods have {len(roles)} different shapes, and a Workload takes at most {MOST_POD_SETS}"
-        return Group((), (_held(name, "too-many-pod-sets", _total_at(first), why, "make more of the pods alike"),))
-    return Group(tuple(roles[role] for role in sorted(roles)))
+        return PodGroup((), (_held(name, "too-many-pod-sets", _total_at(first), why, "make more of the pods alike"),))
+    return PodGroup(tuple(roles[role] for role in sorted(roles)))
 
 
-def _total_at(pod: Pod) -> Spot:
+def _total_at(pod: Pod) -> FieldRef:
     return pod.at("metadata", "annotations", keys.GROUP_TOTAL)
 
 
-def _held(name: str, rule: str, at: Spot, why: str, help: str, *related: Spot) -> Reason:
+def _held(name: str, rule: str, at: FieldRef, why: str, help: str, *related: FieldRef) -> Reason:
     return Reason(rule, f"the pod group {name} {HELD}: {why}", at, help, related)
 
 
-def _faults(name: str, members: Sequence[Member], total: int, is_fast: bool, all_in_view: bool) -> Iterator[Note]:
+def _faults(
+    name: str, members: Sequence[PodGroupMember], total: int, is_fast: bool, all_in_view: bool
+) -> Iterator[Note]:
     first, present = members[0], sum(each.size for each in members)
-    for pod, _, reception in members[1:]:
-        if reception.queue != first.reception.queue:
-            why = f"its pods name the queues {first.reception.queue or 'none'} and {reception.queue or 'none'}"
+    for pod, _, defaults in members[1:]:
+        if defaults.queue != first.defaults.queue:
+            why = f"its pods name the queues {first.defaults.queue or 'none'} and {defaults.queue or 'none'}"
             help = "give every pod the same queue"
-            yield _held(name, "invalid-pod-group", reception.queue_at, why, help, first.reception.queue_at)
+            yield _held(name, "invalid-pod-group", defaults.queue_at, why, help, first.defaults.queue_at)
             return
         if keys.as_integer(other := pod.annotations.get(keys.GROUP_TOTAL)) != total:
             why, help = f"its pods give its size as {total} and as {other}", "give every pod the same total count"

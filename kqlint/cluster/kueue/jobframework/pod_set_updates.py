@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kqlint.cluster.kueue.admission.result import Admission
-from kqlint.cluster.kueue.webhooks.defaulting import Reception
+from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
 from kqlint.cluster.kueue.webhooks.validating import gated_with_node_name, is_elastic
 from kqlint.kube.metadata import restated
 from kqlint.kube.names import dns_label_fault
@@ -17,11 +17,11 @@ from kqlint.model.queues import read_flavor
 _WORKLOAD = keys.PREFIX + "workload"
 
 
-def stamp_clashes(job: Job, admission: Admission, config: KueueConfig) -> Iterator[Reason]:
+def pod_set_update_conflicts(job: Job, admission: Admission, config: KueueConfig) -> Iterator[Reason]:
     """Kueue marks the pods as it starts a job, and gives up if a template has such a mark with another value."""
-    if job.blueprint or not job.kind.exact_pods or "uid" in job.manifest.metadata:
+    if job.runtime_ref or not job.kind.exact_pods or "uid" in job.manifest.metadata:
         return
-    names_workload = config.gate("TopologyAwareScheduling") and not is_elastic(job.annotations, config)
+    names_workload = config.feature_enabled("TopologyAwareScheduling") and not is_elastic(job.annotations, config)
     for pod_set in job.pod_sets:
         pod = pod_set.pod
         if not pod.metadata:
@@ -36,8 +36,10 @@ def stamp_clashes(job: Job, admission: Admission, config: KueueConfig) -> Iterat
 
 def _labels(pod_set: str, admission: Admission, config: KueueConfig) -> dict[str, str]:
     local_queue, cluster_queue = admission.local_queue, admission.cluster_queue
-    names_queues = config.gate("AssignQueueLabelsForPods")
-    labels = {keys.PREFIX + "podset": pod_set} if names_queues or config.gate("TopologyAwareScheduling") else {}
+    names_queues = config.feature_enabled("AssignQueueLabelsForPods")
+    labels = (
+        {keys.PREFIX + "podset": pod_set} if names_queues or config.feature_enabled("TopologyAwareScheduling") else {}
+    )
     if names_queues and local_queue:
         labels[keys.PREFIX + "local-queue-name"] = local_queue.name
     if names_queues and cluster_queue and not dns_label_fault(cluster_queue.name):
@@ -51,13 +53,15 @@ def named_nodes(job: Job, admission: Admission, config: KueueConfig) -> Iterator
         if pod_set.size and pod_set.pod.spec.get("nodeName"):
             own = (each for wave in admission.rounds for each in wave.assignments if each.pod_set.name == pod_set.name)
             by_topology = any(read_flavor(flavor).topology for each in own for flavor in each.flavors.values())
-            if is_elastic(job.annotations, config) or (by_topology and config.gate("TopologyAwareScheduling")):
+            if is_elastic(job.annotations, config) or (
+                by_topology and config.feature_enabled("TopologyAwareScheduling")
+            ):
                 yield restated(gated_with_node_name(pod_set.pod), "will have its pods refused")
 
 
-def gated_without_queue(job: Job, reception: Reception, config: KueueConfig) -> tuple[Reason, ...]:
+def gated_without_queue(job: Job, defaults: WebhookDefaults, config: KueueConfig) -> tuple[Reason, ...]:
     """For a job that Kueue does not manage. Its webhook gates an elastic job's pods all the same."""
-    is_gated = reception.seen and job.kind.may_be_elastic and job.manifest.role != "RayJob"
+    is_gated = defaults.seen and job.kind.may_be_elastic and job.manifest.known_kind != "RayJob"
     if not is_gated or not is_elastic(job.annotations, config):
         return ()
     message = f"pods of {job.manifest.title} will stay gated for ever: it is elastic, and names no queue"

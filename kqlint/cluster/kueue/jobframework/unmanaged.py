@@ -1,8 +1,8 @@
 """What to say of a job that Kueue does not manage: that it was meant to, or that nothing will resume it."""
 
-from kqlint.cluster.kueue.webhooks.defaulting import ANNOTATION_DROPPED, Reception, Setting
+from kqlint.cluster.kueue.webhooks.defaulting import ANNOTATION_DROPPED, NamespaceScope, WebhookDefaults
 from kqlint.kube.labels import QUEUE_NAME
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Fix, Gap, Notes, Reason
 from kqlint.kube.target import show_version
 from kqlint.model.jobs.job import Job
@@ -13,17 +13,17 @@ _EXTERNAL = Gap("a job is queued by its own operator, which Kueue's Configuratio
 _OTHER_SPELLINGS = ("kueue.x-k8s.io/queue", "kueue.x-k8s.io/local-queue", "kueue.sh/queue-name", "kueue/queue-name")
 
 
-def bypass_notes(job: Job, reception: Reception, setting: Setting, pods_queued: bool) -> Notes:
+def bypass_notes(job: Job, defaults: WebhookDefaults, scope: NamespaceScope, pods_queued: bool) -> Notes:
     """`pods_queued` says that Kueue takes its pods one by one instead."""
     if pods_queued and job.kind.hold != "suspend":
         return ()
-    if reception.queue and _is_external(job, setting):
+    if defaults.queue and _is_external(job, scope):
         return (_EXTERNAL,)
     if job.suspended:
         effect = "will stay suspended for ever"
     else:
         effect = "will be queued pod by pod, not as a whole" if pods_queued else "will run outside Kueue's quota"
-    reason = _overlooked(job, reception, setting, effect) if reception.queue else misplaced_queue(job, effect)
+    reason = _overlooked(job, defaults, scope, effect) if defaults.queue else misplaced_queue(job, effect)
     if reason:
         return (reason if job.suspended else reason.as_remark(),)
     if not job.suspended:
@@ -34,42 +34,42 @@ def bypass_notes(job: Job, reception: Reception, setting: Setting, pods_queued: 
     return (Reason("suspended-without-queue", message, at, help, (job.labels_at.at(QUEUE_NAME),)).as_warning(),)
 
 
-def _is_external(job: Job, setting: Setting) -> bool:
-    kind, listed = job.manifest.kind, setting.config.at("integrations", "externalFrameworks")
+def _is_external(job: Job, scope: NamespaceScope) -> bool:
+    kind, listed = job.manifest.kind, scope.config.at("integrations", "externalFrameworks")
     return listed is not None and any(each.startswith(f"{kind}.") for each in listed.value or ())
 
 
-def unwatched_namespace(job: Job, queue_at: Spot, setting: Setting, effect: str) -> Reason:
-    manifest, config = job.manifest, setting.config
+def unwatched_namespace(job: Job, queue_at: FieldRef, scope: NamespaceScope, effect: str) -> Reason:
+    manifest, config = job.manifest, scope.config
     message = f"{manifest.title} {effect}: Kueue manages nothing in namespace {manifest.namespace}"
-    if not setting.hooked:
+    if not scope.hooked:
         return Reason("namespace-not-managed", message, queue_at, "use another namespace than Kueue's or the system's")
     help = "label the namespace so that managedJobsNamespaceSelector matches it, or use another"
-    related = config.spots("managedJobsNamespaceSelector", label="does not match it")
+    related = config.refs("managedJobsNamespaceSelector", label="does not match it")
     return Reason("namespace-not-managed", message, queue_at, help, related).doubted(config.doubt)
 
 
-def integration_off(job: Job, integration: str, queue_at: Spot, setting: Setting, effect: str) -> Reason:
-    config = setting.config
+def integration_off(job: Job, integration: str, queue_at: FieldRef, scope: NamespaceScope, effect: str) -> Reason:
+    config = scope.config
     where = "Kueue's Configuration" if config.manifest else f"Kueue {show_version(config.version)} as shipped"
     message = f"{job.manifest.title} {effect}: the integration {integration} is off in {where}"
     help = f"add `{integration}` to integrations.frameworks in Kueue's Configuration"
     if integration not in config.release.integrations:
         help = "upgrade Kueue: this release cannot queue the kind"
-    related = config.spots("integrations", "frameworks", label="the integrations that are on")
+    related = config.refs("integrations", "frameworks", label="the integrations that are on")
     return Reason("integration-off", message, queue_at, help, related).doubted(config.doubt)
 
 
-def _overlooked(job: Job, reception: Reception, setting: Setting, effect: str) -> Reason:
+def _overlooked(job: Job, defaults: WebhookDefaults, scope: NamespaceScope, effect: str) -> Reason:
     """It has the label in the usual place, and Kueue does not look."""
     if not job.kind.integration:
         template = job.pod_sets[0].pod.at("metadata", "labels", QUEUE_NAME)
         message = f"{job.manifest.title} {effect}: Kueue does not read the labels of a {job.manifest.kind}"
-        help, fix = "move the label to the pod template", Fix("move", reception.queue_at.path, template.path)
-        return Reason("queue-label-misplaced", message, reception.queue_at, help, fixes=(fix,))
-    if not setting.hooked or (reception.seen and not setting.watched):
-        return unwatched_namespace(job, reception.queue_at, setting, effect)
-    return integration_off(job, job.kind.integration, reception.queue_at, setting, effect)
+        help, fix = "move the label to the pod template", Fix("move", defaults.queue_at.path, template.path)
+        return Reason("queue-label-misplaced", message, defaults.queue_at, help, fixes=(fix,))
+    if not scope.hooked or (defaults.seen and not scope.watched):
+        return unwatched_namespace(job, defaults.queue_at, scope, effect)
+    return integration_off(job, job.kind.integration, defaults.queue_at, scope, effect)
 
 
 def misplaced_queue(job: Job, effect: str) -> Reason | None:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from kqlint.cluster.apiserver.plugins.classes import SYSTEM_PRIORITIES, global_default
 from kqlint.cluster.kueue.jobframework.unmanaged import integration_off, unwatched_namespace
-from kqlint.cluster.kueue.webhooks.defaulting import Reception, Setting
+from kqlint.cluster.kueue.webhooks.defaulting import NamespaceScope, WebhookDefaults
 from kqlint.cluster.kueue.webhooks.validating import identifier
 from kqlint.cluster.view import Absent, View
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import restated
 from kqlint.kube.names import dns_label_fault
 from kqlint.kube.pod import Pod
@@ -27,10 +27,10 @@ class Priority(NamedTuple):
     """The kind of class that gives a Workload its priority, and where that is named."""
 
     kind: str
-    at: Spot
+    at: FieldRef
 
 
-class Intake(NamedTuple):
+class CreatedWorkload(NamedTuple):
     """Without a `workload`, the notes say why there is none or why it is unknown. With one, a stopper holds it back."""
 
     workload: Workload | None
@@ -41,52 +41,56 @@ class Intake(NamedTuple):
 class Marks(NamedTuple):
     """The labels and annotations that Kueue reads, and the priority class label, which may come from an owner."""
 
-    labels: Spot
-    annotations: Spot
-    priority: Spot
+    labels: FieldRef
+    annotations: FieldRef
+    priority: FieldRef
 
 
-def job_intake(job: Job, reception: Reception, setting: Setting, view: View) -> Intake:
+def workload_for_job(job: Job, defaults: WebhookDefaults, scope: NamespaceScope, view: View) -> CreatedWorkload:
     """For a job that is queued as a whole."""
     pod_sets = job.charged or job.pod_sets
-    if not setting.config.gate("PartialAdmission"):
+    if not scope.config.feature_enabled("PartialAdmission"):
         pod_sets = tuple(each._replace(min_size=None) for each in pod_sets)
-    workload = Workload(job.manifest, reception.queue, reception.queue_at, pod_sets, job.copies, job.copies_at)
+    workload = Workload(job.manifest, defaults.queue, defaults.queue_at, pod_sets, job.copies, job.copies_at)
     marks = Marks(job.labels_at, job.written.at("metadata", "annotations"), job.labels_at.at(keys.PRIORITY_CLASS))
     if job.kind.hold == "itself":
-        return Intake(workload, tuple(_holds(job, marks, setting)))
+        return CreatedWorkload(workload, tuple(_holds(job, marks, scope)))
     notes = without_guesses(tuple(_job_obstacles(job, view))) if job.kind.operator else ()
-    return Intake(None, notes) if is_stopped(notes) else _intake(job, workload, marks, setting, view, notes)
+    return CreatedWorkload(None, notes) if is_stopped(notes) else _intake(job, workload, marks, scope, view, notes)
 
 
-def pod_intake(job: Job, workload: Workload, parent: Reception, setting: Setting, view: View) -> Intake:
+def workload_for_pods(
+    job: Job, workload: Workload, parent: WebhookDefaults, scope: NamespaceScope, view: View
+) -> CreatedWorkload:
     """For pods that are queued by themselves or as a group. `parent` is the reception of what makes them."""
     pod = job.pod_sets[0].pod
     labels, own = pod.at("metadata", "labels"), job.labels_at.at(keys.PRIORITY_CLASS)
     priority = own if parent.held and own.value else labels.at(keys.PRIORITY_CLASS)
-    if not parent.held and "pod" not in setting.config.frameworks:
-        return Intake(None, (integration_off(job, "pod", workload.queue_at, setting, HELD),))
-    return _intake(job, workload, Marks(labels, pod.at("metadata", "annotations"), priority), setting, view, ())
+    if not parent.held and "pod" not in scope.config.frameworks:
+        return CreatedWorkload(None, (integration_off(job, "pod", workload.queue_at, scope, HELD),))
+    return _intake(job, workload, Marks(labels, pod.at("metadata", "annotations"), priority), scope, view, ())
 
 
-def _intake(job: Job, workload: Workload, marks: Marks, setting: Setting, view: View, notes: Notes) -> Intake:
-    config = setting.config
-    if not setting.watched and config.gate("ManagedJobsNamespaceSelectorAlwaysRespected"):
-        reason = unwatched_namespace(job, workload.queue_at, setting, HELD)
-        return Intake(None, (reason.doubted("" if view.settings.closed_world else _HELM_DIFFERS),))
+def _intake(
+    job: Job, workload: Workload, marks: Marks, scope: NamespaceScope, view: View, notes: Notes
+) -> CreatedWorkload:
+    config = scope.config
+    if not scope.watched and config.feature_enabled("ManagedJobsNamespaceSelectorAlwaysRespected"):
+        reason = unwatched_namespace(job, workload.queue_at, scope, HELD)
+        return CreatedWorkload(None, (reason.doubted("" if view.settings.closed_world else _HELM_DIFFERS),))
     if prebuilt := identifier(keys.PREBUILT_WORKLOAD, marks.labels, marks.annotations, config):
-        return Intake(None, _prebuilt_notes(job, prebuilt, view))
-    if priority := _priority(job, workload.pod_sets, _priority_label(job, marks.priority, setting, view)):
+        return CreatedWorkload(None, _prebuilt_notes(job, prebuilt, view))
+    if priority := _priority(job, workload.pod_sets, _priority_label(job, marks.priority, scope, view)):
         notes += _priority_notes(job, priority, view)
     if is_stopped(notes):
-        return Intake(None, notes)
-    notes += (*_holds(job, marks, setting), *([setting.unsure] if setting.unsure else ()))
-    return Intake(workload, notes, priority)
+        return CreatedWorkload(None, notes)
+    notes += (*_holds(job, marks, scope), *([scope.unsure] if scope.unsure else ()))
+    return CreatedWorkload(workload, notes, priority)
 
 
-def _holds(job: Job, marks: Marks, setting: Setting) -> Iterator[Reason]:
+def _holds(job: Job, marks: Marks, scope: NamespaceScope) -> Iterator[Reason]:
     title, gates = job.manifest.title, marks.annotations.at(keys.GATED_BY)
-    if gates.value and setting.config.gate("AdmissionGatedBy"):
+    if gates.value and scope.config.feature_enabled("AdmissionGatedBy"):
         message = f"{title} will not be admitted until {gates.value} is removed from this annotation"
         help = "make sure that a controller removes it, or remove it yourself"
         yield Reason("admission-gated", message, gates, help).as_warning()
@@ -96,22 +100,22 @@ def _holds(job: Job, marks: Marks, setting: Setting) -> Iterator[Reason]:
         yield reason.as_warning() if "uid" in job.manifest.metadata else reason
 
 
-def _prebuilt_notes(job: Job, at: Spot, view: View) -> Notes:
+def _prebuilt_notes(job: Job, at: FieldRef, view: View) -> Notes:
     if not view.settings.closed_world or view.has_workload(at.value, job.manifest):
         return (_PREBUILT,)
     message = f"{job.manifest.title} will wait for ever: there is no Workload {at.value} for it to use"
     return (Reason("prebuilt-workload-not-found", message, at, "create the Workload, or let Kueue make one"),)
 
 
-def _priority_label(job: Job, label: Spot, setting: Setting, view: View) -> Spot:
+def _priority_label(job: Job, label: FieldRef, scope: NamespaceScope, view: View) -> FieldRef:
     """Behind a gate, a job with no label gets the WorkloadPriorityClass named `default`."""
-    if label.value or not setting.config.gate("WorkloadPriorityClassDefaulting"):
+    if label.value or not scope.config.feature_enabled("WorkloadPriorityClassDefaulting"):
         return label
     default = view.peek("WorkloadPriorityClass", "default", job.manifest)
     return default.at("metadata", "name") if default else label
 
 
-def _priority(job: Job, pod_sets: Sequence[PodSet], label: Spot) -> Priority | None:
+def _priority(job: Job, pod_sets: Sequence[PodSet], label: FieldRef) -> Priority | None:
     """With the label, Kueue does not look at the pods' own class."""
     if label.value:
         return Priority("WorkloadPriorityClass", label)
@@ -120,18 +124,18 @@ def _priority(job: Job, pod_sets: Sequence[PodSet], label: Spot) -> Priority | N
     return Priority("PriorityClass", at) if at and at.value else None
 
 
-def priority_value(priority: Priority | None, asker: Manifest, view: View) -> int | None:
+def priority_value(priority: Priority | None, referrer: Manifest, view: View) -> int | None:
     """None where the class is not in view."""
     if priority is None:
-        classes = view.every("PriorityClass", asker)
+        classes = view.every("PriorityClass", referrer)
         found = classes.derive(global_default)
         if found is None:
             return 0 if classes.complete else None
     elif priority.kind == "PriorityClass" and priority.at.value in SYSTEM_PRIORITIES:
         return SYSTEM_PRIORITIES[priority.at.value]
     else:
-        found = view.peek(priority.kind, priority.at.value, asker)
-    return int(found.data.get("value", 0)) if found and not found.holes else None
+        found = view.peek(priority.kind, priority.at.value, referrer)
+    return int(found.data.get("value", 0)) if found and not found.unknown_paths else None
 
 
 def _priority_notes(job: Job, priority: Priority, view: View) -> Notes:
@@ -148,7 +152,7 @@ def _priority_notes(job: Job, priority: Priority, view: View) -> Notes:
     return found.reasons("priority-class-not-found", message, at, help)
 
 
-def _class_of(pod: Pod) -> Spot:
+def _class_of(pod: Pod) -> FieldRef:
     return pod.at("spec", "priorityClassName")
 
 
@@ -158,7 +162,7 @@ def _job_obstacles(job: Job, view: View) -> Iterator[Note]:
 
     manifest, pod_sets = job.manifest, job.pod_sets
 
-    def held(rule: str, at: Spot, why: str, help: str) -> Reason:
+    def held(rule: str, at: FieldRef, why: str, help: str) -> Reason:
         return Reason(rule, f"{manifest.title} {HELD}: {why}", at, help)
 
     if job.ignored:
@@ -169,7 +173,7 @@ def _job_obstacles(job: Job, view: View) -> Iterator[Note]:
     elif len(pod_sets) > MOST_POD_SETS:
         why = f"it has {len(pod_sets)} pod sets, and a Workload takes at most {MOST_POD_SETS}"
         yield held("too-many-pod-sets", manifest.at("spec"), why, "merge the pod sets that are alike")
-    elif not pod_sets and not job.blueprint:
+    elif not pod_sets and not job.runtime_ref:
         yield held("invalid-pod-set", manifest.at("spec"), "Kueue finds no pods in it", "add a pod template")
     for index, pod_set in enumerate(pod_sets[:MOST_POD_SETS]):
         at = pod_set.name_at or manifest.at("metadata", "name")

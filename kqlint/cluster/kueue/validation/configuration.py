@@ -7,7 +7,7 @@ from kqlint.cluster.kueue.validation.configuration_features import gate_faults
 from kqlint.cluster.kueue.validation.configuration_servers import server_faults
 from kqlint.kube.kinds import GROUP_OF
 from kqlint.kube.labels import NAMESPACE_NAME
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import check_label_selector, check_unique, refusal
 from kqlint.kube.names import label_value_fault
 from kqlint.kube.reasons import Reason
@@ -52,7 +52,7 @@ def check_configuration(manifest: Manifest, target: Target) -> Iterator[Reason]:
         yield from _not_negative(root.at(*path))
 
 
-def _not_negative(at: Spot) -> Iterator[Reason]:
+def _not_negative(at: FieldRef) -> Iterator[Reason]:
     if str(at.value).startswith("-") and not _is_zero(at.value):
         yield refusal(_RULE, at, f"{at.path[-1]} is negative", "make it 0 or more")
 
@@ -61,34 +61,34 @@ def _is_zero(duration: object) -> bool:
     return type(duration) is not Placeholder and not any(digit in str(duration) for digit in "123456789")
 
 
-def _one_of(at: Spot, choices: tuple[str, ...], what: str) -> Iterator[Reason]:
+def _one_of(at: FieldRef, choices: tuple[str, ...], what: str) -> Iterator[Reason]:
     if at.value is not None and at.value not in choices:
         meant = closest(at.value, choices) or next((each for each in choices if each.endswith(f"/{at.value}")), None)
         help = f"did you mean {meant}?" if meant else f"use {listed(choices, 'or', len(choices))}"
         yield refusal(_RULE, at, f"{at.value!r} is no {what}", help)
 
 
-def _integration_names(root: Spot, config: KueueConfig) -> Iterator[Reason]:
+def _integration_names(root: FieldRef, config: KueueConfig) -> Iterator[Reason]:
     for entry in entries(root.at("integrations", "frameworks")):
         yield from _one_of(entry, config.release.integrations, f"integration of Kueue {show_version(config.version)}")
 
 
-def _gated_integrations(root: Spot, config: KueueConfig, target: Target) -> Iterator[Reason]:
+def _gated_integrations(root: FieldRef, config: KueueConfig, target: Target) -> Iterator[Reason]:
     for entry in entries(root.at("integrations", "frameworks")):
-        if entry.value == _SPARK and _SPARK_GATE in config.release.gates and not config.gate(_SPARK_GATE):
+        if entry.value == _SPARK and _SPARK_GATE in config.release.gates and not config.feature_enabled(_SPARK_GATE):
             why, help = f"the Spark integration needs the feature gate {_SPARK_GATE}", "turn it on under featureGates"
             # Kueue takes its gates from the Configuration or from its command line, never from both.
             doubt = "" if config.gates or target.stock else "the gate may be on Kueue's command line"
             yield refusal(_RULE, entry, why, help).doubted(doubt)
 
 
-def _integrations(integrations: Spot) -> Iterator[Reason]:
+def _integrations(integrations: FieldRef) -> Iterator[Reason]:
     external = list(entries(integrations.at("externalFrameworks")))
     yield from check_unique("integration", [*entries(integrations.at("frameworks")), *external])
     yield from _external_kinds(external, integrations.at("frameworks"))
 
 
-def _external_kinds(external: list[Spot], frameworks: Spot) -> Iterator[Reason]:
+def _external_kinds(external: list[FieldRef], frameworks: FieldRef) -> Iterator[Reason]:
     for entry in external:
         if type(entry.value) is not str:
             continue
@@ -100,7 +100,7 @@ def _external_kinds(external: list[Spot], frameworks: Spot) -> Iterator[Reason]:
             yield refusal(_RULE, entry, f"{kind} is not external: the integration {own} is on", "remove the entry")
 
 
-def _namespaces(selector: Spot, config: KueueConfig) -> Iterator[Reason]:
+def _namespaces(selector: FieldRef, config: KueueConfig) -> Iterator[Reason]:
     faults = list(check_label_selector(selector))
     yield from faults
     own = dict.fromkeys(("kube-system", config.namespace))
@@ -110,19 +110,19 @@ def _namespaces(selector: Spot, config: KueueConfig) -> Iterator[Reason]:
         yield refusal(_RULE, selector, f"managedJobsNamespaceSelector may not match {listed(matched, 'or')}", help)
 
 
-def _selector_values(selector: Spot) -> Iterator[object]:
+def _selector_values(selector: FieldRef) -> Iterator[object]:
     yield from (selector.at("matchLabels").value or {}).values()
     for expression in entries(selector.at("matchExpressions")):
         yield from expression.at("values").value or ()
 
 
-def _resources(resources: Spot, config: KueueConfig) -> Iterator[Reason]:
+def _resources(resources: FieldRef, config: KueueConfig) -> Iterator[Reason]:
     transformations = list(entries(resources.at("transformations")))
     yield from check_unique("transformation input", (each.at("input") for each in transformations))
     for each in transformations:
         yield from _one_of(each.at("strategy"), ("Retain", "Replace"), "transformation strategy")
     strategy = resources.at("quotaCheckStrategy")
-    if config.gate("QuotaCheckStrategy"):
+    if config.feature_enabled("QuotaCheckStrategy"):
         yield from _one_of(strategy, ("BlockUndeclared", "IgnoreUndeclared"), "quota check strategy")
     if config.ignores_undeclared and config.excluded_prefixes:
         why, excluded = "IgnoreUndeclared takes no excludeResourcePrefixes", resources.at("excludeResourcePrefixes")
@@ -130,7 +130,7 @@ def _resources(resources: Spot, config: KueueConfig) -> Iterator[Reason]:
     yield from mapping_faults(resources.at("deviceClassMappings"), config)
 
 
-def _fair_sharing(root: Spot) -> Iterator[Reason]:
+def _fair_sharing(root: FieldRef) -> Iterator[Reason]:
     strategies = root.at("fairSharing", "preemptionStrategies")
     given, is_newer = tuple(strategies.value or ()), not root.manifest.api_version.endswith("v1beta1")
     allowed = (_PREEMPTION_STRATEGIES, _PREEMPTION_STRATEGIES[:1], _PREEMPTION_STRATEGIES[1:])
@@ -145,7 +145,7 @@ def _fair_sharing(root: Spot) -> Iterator[Reason]:
         yield from _not_negative(admission.at("resourceWeights", resource))
 
 
-def _multikueue(multikueue: Spot) -> Iterator[Reason]:
+def _multikueue(multikueue: FieldRef) -> Iterator[Reason]:
     origin, incremental = multikueue.at("origin"), multikueue.at("incrementalDispatcherConfig")
     if origin.value and (fault := label_value_fault(origin.value)):
         yield refusal(_RULE, origin, f"the origin {origin.value!r} {fault}", "use a valid label value")
@@ -160,7 +160,7 @@ def _multikueue(multikueue: Spot) -> Iterator[Reason]:
     yield from _external_kinds(external, multikueue.manifest.at("integrations", "frameworks"))
 
 
-def _pods_ready(section: Spot) -> Iterator[Reason]:
+def _pods_ready(section: FieldRef) -> Iterator[Reason]:
     requeuing = section.at("requeuingStrategy")
     for at in (section.at("timeout"), section.at("recoveryTimeout"), *map(requeuing.at, _BACKOFFS)):
         yield from _not_negative(at)

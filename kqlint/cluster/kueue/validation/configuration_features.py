@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.metadata import refusal
 from kqlint.kube.reasons import Reason
 from kqlint.kube.target import show_version
@@ -26,7 +26,7 @@ _NEEDED_BY = {
 }
 
 
-def gate_faults(root: Spot, config: KueueConfig) -> Iterator[Reason]:
+def gate_faults(root: FieldRef, config: KueueConfig) -> Iterator[Reason]:
     release, version = config.release, show_version(config.version)
     for name, wanted in config.gates.items():
         at = root.at("featureGates", name)
@@ -38,7 +38,7 @@ def gate_faults(root: Spot, config: KueueConfig) -> Iterator[Reason]:
         elif name in release.locked and wanted != release.gates[name]:
             yield refusal(_RULE, at, f"the feature gate {name} cannot be changed in Kueue {version}", "remove it")
     for needed, dependants in _NEEDED_BY.items() if config.version >= _DEPENDENCIES_CHECKED else ():
-        if not config.gate(needed) and (left_on := list(filter(config.gate, dependants.split()))):
+        if not config.feature_enabled(needed) and (left_on := list(filter(config.feature_enabled, dependants.split()))):
             at = root.at("featureGates", needed if needed in config.gates else left_on[0])
             help = f"turn {needed} on, or turn off {listed(left_on, most=len(left_on))}"
             yield refusal(_RULE, at, f"{needed} is off, and {listed(left_on, most=2)} cannot be on without it", help)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from ipaddress import ip_address
 
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.metadata import refusal
 from kqlint.kube.names import dns1035_label_fault, dns_subdomain_fault
 from kqlint.kube.reasons import Reason
@@ -13,7 +13,7 @@ _RULE = "invalid-configuration"
 _CERTIFICATE_NAMES = (("webhookServiceName", dns1035_label_fault), ("webhookSecretName", dns_subdomain_fault))
 
 
-def server_faults(root: Spot) -> Iterator[Reason]:
+def server_faults(root: FieldRef) -> Iterator[Reason]:
     certificates = root.at("internalCertManagement")
     for field, rule in _CERTIFICATE_NAMES if certificates.at("enable").value is not False else ():
         if (at := certificates.at(field)).value and (fault := rule(at.value)):

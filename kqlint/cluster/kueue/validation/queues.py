@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kqlint.cluster.kueue.validation.releases import from_release
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import check_label_selector, check_unique, refusal
 from kqlint.kube.names import qualified_name_fault
 from kqlint.kube.quantity import parse_quantity
@@ -19,41 +19,41 @@ _LIMITS = ("borrowingLimit", "lendingLimit")
 
 
 def check_cluster_queue(manifest: Manifest, target: Target) -> Iterator[Reason]:
-    spec, spot = manifest.spec, manifest.at("spec")
+    spec, ref = manifest.spec, manifest.at("spec")
     groups = spec.get("resourceGroups", [])
     cohort = "cohort" if manifest.api_version.endswith("v1beta1") else "cohortName"
-    yield from _check_groups(groups, spot.at("resourceGroups"), spot.at(cohort))
-    yield from _check_sizes(groups, spot.at("resourceGroups"))
-    yield from check_label_selector(spot.at("namespaceSelector"))
-    yield from _check_weight(spot.at("fairSharing", "weight"))
-    yield from _check_preemption(spec.get("preemption", {}), spot.at("preemption"))
-    yield from _check_preference(spec.get("flavorFungibility", {}), spot.at("flavorFungibility"))
+    yield from _check_groups(groups, ref.at("resourceGroups"), ref.at(cohort))
+    yield from _check_sizes(groups, ref.at("resourceGroups"))
+    yield from check_label_selector(ref.at("namespaceSelector"))
+    yield from _check_weight(ref.at("fairSharing", "weight"))
+    yield from _check_preemption(spec.get("preemption", {}), ref.at("preemption"))
+    yield from _check_preference(spec.get("flavorFungibility", {}), ref.at("flavorFungibility"))
     if not spec.get("admissionChecks"):
-        yield from from_release((0, 16), target, _check_on_flavors(spec, spot))
+        yield from from_release((0, 16), target, _check_on_flavors(spec, ref))
     elif "admissionChecksStrategy" in spec and target.kueue < (0, 15):
         why = "it has both admissionChecks and admissionChecksStrategy"
-        reason = refusal("conflicting-fields", spot.at("admissionChecks"), why, "keep only admissionChecksStrategy")
+        reason = refusal("conflicting-fields", ref.at("admissionChecks"), why, "keep only admissionChecksStrategy")
         yield reason.doubted(target.kueue_doubt)
 
 
 def check_cohort(manifest: Manifest) -> Iterator[Reason]:
-    spot = manifest.at("spec")
-    yield from _check_groups(manifest.spec.get("resourceGroups", []), spot.at("resourceGroups"), spot.at("parentName"))
-    yield from _check_weight(spot.at("fairSharing", "weight"))
+    ref = manifest.at("spec")
+    yield from _check_groups(manifest.spec.get("resourceGroups", []), ref.at("resourceGroups"), ref.at("parentName"))
+    yield from _check_weight(ref.at("fairSharing", "weight"))
 
 
-def _check_groups(groups: list[Fields], spot: Spot, parent: Spot) -> Iterator[Reason]:
+def _check_groups(groups: list[Fields], ref: FieldRef, parent: FieldRef) -> Iterator[Reason]:
     """`parent` is the field that names the cohort above."""
     resources, flavors, limits = [], [], []
     for index, group in enumerate(groups):
-        covered = spot.at(index, "coveredResources")
+        covered = ref.at(index, "coveredResources")
         for place, name in enumerate(group["coveredResources"]):
             resources.append(covered.at(place))
             if fault := qualified_name_fault(name):
                 help = "write a name such as `cpu` or `nvidia.com/gpu`"
                 yield refusal("invalid-resource-name", covered.at(place), f"the resource name {name!r} {fault}", help)
         for place, flavor in enumerate(group["flavors"]):
-            at = spot.at(index, "flavors", place)
+            at = ref.at(index, "flavors", place)
             flavors.append(at.at("name"))
             yield from _check_coverage(flavor, at.at("resources"), covered)
             for position, quota in enumerate(flavor["resources"]):
@@ -65,7 +65,7 @@ def _check_groups(groups: list[Fields], spot: Spot, parent: Spot) -> Iterator[Re
     yield from check_unique("flavor", flavors)
 
 
-def _check_coverage(flavor: Fields, spot: Spot, covered_at: Spot) -> Iterator[Reason]:
+def _check_coverage(flavor: Fields, ref: FieldRef, covered_at: FieldRef) -> Iterator[Reason]:
     names, covered = [quota["name"] for quota in flavor["resources"]], covered_at.value
     if names == covered or len(set(covered)) < len(covered):
         return
@@ -82,19 +82,19 @@ def _check_coverage(flavor: Fields, spot: Spot, covered_at: Spot) -> Iterator[Re
         meant = closest(extra[0], missing)
         why = f"flavor {flavor['name']} has quota for {extra[0]}, which its group does not cover"
         help = f"did you mean {meant}?" if meant else f"add {extra[0]} to coveredResources, or remove this quota"
-        yield refusal("flavor-resources-mismatch", spot.at(names.index(extra[0]), "name"), why, help, covers)
+        yield refusal("flavor-resources-mismatch", ref.at(names.index(extra[0]), "name"), why, help, covers)
     elif missing:
         why = f"flavor {flavor['name']} has no quota for {listed(missing)}, which its group covers"
         help = f"add {listed(missing)} to its resources; `nominalQuota: 0` is allowed"
-        yield refusal("flavor-resources-mismatch", spot, why, help, covers)
+        yield refusal("flavor-resources-mismatch", ref, why, help, covers)
     elif wrong:
         why = f"the resources of flavor {flavor['name']} are not in the order of coveredResources"
         help = f"list them as {', '.join(covered)}"
-        reason = refusal("flavor-resources-mismatch", spot.at(wrong[0], "name"), why, help, covers)
-        yield reason._replace(fixes=(Fix("reorder", spot.path, tuple(map(names.index, covered))),))
+        reason = refusal("flavor-resources-mismatch", ref.at(wrong[0], "name"), why, help, covers)
+        yield reason._replace(fixes=(Fix("reorder", ref.path, tuple(map(names.index, covered))),))
 
 
-def _limits_without_cohort(limits: list[Spot], parent: str) -> Reason:
+def _limits_without_cohort(limits: list[FieldRef], parent: str) -> Reason:
     first, *others = limits
     known = (each.at(label="needs a cohort too") for each in others if not is_unknown(each))
     why = f"it has a {first.path[-1]}, but no {parent} to share quota with"
@@ -102,60 +102,60 @@ def _limits_without_cohort(limits: list[Spot], parent: str) -> Reason:
     return refusal("limit-without-cohort", first, why, help, *known)
 
 
-def _check_quota(quota: Fields, spot: Spot) -> Iterator[Reason]:
+def _check_quota(quota: Fields, ref: FieldRef) -> Iterator[Reason]:
     sizes = {field: parse_quantity(quota[field]) for field in ("nominalQuota", *_LIMITS) if field in quota}
     for field, size in sizes.items():
         if size is not None and size < 0:
             why = f"the {field} for {quota['name']} is negative"
-            yield refusal("invalid-quantity", spot.at(field), why, "make it 0 or more")
+            yield refusal("invalid-quantity", ref.at(field), why, "make it 0 or more")
     lent, own = sizes.get("lendingLimit"), sizes["nominalQuota"]
-    if spot.manifest.role == "ClusterQueue" and lent is not None and own is not None and lent > own >= 0:
+    if ref.manifest.known_kind == "ClusterQueue" and lent is not None and own is not None and lent > own >= 0:
         why = f"it would lend {quota['lendingLimit']} {quota['name']}, and has only {quota['nominalQuota']}"
         help = f"lower lendingLimit to {quota['nominalQuota']}, or remove it to lend everything"
-        yield refusal("invalid-value", spot.at("lendingLimit"), why, help, spot.at("nominalQuota", label="its own"))
+        yield refusal("invalid-value", ref.at("lendingLimit"), why, help, ref.at("nominalQuota", label="its own"))
 
 
-def _check_sizes(groups: list[Fields], spot: Spot) -> Iterator[Reason]:
+def _check_sizes(groups: list[Fields], ref: FieldRef) -> Iterator[Reason]:
     for field, what in (("flavors", "flavors"), ("coveredResources", "covered resources")):
         total = sum(len(group[field]) for group in groups)
         if total > _MOST_IN_ALL_GROUPS:
             why = f"it has {total} {what} in all, and may have at most {_MOST_IN_ALL_GROUPS}"
-            yield refusal("invalid-value", spot, why, "split the queue")
+            yield refusal("invalid-value", ref, why, "split the queue")
     for index, group in enumerate(groups):
         total = sum(len(flavor["resources"]) for flavor in group["flavors"])
         if total > _MOST_QUOTAS_IN_A_GROUP:
             why = f"a group has {total} pairs of flavor and resource, and may have at most {_MOST_QUOTAS_IN_A_GROUP}"
-            yield refusal("invalid-value", spot.at(index), why, "split the group")
+            yield refusal("invalid-value", ref.at(index), why, "split the group")
 
 
-def _check_weight(at: Spot) -> Iterator[Reason]:
+def _check_weight(at: FieldRef) -> Iterator[Reason]:
     weight = None if at.value is None else parse_quantity(at.value)
     if weight is not None and (weight < 0 or weight == 1):
         why = f"its fair sharing weight {at.value} is {'negative' if weight < 0 else 'too close to 0'}"
         yield refusal("invalid-quantity", at, why, "use 0, or more than a billionth")
 
 
-def _check_preemption(preemption: Fields, spot: Spot) -> Iterator[Reason]:
+def _check_preemption(preemption: Fields, ref: FieldRef) -> Iterator[Reason]:
     policy = dig(preemption, "borrowWithinCohort", "policy") or "Never"
     if policy != "Never" and preemption.get("reclaimWithinCohort") == "Never":
         why = f"borrowWithinCohort.policy is {policy} while reclaimWithinCohort is Never (the default)"
         help = "set reclaimWithinCohort to LowerPriority or Any"
-        at = spot.at("borrowWithinCohort", "policy")
-        yield refusal("conflicting-fields", at, why, help, spot.at("reclaimWithinCohort"))
+        at = ref.at("borrowWithinCohort", "policy")
+        yield refusal("conflicting-fields", at, why, help, ref.at("reclaimWithinCohort"))
 
 
-def _check_preference(fungibility: Fields, spot: Spot) -> Iterator[Reason]:
+def _check_preference(fungibility: Fields, ref: FieldRef) -> Iterator[Reason]:
     for field in ("whenCanBorrow", "whenCanPreempt") if "preference" in fungibility else ():
         if fungibility[field] != "TryNextFlavor":
             why = f"it has a preference while {field} is {fungibility[field]}"
             help = f"set {field} to TryNextFlavor, or remove the preference"
-            yield refusal("conflicting-fields", spot.at("preference"), why, help, spot.at(field))
+            yield refusal("conflicting-fields", ref.at("preference"), why, help, ref.at(field))
 
 
-def _check_on_flavors(spec: Fields, spot: Spot) -> Iterator[Reason]:
-    checks = spot.at("admissionChecksStrategy", "admissionChecks")
+def _check_on_flavors(spec: Fields, ref: FieldRef) -> Iterator[Reason]:
+    checks = ref.at("admissionChecksStrategy", "admissionChecks")
     flavors = [flavor["name"] for group in spec.get("resourceGroups", ()) for flavor in group["flavors"]]
-    if Placeholder in map(type, flavors) or any("resourceGroups" in hole for hole in spot.manifest.holes):
+    if Placeholder in map(type, flavors) or any("resourceGroups" in hole for hole in ref.manifest.unknown_paths):
         return
     for index, check in enumerate(checks.value or ()):
         for place, name in enumerate(check.get("onFlavors", ())):

@@ -31,7 +31,7 @@ def walk_in_doubt(manifest: Manifest, schema: Schema, reading: Reading, target: 
         faults = walk_object(other.data, schema.in_release(release), reading).faults
         everywhere &= {(fault.keyword, fault.path) for fault in faults}
     sure, unsure = Walk(reading), Walk(reading)
-    sure.holes = walk.holes
+    sure.unknown_paths = walk.unknown_paths
     unsure.faults = [fault for fault in walk.faults if (fault.keyword, fault.path) not in everywhere]
     sure.faults = [fault for fault in walk.faults if (fault.keyword, fault.path) in everywhere]
     doubted = [reason.doubted(target.kueue_doubt) for reason in reasons_of(unsure, schema, manifest.at(), target)]

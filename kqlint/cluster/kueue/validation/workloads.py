@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kqlint.cluster.kueue.validation.releases import from_release
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import check_annotations, check_labels, refusal
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import parse_quantity
@@ -18,11 +18,11 @@ _PRIORITY_KINDS = {"kueue.x-k8s.io": "WorkloadPriorityClass", "scheduling.k8s.io
 
 
 def check_workload(manifest: Manifest, target: Target) -> Iterator[Reason]:
-    spec, spot = manifest.spec, manifest.at("spec")
-    yield from _check_priority(spec, spot)
+    spec, ref = manifest.spec, manifest.at("spec")
+    yield from _check_priority(spec, ref)
     shrinkable = []
     for index, pod_set in enumerate(spec.get("podSets", ())):
-        at = spot.at("podSets", index)
+        at = ref.at("podSets", index)
         yield from _check_pod_set(pod_set, at, target)
         if "minCount" in pod_set:
             shrinkable.append(at.at("minCount"))
@@ -35,23 +35,23 @@ def check_workload(manifest: Manifest, target: Target) -> Iterator[Reason]:
         yield from from_release((0, 18), target, [reason])
 
 
-def _check_priority(spec: Fields, spot: Spot) -> Iterator[Reason]:
+def _check_priority(spec: Fields, ref: FieldRef) -> Iterator[Reason]:
     for field in ("priorityClassRef", "priorityClassName"):
-        if field in spec and "priority" not in spec and (*spot.path, "priority") not in spot.manifest.holes:
-            yield refusal("missing-field", spot.at(field), f"it has a {field} and no priority", "add the class's value")
+        if field in spec and "priority" not in spec and (*ref.path, "priority") not in ref.manifest.unknown_paths:
+            yield refusal("missing-field", ref.at(field), f"it has a {field} and no priority", "add the class's value")
     reference = spec.get("priorityClassRef")
     if reference and (kind := _PRIORITY_KINDS.get(reference["group"], reference["kind"])) != reference["kind"]:
         why = f"the group {reference['group']} has no {reference['kind']}"
-        yield refusal("conflicting-fields", spot.at("priorityClassRef", "kind"), why, f"use {kind}, or the other group")
+        yield refusal("conflicting-fields", ref.at("priorityClassRef", "kind"), why, f"use {kind}, or the other group")
 
 
-def _check_pod_set(pod_set: Fields, spot: Spot, target: Target) -> Iterator[Reason]:
+def _check_pod_set(pod_set: Fields, ref: FieldRef, target: Target) -> Iterator[Reason]:
     if pod_set.get("minCount", 0) > pod_set["count"]:
         why = f"minCount {pod_set['minCount']} is above count {pod_set['count']}"
-        yield refusal("conflicting-fields", spot.at("minCount"), why, "lower minCount", spot.at("count"))
-    yield from check_pod_set_template(Pod.of(spot.at("template")), target)
+        yield refusal("conflicting-fields", ref.at("minCount"), why, "lower minCount", ref.at("count"))
+    yield from check_pod_set_template(Pod.of(ref.at("template")), target)
     yield from from_release(
-        (0, 18), target, _check_slices(pod_set.get("topologyRequest", {}), spot.at("topologyRequest"))
+        (0, 18), target, _check_slices(pod_set.get("topologyRequest", {}), ref.at("topologyRequest"))
     )
 
 
@@ -76,28 +76,28 @@ def _is_suspect(container: tuple[KeyPath, Fields]) -> bool:
     return any(name == "pods" or (parse_quantity(amount) or 0) < 0 for each in stated for name, amount in each.items())
 
 
-def _check_reserved(resource_lists: list[Spot]) -> Iterator[Reason]:
-    for spot in resource_lists:
-        if "pods" in (spot.value or ()):
+def _check_reserved(resource_lists: list[FieldRef]) -> Iterator[Reason]:
+    for ref in resource_lists:
+        if "pods" in (ref.value or ()):
             yield refusal(
-                "invalid-resource-name", spot.at("pods"), "Kueue counts the resource pods itself", "remove the line"
+                "invalid-resource-name", ref.at("pods"), "Kueue counts the resource pods itself", "remove the line"
             )
 
 
-def _check_signs(resource_lists: list[Spot]) -> Iterator[Reason]:
-    for spot in resource_lists:
-        for name, amount in (spot.value or {}).items():
+def _check_signs(resource_lists: list[FieldRef]) -> Iterator[Reason]:
+    for ref in resource_lists:
+        for name, amount in (ref.value or {}).items():
             if (parse_quantity(amount) or 0) < 0:
                 yield refusal(
-                    "invalid-quantity", spot.at(name), f"the amount of {name} is negative", "make it 0 or more"
+                    "invalid-quantity", ref.at(name), f"the amount of {name} is negative", "make it 0 or more"
                 )
 
 
-def _check_slices(request: Fields, spot: Spot) -> Iterator[Reason]:
+def _check_slices(request: Fields, ref: FieldRef) -> Iterator[Reason]:
     pair = ("podSetSliceRequiredTopology", "podSetSliceSize")
     for given, other in (pair, pair[::-1]):
         if given in request and other not in request:
-            yield refusal("missing-field", spot, f"it has {given} and no {other}", "give both, or neither")
+            yield refusal("missing-field", ref, f"it has {given} and no {other}", "give both, or neither")
     if request.get("podSetSliceSize", 1) < 1:
         why = f"podSetSliceSize is {request['podSetSliceSize']}, and must be at least 1"
-        yield refusal("invalid-value", spot.at("podSetSliceSize"), why, "make it at least 1")
+        yield refusal("invalid-value", ref.at("podSetSliceSize"), why, "make it at least 1")

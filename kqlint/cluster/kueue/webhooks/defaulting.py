@@ -3,7 +3,7 @@
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.view import View
 from kqlint.kube.labels import NAMESPACE_NAME, QUEUE_NAME
-from kqlint.kube.manifest import Manifest, Spot
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap
 from kqlint.kube.selectors import selects
@@ -16,7 +16,7 @@ DEFAULT_QUEUE = "default"
 ANNOTATION_DROPPED = (0, 15)
 
 
-class Setting(NamedTuple):
+class NamespaceScope(NamedTuple):
     """Kueue as one namespace meets it.
 
     Its webhooks are called for every namespace but the system ones. Its controllers act only in a `watched` one; where
@@ -34,31 +34,31 @@ class Setting(NamedTuple):
         return self.hooked and (self.config.implies_pods or "pod" in self.config.frameworks)
 
 
-class Reception(NamedTuple):
+class WebhookDefaults(NamedTuple):
     """`seen` says that a webhook is called for it, and `held` that the webhook suspends or gates it."""
 
     seen: bool
     held: bool
     queue: str
-    queue_at: Spot
+    queue_at: FieldRef
     defaulted: bool = False
 
     def changes(self, job: Job) -> bool:
         return self.defaulted or (self.held and not job.suspended)
 
 
-def setting_of(manifest: Manifest, view: View) -> Setting:
+def namespace_scope(manifest: Manifest, view: View) -> NamespaceScope:
     return view.shared(_setting, manifest)
 
 
-def _setting(manifest: Manifest, view: View) -> Setting:
+def _setting(manifest: Manifest, view: View) -> NamespaceScope:
     config = kueue_config(manifest, view)
     hooked = manifest.namespace not in ("kube-system", config.namespace)
     watched = hooked and _is_watched(manifest, config, view)
     default_queue = view.peek("LocalQueue", DEFAULT_QUEUE, manifest) if watched else None
-    if default_queue and not config.gate("LocalQueueDefaulting"):
+    if default_queue and not config.feature_enabled("LocalQueueDefaulting"):
         default_queue = None
-    return Setting(config, hooked, bool(watched), watched if isinstance(watched, Gap) else None, default_queue)
+    return NamespaceScope(config, hooked, bool(watched), watched if isinstance(watched, Gap) else None, default_queue)
 
 
 def _is_watched(manifest: Manifest, config: KueueConfig, view: View) -> bool | Gap:
@@ -75,34 +75,34 @@ def _is_watched(manifest: Manifest, config: KueueConfig, view: View) -> bool | G
     return selects(selector, {NAMESPACE_NAME: manifest.namespace})
 
 
-def receive_job(job: Job, setting: Setting) -> Reception:
+def default_job(job: Job, scope: NamespaceScope) -> WebhookDefaults:
     if job.kind.hold == "itself":
         at = job.written.at("spec", "queueName")
-        return Reception(False, True, at.value or "", at)
-    queue, at = named_queue(job, setting.config)
-    if not setting.hooked or job.kind.integration not in setting.config.frameworks:
-        return Reception(False, False, queue, at)
-    return _received(queue, at, setting)
+        return WebhookDefaults(False, True, at.value or "", at)
+    queue, at = named_queue(job, scope.config)
+    if not scope.hooked or job.kind.integration not in scope.config.frameworks:
+        return WebhookDefaults(False, False, queue, at)
+    return _received(queue, at, scope)
 
 
-def named_queue(job: Job, config: KueueConfig) -> tuple[str, Spot]:
+def named_queue(job: Job, config: KueueConfig) -> tuple[str, FieldRef]:
     at = job.labels_at.at(QUEUE_NAME)
     if not at.value and config.version < ANNOTATION_DROPPED and job.annotations.get(QUEUE_NAME):
         at = job.annotation_at(QUEUE_NAME)
     return at.value or "", at
 
 
-def receive_pod(pod: Pod, setting: Setting) -> Reception:
+def default_pod(pod: Pod, scope: NamespaceScope) -> WebhookDefaults:
     """For a pod whose owner, if it has one, Kueue does not manage."""
     queue, at = pod.labels.get(QUEUE_NAME, ""), pod.at("metadata", "labels", QUEUE_NAME)
-    if not setting.sees_pods or not setting.watched:
-        return Reception(setting.sees_pods, False, queue, at)
-    return _received(queue, at, setting)
+    if not scope.sees_pods or not scope.watched:
+        return WebhookDefaults(scope.sees_pods, False, queue, at)
+    return _received(queue, at, scope)
 
 
-def _received(queue: str, at: Spot, setting: Setting) -> Reception:
-    if not queue and setting.default_queue:
-        return Reception(True, True, DEFAULT_QUEUE, at, defaulted=True)
-    takes_all = setting.config.manages_unlabelled and setting.watched
+def _received(queue: str, at: FieldRef, scope: NamespaceScope) -> WebhookDefaults:
+    if not queue and scope.default_queue:
+        return WebhookDefaults(True, True, DEFAULT_QUEUE, at, defaulted=True)
+    takes_all = scope.config.manages_unlabelled and scope.watched
     # A guess that Kueue takes unlabelled work here would flag every plain workload of the project.
-    return Reception(True, bool(queue) or (takes_all and not setting.unsure and not setting.config.doubt), queue, at)
+    return WebhookDefaults(True, bool(queue) or (takes_all and not scope.unsure and not scope.config.doubt), queue, at)

@@ -8,7 +8,7 @@ from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import parse_quantity
-from kqlint.kube.schema.walk import Fault, Reading, blank
+from kqlint.kube.schema.walk import Reading, SchemaFault, blank
 from kqlint.kube.target import Target
 from kqlint.text.values import dig
 
@@ -21,10 +21,10 @@ _HOOKED = WORKLOAD_KINDS | {"ClusterQueue", "Cohort", "ResourceFlavor"}
 
 def is_operators_job(manifest: Manifest) -> bool:
     """Whether such a job is rewritten depends on the cluster: on Kueue's integrations, and on a default queue."""
-    return manifest.role in WORKLOAD_KINDS and "." in manifest.group and manifest.group != KUEUE_GROUP
+    return manifest.known_kind in WORKLOAD_KINDS and "." in manifest.group and manifest.group != KUEUE_GROUP
 
 
-def is_mended_by_rewriting(fault: Fault) -> bool:
+def is_mended_by_rewriting(fault: SchemaFault) -> bool:
     if fault.keyword == "required":
         field = fault.node.field(str(fault.path[-1]))
         return field is not None and not field.bounded and type(blank(field)) in (str, int)
@@ -33,7 +33,7 @@ def is_mended_by_rewriting(fault: Fault) -> bool:
     return fault.keyword == "type" and fault.found is None
 
 
-def is_dropped_by_rewriting(fault: Fault, manifest: Manifest, target: Target) -> bool:
+def is_dropped_by_rewriting(fault: SchemaFault, manifest: Manifest, target: Target) -> bool:
     """On its way to the webhook a v1beta1 ClusterQueue is converted, and plain checks replace its strategy."""
     return (
         fault.path[:2] == ("spec", "admissionChecksStrategy")
@@ -43,9 +43,9 @@ def is_dropped_by_rewriting(fault: Fault, manifest: Manifest, target: Target) ->
     )
 
 
-def is_only_unreadable(fault: Fault, manifest: Manifest) -> bool:
+def is_only_unreadable(fault: SchemaFault, manifest: Manifest) -> bool:
     """The server does not hold a custom resource to 32 bits. A webhook that decodes it does, where there is one."""
-    has_webhook = manifest.role in _HOOKED or manifest.api_version == f"{KUEUE_GROUP}/v1beta1"
+    has_webhook = manifest.known_kind in _HOOKED or manifest.api_version == f"{KUEUE_GROUP}/v1beta1"
     return fault.keyword == "format" and fault.node.format == "int32" and abs(fault.found) < 2**63 and not has_webhook
 
 
@@ -56,10 +56,10 @@ def prepare_reading(manifest: Manifest, target: Target) -> Reading:
 
 def _is_rewritten(manifest: Manifest, target: Target) -> bool:
     always = target.kueue < SILENT_WHEN_UNCHANGED
-    if manifest.role in ("ClusterQueue", "ResourceFlavor"):
+    if manifest.known_kind in ("ClusterQueue", "ResourceFlavor"):
         finalizers = manifest.metadata.get("finalizers")
         return always or not isinstance(finalizers, list) or _FINALIZER not in finalizers
-    if manifest.role not in WORKLOAD_KINDS:
+    if manifest.known_kind not in WORKLOAD_KINDS:
         return False
     if manifest.group == KUEUE_GROUP:
         return always

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.metadata import refusal
 from kqlint.kube.names import qualified_name_fault
 from kqlint.kube.pod import Pod
@@ -62,7 +62,7 @@ def annotation_refusals(pod: Pod, config: KueueConfig) -> Iterator[Reason]:
         yield from _layers_refusals(given[keys.SLICE_LAYERS], read_layers(pod.annotations[keys.SLICE_LAYERS]), config)
 
 
-def _at(pod: Pod, key: str) -> Spot:
+def _at(pod: Pod, key: str) -> FieldRef:
     return pod.at("metadata", "annotations", key)
 
 
@@ -70,14 +70,14 @@ def _short(key: str) -> str:
     return key.removeprefix(keys.PREFIX)
 
 
-def _level_refusals(at: Spot, level: str) -> Iterator[Reason]:
+def _level_refusals(at: FieldRef, level: str) -> Iterator[Reason]:
     if fault := qualified_name_fault(level):
         help = "give the node label of one of the Topology's levels, such as kubernetes.io/hostname"
         yield refusal(_RULE, at, f"the topology level {level!r} {fault}", help)
 
 
-def _layers_refusals(at: Spot, layers: Sequence[SliceLayer] | None, config: KueueConfig) -> Iterator[Reason]:
-    if not config.gate("TASMultiLayerTopology"):
+def _layers_refusals(at: FieldRef, layers: Sequence[SliceLayer] | None, config: KueueConfig) -> Iterator[Reason]:
+    if not config.feature_enabled("TASMultiLayerTopology"):
         why = "slices in several layers need the feature gate TASMultiLayerTopology"
         yield refusal(_RULE, at, why, f"turn the gate on, or use {keys.SLICE_LEVEL}").doubted(config.doubt)
     elif not layers or len(layers) > MOST_LAYERS:
@@ -116,7 +116,7 @@ def _group_refusals(pod_sets: Sequence[PodSet]) -> Iterator[Reason]:
             yield refusal(_RULE, at, why, "put one leader and one set of workers in the group", *others)
         elif all(each.size != 1 for each in members):
             why = f"the group {name} has sets of {members[0].size} and {members[1].size} pods, and one must be 1 pod"
-            sizes = (spot for each in members for spot in each.size_at)
+            sizes = (ref for each in members for ref in each.size_at)
             yield refusal(_RULE, at, why, "make one set a single leader, or remove the group", *others, *sizes)
         elif len({(each.required, each.preferred) for each in requests}) > 1:
             why = f"the two pod sets of the group {name} ask for different topologies"

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from kqlint.cluster.kueue.webhooks.defaulting import Reception
+from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
 from kqlint.kube.labels import HOSTNAME, POD_GROUP_NAME, QUEUE_NAME
-from kqlint.kube.manifest import Spot
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.metadata import refusal
 from kqlint.kube.names import LONGEST_LABEL, dns_subdomain_fault
 from kqlint.kube.pod import Pod
@@ -21,14 +21,14 @@ _GATE_PATH = r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+"
 
 
 def is_elastic(annotations: dict[str, str], config: KueueConfig) -> bool:
-    return annotations.get(keys.ELASTIC) == "true" and config.gate("ElasticJobsViaWorkloadSlices")
+    return annotations.get(keys.ELASTIC) == "true" and config.feature_enabled("ElasticJobsViaWorkloadSlices")
 
 
-def job_refusals(job: Job, reception: Reception, config: KueueConfig) -> Iterator[Reason]:
+def job_refusals(job: Job, defaults: WebhookDefaults, config: KueueConfig) -> Iterator[Reason]:
     kind, annotations, labels_at = job.kind, job.annotations, job.labels_at
     annotations_at = job.written.at("metadata", "annotations")
     elastic = is_elastic(annotations, config)
-    if not reception.defaulted:
+    if not defaults.defaulted:
         yield from _name_refusals(labels_at.at(QUEUE_NAME), "queue name")
     if annotations:
         yield from _annotation_refusals(annotations_at, elastic and not kind.may_be_elastic, config)
@@ -39,14 +39,14 @@ def job_refusals(job: Job, reception: Reception, config: KueueConfig) -> Iterato
             if not kind.may_be_prebuilt:
                 why = f"a {job.manifest.kind} cannot use a prebuilt Workload"
                 yield refusal("invalid-kueue-metadata", prebuilt, why, f"remove {keys.PREBUILT_WORKLOAD}")
-    if kind.operator and reception.changes(job):
+    if kind.operator and defaults.changes(job):
         yield from _null_containers(job)
     if kind.rules:
-        queued = bool(reception.queue) or config.manages_unlabelled
-        yield from kind.rules(job, Review(queued, reception.changes(job), elastic))
+        queued = bool(defaults.queue) or config.manages_unlabelled
+        yield from kind.rules(job, Review(queued, defaults.changes(job), elastic))
     # Deployments, StatefulSets and AppWrappers are let in, and their pods refused.
-    checks_topology = (kind.operator or kind.hold == "suspend") and job.manifest.role != "AppWrapper"
-    if checks_topology and config.gate("TopologyAwareScheduling"):
+    checks_topology = (kind.operator or kind.hold == "suspend") and job.manifest.known_kind != "AppWrapper"
+    if checks_topology and config.feature_enabled("TopologyAwareScheduling"):
         yield from job.faults
         if any(not keys.TOPOLOGY_KEYS.isdisjoint(each.pod.annotations) for each in job.pod_sets):
             from kqlint.cluster.kueue.webhooks.topology import job_topology_refusals
@@ -56,24 +56,24 @@ def job_refusals(job: Job, reception: Reception, config: KueueConfig) -> Iterato
 
 def _null_containers(job: Job) -> Iterator[Reason]:
     """The webhook writes the job back with `containers: null`, which its CRD refuses. Wrapped objects are spared."""
-    for pod in (each.pod for each in job.pod_sets if job.manifest.role != "AppWrapper" and not job.blueprint):
+    for pod in (each.pod for each in job.pod_sets if job.manifest.known_kind != "AppWrapper" and not job.runtime_ref):
         if "containers" not in pod.spec:
             at = pod.at("spec", "containers")
             yield refusal("missing-field", at, "a pod template has no containers", "add spec.containers to it")
 
 
-def pod_refusals(pod: Pod, config: KueueConfig, reception: Reception | None = None) -> Iterator[Reason]:
-    """`reception` is that of a pod which Kueue queues by itself."""
+def pod_refusals(pod: Pod, config: KueueConfig, defaults: WebhookDefaults | None = None) -> Iterator[Reason]:
+    """`defaults` is that of a pod which Kueue queues by itself."""
     labels, annotations = pod.labels, pod.annotations
-    held = reception is not None and reception.held
+    held = defaults is not None and defaults.held
     if held and pod.spec.get("nodeName") and "uid" not in pod.metadata:
         yield gated_with_node_name(pod)
     if keys.PREFIX not in "".join((*labels, *annotations)):
         return
     labels_at, annotations_at = pod.at("metadata", "labels"), pod.at("metadata", "annotations")
-    is_own = reception and reception.queue_at == labels_at.at(QUEUE_NAME) and not reception.defaulted
+    is_own = defaults and defaults.queue_at == labels_at.at(QUEUE_NAME) and not defaults.defaulted
     # A StatefulSet's queue replaces that of its template only once the pods exist.
-    if not held or is_own or pod.owner.role == "StatefulSet":
+    if not held or is_own or pod.owner.known_kind == "StatefulSet":
         yield from _name_refusals(labels_at.at(QUEUE_NAME), "queue name")
     yield from _time_limit_refusals(labels_at.at(keys.MAX_EXEC_TIME))
     yield from _annotation_refusals(annotations_at, is_elastic(annotations, config), config)
@@ -98,15 +98,15 @@ def gated_with_node_name(pod: Pod) -> Reason:
     return refusal("conflicting-fields", pod.at("spec", "nodeName"), why, f"use a nodeSelector on {HOSTNAME} instead")
 
 
-def identifier(key: str, labels_at: Spot, annotations_at: Spot, config: KueueConfig) -> Spot | None:
+def identifier(key: str, labels_at: FieldRef, annotations_at: FieldRef, config: KueueConfig) -> FieldRef | None:
     """Where a name is given that may be a label or, in newer releases, an annotation."""
     annotation, label = annotations_at.at(key), labels_at.at(key)
-    if annotation.value and config.gate("WorkloadIdentifierAnnotations"):
+    if annotation.value and config.feature_enabled("WorkloadIdentifierAnnotations"):
         return annotation
     return label if label.value else None
 
 
-def _name_refusals(at: Spot, what: str) -> Iterator[Reason]:
+def _name_refusals(at: FieldRef, what: str) -> Iterator[Reason]:
     name = at.value
     if name == "":
         yield refusal("invalid-kueue-metadata", at, f"its {what} is empty", "name a LocalQueue, or remove the label")
@@ -114,21 +114,21 @@ def _name_refusals(at: Spot, what: str) -> Iterator[Reason]:
         yield refusal("invalid-kueue-metadata", at, f"the {what} {name!r} {fault}", _NAME_HELP)
 
 
-def _time_limit_refusals(at: Spot) -> Iterator[Reason]:
+def _time_limit_refusals(at: FieldRef) -> Iterator[Reason]:
     if at.value is not None and (keys.as_integer(at.value) or 0) < 1:
         why = f"its time limit, {at.value!r}, is no whole number of seconds above 0"
         yield refusal("invalid-kueue-metadata", at, why, 'write seconds with no unit, such as "3600"')
 
 
-def _annotation_refusals(annotations_at: Spot, wrongly_elastic: bool, config: KueueConfig) -> Iterator[Reason]:
+def _annotation_refusals(annotations_at: FieldRef, wrongly_elastic: bool, config: KueueConfig) -> Iterator[Reason]:
     if wrongly_elastic:
         why = "only a Job, RayCluster, RayJob or RayService can be elastic"
         yield refusal("elastic-job-unsupported", annotations_at.at(keys.ELASTIC), why, "remove the annotation")
-    if config.gate("AdmissionGatedBy"):
+    if config.feature_enabled("AdmissionGatedBy"):
         yield from gate_refusals(annotations_at.at(keys.GATED_BY))
 
 
-def gate_refusals(at: Spot) -> Iterator[Reason]:
+def gate_refusals(at: FieldRef) -> Iterator[Reason]:
     gates = [gate.strip() for gate in at.value.split(",")] if at.value and type(at.value) is not Placeholder else []
     for index, gate in enumerate(gates):
         domain, _, path = gate.partition("/")
@@ -139,7 +139,7 @@ def gate_refusals(at: Spot) -> Iterator[Reason]:
             yield refusal("invalid-kueue-metadata", at, f"{gate!r} is no name for an admission gate", help)
 
 
-def _group_refusals(pod: Pod, group: Spot | None) -> Iterator[Reason]:
+def _group_refusals(pod: Pod, group: FieldRef | None) -> Iterator[Reason]:
     total = pod.at("metadata", "annotations", keys.GROUP_TOTAL)
     if group:
         yield from _name_refusals(group, "pod group name")

@@ -11,7 +11,7 @@ from kqlint.text.values import KeyPath, dig
 MERGE_KEYS = ("mountPath", "devicePath", "containerPort", "name", "ip", "topologyKey")
 
 
-class Step(NamedTuple):
+class PathStep(NamedTuple):
     """One step of a key path in the built object, with the value that it leads to."""
 
     key: str | int
@@ -25,14 +25,14 @@ class Found(NamedTuple):
     value: Any
 
 
-def steps_to(built: Any, path: KeyPath) -> list[Step]:
+def steps_to(built: Any, path: KeyPath) -> list[PathStep]:
     """As much of the path as the object has."""
     steps = []
     for key in path:
         if not _holds(built, key):
             break
         built = built[key]
-        steps.append(Step(key, built))
+        steps.append(PathStep(key, built))
     return steps
 
 
@@ -42,7 +42,7 @@ def _holds(holder: Any, key: str | int) -> bool:
     return isinstance(holder, dict) and key in holder
 
 
-def find(written: Any, steps: list[Step], start: KeyPath = ()) -> Found | None:
+def find(written: Any, steps: list[PathStep], start: KeyPath = ()) -> Found | None:
     """Where an object or a strategic-merge patch has the same field."""
     path = start
     for step in steps:
@@ -53,7 +53,7 @@ def find(written: Any, steps: list[Step], start: KeyPath = ()) -> Found | None:
     return Found(path, written)
 
 
-def _same_item(items: Any, step: Step) -> int | None:
+def _same_item(items: Any, step: PathStep) -> int | None:
     if not isinstance(items, list):
         return None
     candidates = list(range(len(items)))
@@ -65,7 +65,7 @@ def _same_item(items: Any, step: Step) -> int | None:
     return max(candidates, key=lambda index: (_likeness(items[index], step.value), index == step.key), default=None)
 
 
-def _renamed(item: Any, index: int, step: Step, merge_key: str) -> bool:
+def _renamed(item: Any, index: int, step: PathStep, merge_key: str) -> bool:
     return isinstance(item, dict) and index == step.key and item | {merge_key: step.value[merge_key]} == step.value
 
 
@@ -75,7 +75,7 @@ def _likeness(written: Any, built: Any) -> int:
     return int(written == built)
 
 
-def find_in_operations(operations: list[Any], steps: list[Step], *, moved: bool) -> Iterator[Found]:
+def find_in_operations(operations: list[Any], steps: list[PathStep], *, moved: bool) -> Iterator[Found]:
     """Where a JSON patch writes the field, last operation first. `moved`: its list indexes may have changed since."""
     for index in reversed(range(len(operations))):
         operation = operations[index]
@@ -94,11 +94,11 @@ def pointer_keys(operation: Any) -> list[str]:
     return [key.replace("~1", "/").replace("~0", "~") for key in str(dig(operation, "path")).split("/")[1:]]
 
 
-def _reaches(key: str, step: Step, moved: bool) -> bool:
+def _reaches(key: str, step: PathStep, moved: bool) -> bool:
     return key == str(step.key) or (isinstance(step.key, int) and (key == "-" or (moved and key.isdigit())))
 
 
-def _is_that_item(value: Any, step: Step) -> bool:
+def _is_that_item(value: Any, step: PathStep) -> bool:
     """An item that is added to a list is told from its neighbours by its name, or else by all that it holds."""
     if isinstance(step.key, str):
         return True
@@ -111,7 +111,7 @@ def _field_path_keys(field_path: str) -> list[str]:
     return [key.replace("\\.", ".") for key in re.findall(r"\[[^\]]*\]|(?:\\\.|[^.\[])+", field_path)]
 
 
-def _selects(key: str, step: Step) -> bool:
+def _selects(key: str, step: PathStep) -> bool:
     key = key.strip("[]")
     if isinstance(step.key, str):
         return key == step.key
@@ -119,7 +119,7 @@ def _selects(key: str, step: Step) -> bool:
     return str(dig(step.value, field) if field else step.value) == value if equals else key in ("*", str(step.key))
 
 
-def covers(field_path: str, steps: list[Step]) -> bool:
+def covers(field_path: str, steps: list[PathStep]) -> bool:
     """Whether the field is the one that a replacement's path names, or lies within it."""
     keys = _field_path_keys(field_path)
     return 0 < len(keys) <= len(steps) and all(map(_selects, keys, steps))
@@ -130,7 +130,7 @@ def follow(built: Any, field_path: str) -> KeyPath | None:
     path: KeyPath = ()
     for key in _field_path_keys(field_path):
         children = built.items() if isinstance(built, dict) else enumerate(built if isinstance(built, list) else ())
-        step = next((step for step in map(Step._make, children) if _selects(key, step)), None)
+        step = next((step for step in map(PathStep._make, children) if _selects(key, step)), None)
         if step is None:
             return None
         built, path = step.value, (*path, step.key)

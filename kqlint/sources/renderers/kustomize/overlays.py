@@ -58,7 +58,7 @@ class Overlay:
             source = min((candidates[mark] for mark in marks), default=(0, self._stand_in()))[1]
             story.built.append(origin := BuiltOrigin(source, generated, marks, text, story))
             for manifest in read_manifests(text, origin.file, namespace=namespace, templated=self._parts.templated)[0]:
-                manifest.origin, manifest.holes = origin, source.holes
+                manifest.origin, manifest.unknown_paths = origin, source.unknown_paths
                 yield manifest
         yield from _remote_config_maps([part for part in patches if part.mark not in applied], namespace)
 

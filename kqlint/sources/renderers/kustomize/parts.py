@@ -24,7 +24,7 @@ class Part(NamedTuple):
     data: Any
     origin: Origin
     written: FileOrigin
-    holes: tuple[KeyPath, ...] = ()
+    unknown_paths: tuple[KeyPath, ...] = ()
 
 
 class Parts:
@@ -71,4 +71,4 @@ class Parts:
 
     def _object(self, manifest: Manifest) -> Part:
         assert isinstance(manifest.origin, FileOrigin)
-        return Part(next(self.marks), manifest.data, manifest.origin, manifest.origin, manifest.holes)
+        return Part(next(self.marks), manifest.data, manifest.origin, manifest.origin, manifest.unknown_paths)

@@ -10,7 +10,7 @@ from kqlint.kube.manifest import Location
 from kqlint.records import NamedTuple
 from kqlint.sources.renderers.kustomize.addresses import (
     MERGE_KEYS,
-    Step,
+    PathStep,
     covers,
     find,
     find_in_operations,
@@ -83,7 +83,7 @@ class BuiltOrigin:
             steps.pop()
         return self._source.origin.locate(())
 
-    def _last_write(self, steps: list[Step], edits: Sequence[Edit]) -> _Write | None:
+    def _last_write(self, steps: list[PathStep], edits: Sequence[Edit]) -> _Write | None:
         """The last to write the value as it is now; else the first to write a collection, the last a scalar."""
         value = steps[-1].value
         writes = list(self._writes(steps, edits, moved=False))
@@ -95,7 +95,7 @@ class BuiltOrigin:
             return writes[-1] if writes else None
         return next((write for write in writes if not write.aims), writes[-1] if writes else None)
 
-    def _writes(self, steps: list[Step], edits: Sequence[Edit], moved: bool) -> Iterator[_Write]:
+    def _writes(self, steps: list[PathStep], edits: Sequence[Edit], moved: bool) -> Iterator[_Write]:
         """Newest first."""
         for position in reversed(range(len(edits))):
             edit = edits[position]
@@ -110,7 +110,7 @@ class BuiltOrigin:
         if found := find(self._source.data, steps):
             yield _Write(found.value, partial(self._source.origin.locate, found.path))
 
-    def _setting_writes(self, setting: Setting, steps: list[Step]) -> Iterator[_Write]:
+    def _setting_writes(self, setting: Setting, steps: list[PathStep]) -> Iterator[_Write]:
         path, value = tuple(step.key for step in steps), steps[-1].value
         key = self._setting_key(setting, path, value)
         if key is not None:
@@ -142,7 +142,7 @@ class BuiltOrigin:
             name is None or self._is_named(name) or any(each.part.data.get("name") == name for each in self._generated)
         )
 
-    def _is_replaced(self, replacement: Replacement, steps: list[Step]) -> bool:
+    def _is_replaced(self, replacement: Replacement, steps: list[PathStep]) -> bool:
         return any(
             self._is_selected(target.get("select"))
             and not any(self._is_selected(each) for _, each in entries(target, "reject", dict))
@@ -164,7 +164,7 @@ class BuiltOrigin:
         return replacement.origin.locate((*replacement.path, "source" if selector else "sourceValue"))
 
 
-def _patch_writes(patch: Part, steps: list[Step], moved: bool) -> Iterator[_Write]:
+def _patch_writes(patch: Part, steps: list[PathStep], moved: bool) -> Iterator[_Write]:
     if isinstance(patch.data, list):
         for each in find_in_operations(patch.data, steps, moved=moved):
             yield _Write(each.value, partial(patch.origin.locate, each.path))
@@ -174,7 +174,7 @@ def _patch_writes(patch: Part, steps: list[Step], moved: bool) -> Iterator[_Writ
         yield _Write(found.value, partial(patch.origin.locate, found.path), aims)
 
 
-def _generator_writes(generated: Generated, steps: list[Step], parts: Parts) -> Iterator[_Write]:
+def _generator_writes(generated: Generated, steps: list[PathStep], parts: Parts) -> Iterator[_Write]:
     """A key of a generated ConfigMap is a whole file, a literal, or a line of an env file."""
     if len(steps) != 2 or steps[0].key != "data":
         return

@@ -19,7 +19,7 @@ _AIM: tuple[KeyPath, ...] = (("apiVersion",), ("kind",), ("metadata", "name"), (
 def as_on_disk(source: Part, edits: Sequence[Edit], namespace: str | None) -> Manifest:
     """Each place that an edit may reach is a hole, so that no finding rests on what is written there."""
     data = copy.deepcopy(source.data)
-    holes = [path for edit in edits for path in _reached(edit, data)]
+    unknown_paths = [path for edit in edits for path in _reached(edit, data)]
     if any(isinstance(edit, Setting) and edit.name == "namespace" for edit in edits):
         namespace = None
         if isinstance(data.get("metadata"), dict):
@@ -27,7 +27,7 @@ def as_on_disk(source: Part, edits: Sequence[Edit], namespace: str | None) -> Ma
             if data["kind"] == "Namespace":
                 data["metadata"]["name"] = Placeholder("<namespace>")
     manifest = Manifest(data, source.origin, namespace)
-    manifest.holes = (*source.holes, *dict.fromkeys(holes))
+    manifest.unknown_paths = (*source.unknown_paths, *dict.fromkeys(unknown_paths))
     return manifest
 
 

@@ -16,7 +16,7 @@ from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder
 
 
-class Wish(NamedTuple):
+class PlacementRequest(NamedTuple):
     """What is to be placed. `needs` and `leader` are for one pod; levels are indexes into the Topology's.
 
     `units` is, for each level, how many pods must stay together in one of its domains.
@@ -34,7 +34,7 @@ class Wish(NamedTuple):
     unconstrained: bool
 
 
-class Room(NamedTuple):
+class DomainCapacity(NamedTuple):
     """One domain, or `copies` leaves that are alike. The `led` numbers are what is left beside the leader."""
 
     values: tuple[str, ...]
@@ -43,45 +43,47 @@ class Room(NamedTuple):
     takes_leader: bool
     led_pods: int
     led_slices: int
-    children: tuple[Room, ...] = ()
+    children: tuple[DomainCapacity, ...] = ()
     leaves: Leaves | None = None
     copies: int = 1
 
-    def part(self, skip: int, copies: int) -> Room:
+    def part(self, skip: int, copies: int) -> DomainCapacity:
         if not self.leaves:
             return self._replace(copies=copies)
         start = self.leaves.start + skip
         return self._replace(leaves=self.leaves._replace(start=start, stop=start + copies), copies=copies)
 
 
-class Survey(NamedTuple):
+class DomainsByLevel(NamedTuple):
     """The domains of each level, and why leaves have no room, with how many."""
 
-    levels: list[list[Room]]
+    levels: list[list[DomainCapacity]]
     shut: Counter[str]
 
 
-def survey(tree: Tree, wish: Wish, usage: NodeUsage) -> Survey:
+def survey(tree: Tree, wish: PlacementRequest, usage: NodeUsage) -> DomainsByLevel:
     shut: Counter[str] = Counter()
     rooms = [
         room for row in tree.rows.values() for leaves in row for room in _leaf_rooms(tree, leaves, wish, usage, shut)
     ]
     levels = [rooms]
     for level in reversed(range(len(tree.levels) - 1)):
-        families: dict[tuple[str, ...], list[Room]] = {}
+        families: dict[tuple[str, ...], list[DomainCapacity]] = {}
         for room in levels[0]:
             families.setdefault(room.values[: level + 1], []).append(room)
         levels.insert(0, [_parent(values, children, level, wish) for values, children in families.items()])
-    return Survey(levels, shut)
+    return DomainsByLevel(levels, shut)
 
 
-def _leaf_rooms(tree: Tree, leaves: Leaves, wish: Wish, usage: NodeUsage, shut: Counter[str]) -> Iterator[Room]:
+def _leaf_rooms(
+    tree: Tree, leaves: Leaves, wish: PlacementRequest, usage: NodeUsage, shut: Counter[str]
+) -> Iterator[DomainCapacity]:
     unit = wish.units[-1]
     for part in _one_by_one(leaves) if tree.by_host and _names_nodes(wish.pod) else (leaves,):
         # Above the node, Kueue only adds up capacity: it sees neither taints nor selectors.
         barrier = _barrier(part, wish) if tree.by_host else ""
         for start, stop, load in usage.within(part.row, part.start, part.stop):
-            free = {name: part.offers(name) - load.get(name, 0) for name in (*wish.needs, *(wish.leader or ()))}
+            free = {name: part.flavor_quotas(name) - load.get(name, 0) for name in (*wish.needs, *(wish.leader or ()))}
             pods, scarcest = (0, "") if barrier else _fitting(wish.needs, free)
             takes_leader, led = False, pods
             if wish.leader and not barrier and _fitting(wish.leader, free)[0]:
@@ -91,7 +93,7 @@ def _leaf_rooms(tree: Tree, leaves: Leaves, wish: Wish, usage: NodeUsage, shut: 
                 shut[barrier or f"too little free {scarcest} for one pod"] += stop - start
             values = part.values if part.order is None else (*part.values, part.hostname(start))
             alike = part if stop - start == part.stop - part.start else part._replace(start=start, stop=stop)
-            yield Room(values, pods, pods // unit, takes_leader, led, led // unit, (), alike, stop - start)
+            yield DomainCapacity(values, pods, pods // unit, takes_leader, led, led // unit, (), alike, stop - start)
 
 
 def _fitting(needs: Amounts, free: Amounts) -> tuple[int, str]:
@@ -112,7 +114,7 @@ def _one_by_one(leaves: Leaves) -> Iterator[Leaves]:
         yield from (leaves._replace(start=number, stop=number + 1) for number in range(leaves.start, leaves.stop))
 
 
-def _barrier(leaves: Leaves, wish: Wish) -> str:
+def _barrier(leaves: Leaves, wish: PlacementRequest) -> str:
     pool, pod = leaves.pools[0], wish.pod
     if pool.taints and (taints := untolerated(pool.taints, wish.tolerations)):
         return f"the taint {show_taint(taints[0])}, which the pods do not tolerate"
@@ -129,7 +131,9 @@ def _barrier(leaves: Leaves, wish: Wish) -> str:
     return ""
 
 
-def _parent(values: tuple[str, ...], children: list[Room], level: int, wish: Wish) -> Room:
+def _parent(
+    values: tuple[str, ...], children: list[DomainCapacity], level: int, wish: PlacementRequest
+) -> DomainCapacity:
     """The leader costs the domain what it costs the child where it costs least."""
     unit = wish.units[level + 1] if level >= wish.slice_level else 1
     hosts = [child for child in children if child.takes_leader] if wish.leader else children
@@ -140,4 +144,4 @@ def _parent(values: tuple[str, ...], children: list[Room], level: int, wish: Wis
     else:
         slices = sum(child.slices * child.copies for child in children)
         led_slices = slices - min(child.slices - child.led_slices for child in hosts) if hosts else 0
-    return Room(values, pods, slices, bool(wish.leader and hosts), led_pods, led_slices, tuple(children))
+    return DomainCapacity(values, pods, slices, bool(wish.leader and hosts), led_pods, led_slices, tuple(children))

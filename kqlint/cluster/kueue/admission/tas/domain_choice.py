@@ -3,21 +3,21 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from kqlint.cluster.kueue.admission.tas.capacity import Room, Survey, Wish
+from kqlint.cluster.kueue.admission.tas.capacity import DomainCapacity, DomainsByLevel, PlacementRequest
 from kqlint.records import NamedTuple
 
-Order = Callable[[Room], Any]
+Order = Callable[[DomainCapacity], Any]
 
 
-class Take(NamedTuple):
+class ChosenDomain(NamedTuple):
     """Each of the room's copies gets this many slices, and the leader where it `leads`."""
 
-    room: Room
+    room: DomainCapacity
     slices: int
     leads: bool = False
 
 
-def choose(survey: Survey, wish: Wish, *, fullest_first: bool) -> list[Take] | None:
+def choose(survey: DomainsByLevel, wish: PlacementRequest, *, fullest_first: bool) -> list[ChosenDomain] | None:
     """Takes at the lowest level, or None where the pods do not fit.
 
     Pods that may go anywhere fill the fullest domains first; the others use as few domains as they can.
@@ -25,15 +25,15 @@ def choose(survey: Survey, wish: Wish, *, fullest_first: bool) -> list[Take] | N
     wanted, leader = wish.size // wish.units[wish.slice_level], wish.leader is not None
     sign = 1 if fullest_first else -1
 
-    def by_slices(room: Room) -> Any:
+    def by_slices(room: DomainCapacity) -> Any:
         return sign * room.slices, room.pods, room.values
 
-    def by_led_slices(room: Room) -> Any:
+    def by_led_slices(room: DomainCapacity) -> Any:
         return sign * room.led_slices, room.led_pods, room.values
 
     level, whole = _one_domain(survey, wish, wanted)
     if whole:
-        takes: list[Take] | None = [Take(whole.part(0, 1), wanted, leader)]
+        takes: list[ChosenDomain] | None = [ChosenDomain(whole.part(0, 1), wanted, leader)]
     elif wish.required:
         return None
     else:
@@ -49,7 +49,7 @@ def choose(survey: Survey, wish: Wish, *, fullest_first: bool) -> list[Take] | N
     return takes
 
 
-def _one_domain(survey: Survey, wish: Wish, wanted: int) -> tuple[int, Room | None]:
+def _one_domain(survey: DomainsByLevel, wish: PlacementRequest, wanted: int) -> tuple[int, DomainCapacity | None]:
     """The tightest domain that holds everything, and its level. A preferred level gives way to those above it."""
     level = wish.level
     while True:
@@ -63,13 +63,13 @@ def _one_domain(survey: Survey, wish: Wish, wanted: int) -> tuple[int, Room | No
         level -= 1
 
 
-def _inside_slices(takes: list[Take], pieces: int, best_fit: bool) -> list[Take] | None:
+def _inside_slices(takes: list[ChosenDomain], pieces: int, best_fit: bool) -> list[ChosenDomain] | None:
     """Below the slices' level each domain shares out its own pods, smallest child first."""
 
-    def by_pods(room: Room) -> Any:
+    def by_pods(room: DomainCapacity) -> Any:
         return room.pods, room.values
 
-    inner: list[Take] = []
+    inner: list[ChosenDomain] = []
     for room, slices, leads in takes:
         found = _spread(list(room.children), slices * pieces, by_pods if leads else None, by_pods, best_fit)
         if found is None:
@@ -79,8 +79,8 @@ def _inside_slices(takes: list[Take], pieces: int, best_fit: bool) -> list[Take]
 
 
 def _spread(
-    rooms: list[Room], wanted: int, leader_order: Order | None, order: Order, best_fit: bool
-) -> list[Take] | None:
+    rooms: list[DomainCapacity], wanted: int, leader_order: Order | None, order: Order, best_fit: bool
+) -> list[ChosenDomain] | None:
     """Share `wanted` slices among sibling domains, after the leader where there is a `leader_order`."""
     if not rooms or sum(room.slices * room.copies for room in rooms) < wanted:
         return None
@@ -89,7 +89,7 @@ def _spread(
         host = _leader_host(sorted(rooms, key=leader_order), wanted, best_fit)
         if host is None:
             return None
-        takes.append(Take(host.part(0, 1), min(wanted, host.led_slices), leads=True))
+        takes.append(ChosenDomain(host.part(0, 1), min(wanted, host.led_slices), leads=True))
         wanted -= takes[0].slices
         rooms = [room if room is not host else room.part(1, room.copies - 1) for room in rooms]
     return [
@@ -98,7 +98,7 @@ def _spread(
     ]
 
 
-def _leader_host(rooms: list[Room], wanted: int, best_fit: bool) -> Room | None:
+def _leader_host(rooms: list[DomainCapacity], wanted: int, best_fit: bool) -> DomainCapacity | None:
     """The first domain where the leader leaves room enough for the workers."""
     spare = sum(room.slices * room.copies for room in rooms) - wanted
     hosts = [room for room in rooms if room.takes_leader]
@@ -108,17 +108,17 @@ def _leader_host(rooms: list[Room], wanted: int, best_fit: bool) -> Room | None:
     return first
 
 
-def _fill(rooms: list[Room], wanted: int, best_fit: bool) -> Iterator[Take]:
+def _fill(rooms: list[DomainCapacity], wanted: int, best_fit: bool) -> Iterator[ChosenDomain]:
     """Whole domains in order, until one can take the rest. With `best_fit` the rest goes to the tightest that can."""
     for position, room in enumerate(rooms):
         if not wanted:
             return
         filled = min(room.copies, (wanted - 1) // room.slices)
         if filled:
-            yield Take(room.part(0, filled), room.slices)
+            yield ChosenDomain(room.part(0, filled), room.slices)
             wanted -= filled * room.slices
         if filled < room.copies:
             rest = [room.part(filled, room.copies - filled), *(rooms[position + 1 :] if best_fit else ())]
             last = min((each for each in rest if each.slices >= wanted), key=lambda each: each.slices)
-            yield Take(last.part(0, 1), wanted)
+            yield ChosenDomain(last.part(0, 1), wanted)
             return

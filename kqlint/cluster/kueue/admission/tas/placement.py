@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-from kqlint.cluster.kueue.admission.assignment import Attempt, Bid, Grant
+from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment, PodSetAssignment
 from kqlint.cluster.kueue.admission.flavor_matching import asks_for_topology
-from kqlint.cluster.kueue.admission.snapshot import Offer
+from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas
 from kqlint.cluster.kueue.admission.tas import refusals
-from kqlint.cluster.kueue.admission.tas.capacity import Wish, survey
+from kqlint.cluster.kueue.admission.tas.capacity import PlacementRequest, survey
 from kqlint.cluster.kueue.admission.tas.domain_choice import choose
 from kqlint.cluster.kueue.admission.tas.tree import Leaves, Tree, tree_of
 from kqlint.cluster.kueue.admission.tas.usage import NodeUsage
-from kqlint.cluster.scheduler.node_pools import fleet
+from kqlint.cluster.scheduler.node_pools import node_pools_in_view
 from kqlint.cluster.verdict import Domain
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.quantity import ONE
@@ -27,7 +27,7 @@ from kqlint.text.values import Placeholder
 _MOST_PINNED = 64
 
 
-class Share(NamedTuple):
+class LeafAssignment(NamedTuple):
     """Each of these leaves gets `pods` pods of the pod set at `owner`, and each pod takes `needs`."""
 
     owner: int
@@ -40,17 +40,17 @@ class Share(NamedTuple):
         return {resource: amount * self.pods * times for resource, amount in self.needs.items()}
 
 
-class Layout:
+class TopologyPlacement:
     """Where the pods of one Workload go. `placed` are the pod sets that topology-aware scheduling decides on."""
 
     def __init__(self, before: NodeUsage | None) -> None:
         self._before = before or NodeUsage({})
         self.usage = self._before.copy()
-        self.shares: list[Share] = []
+        self.shares: list[LeafAssignment] = []
         self.placed: set[int] = set()
         self.notes: list[Note] = []
 
-    def add(self, share: Share) -> None:
+    def add(self, share: LeafAssignment) -> None:
         self.shares.append(share)
         self.usage.add(share.leaves.row, share.leaves.start, share.leaves.stop, share.load())
 
@@ -66,7 +66,7 @@ class Layout:
                 for _, _, after in self.usage.within(leaves.row, start, stop):
                     for resource, amount in after.items():
                         if added := amount - before.get(resource, 0):
-                            most = min(most, 1 + (leaves.offers(resource) - amount) // added)
+                            most = min(most, 1 + (leaves.flavor_quotas(resource) - amount) // added)
         return most
 
     def usage_after(self, copies: int) -> NodeUsage:
@@ -76,25 +76,27 @@ class Layout:
         return usage
 
 
-def with_layout(bid: Bid, granted: Attempt) -> Attempt:
+def with_layout(request: AdmissionRequest, granted: Assignment) -> Assignment:
     """The attempt with its pods placed, or with the reason why they cannot be."""
-    layout = Layout(bid.nodes_used)
-    groups: dict[tuple[str, str | int], tuple[Offer, list[int]]] = {}
+    layout = TopologyPlacement(request.nodes_used)
+    groups: dict[tuple[str, str | int], tuple[FlavorQuotas, list[int]]] = {}
     for index, grant in enumerate(granted.grants):
-        request = grant.demand.pod_set.topology
-        if not grant.size or not (bid.state.topology_only or asks_for_topology(request)):
+        topology_request = grant.demand.pod_set.topology
+        if not grant.size or not (request.state.topology_only or asks_for_topology(topology_request)):
             continue
-        offers = {offer.name: offer for offer in grant.offers.values() if offer.topological or not offer.flavor}
-        if any(not offer.topology for offer in offers.values()):
+        flavor_quotas = {
+            quotas.name: quotas for quotas in grant.flavor_quotas.values() if quotas.topological or not quotas.flavor
+        }
+        if any(not quotas.topology for quotas in flavor_quotas.values()):
             continue
-        if len(offers) != 1:
-            return granted._replace(refusal=refusals.no_single_flavor(bid, grant, list(offers.values())))
-        (offer,) = offers.values()
-        if offer.name not in bid.state.elsewhere:
-            group = request.group if request and request.group is not None else index
-            groups.setdefault((offer.name, group), (offer, []))[1].append(index)
-    for offer, members in sorted(groups.values(), key=lambda group: group[0].name):
-        trouble = _place(bid, granted.grants, offer, members[:2], layout)
+        if len(flavor_quotas) != 1:
+            return granted._replace(refusal=refusals.no_single_flavor(request, grant, list(flavor_quotas.values())))
+        (quotas,) = flavor_quotas.values()
+        if quotas.name not in request.state.elsewhere:
+            group = topology_request.group if topology_request and topology_request.group is not None else index
+            groups.setdefault((quotas.name, group), (quotas, []))[1].append(index)
+    for quotas, members in sorted(groups.values(), key=lambda group: group[0].name):
+        trouble = _place(request, granted.grants, quotas, members[:2], layout)
         if isinstance(trouble, Reason):
             return granted._replace(refusal=trouble)
         if trouble:
@@ -103,63 +105,73 @@ def with_layout(bid: Bid, granted: Attempt) -> Attempt:
 
 
 def _place(
-    bid: Bid, grants: tuple[Grant, ...], offer: Offer, members: list[int], layout: Layout
+    request: AdmissionRequest,
+    grants: tuple[PodSetAssignment, ...],
+    quotas: FlavorQuotas,
+    members: list[int],
+    layout: TopologyPlacement,
 ) -> Reason | Gap | None:
     """Add one pod set, or a leader with its workers, to the layout."""
     workers, *leaders = sorted(members, key=lambda index: -grants[index].size)
     if bare := next((grants[index] for index in members if not grants[index].demand.on_node), None):
-        return refusals.no_requests(bid, bare)
-    nodes = fleet(bid.workload.manifest, bid.view)
+        return refusals.no_requests(request, bare)
+    nodes = node_pools_in_view(request.workload.manifest, request.view)
     if isinstance(nodes, Gap):
         return nodes
-    tree = tree_of(offer.flavor, offer.topology, nodes) if offer.flavor and offer.topology else PLACEHOLDER_GAP
+    tree = tree_of(quotas.flavor, quotas.topology, nodes) if quotas.flavor and quotas.topology else PLACEHOLDER_GAP
     if isinstance(tree, Gap):
         return tree
-    wish = _wish(bid, grants[workers], grants[leaders[0]] if leaders else None, offer, tree)
-    if not isinstance(wish, Wish):
+    wish = _wish(request, grants[workers], grants[leaders[0]] if leaders else None, quotas, tree)
+    if not isinstance(wish, PlacementRequest):
         return wish
     if grants[workers].demand.pod_set.size < wish.units[0]:
-        return refusals.less_than_a_slice(bid, grants[workers], wish.units[0])
+        return refusals.less_than_a_slice(request, grants[workers], wish.units[0])
     rooms = survey(tree, wish, layout.usage)
-    takes = choose(rooms, wish, fullest_first=wish.unconstrained and bid.config.gate("TASProfileMixed"))
+    takes = choose(rooms, wish, fullest_first=wish.unconstrained and request.config.feature_enabled("TASProfileMixed"))
     if takes is None:
-        return refusals.no_room(bid, grants[workers], offer, tree, wish, rooms, bool(layout.shares)).doubted(
+        return refusals.no_room(request, grants[workers], quotas, tree, wish, rooms, bool(layout.shares)).doubted(
             nodes.doubt
         )
     layout.placed.update(members)
     for room, slices, leads in takes:
         if room.leaves and leads and wish.leader:
-            layout.add(Share(leaders[0], tree, room.leaves, 1, wish.leader))
+            layout.add(LeafAssignment(leaders[0], tree, room.leaves, 1, wish.leader))
         if room.leaves and slices:
-            layout.add(Share(workers, tree, room.leaves, slices * wish.units[-1], wish.needs))
+            layout.add(LeafAssignment(workers, tree, room.leaves, slices * wish.units[-1], wish.needs))
     if wish.size % wish.units[0]:
-        layout.notes.append(refusals.uneven_slices(bid, grants[workers], wish.units[0]))
+        layout.notes.append(refusals.uneven_slices(request, grants[workers], wish.units[0]))
     return None
 
 
-def _wish(bid: Bid, workers: Grant, leader: Grant | None, offer: Offer, tree: Tree) -> Wish | Reason | Gap:
+def _wish(
+    request: AdmissionRequest,
+    workers: PodSetAssignment,
+    leader: PodSetAssignment | None,
+    quotas: FlavorQuotas,
+    tree: Tree,
+) -> PlacementRequest | Reason | Gap:
     pod = workers.demand.pod
-    request = workers.demand.pod_set.topology or TopologyRequest(pod.at())
-    main = request.preferred if request.required is None else request.required
-    named = [name for name in (main, *(layer.level for layer in request.slices)) if name is not None]
+    topology_request = workers.demand.pod_set.topology or TopologyRequest(pod.at())
+    main = topology_request.preferred if topology_request.required is None else topology_request.required
+    named = [name for name in (main, *(layer.level for layer in topology_request.slices)) if name is not None]
     if any(name not in tree.levels for name in named):
         return PLACEHOLDER_GAP
     lowest = len(tree.levels) - 1
-    level = tree.levels.index(main) if main is not None else 0 if request.slices else lowest
-    layers = [(tree.levels.index(layer.level), layer.size) for layer in request.slices] or [(lowest, 1)]
+    level = tree.levels.index(main) if main is not None else 0 if topology_request.slices else lowest
+    layers = [(tree.levels.index(layer.level), layer.size) for layer in topology_request.slices] or [(lowest, 1)]
     if fault := _slice_fault(level, layers, tree.levels):
-        return refusals.bad_slices(bid, request, fault)
-    return Wish(
+        return refusals.bad_slices(request, topology_request, fault)
+    return PlacementRequest(
         pod,
         workers.size,
         _needs(workers),
         _needs(leader) if leader else None,
-        [*pod.tolerations, *(offer.flavor.tolerations if offer.flavor else ())],
+        [*pod.tolerations, *(quotas.flavor.tolerations if quotas.flavor else ())],
         level,
         slice_level=layers[0][0],
         units=tuple(next((size for at, size in layers if at >= each), 1) for each in range(lowest + 1)),
-        required=request.required is not None,
-        unconstrained=main is None or bool(request.unconstrained),
+        required=topology_request.required is not None,
+        unconstrained=main is None or bool(topology_request.unconstrained),
     )
 
 
@@ -176,11 +188,11 @@ def _slice_fault(level: int, layers: list[tuple[int, int]], names: tuple[str, ..
     return ""
 
 
-def _needs(grant: Grant) -> Amounts:
+def _needs(grant: PodSetAssignment) -> Amounts:
     return add_to({"pods": ONE}, grant.demand.on_node)
 
 
-def _domains(share: Share) -> Iterator[Domain]:
+def _domains(share: LeafAssignment) -> Iterator[Domain]:
     leaves, count = share.leaves, share.leaves.stop - share.leaves.start
     if not share.tree.by_host:
         yield Domain(dict(zip(share.tree.levels, leaves.values, strict=True)), share.pods)

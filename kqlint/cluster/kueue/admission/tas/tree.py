@@ -9,7 +9,7 @@ from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import may_equal
-from kqlint.model.nodes import Fleet, Pool
+from kqlint.model.nodes import NodePools, Pool
 from kqlint.model.queues import Flavor, read_levels
 from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
@@ -34,7 +34,7 @@ class Leaves(NamedTuple):
     pools: tuple[Pool, ...]
     order: Sequence[int] | None = None
 
-    def offers(self, resource: str) -> int:
+    def flavor_quotas(self, resource: str) -> int:
         if self.order is not None:
             return self.pools[0].offers(resource)
         return sum(pool.offers(resource) * pool.size for pool in self.pools)
@@ -57,26 +57,26 @@ class Tree(NamedTuple):
         return self.levels[-1] == HOSTNAME
 
 
-def tree_of(flavor: Flavor, topology: Manifest, fleet: Fleet) -> Tree | Gap:
-    trees = fleet.derive(_trees)
+def tree_of(flavor: Flavor, topology: Manifest, node_pools: NodePools) -> Tree | Gap:
+    trees = node_pools.derive(_trees)
     if (flavor.manifest, topology) not in trees:
-        trees[flavor.manifest, topology] = _build(flavor, topology, fleet)
+        trees[flavor.manifest, topology] = _build(flavor, topology, node_pools)
     return trees[flavor.manifest, topology]
 
 
-def _trees(_fleet: Fleet) -> dict[tuple[Manifest, Manifest], Tree | Gap]:
+def _trees(_fleet: NodePools) -> dict[tuple[Manifest, Manifest], Tree | Gap]:
     return {}
 
 
-def _build(flavor: Flavor, topology: Manifest, fleet: Fleet) -> Tree | Gap:
+def _build(flavor: Flavor, topology: Manifest, node_pools: NodePools) -> Tree | Gap:
     levels = read_levels(topology)
-    if not levels or topology.holes or Placeholder in map(type, (*levels, *flavor.labels)):
+    if not levels or topology.unknown_paths or Placeholder in map(type, (*levels, *flavor.labels)):
         return PLACEHOLDER_GAP
     members: dict[tuple[str, ...], list[tuple[int, Pool]]] = {}
     unlabelled: dict[str, int] = {}
     unavailable = 0
-    for position in fleet.may_have(flavor.labels):
-        pool = fleet.pools[position]
+    for position in node_pools.may_have(flavor.labels):
+        pool = node_pools.pools[position]
         if not _may_belong(pool, flavor):
             continue
         shared = [level for level in levels if level != HOSTNAME or not pool.own_hostnames]

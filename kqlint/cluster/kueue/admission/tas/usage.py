@@ -10,29 +10,29 @@ from kqlint.records import NamedTuple
 _ENDLESS = 10**18
 
 
-class Stretch(NamedTuple):
+class NodeRange(NamedTuple):
     start: int
     stop: int
     load: Amounts
 
 
-_UNUSED = (Stretch(0, _ENDLESS, {}),)
+_UNUSED = (NodeRange(0, _ENDLESS, {}),)
 
 
 class NodeUsage(NamedTuple):
     """By row of numbered nodes: stretches that cover it, in order."""
 
-    rows: dict[object, tuple[Stretch, ...]]
+    rows: dict[object, tuple[NodeRange, ...]]
 
-    def within(self, row: object, start: int, stop: int) -> Iterator[Stretch]:
+    def within(self, row: object, start: int, stop: int) -> Iterator[NodeRange]:
         for stretch in self.rows.get(row, _UNUSED):
             if stretch.start < stop and start < stretch.stop:
-                yield Stretch(max(start, stretch.start), min(stop, stretch.stop), stretch.load)
+                yield NodeRange(max(start, stretch.start), min(stop, stretch.stop), stretch.load)
 
     def add(self, row: object, start: int, stop: int, load: Amounts) -> None:
         """Put `load` on each of these nodes."""
         loaded = (each._replace(load=add_to(dict(each.load), load)) for each in self.within(row, start, stop))
-        joined: list[Stretch] = []
+        joined: list[NodeRange] = []
         for stretch in (*self.within(row, 0, start), *loaded, *self.within(row, stop, _ENDLESS)):
             if joined and joined[-1].load == stretch.load:
                 stretch = stretch._replace(start=joined.pop().start)
