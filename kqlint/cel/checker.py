@@ -1,6 +1,7 @@
 """The checks that the API server makes before it stores an expression: names, functions and types."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from kqlint.cel.errors import CompileError
 from kqlint.cel.library.catalog import FUNCTIONS
@@ -10,7 +11,6 @@ from kqlint.cel.syntax import Expr
 from kqlint.cel.types import BOOL, DYN, INT, Inference, Type, list_of, map_of, more_general, optional_of
 from kqlint.cel.values import kind_of
 from kqlint.kube.target import Version, show_version
-from kqlint.records import NamedTuple
 from kqlint.text.words import closest, listed
 
 Scope = Mapping[str, Type]

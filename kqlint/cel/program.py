@@ -1,7 +1,7 @@
 """Compile an expression as the API server does, and run it."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.cel.checker import Environment, result_type
 from kqlint.cel.errors import CompileError, EvalError, TooCostly, Undecided
@@ -12,7 +12,6 @@ from kqlint.cel.run import Compiled, Run
 from kqlint.cel.syntax import Expr, parse
 from kqlint.cel.types import DYN, Type
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
-from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 

@@ -9,14 +9,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from celpy.celparser import CELParseError, CELParser
 
 from kqlint.cel.errors import CompileError
 from kqlint.cel.library.catalog import FUNCTIONS
 from kqlint.cel.literals import QUOTED, RESERVED, number_value, quoted_value
-from kqlint.records import NamedTuple
 
 
 class Expr(NamedTuple):

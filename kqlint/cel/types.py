@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-
-from kqlint.records import NamedTuple
+from typing import NamedTuple
 
 
 class Type(NamedTuple):

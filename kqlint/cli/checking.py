@@ -4,10 +4,10 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from kqlint.cli.output import emit, progress_line
 from kqlint.engine.check import Report, run_check, without_baselined
-from kqlint.records import NamedTuple
 from kqlint.report.formats import CHECK_FORMATS, renderer
 from kqlint.report.style import printable
 from kqlint.sources.options import Options

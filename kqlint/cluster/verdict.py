@@ -1,14 +1,13 @@
 """What becomes of an object, and what the gates hand to one another."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes, Reason
 from kqlint.kube.requests import Amounts
 from kqlint.model.workload import PodSet
-from kqlint.records import NamedTuple
 
 Outcome = Literal["ok", "rejected", "inactive", "unadmittable", "uncreatable", "unschedulable", "partial", "unknown"]
 

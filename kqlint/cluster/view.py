@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap, Notes, Reason
 from kqlint.kube.target import Target
-from kqlint.records import NamedTuple
 
 T = TypeVar("T")
 

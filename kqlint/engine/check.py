@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import cast
+from typing import NamedTuple, cast
 
 from kqlint.engine.results import Results, tally_parts
 from kqlint.engine.session import Session, TargetUsed, surveys, weight
@@ -15,7 +15,6 @@ from kqlint.findings.finding import Finding, finding_of
 from kqlint.findings.fingerprints import with_fingerprints
 from kqlint.findings.merging import merged
 from kqlint.kube.reasons import Severity
-from kqlint.records import NamedTuple
 from kqlint.sources.config.settings import Config
 from kqlint.sources.options import Options
 

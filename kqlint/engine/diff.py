@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, TypeVar, get_args
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 from kqlint.cluster.kueue.admission.outline import STOPPED_AT, ResourceQuota, lacks_only_nodes
 from kqlint.cluster.pipeline.updates import refused_edits
@@ -16,7 +16,6 @@ from kqlint.engine.workers import Progress
 from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.findings.merging import merged
 from kqlint.kube.reasons import Gate, Reason, stoppers
-from kqlint.records import NamedTuple
 from kqlint.resolve.deletions import Deleted, ResolverAfterChange
 from kqlint.sources.files.revision import Revision, copy_of
 from kqlint.sources.options import Options

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from kqlint.cluster.verdict import Outcome, PodSetAdmission, Verdict
 from kqlint.engine.session import Part, Session, TargetUsed, surveys, weight
@@ -11,7 +12,6 @@ from kqlint.engine.workers import Progress, in_parallel
 from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Gap, Reason, Step
-from kqlint.records import NamedTuple
 from kqlint.sources.options import Options
 
 

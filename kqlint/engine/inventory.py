@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.outline import QUEUE_KINDS
 from kqlint.engine.check import NotJudged
 from kqlint.engine.session import Session
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note, Reason
-from kqlint.records import NamedTuple
 from kqlint.sources.options import Options
 from kqlint.sources.scope import Scope, cluster_scopes, project_config, whole_scope
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.outline import (
     COHORT_MEMBERS,
@@ -26,7 +27,6 @@ from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
 from kqlint.model.queues import read_flavor
-from kqlint.records import NamedTuple
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.pipeline.validation import validate
 from kqlint.findings.finding import shown_path
@@ -10,7 +11,6 @@ from kqlint.kube.kinds import LOOKED_UP_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.kube.target import Target
-from kqlint.records import NamedTuple
 from kqlint.resolve.resolver import Resolver
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.options import Options

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.outline import COHORT_MEMBERS, Outline, outline
 from kqlint.cluster.verdict import Verdict
@@ -16,7 +17,6 @@ from kqlint.findings.finding import ObjectName, shown_path
 from kqlint.kube.kinds import LOOKED_UP_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
-from kqlint.records import NamedTuple
 from kqlint.resolve.deletions import Deleted, ResolverAfterChange
 from kqlint.resolve.resolver import Resolver
 from kqlint.sources.files.revision import Revision

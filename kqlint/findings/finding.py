@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from functools import lru_cache
+from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Location, Manifest
 from kqlint.kube.reasons import Fix, Reason, Severity
-from kqlint.records import NamedTuple
 from kqlint.sources.origin import STDIN, FileOrigin
 from kqlint.text.values import KeyPath, Span
 

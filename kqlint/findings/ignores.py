@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from kqlint.bundled import rule_ids
 from kqlint.findings.finding import Finding
 from kqlint.findings.rules import rule_advice
 from kqlint.kube.reasons import Reason
-from kqlint.records import NamedTuple
 from kqlint.sources.origin import file_reason
 
 _COMMENT = r"(?:^|\s)(#\s*kqlint:\s*(?:ignore\s*\[([^\]]*)\]|(?=\S)))"

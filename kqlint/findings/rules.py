@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from kqlint.bundled import RULES, rule_ids
 from kqlint.errors import CannotRun
-from kqlint.records import NamedTuple
 from kqlint.text.words import closest
 
 

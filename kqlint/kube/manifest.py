@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, GROUP_OF
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Span, dig
 
 T = TypeVar("T")
@@ -88,6 +87,11 @@ class Manifest:
     @property
     def metadata(self) -> Fields:
         return found if type(found := self.data.get("metadata")) is dict else {}
+
+    @property
+    def from_cluster(self) -> bool:
+        """Whether it was read from a cluster, as by `kubectl get`, so that the API server has accepted it already."""
+        return "uid" in self.metadata
 
     @property
     def labels(self) -> dict[str, str]:

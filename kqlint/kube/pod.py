@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, dig
 
 REQUIRED_NODE_TERMS = (
@@ -49,6 +48,11 @@ class Pod(NamedTuple):
 
     def with_source(self, path: KeyPath, ref: FieldRef) -> Pod:
         return Pod(self.metadata, self.spec, self.owner, self.written, (*self.moved, (path, ref)))
+
+    @property
+    def from_cluster(self) -> bool:
+        """Whether it is a pod that was read from a cluster, and so has been through admission already."""
+        return "uid" in self.metadata
 
     @property
     def labels(self) -> dict[str, str]:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from kqlint.kube.manifest import FieldRef
-from kqlint.records import NamedTuple
 from kqlint.text.values import KeyPath
 
 Severity = Literal["error", "warning", "note"]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.schema.files import read_json
 from kqlint.kube.target import Target, Version
 from kqlint.kube.versions import parse_version
-from kqlint.records import NamedTuple
 
 KUEUE_GROUPS = (KUEUE_GROUP, f"config.{KUEUE_GROUP}")
 

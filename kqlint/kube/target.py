@@ -1,6 +1,6 @@
 """The versions of Kueue and Kubernetes that manifests are judged against."""
 
-from kqlint.records import NamedTuple
+from typing import NamedTuple
 
 Version = tuple[int, int]
 

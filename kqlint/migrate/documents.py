@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.labels import QUEUE_NAME
@@ -15,7 +15,6 @@ from kqlint.migrate.kinds import convert_fields
 from kqlint.migrate.objects import CONFIG_GROUP, OLD_VERSION, convert_object
 from kqlint.migrate.plan import NeedsPerson, Plan
 from kqlint.migrate.remarks import Migrated, Remark, moved_down
-from kqlint.records import NamedTuple
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import Document, read_documents
 from kqlint.text.values import Fields, KeyPath, dig, show_path

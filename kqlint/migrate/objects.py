@@ -1,6 +1,7 @@
 """The plan for one Kubernetes object: its version, its fields, and whether v1beta2 will take the result."""
 
 import re
+from typing import NamedTuple
 
 from kqlint.cluster.pipeline.validation import validate
 from kqlint.kube.kinds import KUEUE_GROUP
@@ -11,7 +12,6 @@ from kqlint.migrate.configuration import convert_configuration
 from kqlint.migrate.kinds import KUEUE_KINDS, convert_fields
 from kqlint.migrate.plan import Plan
 from kqlint.migrate.queue_label import convert_queue_annotation
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder, Span, copied
 
 CONFIG_GROUP = f"config.{KUEUE_GROUP}"

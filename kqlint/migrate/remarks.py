@@ -1,9 +1,7 @@
 """What a migration has to say about a text."""
 
 from collections.abc import Iterable
-from typing import Literal
-
-from kqlint.records import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Remark(NamedTuple):

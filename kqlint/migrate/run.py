@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from kqlint.engine.workers import Progress, in_parallel
 from kqlint.errors import CannotRun
@@ -12,7 +13,6 @@ from kqlint.migrate.files import leads_outside, read_bytes
 from kqlint.migrate.patch_files import patch_files
 from kqlint.migrate.remarks import Migrated, Remark, moved_down
 from kqlint.migrate.target import KueueTarget, kueue_target
-from kqlint.records import NamedTuple
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.scope import Scope, cluster_scopes, project_config, whole_scope

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from kqlint.errors import CannotRun
 from kqlint.kube.target import DEFAULT_KUEUE, Target, Version, show_version
 from kqlint.kube.versions import kueue_pins, target_fault
-from kqlint.records import NamedTuple
 from kqlint.sources.config.settings import Config
 
 FIRST_WITH_V1BETA2: Version = (0, 15)

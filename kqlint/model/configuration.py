@@ -1,6 +1,7 @@
 """Kueue's Configuration, in either version and with its defaults."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from kqlint.kube.labels import NAMESPACE_NAME
 from kqlint.kube.manifest import FieldRef, Manifest
@@ -8,7 +9,6 @@ from kqlint.kube.quantity import amounts
 from kqlint.kube.requests import Amounts
 from kqlint.kube.target import Version
 from kqlint.model.releases import Release, release
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder, dig
 
 DEFAULT_NAMESPACE = "kueue-system"

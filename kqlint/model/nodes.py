@@ -1,13 +1,12 @@
 """Nodes, with identical ones folded into pools."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.requests import Amounts
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder
 
 T = TypeVar("T")

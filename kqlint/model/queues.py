@@ -1,8 +1,9 @@
 """Kueue's queues, cohorts, flavors and checks, the same in both API versions. The readers take accepted manifests."""
 
+from typing import NamedTuple
+
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.quantity import UNLIMITED, counted, parse_quantity
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, dig
 
 MULTIKUEUE = "kueue.x-k8s.io/multikueue"

@@ -3,11 +3,10 @@
 import json
 import os
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.bundled import SCHEMAS
 from kqlint.kube.target import Version
-from kqlint.records import NamedTuple
 
 
 class Release(NamedTuple):

@@ -1,8 +1,9 @@
 """What Kueue queues. Past this point nothing asks which kind of job it was."""
 
+from typing import NamedTuple
+
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
-from kqlint.records import NamedTuple
 
 
 class SliceLayer(NamedTuple):

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.engine.diff import AdmittedTo, DeletedReference, Difference, ImmutableEdit, Move, Subject, VerdictChange
 from kqlint.findings.finding import Finding
 from kqlint.kube.quantity import show_quantity
-from kqlint.records import NamedTuple
 from kqlint.text.words import listed, plural
 
 QUOTA_HEADINGS = ("queue", "flavor", "resource", "guaranteed", "reachable")

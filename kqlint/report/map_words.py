@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.outline import ResourceQuota
 from kqlint.engine.map import MapNode, QueueMap, descend
 from kqlint.kube.quantity import show_quantity
-from kqlint.records import NamedTuple
 from kqlint.text.words import listed, plural
 
 _STATES = {"missing": "does not exist", "unseen": "not in view"}

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from kqlint.cluster.view import Absent
 from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
-from kqlint.records import NamedTuple
 from kqlint.resolve.evidence import Evidence, Wanted, find_evidence
 from kqlint.resolve.index import Index, may_be_in
 from kqlint.resolve.near_miss import could_become, is_near_miss

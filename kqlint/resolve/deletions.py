@@ -1,12 +1,12 @@
 """The world after a change: what the change deleted is gone, whatever a snapshot or another cluster still holds."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.view import Absent
 from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap, Reason
-from kqlint.records import NamedTuple
 from kqlint.resolve.absence import Absence
 from kqlint.resolve.evidence import Wanted
 from kqlint.resolve.resolver import Resolver

@@ -1,9 +1,9 @@
 """Signs that the project manages a name which resolves nowhere, so that its absence is a fault."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.records import NamedTuple
 from kqlint.resolve.index import Index, known_namespace, may_be_in
 from kqlint.resolve.near_miss import adds_one_word, is_near_miss
 from kqlint.resolve.references import references

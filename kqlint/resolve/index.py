@@ -3,10 +3,10 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS
 from kqlint.kube.manifest import Manifest
-from kqlint.records import NamedTuple
 from kqlint.resolve.references import scheduler_names
 from kqlint.resolve.source_locations import SourceLocation, settle, source_location_of
 from kqlint.sources.documents import Read

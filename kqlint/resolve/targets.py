@@ -1,11 +1,11 @@
 """The versions to judge against, and where each came from."""
 
 import os
+from typing import NamedTuple
 
 from kqlint.errors import CannotRun
 from kqlint.kube.target import DEFAULT_KUBERNETES, DEFAULT_KUEUE, Target, Version, show_version
 from kqlint.kube.versions import kueue_pins, target_fault
-from kqlint.records import NamedTuple
 from kqlint.resolve.index import Index
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.sources.files.source_file import SourceFile

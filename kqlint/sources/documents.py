@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note, Notes, Reason
-from kqlint.records import NamedTuple
 from kqlint.sources.bare_names import mark_bare_names
 from kqlint.sources.origin import FileOrigin, file_reason
 from kqlint.text.decode import decode

@@ -1,9 +1,9 @@
 """YAML that is written inside a string of another document, and places within it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.kube.manifest import Location, Origin
-from kqlint.records import NamedTuple
 from kqlint.sources.origin import FileOrigin
 from kqlint.text.read import Document, read_documents
 from kqlint.text.values import KeyPath, Span

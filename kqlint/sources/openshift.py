@@ -1,10 +1,9 @@
 """OpenShift's `Kueue` object, as the Configuration that its operator writes from it."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF
 from kqlint.kube.manifest import Location, Manifest, Origin
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, dig
 
 _CONFIG = ("spec", "config")

@@ -1,7 +1,8 @@
 """What a run is asked to look at."""
 
+from typing import NamedTuple
+
 from kqlint.kube.target import Version
-from kqlint.records import NamedTuple
 
 
 class Options(NamedTuple):

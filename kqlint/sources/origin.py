@@ -1,8 +1,9 @@
 """Where a manifest, or a fault of a whole file, was written."""
 
+from typing import NamedTuple
+
 from kqlint.kube.manifest import Location, Manifest
 from kqlint.kube.reasons import Reason, Severity
-from kqlint.records import NamedTuple
 from kqlint.text.read import Document
 from kqlint.text.values import KeyPath, Span
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
-from kqlint.records import NamedTuple
 from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
 from kqlint.sources.files.source_file import SourceFile, embedded_in
 from kqlint.sources.fragments import FRAGMENT, fragments

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.errors import CannotRun
-from kqlint.records import NamedTuple
 from kqlint.sources.config.settings import Config, find_config, start_folder
 from kqlint.sources.files.listing import (
     CONFIG_NAME,

@@ -1,8 +1,8 @@
 """A file's bytes as text, and back to the very same bytes."""
 
 import codecs
+from typing import NamedTuple
 
-from kqlint.records import NamedTuple
 from kqlint.text.problems import MAX_BYTES, Unreadable, too_large
 
 _MARKS = (

@@ -1,8 +1,7 @@
 """One document of a file: its data, and where it is."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from kqlint.records import NamedTuple
 from kqlint.text.values import KeyPath, Span
 
 

@@ -1,8 +1,7 @@
 """Changes to a document, and what each does to its data."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from kqlint.records import NamedTuple
 from kqlint.text.values import KeyPath, copied, dig
 
 

@@ -5,8 +5,8 @@ syntax is turned into line feeds, and noted as logic.
 """
 
 import re
+from typing import NamedTuple
 
-from kqlint.records import NamedTuple
 from kqlint.text.placeholders import PLACEHOLDER
 from kqlint.text.values import Placeholder
 

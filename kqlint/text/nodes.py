@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from kqlint.records import NamedTuple
 from kqlint.text.events import events
 from kqlint.text.masks import unmasked
 from kqlint.text.problems import MAX_DEPTH, SyntaxFault, too_deep

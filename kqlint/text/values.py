@@ -1,9 +1,7 @@
 """The values that a document is made of, and addresses within it."""
 
 import marshal
-from typing import Any
-
-from kqlint.records import NamedTuple
+from typing import Any, NamedTuple
 
 Fields = dict[str, Any]
 KeyPath = tuple[str | int, ...]

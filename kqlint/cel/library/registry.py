@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.cel.errors import EvalError
 from kqlint.cel.types import Type, read_types
 from kqlint.kube.target import Version
-from kqlint.records import NamedTuple
 
 Function = Callable[..., Any]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.manifest import Manifest
@@ -22,7 +23,6 @@ from kqlint.kube.served import (
     serving,
 )
 from kqlint.kube.target import Target, show_version
-from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 from kqlint.text.words import closest
 

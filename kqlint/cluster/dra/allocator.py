@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.dra.capacity import capacities, consumption
 from kqlint.cluster.dra.inventory import CounterKey, Device, Failure, NodeDevices
@@ -10,7 +11,6 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import Amounts
 from kqlint.kube.taints import untolerated
-from kqlint.records import NamedTuple
 
 _MOST_STEPS = 20_000
 _TOO_MANY_WAYS = Gap("a pod's device claims can be met in too many ways to try them all")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.device_quota import Allowance, allowance
 from kqlint.cluster.dra.allocations import Allocations
@@ -16,7 +17,6 @@ from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import Gap, Note, Notes, Reason
 from kqlint.kube.requests import containers_total, request_spot
 from kqlint.model.nodes import Pool
-from kqlint.records import NamedTuple
 from kqlint.text.words import listed
 
 _UNNAMED_NODES = Gap("the devices of nodes that are only described, or still to be added, are unknown")

@@ -1,6 +1,7 @@
 """Why pods that have a node get no devices there, or too few of them do."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.device_quota import Allowance
 from kqlint.cluster.dra.allocations import MOST_PODS_PER_CLAIM
@@ -20,7 +21,6 @@ from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Reason
 from kqlint.kube.taints import show_taint
-from kqlint.records import NamedTuple
 from kqlint.text.words import listed, plural
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.cel.devices import EvalError, device_matches
 from kqlint.cluster.dra.requests import entries, selectors_of
@@ -12,7 +12,6 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import Labels, term_selects
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder, dig
 
 NO_DEVICES_IN_VIEW = Gap(

@@ -1,6 +1,7 @@
 """What a ResourceClaim or its template asks for, in whichever API version it is written."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
@@ -8,7 +9,6 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import amounts
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason
 from kqlint.kube.requests import Amounts
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder
 from kqlint.text.words import plural
 

@@ -1,5 +1,7 @@
 """The apply gate for an object that makes pods, after its own validation: Kueue's webhook, policies and quotas."""
 
+from typing import NamedTuple
+
 from kqlint.cluster.apiserver.plugins.resource_quota import object_count_notes
 from kqlint.cluster.kueue.jobframework.ignored_metadata import stray_key_remarks
 from kqlint.cluster.kueue.jobframework.unmanaged import annotation_to_label, misplaced_queue
@@ -23,7 +25,6 @@ from kqlint.kube.target import show_version
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
-from kqlint.records import NamedTuple
 
 
 class AppliedJob(NamedTuple):
@@ -43,7 +44,7 @@ def apply_job(job: Job, view: View, trace: Trace) -> AppliedJob | None:
     if not trace.passes(notes, "rejected" if defaults.seen else "uncreatable"):
         return None
     refusals = _refusals(job, defaults, scope)
-    is_scheduled, is_dump = bool(job.written.path), "uid" in manifest.metadata
+    is_scheduled, is_dump = bool(job.written.path), manifest.from_cluster
     if not is_scheduled and not trace.passes(refusals, "rejected"):
         return None
     policed = has_policies(manifest, view)

@@ -23,7 +23,7 @@ def apply_definition(manifest: Manifest, view: View) -> Notes:
     target = view.target(manifest)
     notes = validate(manifest, target)
     # An object with a uid was dumped from a cluster, which has taken it already.
-    if stoppers(notes) or manifest.known_kind in _NEVER_APPLIED or "uid" in manifest.metadata:
+    if stoppers(notes) or manifest.known_kind in _NEVER_APPLIED or manifest.from_cluster:
         return notes
     if manifest.known_kind in (POLICY, BINDING):
         from kqlint.cluster.apiserver.policy.bindings import check_in_view

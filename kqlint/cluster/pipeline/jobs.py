@@ -62,7 +62,7 @@ def _as_custom_resource(notes: Notes, manifest: Manifest, view: View) -> Notes:
 
 
 def _is_dumped_child(manifest: Manifest) -> bool:
-    owners = manifest.metadata.get("ownerReferences") if "uid" in manifest.metadata else None
+    owners = manifest.metadata.get("ownerReferences") if manifest.from_cluster else None
     return manifest.known_kind != "Workload" and any(owner.get("controller") for owner in owners or ())
 
 

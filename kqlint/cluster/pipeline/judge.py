@@ -17,7 +17,7 @@ def judge(manifest: Manifest, view: View) -> Verdict:
     if manifest.known_kind in WORKLOAD_KINDS:
         return judge_job(manifest, view)
     notes = view.applied(manifest)
-    if not is_stopped(notes) and "uid" not in manifest.metadata:
+    if not is_stopped(notes) and not manifest.from_cluster:
         notes += object_count_notes(manifest, view)
     if is_stopped(notes):
         return Verdict(manifest, "rejected", notes)

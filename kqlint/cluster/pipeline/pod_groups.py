@@ -1,6 +1,7 @@
 """The admit and schedule gates for a pod that is one of a group."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.admit import admit
 from kqlint.cluster.kueue.admission.result import Admission, batches_of
@@ -23,7 +24,6 @@ from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.registry import read_job
 from kqlint.model.workload import PodSet, Workload
-from kqlint.records import NamedTuple
 
 
 class _Fate(NamedTuple):

@@ -70,7 +70,7 @@ def stored_pod(pod: Pod, applied: AppliedJob, defaults: WebhookDefaults | None, 
         notes += without_guesses(
             tuple(restated(each, "will have its pods refused") if made else each for each in refusals)
         )
-    if has_policies(pod.owner, view) and not is_stopped(notes) and "uid" not in pod.metadata:
+    if has_policies(pod.owner, view) and not is_stopped(notes) and not pod.from_cluster:
         from kqlint.cluster.pipeline.policies import pod_policy_notes
 
         notes += pod_policy_notes(pod, job, applied.defaults, defaults, view)

@@ -56,7 +56,7 @@ def scheduled_job_policy_notes(job: Job, defaults: WebhookDefaults, view: View) 
 def resuming_policy_notes(job: Job, defaults: WebhookDefaults, batches: Sequence[Batch], view: View) -> Notes:
     """On the update by which Kueue resumes an admitted job, and writes the flavors into its templates."""
     manifest = job.manifest
-    if job.written.path or "uid" in manifest.metadata:
+    if job.written.path or manifest.from_cluster:
         return ()
     old = copied(as_stored(manifest.data))
     _as_received(old, job, defaults)

@@ -1,7 +1,7 @@
 """Edits that the API server refuses to an object that exists already."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.cluster.apiserver.defaults import as_stored
 from kqlint.cluster.verdict import Verdict
@@ -9,7 +9,6 @@ from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.target import Target
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 _ANY = "*"

@@ -1,7 +1,7 @@
 """Required pod affinity, anti-affinity and topology spread, as rules among one workload's own pods."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kqlint.cluster.scheduler.controller_labels import labels_when_made
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements
@@ -10,7 +10,6 @@ from kqlint.kube.labels import JOB_INDEX, NAMESPACE_NAME
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import selects
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"

@@ -1,13 +1,12 @@
 """How many pods of each batch run: in closed form where that is exact, else by placing them."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kqlint.cluster.scheduler.inter_pod import InterPodRule
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.scheduler.upper_bounds import ceiling
 from kqlint.model.nodes import NodePools
-from kqlint.records import NamedTuple
 
 
 class PodCount(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from kqlint.cluster.scheduler.profiles import Profile
 from kqlint.cluster.scheduler.selection import Selection, Terms, select
@@ -13,7 +13,6 @@ from kqlint.kube.quantity import ONE, UNLIMITED, counted
 from kqlint.kube.requests import Amounts, is_extended, is_sidecar, pod_total
 from kqlint.kube.taints import untolerated
 from kqlint.model.nodes import UNBOUNDED, NodePools, Pool
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath
 
 if TYPE_CHECKING:

@@ -1,10 +1,11 @@
 """Which scheduler takes a pod, and what its profile changes about the usual checks."""
 
+from typing import NamedTuple
+
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Notes, Reason
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, dig
 from kqlint.text.words import closest, listed
 

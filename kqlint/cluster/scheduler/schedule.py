@@ -1,6 +1,7 @@
 """The schedule gate: how many of a workload's pods get a node on an idle cluster, and why the rest do not."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.dra.extended import needs_devices
 from kqlint.cluster.scheduler.node_pools import node_pools_in_view
@@ -12,7 +13,6 @@ from kqlint.cluster.view import View
 from kqlint.kube.reasons import Gap, Note, Notes, stoppers
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.nodes import NodePools
-from kqlint.records import NamedTuple
 
 
 class Placement(NamedTuple):

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.scheduler.selector_requirements import as_requirements, node_in_terms, node_meets
 from kqlint.kube.labels import HOSTNAME
 from kqlint.model.nodes import NodePools, Pool
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder
 
 Terms = Sequence[Fields]

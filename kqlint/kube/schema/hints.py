@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from kqlint.kube.schema.files import POD_TYPES, SchemaNode, definitions, kind_file, releases_of
 from kqlint.kube.schema.validate import Schema
 from kqlint.kube.schema.walk import SchemaFault
 from kqlint.kube.served import KUEUE_GROUPS, group_of, is_builtin, product_of
-from kqlint.records import NamedTuple
 from kqlint.text.values import KeyPath, show_path
 from kqlint.text.words import closest
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF
 from kqlint.kube.manifest import FieldRef, Manifest
@@ -12,7 +13,6 @@ from kqlint.kube.schema.walk import Reading, SchemaFault, Walk, trail_of
 from kqlint.kube.served import group_of, is_builtin, lifetime, maturity, release_for, served_kinds
 from kqlint.kube.target import Target, Version, show_version
 from kqlint.kube.versions import parse_version
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder
 
 _STRUCT_FAULTS = ("unknown", "type", "format", "quantity")

@@ -6,12 +6,11 @@ left. A value that cannot stay is taken out; where something has to stand in its
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.schema.bounds import broken_bounds, has_format, is_spelt_for_crd
 from kqlint.kube.schema.files import SchemaNode
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder
 
 # How the server reads the object. `struct`: it decodes a built-in kind into Go structs. `schema`: it holds a custom

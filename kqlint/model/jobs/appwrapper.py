@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.model.jobs.job import Job, Kind, entries, number_at, pod_set, pods_at_once, with_volumes_for
 from kqlint.model.workload import PodSet
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields
 
 APPWRAPPER = Kind("workload.codeflare.dev/appwrapper", "suspend", ("spec", "suspend"), may_be_prebuilt=True)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
 from kqlint.model.jobs.keys import TOPOLOGY_KEYS
 from kqlint.model.workload import PodSet
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 MOST_POD_SETS = 18

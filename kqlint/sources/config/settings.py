@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.target import Version
-from kqlint.records import NamedTuple
 from kqlint.sources.files.listing import CONFIG_NAME, Ignore, nearest_with, patterns_in
 
 

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-
-from kqlint.records import NamedTuple
+from typing import NamedTuple
 
 _ENDING = 4
 

@@ -6,9 +6,9 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from kqlint.errors import CannotRun
-from kqlint.records import NamedTuple
 from kqlint.sources.config.settings import start_folder
 from kqlint.sources.files.listing import (
     KUSTOMIZATION_NAMES,

@@ -1,10 +1,10 @@
 """What kustomize and Helm make of a folder."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
-from kqlint.records import NamedTuple
 
 
 class Build(NamedTuple):

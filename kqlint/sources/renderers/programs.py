@@ -6,8 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-
-from kqlint.records import NamedTuple
+from typing import NamedTuple
 
 SECONDS = 60
 

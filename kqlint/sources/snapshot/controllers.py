@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from kqlint.kube.requests import containers_total, is_extended
-from kqlint.records import NamedTuple
 from kqlint.sources.snapshot.kubectl import Kubectl
 from kqlint.text.read import Document, read_documents
 from kqlint.text.values import Fields, dig

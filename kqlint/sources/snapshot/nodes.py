@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from kqlint.kube.kinds import NODE_GROUP
 from kqlint.kube.labels import HOSTNAME
@@ -11,7 +12,6 @@ from kqlint.kube.quantity import ONE, amounts, is_bytes, show_quantity
 from kqlint.kube.requests import Amounts, add_to, pod_total
 from kqlint.kube.selectors import has_labels, term_selects
 from kqlint.kube.taints import untolerated
-from kqlint.records import NamedTuple
 from kqlint.sources.snapshot.privacy import holds_address
 from kqlint.sources.snapshot.read import API_VERSION, WITHHELD
 from kqlint.text.values import Fields, dig

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.errors import CannotRun
 from kqlint.kube.kinds import NODE_GROUP
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.target import Version
-from kqlint.records import NamedTuple
 from kqlint.sources.origin import FileOrigin
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable

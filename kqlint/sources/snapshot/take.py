@@ -2,13 +2,13 @@
 
 import io
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 from ruamel.yaml import YAML
 from ruamel.yaml.representer import SafeRepresenter
 
 from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP
 from kqlint.kube.target import show_version
-from kqlint.records import NamedTuple
 from kqlint.sources.snapshot.controllers import adds_gpu_tolerations, find_kueue, find_schedulers, is_autoscaled
 from kqlint.sources.snapshot.kubectl import Kubectl
 from kqlint.sources.snapshot.nodes import fold_nodes

@@ -49,7 +49,7 @@ def _prioritised(pod: Pod, made: bool, source: Fields, giver: str, doubt: str = 
     given = {"priority": source.get("value", 0), "preemptionPolicy": source.get("preemptionPolicy", _PREEMPTS)}
     notes: Notes = ()
     for field, value in given.items():
-        if field in pod.spec and not may_equal(pod.spec[field], value) and "uid" not in pod.metadata:
+        if field in pod.spec and not may_equal(pod.spec[field], value) and not pod.from_cluster:
             why = f"it states {field} {pod.spec[field]}, and that of {giver} is {value}"
             help = f"remove {field}, and name a PriorityClass that has the value you want"
             notes += (_refusal("priority-conflict", pod, made, pod.at("spec", field), why, help).doubted(doubt),)

@@ -1,6 +1,7 @@
 """A pod against the bounds of its namespace's LimitRanges."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.limit_ranges import LimitRanges, Limits, LimitValue
 from kqlint.cluster.apiserver.validation.checks import refused
@@ -9,7 +10,6 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import MILLI, ONE, round_up, show_quantity
 from kqlint.kube.reasons import Reason
 from kqlint.kube.requests import Amounts, Side, pod_total, request_spot, stated
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from kqlint.cluster.view import Listing, View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import parse_quantity
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath
 
 # Where a container's defaults come from when the LimitRange leaves them out, best first.

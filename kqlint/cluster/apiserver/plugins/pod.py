@@ -1,5 +1,7 @@
 """The API server's admission of one pod: first what changes it, then what may refuse it."""
 
+from typing import NamedTuple
+
 from kqlint.cluster.apiserver.plugins.classes import with_priority, with_runtime_class
 from kqlint.cluster.apiserver.plugins.gpus import gpu_runtime_remarks
 from kqlint.cluster.apiserver.plugins.limit_ranges import limit_ranges, with_limit_defaults
@@ -12,7 +14,6 @@ from kqlint.cluster.view import View
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes, stoppers
 from kqlint.kube.unknowns import without_guesses
-from kqlint.records import NamedTuple
 
 
 class Created(NamedTuple):

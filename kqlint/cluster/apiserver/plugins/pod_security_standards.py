@@ -1,13 +1,12 @@
 """The Pod Security Standards: what the baseline and restricted levels rule out, in each Kubernetes release."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.cluster.apiserver.validation.checks import entries
 from kqlint.cluster.apiserver.validation.security import APPARMOR_PREFIX, POD_SECCOMP, SECCOMP_PREFIX
 from kqlint.kube.pod import Pod
 from kqlint.kube.target import Version
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 _DEFAULT_CAPABILITIES = (

@@ -1,6 +1,7 @@
 """ResourceQuotas: whether a pod may be made at all, how many of them fit, and counts of objects."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.resource_quota_usage import (
     claim_usage,
@@ -18,7 +19,6 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE, UNLIMITED, amounts, show_quantity
 from kqlint.kube.reasons import Notes, Reason
 from kqlint.kube.requests import Amounts, request_spot
-from kqlint.records import NamedTuple
 from kqlint.text.values import dig
 from kqlint.text.words import listed, plural
 

@@ -1,6 +1,7 @@
 """Which policies are in force, under which bindings, and with which parameters."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.cluster.apiserver.crd.validation import definition_of
 from kqlint.cluster.apiserver.policy.matching import selector_matches
@@ -13,7 +14,6 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.reasons import Gap, Note, Reason, stoppers
 from kqlint.kube.served import group_of, lifetime
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields
 
 _SOME_PARAMS = Gap("a policy selects its parameters by label, and none is in view", "add them, or a snapshot")

@@ -1,7 +1,7 @@
 """Runs the policies in force on one request."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.cel.errors import EvalError
 from kqlint.cel.inputs import as_value, mark_holes
@@ -15,7 +15,6 @@ from kqlint.cluster.apiserver.policy.serialization import as_serialized
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason
 from kqlint.kube.target import Target
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields
 
 _LONGEST_MESSAGE = 5 * 1024

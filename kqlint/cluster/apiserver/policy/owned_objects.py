@@ -1,7 +1,7 @@
 """What controllers make of a workload, as policies see it: its pods, the objects in between, and Kueue's Workload."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.cel.values import Locate, Unknown
 from kqlint.cluster.apiserver.defaults import as_stored
@@ -13,7 +13,6 @@ from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import stated
 from kqlint.model.jobs.job import entries
 from kqlint.model.workload import Workload
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, dig
 
 SET_BY_CONTROLLER = Unknown(Gap("a policy reads a value that a controller chooses"))

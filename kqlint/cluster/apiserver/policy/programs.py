@@ -1,12 +1,13 @@
 """A ValidatingAdmissionPolicy's expressions, each compiled with the names that its place allows."""
 
+from typing import NamedTuple
+
 from kqlint.cel.checker import NEWEST, Environment
 from kqlint.cel.errors import CompileError
 from kqlint.cel.program import Program, compile_expression
 from kqlint.cel.types import BOOL, DYN, INT, NULL, STRING, Type, list_of, map_of, record
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.target import Version
-from kqlint.records import NamedTuple
 
 _STRINGS, _TEXT_MAP, _TIME = list_of(STRING), map_of(STRING, STRING), Type("timestamp")
 _KIND = record("request.kind", group=STRING, version=STRING, kind=STRING)

@@ -2,10 +2,10 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 from kqlint.cluster.apiserver.validation.checks import NOT_NEGATIVE, Check, did_you_mean, even_if_empty, one_of, shape
 from kqlint.cluster.apiserver.validation.jobs import JOB_SPEC
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 _LONGEST_NAME = 52

@@ -94,7 +94,7 @@ def check_real_pod(check: Check) -> None:
 
 def _was_read_back(check: Check) -> bool:
     """Whether this is a running Pod as `kubectl get` prints it, with what the server has added since."""
-    return check.manifest.known_kind == "Pod" and "uid" in check.metadata
+    return check.manifest.known_kind == "Pod" and check.manifest.from_cluster
 
 
 def _check_across_containers(spec: Fields, path: KeyPath, check: Check) -> None:

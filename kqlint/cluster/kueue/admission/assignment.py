@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from kqlint.cluster.kueue.admission.available_quota import FlavorResource
 from kqlint.cluster.kueue.admission.flavor_matching import Mismatch
@@ -14,7 +14,6 @@ from kqlint.kube.reasons import Reason
 from kqlint.kube.requests import Amounts
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.workload import Workload
-from kqlint.records import NamedTuple
 
 if TYPE_CHECKING:
     from kqlint.cluster.kueue.admission.tas.placement import TopologyPlacement

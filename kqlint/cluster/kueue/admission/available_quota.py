@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.cluster.view import Listing, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.model.queues import ClusterQueue, Cohort, Quota, read_cluster_queue, read_cohort
-from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 
 FlavorResource = tuple[str, str]

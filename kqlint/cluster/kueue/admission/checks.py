@@ -1,6 +1,7 @@
 """Admission checks: whether each can become active, and whether a ClusterQueue's set of them is allowed."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.references import follow
 from kqlint.cluster.kueue_config import kueue_config
@@ -10,7 +11,6 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Notes, Reason, stoppers
 from kqlint.kube.selectors import may_equal
 from kqlint.model.queues import MULTIKUEUE, PROVISIONING, CheckUse, ClusterQueue, Reference, reference
-from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder, dig
 from kqlint.text.words import listed
 

@@ -1,8 +1,9 @@
 """Copies of a Workload that are admitted one after another, such as a Deployment's pods."""
 
+from typing import NamedTuple
+
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment
 from kqlint.cluster.kueue.admission.retries import settle
-from kqlint.records import NamedTuple
 
 # A wave fills a flavor, a borrowing ring or a node, so only topology-aware scheduling on a large fleet has this many.
 MOST_WAVES = 256

@@ -1,6 +1,7 @@
 """Kueue's own count of the devices that a claim could get. It looks at the whole cluster, and at one pod."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.dra.capacity import granted
 from kqlint.cluster.dra.faults import selector_failure
@@ -11,7 +12,6 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE, round_up
 from kqlint.kube.reasons import Gap, Notes, Reason
 from kqlint.model.configuration import KueueConfig
-from kqlint.records import NamedTuple
 
 _SOURCE_GATES = {
     "counter": "KueueDRAIntegrationPartitionableDevices",

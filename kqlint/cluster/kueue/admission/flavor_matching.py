@@ -1,6 +1,6 @@
 """Whether a pod set may use a flavor at all, quota aside."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kqlint.cluster.kueue.admission.requests import PodSetRequests
 from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas, ResourceGroup
@@ -9,7 +9,6 @@ from kqlint.kube.selectors import may_equal, meets
 from kqlint.kube.taints import untolerated
 from kqlint.model.queues import Flavor, read_levels
 from kqlint.model.workload import TopologyRequest
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields
 
 # From the misfit that is furthest from a match to the one that is nearest.

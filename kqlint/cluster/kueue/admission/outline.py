@@ -1,6 +1,6 @@
 """The shape of the queues, for `map` and `diff`: what each object hangs from, and what a queue has to give."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, queue_reach
 from kqlint.cluster.scheduler.node_pools import NO_NODES_IN_VIEW
@@ -12,7 +12,6 @@ from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import Gate, is_unsure
 from kqlint.kube.requests import is_extended
 from kqlint.model.queues import read_cluster_queue, read_cohort
-from kqlint.records import NamedTuple
 from kqlint.text.values import dig
 
 COHORT_MEMBERS = ("Cohort", "ClusterQueue")

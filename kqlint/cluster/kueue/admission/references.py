@@ -1,10 +1,11 @@
 """Following a name from one of Kueue's objects to another, and what to say when it leads nowhere."""
 
+from typing import NamedTuple
+
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason
 from kqlint.model.queues import Reference
-from kqlint.records import NamedTuple
 
 
 class _Wording(NamedTuple):

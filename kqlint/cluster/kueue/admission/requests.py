@@ -1,5 +1,7 @@
 """What Kueue charges for one pod of a pod set."""
 
+from typing import NamedTuple
+
 from kqlint.cluster.apiserver.plugins.limit_ranges import LimitRanges, with_limit_defaults
 from kqlint.cluster.dra.extended import as_charged
 from kqlint.cluster.view import View
@@ -10,7 +12,6 @@ from kqlint.kube.reasons import PLACEHOLDER_GAP, Notes
 from kqlint.kube.requests import Amounts, add_to, pod_total, request_spot
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.workload import PodSet
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder, dig
 
 

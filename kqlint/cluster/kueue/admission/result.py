@@ -1,6 +1,7 @@
 """The result of the admit gate, and the pods that it lets go."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
 from kqlint.cluster.verdict import Batch, PodSetAdmission
@@ -11,7 +12,6 @@ from kqlint.kube.reasons import Notes, Reason
 from kqlint.kube.selectors import may_equal
 from kqlint.model.queues import Flavor, read_flavor
 from kqlint.model.workload import PodSet
-from kqlint.records import NamedTuple
 
 
 class Round(NamedTuple):

@@ -1,5 +1,7 @@
 """Queues with all that they name looked up: what they offer, and what keeps them from admitting anything."""
 
+from typing import NamedTuple
+
 from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, CohortTree, queue_reach
 from kqlint.cluster.kueue.admission.references import follow
 from kqlint.cluster.kueue_config import kueue_config
@@ -19,7 +21,6 @@ from kqlint.model.queues import (
     reference,
     stop_policy,
 )
-from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 

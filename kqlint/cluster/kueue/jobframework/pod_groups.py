@@ -1,6 +1,7 @@
 """Pods that Kueue admits together because they name the same group."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.kueue.jobframework.role_hash import role_of
 from kqlint.cluster.kueue.jobframework.workloads import HELD
@@ -13,7 +14,6 @@ from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import MOST_POD_SETS, pod_set
 from kqlint.model.workload import PodSet
-from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 from kqlint.text.words import plural
 

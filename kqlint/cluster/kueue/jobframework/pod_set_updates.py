@@ -19,7 +19,7 @@ _WORKLOAD = keys.PREFIX + "workload"
 
 def pod_set_update_conflicts(job: Job, admission: Admission, config: KueueConfig) -> Iterator[Reason]:
     """Kueue marks the pods as it starts a job, and gives up if a template has such a mark with another value."""
-    if job.runtime_ref or not job.kind.exact_pods or "uid" in job.manifest.metadata:
+    if job.runtime_ref or not job.kind.exact_pods or job.manifest.from_cluster:
         return
     names_workload = config.feature_enabled("TopologyAwareScheduling") and not is_elastic(job.annotations, config)
     for pod_set in job.pod_sets:

@@ -1,6 +1,7 @@
 """The Workload that Kueue's controller makes for what its webhook has held back, or why it makes none."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.classes import SYSTEM_PRIORITIES, global_default
 from kqlint.cluster.kueue.jobframework.unmanaged import integration_off, unwatched_namespace
@@ -16,7 +17,6 @@ from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import MOST_POD_SETS, Job
 from kqlint.model.workload import PodSet, Workload
-from kqlint.records import NamedTuple
 
 HELD = "will wait for ever, and never enter its queue"
 _PREBUILT = Gap("a job names a prebuilt Workload, which decides its admission")
@@ -97,7 +97,7 @@ def _holds(job: Job, marks: Marks, scope: NamespaceScope) -> Iterator[Reason]:
     if job.paused and job.kind.hold == "itself":
         message = f"{title} will not be admitted while it is inactive"
         reason = Reason("workload-inactive", message, job.paused, "set `active: true`, or remove the line")
-        yield reason.as_warning() if "uid" in job.manifest.metadata else reason
+        yield reason.as_warning() if job.manifest.from_cluster else reason
 
 
 def _prebuilt_notes(job: Job, at: FieldRef, view: View) -> Notes:

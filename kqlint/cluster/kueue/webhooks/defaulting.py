@@ -1,5 +1,7 @@
 """What Kueue's webhooks do to a new job or pod: give it a queue, and hold it back."""
 
+from typing import NamedTuple
+
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.view import View
 from kqlint.kube.labels import NAMESPACE_NAME, QUEUE_NAME
@@ -9,7 +11,6 @@ from kqlint.kube.reasons import Gap
 from kqlint.kube.selectors import selects
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs.job import Job
-from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 
 DEFAULT_QUEUE = "default"

@@ -66,7 +66,7 @@ def pod_refusals(pod: Pod, config: KueueConfig, defaults: WebhookDefaults | None
     """`defaults` is that of a pod which Kueue queues by itself."""
     labels, annotations = pod.labels, pod.annotations
     held = defaults is not None and defaults.held
-    if held and pod.spec.get("nodeName") and "uid" not in pod.metadata:
+    if held and pod.spec.get("nodeName") and not pod.from_cluster:
         yield gated_with_node_name(pod)
     if keys.PREFIX not in "".join((*labels, *annotations)):
         return

@@ -3,8 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-
-from kqlint.records import NamedTuple
+from typing import NamedTuple
 
 ACTION = re.compile(r"\{\{-?\s*/\*.*?\*/\s*-?\}\}|\{\{.*?\}\}", re.DOTALL)
 _SILENT = re.compile(r"\{\{-?\s*(?:/\*|(?:if|else|end|range|with|define|break|continue|fail)\b|\$\w*\s*:?=)")

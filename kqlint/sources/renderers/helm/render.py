@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import zip_longest
+from typing import NamedTuple
 
 from kqlint.errors import CannotRun
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note
-from kqlint.records import NamedTuple
 from kqlint.sources.documents import Read, read_manifests
 from kqlint.sources.embedded import in_values
 from kqlint.sources.origin import STDIN

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from kqlint.records import NamedTuple
 from kqlint.text.values import KeyPath, dig
 
 # The fields by which a strategic merge tells the items of a list apart.

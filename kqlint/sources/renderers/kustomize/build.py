@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from kqlint.kube.reasons import Gap, Note
-from kqlint.records import NamedTuple
 from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.renderers.kustomize.layers import GENERATORS, Layer, Layers, env_files, generator_files

@@ -1,10 +1,9 @@
 """What each kustomization does to the objects below it, as far as is needed to find the line that did it."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.kube.manifest import Origin
-from kqlint.records import NamedTuple
 from kqlint.sources.renderers.kustomize.layers import Layer, entries, is_inline
 from kqlint.sources.renderers.kustomize.parts import Part, Parts
 from kqlint.text.values import Fields, KeyPath, dig

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.kube.manifest import Manifest, Origin
 from kqlint.kube.reasons import Notes, Reason
-from kqlint.records import NamedTuple
 from kqlint.sources.documents import Read, read_file
 from kqlint.sources.nested import documents_in_string
 from kqlint.sources.origin import FileOrigin

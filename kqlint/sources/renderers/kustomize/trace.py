@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.kube.manifest import Location
-from kqlint.records import NamedTuple
 from kqlint.sources.renderers.kustomize.addresses import (
     MERGE_KEYS,
     PathStep,

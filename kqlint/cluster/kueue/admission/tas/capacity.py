@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.tas.tree import Leaves, Tree
 from kqlint.cluster.kueue.admission.tas.usage import NodeUsage
@@ -12,7 +13,6 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.requests import Amounts
 from kqlint.kube.selectors import has_labels, term_selects
 from kqlint.kube.taints import show_taint, untolerated
-from kqlint.records import NamedTuple
 from kqlint.text.values import Fields, Placeholder
 
 

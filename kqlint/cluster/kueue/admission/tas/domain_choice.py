@@ -1,10 +1,9 @@
 """Which domains get the pods: the tightest one that holds them all, then level by level down to the leaves."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from kqlint.cluster.kueue.admission.tas.capacity import DomainCapacity, DomainsByLevel, PlacementRequest
-from kqlint.records import NamedTuple
 
 Order = Callable[[DomainCapacity], Any]
 

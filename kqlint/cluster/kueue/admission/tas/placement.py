@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment, PodSetAssignment
 from kqlint.cluster.kueue.admission.flavor_matching import asks_for_topology
@@ -20,7 +21,6 @@ from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Reason
 from kqlint.kube.requests import Amounts, add_to
 from kqlint.model.workload import TopologyRequest
-from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 
 # Pods on a longer run of like nodes are sent to its pool rather than to each node, which spares the scheduler's model.

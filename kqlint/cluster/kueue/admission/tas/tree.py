@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Manifest
@@ -11,7 +12,6 @@ from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import may_equal
 from kqlint.model.nodes import NodePools, Pool
 from kqlint.model.queues import Flavor, read_levels
-from kqlint.records import NamedTuple
 from kqlint.text.values import Placeholder
 
 _UNDESCRIBED = Gap(

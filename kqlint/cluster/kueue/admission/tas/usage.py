@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.kube.requests import Amounts, add_to
-from kqlint.records import NamedTuple
 
 _ENDLESS = 10**18
 
