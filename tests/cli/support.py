@@ -7,11 +7,11 @@ from contextlib import suppress
 
 import pytest
 
-from tests.map.projects import POOL
+from tests.engine.map.projects import POOL
 from tests.support import ROOT
 
 EXAMPLES = ROOT / "examples"
-# The queues of `tests.map.projects` cover only GPUs, which earns a note.
+# The queues of `tests.engine.map.projects` cover only GPUs, which earns a note.
 CONFIG = POOL + "rules:\n  queue-covers-only-devices: 'off'\n"
 KQLINT = (sys.executable, "-m", "kqlint")
 

@@ -5,7 +5,7 @@ import pytest
 
 import kqlint
 from tests.cli.support import CONFIG, EXAMPLES, piped
-from tests.map.projects import job, queues, stream
+from tests.engine.map.projects import job, queues, stream
 from tests.support import inside, run, write_files
 
 

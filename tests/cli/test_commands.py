@@ -8,7 +8,7 @@ import pytest
 import kqlint
 from kqlint.bundled import rule_ids
 from tests.cli.support import CONFIG, EXAMPLES, KQLINT, piped
-from tests.map.projects import flavor, job, queues
+from tests.engine.map.projects import flavor, job, queues
 from tests.support import ROOT, needs, run, write_files
 
 CLEAN = {".kqlint.yaml": CONFIG, "queues.yaml": queues(), "job.yaml": job()}

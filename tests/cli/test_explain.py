@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.cli.support import EXAMPLES
-from tests.map.projects import POOL, cluster_queue, flavor, job, local_queue, stream
+from tests.engine.map.projects import POOL, cluster_queue, flavor, job, local_queue, stream
 from tests.support import run, write_files
 
 

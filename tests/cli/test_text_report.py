@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.cli.support import CONFIG, EXAMPLES, on_a_terminal
-from tests.map.projects import cluster_queue, flavor, job, local_queue, queues, stream
+from tests.engine.map.projects import cluster_queue, flavor, job, local_queue, queues, stream
 from tests.support import run, write_files
 
 COLOUR = re.compile(r"\x1b\[[\d;]*m")

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from tests.docs.pages import PAGES, assert_shows, blocks
-from tests.map.projects import queues
+from tests.engine.map.projects import queues
 from tests.support import ROOT, inside, run, write_files
 
 COMMANDS = [

@@ -9,7 +9,7 @@ from junitparser import Failure, JUnitXml, Skipped
 from sarif_pydantic import Sarif
 
 from kqlint.report import sarif
-from tests.map.projects import job, queues, stream
+from tests.engine.map.projects import job, queues, stream
 from tests.support import ROOT, run, write_files
 
 ODD_FILE = "jobs/a b,c:d%é#.yaml"

@@ -1,8 +1,8 @@
 import json
 import re
 
-from tests.diff.repositories import from_examples, halve_the_a100_quota
-from tests.map.projects import job
+from tests.engine.diff.repositories import from_examples, halve_the_a100_quota
+from tests.engine.map.projects import job
 from tests.support import ROOT, needs, run, write_files
 
 # The keys of these are the user's own names.

@@ -13,8 +13,8 @@ import yaml
 from junitparser import JUnitXml
 from sarif_pydantic import Sarif
 
-from tests.diff.repositories import commit, from_examples, git, halve_the_a100_quota
-from tests.map.projects import job, queues
+from tests.engine.diff.repositories import commit, from_examples, git, halve_the_a100_quota
+from tests.engine.map.projects import job, queues
 from tests.support import ROOT, needs, write_files
 
 pytestmark = needs("bash", "git")

@@ -7,8 +7,7 @@ import pytest
 
 from kqlint.errors import CannotRun
 from kqlint.sources.renderers import programs
-from tests.support import check_project, needs, write_files
-from tests.world.objects import (
+from tests.resolve.objects import (
     GPU_LINE,
     QUOTA_LINE,
     gaps,
@@ -17,6 +16,7 @@ from tests.world.objects import (
     said,
     too_big,
 )
+from tests.support import check_project, needs, write_files
 
 TEMPLATE = "chart/templates/job.yaml"
 

@@ -7,8 +7,7 @@ import socket
 import pytest
 
 from kqlint.sources.renderers import programs
-from tests.support import check_project, needs, write_files
-from tests.world.objects import (
+from tests.resolve.objects import (
     GPU_LINE,
     QUEUE_LINE,
     errors,
@@ -19,6 +18,7 @@ from tests.world.objects import (
     together,
     too_big,
 )
+from tests.support import check_project, needs, write_files
 
 BASE = {
     "base/kustomization.yaml": "resources: [job.yaml, queues.yaml]\n",

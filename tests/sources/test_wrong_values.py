@@ -5,8 +5,8 @@ import random
 
 import pytest
 
+from tests.resolve.objects import job, queues, wrong_values
 from tests.support import check_project, needs
-from tests.world.objects import job, queues, wrong_values
 
 SELECT = {"kind": "Job", "name": "train"}
 KUSTOMIZATION = {
