@@ -1,4 +1,8 @@
-"""The kinds that the gates read, each with its API group."""
+"""The kinds that the gates read, keyed by API group and kind.
+
+Each has one name, its "known kind". That is the kind itself or, where two groups have a kind of that name, the
+form that kubectl takes: `Job` is Kubernetes' own, and `Job.batch.volcano.sh` is Volcano's.
+"""
 
 KUEUE_GROUP = "kueue.x-k8s.io"
 
@@ -50,3 +54,20 @@ WORKLOAD_KINDS = frozenset(_groups(_WORKLOADS))
 CLUSTER_SCOPED_KINDS = frozenset(_groups(_CLUSTER_SCOPED))
 NAMESPACED_KINDS = frozenset(GROUP_OF) - CLUSTER_SCOPED_KINDS
 LOOKED_UP_KINDS = frozenset(GROUP_OF) - WORKLOAD_KINDS
+
+_KNOWN_KINDS = {(group, name.partition(".")[0]): name for name, group in GROUP_OF.items()}
+
+
+def known_kind(group: str, kind: str) -> str:
+    """The name that the tables above have for it, or "" if the gates do not read it."""
+    return _KNOWN_KINDS.get((group, kind), "")
+
+
+def written_kind(known: str) -> str:
+    """The `kind` that a manifest of this known kind has."""
+    return known.partition(".")[0]
+
+
+def known_kinds_named(kind: str) -> set[str]:
+    """The known kinds that a manifest with this `kind` may be, in any group."""
+    return {name for (_, written), name in _KNOWN_KINDS.items() if written == kind}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, GROUP_OF
+from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, known_kind
 from kqlint.text.values import Fields, KeyPath, Span, dig
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Manifest:
     accepted object has the schema's type and default, and nulls are gone. A string or quantity may be a Placeholder.
     Any other placeholder has been taken out, and its path is in `unknown_paths`.
 
-    `known_kind` is the kind where the API group is the one that kqlint knows it by, else "": Volcano's Job is no Job.
+    `known_kind` is the name that `kinds.py` has for its group and kind, or "" if the gates do not read that kind.
     `namespace` is None for a cluster-scoped kind, and where the object may be applied to any namespace.
     """
 
@@ -66,7 +66,7 @@ class Manifest:
         self.api_version = _text(data.get("apiVersion"))
         self.group = self.api_version.rpartition("/")[0]
         self.kind = _text(data.get("kind"))
-        self.known_kind = self.kind if GROUP_OF.get(self.kind) == self.group else ""
+        self.known_kind = known_kind(self.group, self.kind)
         metadata = data.get("metadata")
         metadata = metadata if isinstance(metadata, dict) else {}
         self.name = _text(metadata.get("name")) or _text(metadata.get("generateName"))

@@ -61,7 +61,7 @@ class Index:
     def _add(self, manifests: Iterable[Manifest], home: SourceLocation) -> None:
         for manifest in manifests:
             settle(manifest, home)
-            self._given[manifest.kind].append(manifest)
+            self._given[manifest.known_kind or manifest.kind].append(manifest)
 
     def home_of_file(self, file: SourceFile) -> SourceLocation:
         if self._only_home is not None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from kqlint.kube.kinds import GROUP_OF
+from kqlint.kube.kinds import known_kind
 from tools.schemas.corrections import NOT_REQUIRED
 from tools.schemas.store import Definitions, Schema, kind_file, reference, schema_file
 
@@ -47,7 +47,7 @@ def builtin_files(openapi: dict[str, Definitions]) -> Iterator[tuple[str, Schema
         for file, releases in shared.items():
             releases[release] = _distil_all([name for name in homes if homes[name] == file], definitions, homes, file)
         for api_version, kind, root in kinds_in(definitions):
-            if GROUP_OF.get(kind) == api_version.rpartition("/")[0]:
+            if known_kind(api_version.rpartition("/")[0], kind):
                 own = [name for name in _closure(root, definitions) if name not in homes]
                 kinds[api_version, kind][release] = _distil_all(own, definitions, homes, "")
     for file, releases in shared.items():

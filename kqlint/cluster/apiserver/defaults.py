@@ -6,7 +6,7 @@ from copy import deepcopy
 from kqlint.cluster.apiserver.plugins.limit_ranges import default_sources
 from kqlint.cluster.apiserver.plugins.pod_defaults import defaulted_spec
 from kqlint.cluster.apiserver.validation.jobs import NAME_LABELS, UID_LABELS, default_job
-from kqlint.kube.kinds import GROUP_OF
+from kqlint.kube.kinds import known_kind
 from kqlint.kube.labels import NAMESPACE_NAME
 from kqlint.text.values import Fields, Placeholder, dig
 
@@ -16,8 +16,8 @@ _FILE_MODE = 0o644
 
 def as_stored(body: Fields) -> Fields:
     """A copy of an object that has passed the schema walk. A kind with no defaults here is returned as it is."""
-    kind = body.get("kind", "")
-    if kind not in _DEFAULTERS or GROUP_OF[kind] != body.get("apiVersion", "").rpartition("/")[0]:
+    kind = known_kind(body.get("apiVersion", "").rpartition("/")[0], body.get("kind", ""))
+    if kind not in _DEFAULTERS:
         return body
     stored = deepcopy(body)
     _DEFAULTERS[kind](stored)

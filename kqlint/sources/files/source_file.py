@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from kqlint.kube.kinds import WORKLOAD_KINDS
+from kqlint.kube.kinds import WORKLOAD_KINDS, known_kinds_named
 from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.sources.documents import Read, read_file
@@ -120,5 +120,6 @@ def _as_utf8(raw: bytes) -> bytes:
 
 def _kinds(spellings: frozenset[bytes]) -> frozenset[str]:
     if spellings not in _KINDS_BY_SPELLING:
-        _KINDS_BY_SPELLING[spellings] = frozenset(kind.decode().removesuffix("List") for kind in spellings) - {""}
+        written = frozenset(kind.decode().removesuffix("List") for kind in spellings) - {""}
+        _KINDS_BY_SPELLING[spellings] = written.union(*map(known_kinds_named, written))
     return _KINDS_BY_SPELLING[spellings]

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterable, Set
 
-from kqlint.kube.kinds import GROUP_OF, WORKLOAD_KINDS
+from kqlint.kube.kinds import GROUP_OF, WORKLOAD_KINDS, written_kind
 from kqlint.sources.files.listing import is_within
 
 LARGEST_INPUT = 64 * 2**20
@@ -38,7 +38,8 @@ def _tells(raw: bytes) -> bool:
 
 
 def _kind_pattern(kinds: Iterable[str]) -> re.Pattern[bytes]:
-    return re.compile(rf"""kind["']?: *["']?(?:{"|".join(sorted(map(re.escape, kinds)))})\b""".encode())
+    names = "|".join(sorted(re.escape(written_kind(kind)) for kind in kinds))
+    return re.compile(rf"""kind["']?: *["']?(?:{names})\b""".encode())
 
 
 _JOBS = _kind_pattern(WORKLOAD_KINDS - _EVERYDAY_KINDS)

@@ -13,7 +13,7 @@ from kqlint.cluster.apiserver.policy.conversion import converted_spec
 from kqlint.cluster.apiserver.policy.serialization import as_serialized
 from kqlint.cluster.kueue.webhooks.rewriting import prepare_reading
 from kqlint.cluster.view import View
-from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, GROUP_OF
+from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, known_kind
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.served import is_builtin, serving
@@ -33,8 +33,8 @@ _OTHER_CLUSTER_SCOPED = re.compile(
 
 
 def is_cluster_scoped(group: str, kind: str, referrer: Manifest, view: View) -> bool:
-    if GROUP_OF.get(kind) == group:
-        return kind in CLUSTER_SCOPED_KINDS
+    if known := known_kind(group, kind):
+        return known in CLUSTER_SCOPED_KINDS
     if definition := definition_of(group, kind, referrer, view):
         return bool(definition.spec.get("scope") == "Cluster")
     return is_builtin(group) and bool(_OTHER_CLUSTER_SCOPED.fullmatch(kind))
@@ -72,7 +72,7 @@ class Request:
     @cached_property
     def resource(self) -> str:
         """The plural that rules name the kind by."""
-        is_known = GROUP_OF.get(self.kind) == self.group
+        is_known = bool(known_kind(self.group, self.kind))
         definition = None if is_known else definition_of(self.group, self.kind, self.referrer, self.view)
         word = self.kind.lower()
         guess = (
@@ -166,7 +166,7 @@ class Request:
 
 
 def _served_versions(group: str, kind: str, referrer: Manifest, view: View) -> list[str]:
-    if GROUP_OF.get(kind) != group and (definition := definition_of(group, kind, referrer, view)):
+    if not known_kind(group, kind) and (definition := definition_of(group, kind, referrer, view)):
         return [each.get("name") for each in definition.spec.get("versions") or () if each.get("served")]
     parts = (api_version.rpartition("/") for api_version in serving(kind, view.target(referrer)))
     # Kubernetes serves its own alpha and beta versions only on request.

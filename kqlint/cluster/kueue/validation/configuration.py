@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kqlint.cluster.kueue.validation.configuration_devices import mapping_faults
 from kqlint.cluster.kueue.validation.configuration_features import gate_faults
 from kqlint.cluster.kueue.validation.configuration_servers import server_faults
-from kqlint.kube.kinds import GROUP_OF
+from kqlint.kube.kinds import known_kind
 from kqlint.kube.labels import NAMESPACE_NAME
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import check_label_selector, check_unique, refusal
@@ -96,7 +96,7 @@ def _external_kinds(external: list[FieldRef], frameworks: FieldRef) -> Iterator[
             yield refusal(_RULE, entry, f"{entry.value!r} names no kind in full", "write it as Kind.version.group")
             continue
         kind, _, group = entry.value.split(".", 2)
-        if GROUP_OF.get(kind) == group and (own := f"{group}/{kind.lower()}") in (frameworks.value or ("batch/job",)):
+        if known_kind(group, kind) and (own := f"{group}/{kind.lower()}") in (frameworks.value or ("batch/job",)):
             yield refusal(_RULE, entry, f"{kind} is not external: the integration {own} is on", "remove the entry")
 
 
