@@ -35,7 +35,7 @@ class KueueConfig(NamedTuple):
     manifest: Manifest | None
     version: Version
     release: Release
-    gates: Mapping[str, bool]
+    feature_gates: Mapping[str, bool]
     frameworks: frozenset[str]
     implies_pods: bool
     manages_unlabelled: bool
@@ -51,7 +51,7 @@ class KueueConfig(NamedTuple):
     assumed: bool = False
 
     def feature_enabled(self, name: str) -> bool:
-        return self.gates[name] if name in self.gates else self.release.default(name)
+        return self.feature_gates[name] if name in self.feature_gates else self.release.default(name)
 
     def at(self, *path: str | int, label: str = "") -> FieldRef | None:
         return self.manifest.at(*path, label=label) if self.manifest else None
@@ -67,7 +67,7 @@ def read_configuration(
     """The settings in an accepted Configuration, or else the shipped ones."""
     data = manifest.data if manifest else {}
     known = release(version)
-    gates = data.get("featureGates") or {}
+    feature_gates = data.get("featureGates") or {}
     resources = data.get("resources") or {}
     namespace = data.get("namespace") or DEFAULT_NAMESPACE
     mappings = tuple(resources.get("deviceClassMappings") or ())
@@ -77,7 +77,7 @@ def read_configuration(
         manifest=manifest,
         version=version,
         release=known,
-        gates=gates,
+        feature_gates=feature_gates,
         frameworks=frameworks,
         implies_pods=not frameworks.isdisjoint(BUILT_ON_PODS),
         manages_unlabelled=data.get("manageJobsWithoutQueueName") is True,
@@ -90,7 +90,7 @@ def read_configuration(
             name: each.get("name", "") for each in mappings for name in each.get("deviceClassNames") or ()
         },
         ignores_undeclared=resources.get("quotaCheckStrategy") == "IgnoreUndeclared"
-        and gates.get("QuotaCheckStrategy", known.default("QuotaCheckStrategy")),
+        and feature_gates.get("QuotaCheckStrategy", known.default("QuotaCheckStrategy")),
         fair_sharing=manifest is not None and is_switched_on(manifest, "fairSharing"),
         doubt=doubt,
         assumed=assumed,

@@ -18,13 +18,14 @@ _ON_EVERY_NODE = ("cpu", "memory", "pods", "ephemeral-storage")
 _CLOUD_DOMAINS = ("karpenter.", "k8s.aws", "eks.amazonaws.com", "kubernetes.azure.com")
 
 
-class Pool(NamedTuple):
-    """`size` nodes that differ only in their names; UNBOUNDED where an autoscaler has no stated limit.
+class NodePool(NamedTuple):
+    """`size` nodes that differ only in their names. The size is UNBOUNDED where an autoscaler has no stated limit.
 
-    `labels` lacks the hostname where it is each node's own, which `own_hostnames` tells from nodes that have no such
-    label. `node_names` is empty where the names are not known, and `hostnames` where they equal the names.
-    A `sketched` pool comes from the config or an autoscaler, not from real nodes: the `pods`, `ephemeral-storage` and
-    `kubernetes.io` labels that it omits are unknown, not absent. Unless `sized`, all of `allocatable` is unknown.
+    `labels` lacks the hostname label where each node has its own value; `own_hostnames` says so. `node_names` is empty
+    where the names are not known, and `hostnames` where they equal the names.
+
+    A `partly_known` pool comes from the config or an autoscaler, not from real nodes: the `pods`, `ephemeral-storage`
+    and `kubernetes.io` labels that it omits are unknown, not absent. Unless `sized`, all of `allocatable` is unknown.
     Karpenter picks each node's further labels within `requirements`, and stops at the totals in `limits`.
     """
 
@@ -37,22 +38,22 @@ class Pool(NamedTuple):
     node_names: tuple[str, ...] = ()
     cordoned: bool = False
     ready: bool = True
-    sketched: bool = False
+    partly_known: bool = False
     own_hostnames: bool = True
     hostnames: tuple[str, ...] = ()
     sized: bool = True
     requirements: tuple[Fields, ...] = ()
     limits: tuple[tuple[str, int], ...] = ()
 
-    def offers(self, resource: str) -> int:
+    def allocatable_of(self, resource: str) -> int:
         """How much of a resource each node has; UNLIMITED where that is unknown."""
         if resource in self.allocatable:
             return self.allocatable[resource]
-        return UNLIMITED if not self.sized or (self.sketched and resource in _ON_EVERY_NODE) else 0
+        return UNLIMITED if not self.sized or (self.partly_known and resource in _ON_EVERY_NODE) else 0
 
-    def leaves_open(self, key: str) -> bool:
+    def label_is_unknown(self, key: str) -> bool:
         """Whether its nodes may have this label, although `labels` does not say so."""
-        if not self.sketched or key in self.labels:
+        if not self.partly_known or key in self.labels:
             return False
         domain = key.rpartition("/")[0]
         if domain.endswith("kubernetes.io") or any(each.get("key") == key for each in self.requirements):
@@ -73,15 +74,15 @@ class Pool(NamedTuple):
 class NodePools:
     """The nodes in view. `doubt` says why there may be more, such as an autoscaler: doubt every reason with it.
 
-    A `sampled` fleet was found in manifests, and nothing says that they are all the nodes.
+    A `incomplete` fleet was found in manifests, and nothing says that they are all the nodes.
     """
 
-    __slots__ = ("_derived", "doubt", "pools", "sampled")
+    __slots__ = ("_derived", "doubt", "incomplete", "pools")
 
-    def __init__(self, pools: tuple[Pool, ...], doubt: str = "", sampled: bool = False) -> None:
+    def __init__(self, pools: tuple[NodePool, ...], doubt: str = "", incomplete: bool = False) -> None:
         self.pools = pools
         self.doubt = doubt
-        self.sampled = sampled
+        self.incomplete = incomplete
         self._derived: dict[Any, Any] = {}
 
     def derive(self, read: Callable[["NodePools"], T]) -> T:
@@ -91,25 +92,25 @@ class NodePools:
         result: T = self._derived[read]
         return result
 
-    def may_have(self, labels: Mapping[str, str]) -> Sequence[int]:
+    def candidates(self, labels: Mapping[str, str]) -> Sequence[int]:
         """The positions of a short list of pools that holds every pool with these labels."""
-        by_label, loose = self.derive(_index_labels)
+        by_label, partly_known = self.derive(_index_labels)
         lists = [
             by_label.get((key, value), ())
             for key, value in labels.items()
             if key != HOSTNAME and Placeholder not in (type(key), type(value))
         ]
-        return [*min(lists, key=len), *loose] if lists else range(len(self.pools))
+        return [*min(lists, key=len), *partly_known] if lists else range(len(self.pools))
 
 
 def _index_labels(node_pools: NodePools) -> tuple[dict[tuple[str, str], list[int]], list[int]]:
     """Pools by label, and apart from them the pools whose labels are not all known."""
     by_label: dict[tuple[str, str], list[int]] = {}
-    loose = []
+    partly_known = []
     for position, pool in enumerate(node_pools.pools):
-        if pool.sketched or Placeholder in map(type, pool.labels.values()):
-            loose.append(position)
+        if pool.partly_known or Placeholder in map(type, pool.labels.values()):
+            partly_known.append(position)
         else:
             for label in pool.labels.items():
                 by_label.setdefault(label, []).append(position)
-    return by_label, loose
+    return by_label, partly_known

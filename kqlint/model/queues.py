@@ -38,7 +38,7 @@ class ResourceGroupSpec(NamedTuple):
     at: FieldRef
 
 
-class CheckUse(NamedTuple):
+class AdmissionCheckRule(NamedTuple):
     """An admission check that a ClusterQueue names. It applies to every flavor where `on_flavors` is empty."""
 
     check: Reference
@@ -53,7 +53,7 @@ class Cohort(NamedTuple):
 
 
 class ClusterQueue(NamedTuple):
-    """`parent` is its cohort. One that `shuns_borrowing` tries later flavors before it borrows.
+    """`parent` is its cohort. One that `avoids_borrowing` tries later flavors before it borrows.
 
     `has_unknown_quotas` means that a template may add groups, flavors or resources to those that are written.
     """
@@ -63,8 +63,8 @@ class ClusterQueue(NamedTuple):
     groups: tuple[ResourceGroupSpec, ...]
     has_unknown_quotas: bool
     namespace_selector: Fields | None
-    checks: tuple[CheckUse, ...]
-    shuns_borrowing: bool
+    checks: tuple[AdmissionCheckRule, ...]
+    avoids_borrowing: bool
 
 
 class Flavor(NamedTuple):
@@ -90,7 +90,7 @@ def read_cluster_queue(manifest: Manifest) -> ClusterQueue:
         has_unknown_quotas=_has_unknown_quotas(manifest),
         namespace_selector=spec.get("namespaceSelector"),
         checks=_read_checks(manifest),
-        shuns_borrowing=dig(spec, "flavorFungibility", "whenCanBorrow") == "TryNextFlavor",
+        avoids_borrowing=dig(spec, "flavorFungibility", "whenCanBorrow") == "TryNextFlavor",
     )
 
 
@@ -140,7 +140,7 @@ def _read_groups(manifest: Manifest) -> tuple[ResourceGroupSpec, ...]:
 
 
 def _has_unknown_quotas(manifest: Manifest) -> bool:
-    return any(hole[:2] in ((), ("spec",), ("spec", "resourceGroups")) for hole in manifest.unknown_paths)
+    return any(path[:2] in ((), ("spec",), ("spec", "resourceGroups")) for path in manifest.unknown_paths)
 
 
 def _read_flavor_quotas(flavor: FieldRef) -> FlavorQuotasSpec:
@@ -160,12 +160,12 @@ def _read_quota(entry: FieldRef) -> Quota:
     return Quota(UNLIMITED if nominal is None else nominal, amount("borrowingLimit"), amount("lendingLimit"), entry)
 
 
-def _read_checks(manifest: Manifest) -> tuple[CheckUse, ...]:
+def _read_checks(manifest: Manifest) -> tuple[AdmissionCheckRule, ...]:
     # v1beta1's plain list replaces the strategy; the two are not merged.
     if plain := _entries(manifest.at("spec", "admissionChecks")):
-        return tuple(CheckUse(check) for entry in plain if (check := reference(entry)))
+        return tuple(AdmissionCheckRule(check) for entry in plain if (check := reference(entry)))
     return tuple(
-        CheckUse(check, tuple(rule.value.get("onFlavors") or ()))
+        AdmissionCheckRule(check, tuple(rule.value.get("onFlavors") or ()))
         for rule in _entries(manifest.at("spec", "admissionChecksStrategy", "admissionChecks"))
         if (check := reference(rule.at("name")))
     )

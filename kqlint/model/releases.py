@@ -10,18 +10,22 @@ from kqlint.kube.target import Version
 
 
 class Release(NamedTuple):
-    """`gates` has the default of each gate that can be named. `exact` is false where a nearby release stands in."""
+    """One minor release of Kueue.
 
-    gates: dict[str, bool]
+    `feature_gates` has the default of each feature gate that it knows. `exact` is false where the facts are those of
+    the nearest known release.
+    """
+
+    feature_gates: dict[str, bool]
     locked: frozenset[str]
     graduated: frozenset[str]
     integrations: tuple[str, ...]
     shipped_integrations: tuple[str, ...]
     exact: bool
 
-    def default(self, gate: str) -> bool:
-        """A gate that is still to come is off. One that was removed while on stays on."""
-        return self.gates.get(gate, gate in self.graduated)
+    def default(self, feature: str) -> bool:
+        """Whether a feature gate is on by default. A future one is off, and one that graduated is on."""
+        return self.feature_gates.get(feature, feature in self.graduated)
 
 
 @cache
@@ -35,12 +39,12 @@ def release(version: Version) -> Release:
     known = _facts()
     nearest = min(max(version, min(known)), max(known))
     facts = known[nearest]
-    gates = dict.fromkeys(facts["on"], True) | dict.fromkeys(facts["off"], False)
-    once_on = frozenset(gate for earlier, them in known.items() if earlier < nearest for gate in them["on"])
+    feature_gates = dict.fromkeys(facts["on"], True) | dict.fromkeys(facts["off"], False)
+    once_on = frozenset(feature for earlier, them in known.items() if earlier < nearest for feature in them["on"])
     return Release(
-        gates,
+        feature_gates,
         frozenset(facts["locked"]),
-        once_on.difference(gates),
+        once_on.difference(feature_gates),
         tuple(facts["integrations"]),
         tuple(facts["shipped"]),
         exact=nearest == version,

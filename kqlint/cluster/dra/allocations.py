@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from kqlint.cluster.dra.allocator import Aborted, InUse, Picks, Search, Unknowable
-from kqlint.cluster.dra.inventory import Device, DeviceInventory, reaches
+from kqlint.cluster.dra.allocator import Aborted, Allocated, Allocator, InUse, Undecidable
+from kqlint.cluster.dra.inventory import Device, DeviceInventory, is_accessible
 from kqlint.cluster.dra.requests import Claim
 from kqlint.kube.manifest import Manifest
-from kqlint.model.nodes import Pool
+from kqlint.model.nodes import NodePool
 
 if TYPE_CHECKING:
-    from kqlint.cluster.dra.claims import Host, PodClaims
+    from kqlint.cluster.dra.claims import CandidateNode, PodClaims
 
 MOST_PODS_PER_CLAIM = 256
 
@@ -20,12 +20,12 @@ MOST_PODS_PER_CLAIM = 256
 class Allocations:
     def __init__(self, devices: DeviceInventory) -> None:
         self._in_use = InUse(devices.counters)
-        self._granted: dict[Manifest, tuple[str, list[Device]]] = {}
+        self._shared_claims: dict[Manifest, tuple[str, list[Device]]] = {}
         self._users: Counter[Manifest] = Counter()
         self._pods: Counter[PodClaims] = Counter()
-        self._risky: dict[PodClaims, list[Host]] = {}
+        self._may_abort_on: dict[PodClaims, list[CandidateNode]] = {}
 
-    def allocate(self, pod: PodClaims, pool: Pool, member: int) -> bool:
+    def allocate(self, pod: PodClaims, pool: NodePool, member: int) -> bool:
         """Give one more pod its devices on this node, if it can have them."""
         if pod.allowance and self._pods[pod] >= pod.allowance.pods:
             return False
@@ -33,63 +33,65 @@ class Allocations:
         if not all(self._can_join(claim, pool, member) for claim in shared) or self.abort(pod):
             return False
         try:
-            picks = self._search(pod, pool, member)
+            allocated = self._search(pod, pool, member)
         except Aborted:
             return False
-        if picks is None:
+        if allocated is None:
             return False
         for position, claim in enumerate(self._pending(pod, pool)):
             if claim.shared:
-                devices = [pick.device for pick in picks if pick.claim == position]
-                self._granted[claim.shared] = (pool.node_name(member), devices)
-        self._in_use.add(picks)
+                devices = [allocation.device for allocation in allocated if allocation.claim == position]
+                self._shared_claims[claim.shared] = (pool.node_name(member), devices)
+        self._in_use.add(allocated)
         self._users.update(shared)
         self._pods[pod] += 1
         return True
 
     def abort(self, pod: PodClaims) -> Aborted | None:
         """An error on any node that is tried ends the pod's turn, even if another node has what it needs."""
-        if pod not in self._risky:
-            self._risky[pod] = [host for host in pod.hosts if _may_abort(pod, host)]
-        for host in self._risky[pod]:
+        if pod not in self._may_abort_on:
+            self._may_abort_on[pod] = [candidate for candidate in pod.nodes if _may_abort(pod, candidate)]
+        for candidate in self._may_abort_on[pod]:
             try:
-                self._search(pod, *host)
+                self._search(pod, *candidate)
             except Aborted as aborted:
                 return aborted
         return None
 
-    def _pending(self, pod: PodClaims, pool: Pool) -> list[Claim]:
-        return [claim for claim in pod.on(pool) if claim.shared not in self._granted]
+    def _pending(self, pod: PodClaims, pool: NodePool) -> list[Claim]:
+        return [claim for claim in pod.on(pool) if claim.shared not in self._shared_claims]
 
-    def _search(self, pod: PodClaims, pool: Pool, member: int) -> Picks | None:
+    def _search(self, pod: PodClaims, pool: NodePool, member: int) -> Allocated | None:
         claims = self._pending(pod, pool)
-        reach = pod.reach(pool, member) if claims else None
-        if reach is None:
+        accessible = pod.devices_on(pool, member) if claims else None
+        if accessible is None:
             return ()
         try:
-            return Search(claims, pod.classes, reach, self._in_use).run()
-        except Unknowable as unknown:
+            return Allocator(claims, pod.classes, accessible, self._in_use).run()
+        except Undecidable as unknown:
             pod.gaps[unknown.gap] = None
             return ()
 
-    def _can_join(self, claim: Manifest, pool: Pool, member: int) -> bool:
+    def _can_join(self, claim: Manifest, pool: NodePool, member: int) -> bool:
         """A shared claim ties its later pods to the nodes that reach the devices it got."""
-        first_node, devices = self._granted.get(claim, ("", []))
+        first_node, devices = self._shared_claims.get(claim, ("", []))
         node, labels = pool.node_name(member), pool.node_labels(member)
         return self._users[claim] < MOST_PODS_PER_CLAIM and all(
-            node == first_node if device.fields.get("bindsToNode") else reaches(device.place, node, labels)
+            node == first_node
+            if device.fields.get("bindsToNode")
+            else is_accessible(device.node_selection, node, labels)
             for device in devices
         )
 
 
-def _may_abort(pod: PodClaims, host: Host) -> bool:
-    choices = [choice for claim in pod.on(host.pool) for choice in claim.choices]
-    reach = pod.reach(*host) if choices else None
-    return reach is not None and any(
+def _may_abort(pod: PodClaims, candidate: CandidateNode) -> bool:
+    choices = [choice for claim in pod.on(candidate.pool) for choice in claim.choices]
+    accessible = pod.devices_on(*candidate) if choices else None
+    return accessible is not None and any(
         choice.size is None
         or any(
             type(each.passes((*pod.classes[choice.class_name], *choice.selectors))) is not bool
-            for each in reach.devices
+            for each in accessible.devices
         )
         for choice in choices
     )

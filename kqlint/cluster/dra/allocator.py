@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kqlint.cluster.dra.capacity import capacities, consumption
-from kqlint.cluster.dra.inventory import CounterKey, Device, Failure, NodeDevices
-from kqlint.cluster.dra.requests import MOST_DEVICES_PER_CLAIM, Choice, Claim, Constraint
+from kqlint.cluster.dra.inventory import CounterKey, Device, NodeDevices, SelectorFailure
+from kqlint.cluster.dra.requests import MOST_DEVICES_PER_CLAIM, Claim, Constraint, SubRequest
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import Amounts
@@ -17,11 +17,11 @@ _TOO_MANY_WAYS = Gap("a pod's device claims can be met in too many ways to try t
 _LIST_ATTRIBUTE = Gap("a device constraint is on an attribute that is a list, which is not modelled")
 
 
-class Pick(NamedTuple):
+class DeviceAllocation(NamedTuple):
     """A device given to a request of the claim at position `claim`."""
 
     claim: int
-    choice: Choice
+    choice: SubRequest
     device: Device
     taken: Amounts
 
@@ -29,12 +29,12 @@ class Pick(NamedTuple):
 class Aborted(Exception):
     """The scheduler gives up on the pod, whatever other nodes have: a selector fails, or `All` cannot be met."""
 
-    def __init__(self, cause: Failure | Constraint | FieldRef | Choice) -> None:
+    def __init__(self, cause: SelectorFailure | Constraint | FieldRef | SubRequest) -> None:
         super().__init__()
         self.cause = cause
 
 
-class Unknowable(Exception):
+class Undecidable(Exception):
     def __init__(self, gap: Gap) -> None:
         super().__init__()
         self.gap = gap
@@ -47,35 +47,41 @@ class InUse:
         self.devices: dict[Device, Counter[str]] = {}
         self.counters_left = dict(counters)
 
-    def add(self, picks: Sequence[Pick]) -> None:
-        for pick in picks:
-            if pick.choice.admin:
+    def add(self, allocated: Sequence[DeviceAllocation]) -> None:
+        for allocation in allocated:
+            if allocation.choice.admin:
                 continue
-            if pick.device not in self.devices:
-                for key, amount in pick.device.counters.items():
+            if allocation.device not in self.devices:
+                for key, amount in allocation.device.counters.items():
                     self.counters_left[key] -= amount
-            self.devices.setdefault(pick.device, Counter()).update(pick.taken if pick.device.shared else {})
+            self.devices.setdefault(allocation.device, Counter()).update(
+                allocation.taken if allocation.device.shared else {}
+            )
 
 
-Picks = tuple[Pick, ...]
+Allocated = tuple[DeviceAllocation, ...]
 
 
-def blocking_taints(choice: Choice, device: Device) -> list[FieldRef]:
+def blocking_taints(choice: SubRequest, device: Device) -> list[FieldRef]:
     return [taint for taint in device.taints if untolerated([taint.value], choice.tolerations)]
 
 
-class Search:
+class Allocator:
     """Depth first, as the scheduler does it: an earlier request gives way where a later one needs its device."""
 
     def __init__(
-        self, claims: Sequence[Claim], classes: Mapping[str, tuple[FieldRef, ...]], reach: NodeDevices, in_use: InUse
+        self,
+        claims: Sequence[Claim],
+        classes: Mapping[str, tuple[FieldRef, ...]],
+        accessible: NodeDevices,
+        in_use: InUse,
     ) -> None:
-        self._claims, self._classes, self._reach, self._in_use = claims, classes, reach, in_use
+        self._claims, self._classes, self._accessible, self._in_use = claims, classes, accessible, in_use
         self._requests = [(position, request) for position, claim in enumerate(claims) for request in claim.requests]
         self._traits: dict[Device, object] = {}
         self._steps = 0
 
-    def run(self) -> Picks | None:
+    def run(self) -> Allocated | None:
         """Raises Aborted or Unknowable."""
         for claim in self._claims:
             fewest = [min((self._size(each), each.name, each) for each in request) for request in claim.requests]
@@ -83,76 +89,82 @@ class Search:
                 raise Aborted(max(fewest)[-1])
         return self._from_request(0, ())
 
-    def _size(self, choice: Choice) -> int:
+    def _size(self, choice: SubRequest) -> int:
         return len(self._all_for(choice)) if choice.size is None else choice.size
 
-    def _all_for(self, choice: Choice) -> list[Device]:
-        if self._reach.broken:
-            raise Aborted(self._reach.broken[0])
-        return [each for each in self._reach.devices if self._suits(choice, each)]
+    def _all_for(self, choice: SubRequest) -> list[Device]:
+        if self._accessible.broken:
+            raise Aborted(self._accessible.broken[0])
+        return [each for each in self._accessible.devices if self._suits(choice, each)]
 
-    def _verdict(self, choice: Choice, device: Device) -> bool | Failure | Gap:
+    def _verdict(self, choice: SubRequest, device: Device) -> bool | SelectorFailure | Gap:
         return device.passes((*self._classes[choice.class_name], *choice.selectors))
 
-    def _suits(self, choice: Choice, device: Device) -> bool:
+    def _suits(self, choice: SubRequest, device: Device) -> bool:
         verdict = self._verdict(choice, device)
-        if isinstance(verdict, Failure):
+        if isinstance(verdict, SelectorFailure):
             raise Aborted(verdict)
         if isinstance(verdict, Gap):
-            raise Unknowable(verdict)
+            raise Undecidable(verdict)
         return verdict and consumption(choice, device) is not None
 
-    def _from_request(self, index: int, picks: Picks) -> Picks | None:
+    def _from_request(self, index: int, allocated: Allocated) -> Allocated | None:
         if index == len(self._requests):
-            return picks
+            return allocated
         claim, choices = self._requests[index]
         for choice in choices:
-            if self._size(choice) + sum(pick.claim == claim for pick in picks) > MOST_DEVICES_PER_CLAIM:
+            if self._size(choice) + sum(allocation.claim == claim for allocation in allocated) > MOST_DEVICES_PER_CLAIM:
                 continue
             if choice.size is None:
-                ways = self._take_all(claim, choice, picks)
+                ways = self._take_all(claim, choice, allocated)
             else:
-                free = [each for each in self._reach.devices if self._is_free(claim, choice, each, picks)]
-                hopeful = [each for each in free if self._verdict(choice, each) is not False]
-                ways = self._take_some(claim, choice, choice.size, hopeful, picks)
+                free = [each for each in self._accessible.devices if self._is_free(claim, choice, each, allocated)]
+                possible = [each for each in free if self._verdict(choice, each) is not False]
+                ways = self._take_some(claim, choice, choice.size, possible, allocated)
             for way in ways:
                 if (done := self._from_request(index + 1, way)) is not None:
                     return done
         return None
 
-    def _take_all(self, claim: int, choice: Choice, picks: Picks) -> Iterator[Picks]:
+    def _take_all(self, claim: int, choice: SubRequest, allocated: Allocated) -> Iterator[Allocated]:
         devices = self._all_for(choice)
         for device in devices:
-            pick = self._pick(claim, choice, device, picks) if self._is_free(claim, choice, device, picks) else None
-            if pick is None:
+            allocation = (
+                self._try_allocate(claim, choice, device, allocated)
+                if self._is_free(claim, choice, device, allocated)
+                else None
+            )
+            if allocation is None:
                 return
-            if broken := self._broken_constraint(pick, picks):
+            if broken := self._broken_constraint(allocation, allocated):
                 raise Aborted(broken)
-            picks += (pick,)
+            allocated += (allocation,)
         if devices:
-            yield picks
+            yield allocated
 
-    def _take_some(self, claim: int, choice: Choice, size: int, devices: list[Device], picks: Picks) -> Iterator[Picks]:
+    def _take_some(
+        self, claim: int, choice: SubRequest, size: int, devices: list[Device], allocated: Allocated
+    ) -> Iterator[Allocated]:
         if not size:
-            yield picks
+            yield allocated
             return
         tried = set()
         for position, device in enumerate(devices):
             self._steps += 1
             if self._steps > _MOST_STEPS:
-                raise Unknowable(_TOO_MANY_WAYS)
+                raise Undecidable(_TOO_MANY_WAYS)
             if not self._suits(choice, device) or len(devices) - position < size:
                 continue
-            if (traits := self._traits_of(device, picks)) in tried:
+            if (traits := self._traits_of(device, allocated)) in tried:
                 continue
             tried.add(traits)
-            pick = self._pick(claim, choice, device, picks)
-            if pick and not self._broken_constraint(pick, picks):
-                yield from self._take_some(claim, choice, size - 1, devices[position + 1 :], (*picks, pick))
+            allocation = self._try_allocate(claim, choice, device, allocated)
+            if allocation and not self._broken_constraint(allocation, allocated):
+                yield from self._take_some(claim, choice, size - 1, devices[position + 1 :], (*allocated, allocation))
 
-    def _traits_of(self, device: Device, picks: Picks) -> object:
+    def _traits_of(self, device: Device, allocated: Allocated) -> object:
         """Untouched devices with equal traits can stand in for each other, so only one of them is worth trying."""
-        if device in self._in_use.devices or any(pick.device is device for pick in picks):
+        if device in self._in_use.devices or any(allocation.device is device for allocation in allocated):
             return device
         if device not in self._traits:
             choices = [choice for claim in self._claims for choice in claim.choices]
@@ -163,43 +175,48 @@ class Search:
             )
         return self._traits[device]
 
-    def _is_free(self, claim: int, choice: Choice, device: Device, picks: Picks) -> bool:
+    def _is_free(self, claim: int, choice: SubRequest, device: Device, allocated: Allocated) -> bool:
         if device.shared:
             return True
         if choice.admin:
-            return not any(pick.device is device and pick.claim == claim for pick in picks)
-        return device not in self._in_use.devices and not any(pick.device is device for pick in picks)
+            return not any(allocation.device is device and allocation.claim == claim for allocation in allocated)
+        return device not in self._in_use.devices and not any(allocation.device is device for allocation in allocated)
 
-    def _pick(self, claim: int, choice: Choice, device: Device, picks: Picks) -> Pick | None:
+    def _try_allocate(
+        self, claim: int, choice: SubRequest, device: Device, allocated: Allocated
+    ) -> DeviceAllocation | None:
         """None where a taint, a shared counter or what is left of the capacity forbids it."""
         taken = consumption(choice, device)
         if taken is None or blocking_taints(choice, device):
             return None
         if device.shared:
             used = Counter(self._in_use.devices.get(device))
-            for each in (taken, *(pick.taken for pick in picks if pick.device is device)):
+            for each in (taken, *(allocation.taken for allocation in allocated if allocation.device is device)):
                 used.update(each)
             if any(used[name] > amount for name, amount in capacities(device).items()):
                 return None
         if device.counters and not (device.shared and device in self._in_use.devices):
-            drawing = {device, *(pick.device for pick in picks if pick.device not in self._in_use.devices)}
+            drawing = {
+                device,
+                *(allocation.device for allocation in allocated if allocation.device not in self._in_use.devices),
+            }
             left = self._in_use.counters_left
             if any(sum(each.counters.get(key, 0) for each in drawing) > left[key] for key in device.counters):
                 return None
-        return Pick(claim, choice, device, taken)
+        return DeviceAllocation(claim, choice, device, taken)
 
-    def _broken_constraint(self, pick: Pick, picks: Picks) -> Constraint | None:
-        for constraint in self._claims[pick.claim].constraints:
-            if not constraint.covers(pick.choice):
+    def _broken_constraint(self, allocation: DeviceAllocation, allocated: Allocated) -> Constraint | None:
+        for constraint in self._claims[allocation.claim].constraints:
+            if not constraint.covers(allocation.choice):
                 continue
-            value = pick.device.attribute(constraint.attribute)
+            value = allocation.device.attribute(constraint.attribute)
             if value and isinstance(value[1], list):
-                raise Unknowable(_LIST_ATTRIBUTE)
+                raise Undecidable(_LIST_ATTRIBUTE)
             # The scheduler remembers one value for each request: that of its latest device.
             others = {
                 each.choice.request: each.device.attribute(constraint.attribute)
-                for each in picks
-                if each.claim == pick.claim and constraint.covers(each.choice)
+                for each in allocated
+                if each.claim == allocation.claim and constraint.covers(each.choice)
             }
             if value is None or any((other == value) == constraint.distinct for other in others.values()):
                 return constraint

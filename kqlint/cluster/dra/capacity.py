@@ -1,7 +1,7 @@
 """How much of a device's capacity one request takes."""
 
 from kqlint.cluster.dra.inventory import Device
-from kqlint.cluster.dra.requests import Choice
+from kqlint.cluster.dra.requests import SubRequest
 from kqlint.kube.quantity import ONE, parse_quantity, round_up
 from kqlint.kube.requests import Amounts
 from kqlint.text.values import Fields
@@ -11,7 +11,7 @@ def capacities(device: Device) -> Amounts:
     return {name: _amount(entry.get("value")) for name, entry in (device.fields.get("capacity") or {}).items()}
 
 
-def consumption(choice: Choice, device: Device) -> Amounts | None:
+def consumption(choice: SubRequest, device: Device) -> Amounts | None:
     """What the request takes of each capacity, or None where even the idle device cannot give it."""
     written = device.fields.get("capacity") or {}
     if not choice.capacity.keys() <= written.keys():

@@ -9,23 +9,23 @@ from kqlint.cluster.apiserver.plugins.device_quota import Allowance, allowance
 from kqlint.cluster.dra.allocations import Allocations
 from kqlint.cluster.dra.extended import backing_classes
 from kqlint.cluster.dra.inventory import DeviceInventory, NodeDevices, inventory
-from kqlint.cluster.dra.requests import Choice, Claim, find_claim, find_class, references, said_of_claim, selectors_of
+from kqlint.cluster.dra.requests import Claim, SubRequest, blame_claim, find_claim, find_class, references, selectors_of
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import Gap, Note, Notes, Reason
 from kqlint.kube.requests import containers_total, request_spot
-from kqlint.model.nodes import Pool
+from kqlint.model.nodes import NodePool
 from kqlint.text.words import listed
 
 _UNNAMED_NODES = Gap("the devices of nodes that are only described, or still to be added, are unknown")
 
 
-class Host(NamedTuple):
+class CandidateNode(NamedTuple):
     """A node that would take the pod, but for its devices."""
 
-    pool: Pool
+    pool: NodePool
     member: int
 
     @property
@@ -39,28 +39,30 @@ class PodClaims:
     `gaps` gathers what turned out to be unknown. A pod whose devices are unknown is taken to get them.
     """
 
-    def __init__(self, claims: Sequence[Claim], backed: Mapping[str, Choice], devices: DeviceInventory) -> None:
+    def __init__(self, claims: Sequence[Claim], backed: Mapping[str, SubRequest], devices: DeviceInventory) -> None:
         self.claims, self.backed, self.devices = claims, backed, devices
         self.classes: dict[str, tuple[FieldRef, ...]] = {}
         self.allowance: Allowance | None = None
-        self.hosts: list[Host] = []
+        self.nodes: list[CandidateNode] = []
         self.gaps: dict[Gap, None] = {}
 
-    def choose_among(self, nodes: Iterable[tuple[Pool, Sequence[int]]]) -> None:
+    def choose_among(self, nodes: Iterable[tuple[NodePool, Sequence[int]]]) -> None:
         """Say which nodes pass the scheduler's other tests. Only those that have a name can have devices."""
-        self.hosts = [Host(pool, member) for pool, members in nodes for member in members[: len(pool.node_names)]]
+        self.nodes = [
+            CandidateNode(pool, member) for pool, members in nodes for member in members[: len(pool.node_names)]
+        ]
 
-    def on(self, pool: Pool) -> list[Claim]:
-        requests = tuple((choice,) for resource, choice in self.backed.items() if not pool.offers(resource))
+    def on(self, pool: NodePool) -> list[Claim]:
+        requests = tuple((choice,) for resource, choice in self.backed.items() if not pool.allocatable_of(resource))
         return [*self.claims, Claim(requests)] if requests else list(self.claims)
 
-    def reach(self, pool: Pool, member: int) -> NodeDevices | None:
+    def devices_on(self, pool: NodePool, member: int) -> NodeDevices | None:
         """None, with a gap, where the node's devices are unknown."""
         gap = self.devices.gap or (None if member < len(pool.node_names) else _UNNAMED_NODES)
         if gap:
             self.gaps[gap] = None
             return None
-        return self.devices.reach(pool.node_name(member), pool.node_labels(member))
+        return self.devices.devices_on(pool.node_name(member), pool.node_labels(member))
 
     def new_ledger(self) -> Allocations:
         return Allocations(self.devices)
@@ -69,9 +71,9 @@ class PodClaims:
         for claim in self.claims:
             who = f"all pods share {claim.shared.title}, with" if claim.shared else "each pod claims"
             for request in claim.requests:
-                yield f"{who} {listed((choice.wish for choice in request), 'or else')}"
+                yield f"{who} {listed((choice.description for choice in request), 'or else')}"
         for resource, choice in self.backed.items():
-            yield f"on a node that offers no {resource}, each pod claims {choice.wish}"
+            yield f"on a node that offers no {resource}, each pod claims {choice.description}"
 
 
 def claims_of(pod: Pod, view: View, opening: str) -> PodClaims | Notes:
@@ -92,13 +94,13 @@ def claims_of(pod: Pod, view: View, opening: str) -> PodClaims | Notes:
         else:
             notes += device_class
     needed.allowance = allowance(claims, pod.owner, view)
-    notes = [said_of_claim(note, opening, "scheduled") if isinstance(note, Reason) else note for note in notes]
+    notes = [blame_claim(note, opening, "scheduled") if isinstance(note, Reason) else note for note in notes]
     return tuple(notes) or needed
 
 
-def _backed(pod: Pod, view: View) -> dict[str, Choice]:
+def _backed(pod: Pod, view: View) -> dict[str, SubRequest]:
     total = containers_total(pod.spec)
     return {
-        resource: Choice(resource, resource, each.name, -(-total[resource] // ONE), request_spot(pod, resource))
+        resource: SubRequest(resource, resource, each.name, -(-total[resource] // ONE), request_spot(pod, resource))
         for resource, each in backing_classes(pod, view).items()
     }

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.device_quota import Allowance
 from kqlint.cluster.dra.allocations import MOST_PODS_PER_CLAIM
-from kqlint.cluster.dra.allocator import Aborted, InUse, Search, Unknowable, blocking_taints
+from kqlint.cluster.dra.allocator import Aborted, Allocator, InUse, Undecidable, blocking_taints
 from kqlint.cluster.dra.capacity import consumption
-from kqlint.cluster.dra.claims import Host, PodClaims
-from kqlint.cluster.dra.inventory import Device, Failure, NodeDevices
+from kqlint.cluster.dra.claims import CandidateNode, PodClaims
+from kqlint.cluster.dra.inventory import Device, NodeDevices, SelectorFailure
 from kqlint.cluster.dra.requests import (
     MOST_DEVICES_PER_CLAIM,
     SELECTOR_HELP,
-    Choice,
     Claim,
     Constraint,
-    said_of_claim,
+    SubRequest,
+    blame_claim,
 )
 from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import FieldRef
@@ -24,9 +24,9 @@ from kqlint.kube.taints import show_taint
 from kqlint.text.words import listed, plural
 
 
-class _Site(NamedTuple):
-    host: Host
-    reach: NodeDevices
+class _NodeWithDevices(NamedTuple):
+    candidate: CandidateNode
+    accessible: NodeDevices
 
 
 def device_fault(pod: PodClaims, batch: Batch, running: int, opening: str) -> Reason:
@@ -35,14 +35,18 @@ def device_fault(pod: PodClaims, batch: Batch, running: int, opening: str) -> Re
         return _over_quota(pod.allowance, size_at, opening)
     if aborted := pod.new_ledger().abort(pod):
         reason = _aborted(aborted, opening)
-        return reason if running else said_of_claim(reason, opening, "scheduled")
-    sites = [_Site(host, reach) for host in pod.hosts if (reach := pod.reach(*host)) is not None]
-    unmet = None if running else _unmet_claim(pod, sites, batch, opening)
-    reason = said_of_claim(unmet, opening, "scheduled") if unmet else _too_many_pods(pod, running, size_at, opening)
+        return reason if running else blame_claim(reason, opening, "scheduled")
+    nodes = [
+        _NodeWithDevices(candidate, accessible)
+        for candidate in pod.nodes
+        if (accessible := pod.devices_on(*candidate)) is not None
+    ]
+    unmet = None if running else _unmet_claim(pod, nodes, batch, opening)
+    reason = blame_claim(unmet, opening, "scheduled") if unmet else _too_many_pods(pod, running, size_at, opening)
     return reason.doubted(pod.devices.doubt)
 
 
-def selector_failure(failure: Failure, opening: str) -> Reason:
+def selector_failure(failure: SelectorFailure, opening: str) -> Reason:
     return Reason(
         "device-selector-fails",
         f"{opening}: a selector fails on {failure.device.title}, as {failure.message}",
@@ -61,19 +65,19 @@ def _over_quota(allowed: Allowance, size_at: FieldRef, opening: str) -> Reason:
 
 def _aborted(aborted: Aborted, opening: str) -> Reason:
     cause = aborted.cause
-    if isinstance(cause, Failure):
+    if isinstance(cause, SelectorFailure):
         return selector_failure(cause, opening)
     if isinstance(cause, Constraint):
         return _constraint_fault(cause, f"{opening}: it claims all of a node's devices, and they do not")
-    if isinstance(cause, Choice):
+    if isinstance(cause, SubRequest):
         return _claim_too_large(cause, opening)
     message = f"{opening}: it claims all of a node's devices, and one of that node's pools cannot be used"
     return Reason("no-matching-device", message, cause, "mend the pool's ResourceSlices, or claim a number of devices")
 
 
-def _claim_too_large(choice: Choice, opening: str) -> Reason:
+def _claim_too_large(choice: SubRequest, opening: str) -> Reason:
     message = f"{opening}: one claim can hold {MOST_DEVICES_PER_CLAIM} devices, and its claim asks for more"
-    return Reason("too-few-devices", message, _size_spot(choice), "ask for fewer, or split the claim in two")
+    return Reason("too-few-devices", message, _size_field(choice), "ask for fewer, or split the claim in two")
 
 
 def _constraint_fault(constraint: Constraint, start: str) -> Reason:
@@ -86,7 +90,7 @@ def _constraint_fault(constraint: Constraint, start: str) -> Reason:
 
 def _too_many_pods(pod: PodClaims, running: int, size_at: FieldRef, opening: str) -> Reason:
     choices = [choice for claim in pod.claims for choice in claim.choices] or pod.backed.values()
-    related = tuple(_size_spot(choice).at(label=choice.wish) for choice in choices)[:3]
+    related = tuple(_size_field(choice).at(label=choice.description) for choice in choices)[:3]
     shared = [claim.shared for claim in pod.claims if claim.shared]
     help = f"run at most {plural(running, 'pod')} at once, ask for fewer devices, or add some"
     if not running:
@@ -99,50 +103,51 @@ def _too_many_pods(pod: PodClaims, running: int, size_at: FieldRef, opening: str
     return Reason("too-few-devices", f"{opening}: {cause}", size_at, help, related)
 
 
-def _unmet_claim(pod: PodClaims, sites: Sequence[_Site], batch: Batch, opening: str) -> Reason | None:
-    """The smallest part of what a pod claims that no node can meet: a request, a constraint, or all of it."""
-    if not sites or any(_fits(pod, pod.on(site.host.pool), [site]) for site in sites):
+def _unmet_claim(pod: PodClaims, nodes: Sequence[_NodeWithDevices], batch: Batch, opening: str) -> Reason | None:
+    """Blames the smallest part of the pod's claims that no node can meet: a request, a constraint, or the whole."""
+    if not nodes or any(_fits(pod, pod.on(node.candidate.pool), [node]) for node in nodes):
         return None
-    claims = pod.on(sites[0].host.pool)
+    claims = pod.on(nodes[0].candidate.pool)
     for claim in claims:
         for request in claim.requests:
-            if not _fits(pod, [Claim((request,))], sites):
-                first, *others = (_unmet_choice(pod, choice, sites, opening) for choice in request)
+            if not _fits(pod, [Claim((request,))], nodes):
+                first, *others = (_unmet_choice(pod, choice, nodes, opening) for choice in request)
                 causes = tuple(each.message.removeprefix(f"{opening}: ") for each in others)
                 return first._replace(details=tuple(f"nor does a later choice help: {each}" for each in causes))
-        if claim.constraints and _fits(pod, [claim._replace(constraints=())], sites):
-            alone = [each for each in claim.constraints if not _fits(pod, [claim._replace(constraints=(each,))], sites)]
-            if alone or not _fits(pod, [claim], sites):
+        if claim.constraints and _fits(pod, [claim._replace(constraints=())], nodes):
+            alone = [each for each in claim.constraints if not _fits(pod, [claim._replace(constraints=(each,))], nodes)]
+            if alone or not _fits(pod, [claim], nodes):
                 start = f"{opening}: no node has enough devices for it that"
                 return _constraint_fault((alone or claim.constraints)[-1], start)
-    wishes = [request[0] for claim in claims for request in claim.requests]
+    first_choices = [request[0] for claim in claims for request in claim.requests]
+    wanted = listed(choice.description for choice in first_choices)
     return Reason(
         "too-few-devices",
-        f"{opening}: a pod needs {listed(choice.wish for choice in wishes)}, and no one node has all of that",
-        batch.pod.at("spec", "resourceClaims") if pod.claims else wishes[0].at,
+        f"{opening}: a pod needs {wanted}, and no one node has all of that",
+        batch.pod.at("spec", "resourceClaims") if pod.claims else first_choices[0].at,
         "ask for fewer devices, or spread them over several pods",
-        tuple(_size_spot(choice).at(label=choice.wish) for choice in wishes[:4]),
+        tuple(_size_field(choice).at(label=choice.description) for choice in first_choices[:4]),
     )
 
 
-def _fits(pod: PodClaims, claims: Sequence[Claim], sites: Sequence[_Site]) -> bool:
-    for site in sites:
+def _fits(pod: PodClaims, claims: Sequence[Claim], nodes: Sequence[_NodeWithDevices]) -> bool:
+    for node in nodes:
         try:
-            if Search(claims, pod.classes, site.reach, InUse(pod.devices.counters)).run() is not None:
+            if Allocator(claims, pod.classes, node.accessible, InUse(pod.devices.counters)).run() is not None:
                 return True
-        except (Aborted, Unknowable):
+        except (Aborted, Undecidable):
             continue
     return False
 
 
-def _unmet_choice(pod: PodClaims, choice: Choice, sites: Sequence[_Site], opening: str) -> Reason:
+def _unmet_choice(pod: PodClaims, choice: SubRequest, nodes: Sequence[_NodeWithDevices], opening: str) -> Reason:
     """Narrows the devices down as the scheduler does, and blames the step that leaves too few."""
     if (choice.size or 0) > MOST_DEVICES_PER_CLAIM:
         return _claim_too_large(choice, opening)
-    start, selectors = f"{opening}: it needs {choice.wish}", pod.classes[choice.class_name]
-    devices = list(dict.fromkeys(device for site in sites for device in site.reach.devices))
+    start, selectors = f"{opening}: it needs {choice.description}", pod.classes[choice.class_name]
+    devices = list(dict.fromkeys(device for node in nodes for device in node.accessible.devices))
     if not (devices := [each for each in devices if each.passes(selectors) is True]):
-        broken = tuple(dict.fromkeys(ref for site in sites for ref in site.reach.broken))[:2]
+        broken = tuple(dict.fromkeys(ref for node in nodes for ref in node.accessible.broken))[:2]
         help = "check that the driver runs on those nodes, and that the pod's nodeSelector or flavor leads to them"
         message = f"{start}, and none of the nodes that it can use has one"
         return Reason("no-matching-device", message, _field(choice, "deviceClassName"), help, (*broken, *selectors[:1]))
@@ -157,31 +162,31 @@ def _unmet_choice(pod: PodClaims, choice: Choice, sites: Sequence[_Site], openin
         related = (example.at.at("capacity", label=f"what {example.title} can give"),)
         message = f"{start}, and none can give {asked}"
         return Reason("no-matching-device", message, _field(choice, "capacity"), "ask for less", related)
-    return _shortage(choice, set(devices), sites, start)
+    return _shortage(choice, set(devices), nodes, start)
 
 
-def _shortage(choice: Choice, suitable: set[Device], sites: Sequence[_Site], start: str) -> Reason:
-    on_nodes = [(site.host.name, [each for each in site.reach.devices if each in suitable]) for site in sites]
-    node, most = max(on_nodes, key=lambda entry: len(entry[1]))
+def _shortage(choice: SubRequest, suitable: set[Device], nodes: Sequence[_NodeWithDevices], start: str) -> Reason:
+    on_nodes = [(node.candidate.name, [each for each in node.accessible.devices if each in suitable]) for node in nodes]
+    name, most = max(on_nodes, key=lambda entry: len(entry[1]))
     if len(most) < (choice.size or 1):
-        message = f"{start} on one node, and the most that a node has for it is {len(most)}, on node {node}"
+        message = f"{start} on one node, and the most that a node has for it is {len(most)}, on node {name}"
         help = f"ask for at most {len(most)} in each pod, and run more pods"
-        return Reason("too-few-devices", message, _size_spot(choice), help, (most[0].at.at("name"),))
+        return Reason("too-few-devices", message, _size_field(choice), help, (most[0].at.at("name"),))
     tainted = [(device, taint) for device in most for taint in blocking_taints(choice, device)]
     if tainted and len(most) - len(dict(tainted)) < (choice.size or len(most)):
         device, taint = tainted[0]
         message = f"{start}, and does not tolerate the taint {show_taint(taint.value)} of {device.title}"
         help = "add the toleration to the claim's request: the pod's own tolerations do not count for devices"
         return Reason("device-taint-not-tolerated", message, _field(choice, "deviceClassName"), help, (taint,))
-    message = f"{start}, and those of node {node} are parts of the same hardware, which cannot give them all at once"
+    message = f"{start}, and those of node {name} are parts of the same hardware, which cannot give them all at once"
     related = (most[0].at.at("consumesCounters"),)
-    return Reason("too-few-devices", message, _size_spot(choice), "ask for fewer or smaller devices", related)
+    return Reason("too-few-devices", message, _size_field(choice), "ask for fewer or smaller devices", related)
 
 
-def _field(choice: Choice, name: str) -> FieldRef:
+def _field(choice: SubRequest, name: str) -> FieldRef:
     """An extended resource's request is one line, with no fields."""
     return choice.at.at(name) if isinstance(choice.at.value, dict) else choice.at
 
 
-def _size_spot(choice: Choice) -> FieldRef:
+def _size_field(choice: SubRequest) -> FieldRef:
     return _field(choice, "count" if choice.size else "allocationMode")

@@ -23,7 +23,7 @@ _SAMPLED = "the cluster may have devices that are not in view; if not, add Resou
 CounterKey = tuple[str, str, str, str]
 
 
-class Failure(NamedTuple):
+class SelectorFailure(NamedTuple):
     """A selector that gives no answer for a device."""
 
     selector: FieldRef
@@ -32,9 +32,9 @@ class Failure(NamedTuple):
 
 
 class Device:
-    """`place` is the slice's spec, or the device itself where each device names its own nodes."""
+    """`node_selection` is the slice's spec, or the device itself where each device names its own nodes."""
 
-    __slots__ = ("_answers", "at", "counters", "driver", "fields", "name", "place", "pool", "shared", "taints")
+    __slots__ = ("_answers", "at", "counters", "driver", "fields", "name", "node_selection", "pool", "shared", "taints")
 
     def __init__(self, at: FieldRef) -> None:
         spec = at.manifest.spec
@@ -42,7 +42,7 @@ class Device:
         self.at = at.at("basic") if "basic" in at.value else at
         self.fields: Fields = self.at.value
         self.driver, self.pool = _pool_id(at.manifest)
-        self.place: Fields = self.fields if spec.get("perDeviceNodeSelection") else spec
+        self.node_selection: Fields = self.fields if spec.get("perDeviceNodeSelection") else spec
         self.shared = bool(self.fields.get("allowMultipleAllocations"))
         self.taints = entries(self.at.at("taints"))
         self.counters = _counters(self.driver, self.pool, self.fields.get("consumesCounters"), "counterSet")
@@ -58,7 +58,7 @@ class Device:
         entry = attributes.get(name) or attributes.get(name.removeprefix(f"{self.driver}/"))
         return next(iter(entry.items())) if entry else None
 
-    def passes(self, selectors: Iterable[FieldRef], sees_sharing: bool = True) -> bool | Failure | Gap:
+    def passes(self, selectors: Iterable[FieldRef], sees_sharing: bool = True) -> bool | SelectorFailure | Gap:
         """The first selector that does not say yes decides."""
         for selector in selectors:
             key = (selector.value or "", sees_sharing)
@@ -67,7 +67,7 @@ class Device:
                 self._answers[key] = device_matches(key[0], self.driver, fields)
             answer = self._answers[key]
             if answer is not True:
-                return Failure(selector, self, answer.message) if isinstance(answer, EvalError) else answer
+                return SelectorFailure(selector, self, answer.message) if isinstance(answer, EvalError) else answer
         return True
 
 
@@ -91,7 +91,7 @@ class DeviceInventory:
         self.counters: dict[CounterKey, int] = {}
         self._pools: dict[tuple[str, str], list[Manifest]] = {}
         self._by_node: dict[str, list[Manifest]] = {}
-        self._reach: dict[str, NodeDevices] = {}
+        self._accessible: dict[str, NodeDevices] = {}
         for each in self.slices:
             self._pools.setdefault(_pool_id(each), []).append(each)
             self._by_node.setdefault("" if each.spec.get("sharedCounters") else _node(each), []).append(each)
@@ -107,16 +107,18 @@ class DeviceInventory:
         pools = [_newest(members) for (its_driver, _), members in self._pools.items() if its_driver == driver]
         return [device for members in pools if _is_whole(members) for each in members for device in self.devices[each]]
 
-    def reach(self, node: str, labels: Labels) -> NodeDevices:
-        if node not in self._reach:
-            self._reach[node] = self._gather(node, labels)
-        return self._reach[node]
+    def devices_on(self, node: str, labels: Labels) -> NodeDevices:
+        if node not in self._accessible:
+            self._accessible[node] = self._gather(node, labels)
+        return self._accessible[node]
 
     def _gather(self, node: str, labels: Labels) -> NodeDevices:
         pools: dict[tuple[str, str], list[Manifest]] = {}
         for each in (*self._by_node.get(node, ()), *self._by_node.get("", ())):
-            places = [each.spec, *(device.place for device in self.devices[each])]
-            if each.spec.get("sharedCounters") or any(reaches(place, node, labels) for place in places):
+            selections = [each.spec, *(device.node_selection for device in self.devices[each])]
+            if each.spec.get("sharedCounters") or any(
+                is_accessible(node_selection, node, labels) for node_selection in selections
+            ):
                 pools.setdefault(_pool_id(each), []).append(each)
         devices: list[Device] = []
         broken: list[FieldRef] = []
@@ -128,7 +130,7 @@ class DeviceInventory:
             if fault := self._fault(here if _is_whole(here) else everywhere, found):
                 broken.append(fault)
             else:
-                devices += (device for device in found if reaches(device.place, node, labels))
+                devices += (device for device in found if is_accessible(device.node_selection, node, labels))
         return NodeDevices(tuple(devices), tuple(broken))
 
     def _fault(self, members: Sequence[Manifest], devices: Sequence[Device]) -> FieldRef | None:
@@ -156,11 +158,11 @@ def inventory(referrer: Manifest, view: View) -> DeviceInventory:
     return inventories[rules]
 
 
-def reaches(place: Fields, node: str, labels: Labels) -> bool:
-    if place.get("nodeName"):
-        return bool(place["nodeName"] == node)
-    terms = dig(place, "nodeSelector", "nodeSelectorTerms") or ()
-    return bool(place.get("allNodes")) or any(term_selects(term, labels, node) for term in terms)
+def is_accessible(node_selection: Fields, node: str, labels: Labels) -> bool:
+    if node_selection.get("nodeName"):
+        return bool(node_selection["nodeName"] == node)
+    terms = dig(node_selection, "nodeSelector", "nodeSelectorTerms") or ()
+    return bool(node_selection.get("allNodes")) or any(term_selects(term, labels, node) for term in terms)
 
 
 def _inventories(_slices: Listing) -> dict[Listing, DeviceInventory]:

@@ -20,7 +20,7 @@ _REFERENCES = {"resourceClaimTemplateName": TEMPLATE, "resourceClaimName": "Reso
 _UNREAD = Gap("a device claim uses derived attributes or an early alpha API, which are not modelled")
 
 
-class Choice(NamedTuple):
+class SubRequest(NamedTuple):
     """One way to meet a request: its `exactly`, or an entry of its `firstAvailable`. A `size` of None means all."""
 
     request: str
@@ -34,7 +34,7 @@ class Choice(NamedTuple):
     admin: bool = False
 
     @property
-    def wish(self) -> str:
+    def description(self) -> str:
         return f"{'all devices' if self.size is None else plural(self.size, 'device')} of class {self.class_name}"
 
 
@@ -46,19 +46,19 @@ class Constraint(NamedTuple):
     requests: frozenset[str]
     at: FieldRef
 
-    def covers(self, choice: Choice) -> bool:
+    def covers(self, choice: SubRequest) -> bool:
         return not self.requests or choice.request in self.requests or choice.name in self.requests
 
 
 class Claim(NamedTuple):
     """Each request is its choices, in order of preference. `shared` is a ResourceClaim, which all its pods use."""
 
-    requests: tuple[tuple[Choice, ...], ...]
+    requests: tuple[tuple[SubRequest, ...], ...]
     constraints: tuple[Constraint, ...] = ()
     shared: Manifest | None = None
 
     @property
-    def choices(self) -> Iterator[Choice]:
+    def choices(self) -> Iterator[SubRequest]:
         return (choice for request in self.requests for choice in request)
 
 
@@ -66,7 +66,7 @@ def entries(ref: FieldRef) -> list[FieldRef]:
     return [ref.at(index) for index in range(len(ref.value or ()))]
 
 
-def devices_spot(manifest: Manifest) -> FieldRef:
+def devices_field(manifest: Manifest) -> FieldRef:
     return manifest.at("spec", "spec", "devices") if manifest.kind == TEMPLATE else manifest.at("spec", "devices")
 
 
@@ -92,7 +92,7 @@ def find_claim(kind: str, name: str, at: FieldRef, pod: Pod, view: View, opening
     return (claim,) if isinstance(claim, Gap) else claim
 
 
-def find_class(choice: Choice, referrer: Manifest, view: View, opening: str) -> Manifest | Notes:
+def find_class(choice: SubRequest, referrer: Manifest, view: View, opening: str) -> Manifest | Notes:
     found = view.find("DeviceClass", choice.class_name, referrer)
     if isinstance(found, Absent):
         message = f"{opening}: there is no DeviceClass {choice.class_name}"
@@ -105,8 +105,8 @@ def find_class(choice: Choice, referrer: Manifest, view: View, opening: str) -> 
 
 @once_per_manifest
 def read_claim(manifest: Manifest) -> Claim | Gap:
-    devices = devices_spot(manifest)
-    if any(hole[:1] != ("metadata",) for hole in manifest.unknown_paths) or _is_templated(devices.value):
+    devices = devices_field(manifest)
+    if any(path[:1] != ("metadata",) for path in manifest.unknown_paths) or _is_templated(devices.value):
         return PLACEHOLDER_GAP
     claim = Claim(
         tuple(map(_choices, entries(devices.at("requests")))),
@@ -124,16 +124,16 @@ def _is_templated(value: object) -> bool:
     return any(map(_is_templated, value)) if isinstance(value, list) else type(value) is Placeholder
 
 
-def _choices(request: FieldRef) -> tuple[Choice, ...]:
+def _choices(request: FieldRef) -> tuple[SubRequest, ...]:
     name = request.value.get("name", "")
     if listed := entries(request.at("firstAvailable")):
         return tuple(_choice(name, f"{name}/{each.value.get('name')}", each) for each in listed)
     return (_choice(name, name, request.at("exactly") if "exactly" in request.value else request),)
 
 
-def _choice(request: str, name: str, at: FieldRef) -> Choice:
+def _choice(request: str, name: str, at: FieldRef) -> SubRequest:
     fields = at.value
-    return Choice(
+    return SubRequest(
         request,
         name,
         fields.get("deviceClassName", ""),
@@ -152,7 +152,7 @@ def _constraint(at: FieldRef) -> Constraint:
     return Constraint(at.value.get(field, ""), field == "distinctAttribute", requests, at.at(field))
 
 
-def said_of_claim(reason: Reason, opening: str, never: str) -> Reason:
+def blame_claim(reason: Reason, opening: str, never: str) -> Reason:
     """A fault on a claim's own line names the claim, so that it is one finding however many workloads use that."""
     claim = reason.at.manifest
     if claim.known_kind not in (TEMPLATE, "ResourceClaim") or not reason.message.startswith(opening):

@@ -22,7 +22,7 @@ def with_other_flavors(
 ) -> Notes:
     """The schedule gate's notes, with a way out for pods that fail, or a warning for pods that only happen to fit."""
     notes, failures = placed.notes, stoppers(placed.notes)
-    if not failures and (is_unsure(notes) or runs_on_every_flavor(placed.demands, job.pod_sets, request, nodes)):
+    if not failures and (is_unsure(notes) or runs_on_every_flavor(placed.requirements, job.pod_sets, request, nodes)):
         return notes
     for first, later, placement in _fallbacks(batches, request, job):
         stranded = stoppers(placement.notes)

@@ -43,7 +43,7 @@ def _quota_remarks(queue: Manifest, nodes: NodePools, view: View) -> Iterator[Re
             flavor = view.peek("ResourceFlavor", quotas.get("name", ""), queue)
             if flavor is None:
                 continue
-            selected = list(select(nodes, dig(flavor.spec, "nodeLabels") or {}).builds.values())
+            selected = list(select(nodes, dig(flavor.spec, "nodeLabels") or {}).by_shape.values())
             resources = queue.at("spec", "resourceGroups", group_index, "flavors", flavor_index, "resources")
             for index in range(len(resources.value or ()) if selected else 0):
                 yield from _beyond_the_nodes(resources.at(index), flavor, selected)
@@ -52,7 +52,7 @@ def _quota_remarks(queue: Manifest, nodes: NodePools, view: View) -> Iterator[Re
 def _beyond_the_nodes(entry: FieldRef, flavor: Manifest, nodes: Sequence[IdenticalNodes]) -> Iterator[Reason]:
     """A resource that the nodes lack altogether may be one that only Kueue counts, such as credits."""
     resource, quota = entry.value.get("name", ""), parse_quantity(entry.value.get("nominalQuota", 0)) or 0
-    held = sum(each.size * each.pool.offers(resource) for each in nodes)
+    held = sum(each.size * each.pool.allocatable_of(resource) for each in nodes)
     unlimited = _MEANT_AS_UNLIMITED_BYTES if is_bytes(resource) else _MEANT_AS_UNLIMITED_COUNT
     if held < quota < min(unlimited, held * _MEANT_AS_UNLIMITED_RATIO):
         yield Reason(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kqlint.cluster.scheduler.selector_requirements import as_requirements, can_all_hold, show_requirement
-from kqlint.cluster.scheduler.wording import outlook
+from kqlint.cluster.scheduler.wording import scheduling_outcome
 from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import REQUIRED_NODE_TERMS, Pod
@@ -29,7 +29,7 @@ def contradiction(batch: Batch, who: str) -> Reason | None:
     (cause, at, related), *others = faults
     return Reason(
         _RULE,
-        f"{outlook(who, 0, batch.size)}: {cause}",
+        f"{scheduling_outcome(who, 0, batch.size)}: {cause}",
         at,
         "change or remove this term of the required node affinity",
         related,

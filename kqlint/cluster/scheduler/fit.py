@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from kqlint.cluster.scheduler.inter_pod import InterPodRule, read_rules
-from kqlint.cluster.scheduler.pod_counts import PodCount, tally
-from kqlint.cluster.scheduler.pod_requirements import PodRequirements, has_rules
+from kqlint.cluster.scheduler.pod_counts import PodCount, count_pods
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements, has_inter_pod_rules
 from kqlint.cluster.view import View
 from kqlint.kube.reasons import Gap, Note, Notes, Step, stoppers
 from kqlint.kube.requests import is_extended
@@ -18,55 +18,55 @@ _MAYBE_TOLERATED = (
 )
 
 
-def fit(demands: list[PodRequirements], several: bool, nodes: NodePools, view: View) -> tuple[int, Notes]:
+def fit(all_needs: list[PodRequirements], several: bool, nodes: NodePools, view: View) -> tuple[int, Notes]:
     """How many of the pods run, and what there is to say of them."""
     settings = view.settings
-    wanted = sum([demand.batch.size for demand in demands])
-    rules: list[Sequence[InterPodRule]] = [()] * len(demands)
+    wanted = sum([needs.batch.size for needs in all_needs])
+    rules: list[Sequence[InterPodRule]] = [()] * len(all_needs)
     notes: list[Note] = []
-    for position, demand in enumerate(demands):
-        if has_rules(demand.batch.pod):
-            rules[position], gaps = read_rules(demand, demands, view)
+    for position, needs in enumerate(all_needs):
+        if has_inter_pod_rules(needs.batch.pod):
+            rules[position], gaps = read_rules(needs, all_needs, view)
             notes += gaps
     if settings.extended_resource_toleration:
-        demands = [_tolerating_its_resources(demand) for demand in demands]
-    tallies = tally(demands, rules, nodes)
-    running = _running(tallies)
+        all_needs = [_tolerating_its_resources(needs) for needs in all_needs]
+    counts = count_pods(all_needs, rules, nodes)
+    running = _running(counts)
     if running < wanted:
         from kqlint.cluster.scheduler.faults import faults
 
         doubt = ""
         if settings.extended_resource_toleration is None and not settings.closed_world:
-            lenient = [_tolerating_its_resources(demand) for demand in demands]
-            at_best = tally(lenient, rules, nodes)
+            lenient = [_tolerating_its_resources(needs) for needs in all_needs]
+            at_best = count_pods(lenient, rules, nodes)
             if _running(at_best) == wanted:
                 doubt = _MAYBE_TOLERATED
             else:
-                demands, tallies, running = lenient, at_best, _running(at_best)
-        found = without_guesses(tuple(each.doubted(doubt) for each in faults(demands, rules, tallies, several, nodes)))
+                all_needs, counts, running = lenient, at_best, _running(at_best)
+        found = without_guesses(tuple(each.doubted(doubt) for each in faults(all_needs, rules, counts, several, nodes)))
         notes += found
         running = running if stoppers(found) else wanted
-    notes += (gap for demand in demands if demand.claims for gap in demand.claims.gaps)
-    if not all(each.exact for each in tallies):
+    notes += (gap for needs in all_needs if needs.claims for gap in needs.claims.gaps)
+    if not all(each.exact for each in counts):
         notes.append(_TOO_MANY)
     if settings.explain:
-        notes += _steps(demands, tallies, nodes)
+        notes += _steps(all_needs, counts, nodes)
     return running, tuple(notes)
 
 
-def _running(tallies: Sequence[PodCount]) -> int:
-    return sum(each.running for each in tallies)
+def _running(counts: Sequence[PodCount]) -> int:
+    return sum(each.running for each in counts)
 
 
-def _tolerating_its_resources(demand: PodRequirements) -> PodRequirements:
+def _tolerating_its_resources(needs: PodRequirements) -> PodRequirements:
     """What the ExtendedResourceToleration admission plugin makes of a pod."""
     added = [
-        {"key": name, "operator": "Exists", "effect": "NoSchedule"} for name in demand.requests if is_extended(name)
+        {"key": name, "operator": "Exists", "effect": "NoSchedule"} for name in needs.requests if is_extended(name)
     ]
-    return demand._replace(tolerations=[*demand.tolerations, *added]) if added else demand
+    return needs._replace(tolerations=[*needs.tolerations, *added]) if added else needs
 
 
-def _steps(demands: Sequence[PodRequirements], tallies: Sequence[PodCount], nodes: NodePools) -> list[Step]:
+def _steps(all_needs: Sequence[PodRequirements], counts: Sequence[PodCount], nodes: NodePools) -> list[Step]:
     from kqlint.cluster.scheduler.steps import steps
 
-    return [step for demand, each in zip(demands, tallies, strict=True) for step in steps(demand, each.running, nodes)]
+    return [step for needs, each in zip(all_needs, counts, strict=True) for step in steps(needs, each.running, nodes)]

@@ -27,7 +27,7 @@ _UNKNOWN_DOMAINS = Gap(
 class InterPodRule(NamedTuple):
     """`targets` are the batches whose pods the rule selects, by position; `fields` is the term or the constraint."""
 
-    kind: Literal["together", "apart", "spread"]
+    kind: Literal["affinity", "anti-affinity", "spread"]
     key: str
     targets: frozenset[int]
     path: KeyPath
@@ -39,38 +39,40 @@ class InterPodRule(NamedTuple):
 
 
 def read_rules(
-    demand: PodRequirements, demands: Sequence[PodRequirements], view: View
+    needs: PodRequirements, all_needs: Sequence[PodRequirements], view: View
 ) -> tuple[list[InterPodRule], list[Gap]]:
     """The rules that can be judged, and a gap for each that cannot."""
-    pod, pods = demand.batch.pod, [each.batch.pod for each in demands]
+    pod, pods = needs.batch.pod, [each.batch.pod for each in all_needs]
     written = [
         rule._replace(targets=frozenset(i for i, other in enumerate(pods) if _selects(rule, pod, other, view)))
-        for rule in _written(demand)
+        for rule in _written(needs)
         if not _tells_pods_apart(rule.fields, pod)
     ]
     rules, gaps = [], []
     for rule in _with_shared_partners(written):
         if _has_placeholder(rule, pod):
             gaps.append(PLACEHOLDER_GAP)
-        elif rule.kind == "together" and not rule.targets and not view.settings.closed_world:
+        elif rule.kind == "affinity" and not rule.targets and not view.settings.closed_world:
             gaps.append(_OTHER_PODS)
-        elif rule.kind != "apart" or rule.targets:
-            if demand.selection.domains(rule.key) is None:
+        elif rule.kind != "anti-affinity" or rule.targets:
+            if needs.selection.domains(rule.key) is None:
                 gaps.append(_UNKNOWN_DOMAINS)
             else:
                 rules.append(rule)
     return rules, gaps
 
 
-def _written(demand: PodRequirements) -> Iterator[InterPodRule]:
-    spec, off = demand.batch.pod.spec, demand.profile.off
-    if "InterPodAffinity" not in off:
+def _written(needs: PodRequirements) -> Iterator[InterPodRule]:
+    spec, disabled = needs.batch.pod.spec, needs.profile.disabled
+    if "InterPodAffinity" not in disabled:
         for field in ("podAffinity", "podAntiAffinity"):
             for index, term in enumerate(dig(spec, "affinity", field, _REQUIRED) or ()):
                 path = ("spec", "affinity", field, _REQUIRED, index)
                 key = term.get("topologyKey", "")
-                yield InterPodRule("together" if field == "podAffinity" else "apart", key, frozenset(), path, term)
-    if "PodTopologySpread" not in off:
+                yield InterPodRule(
+                    "affinity" if field == "podAffinity" else "anti-affinity", key, frozenset(), path, term
+                )
+    if "PodTopologySpread" not in disabled:
         for index, constraint in enumerate(spec.get("topologySpreadConstraints") or ()):
             if constraint.get("whenUnsatisfiable") == "DoNotSchedule":
                 path_of_spread = ("spec", "topologySpreadConstraints", index)
@@ -79,9 +81,9 @@ def _written(demand: PodRequirements) -> Iterator[InterPodRule]:
 
 def _with_shared_partners(rules: list[InterPodRule]) -> list[InterPodRule]:
     """A pod counts as a partner only if it matches every affinity term."""
-    partners = [rule.targets for rule in rules if rule.kind == "together"]
+    partners = [rule.targets for rule in rules if rule.kind == "affinity"]
     return [
-        rule._replace(targets=rule.targets.intersection(*partners)) if rule.kind == "together" else rule
+        rule._replace(targets=rule.targets.intersection(*partners)) if rule.kind == "affinity" else rule
         for rule in rules
     ]
 

@@ -11,20 +11,20 @@ from kqlint.model.nodes import NodePools
 from kqlint.text.words import closest, plural
 
 _IDS = {
-    "together": "pod-affinity-unmet",
-    "apart": "pod-anti-affinity-unmet",
+    "affinity": "pod-affinity-unmet",
+    "anti-affinity": "pod-anti-affinity-unmet",
     "spread": "topology-spread-unmet",
 }
 
 
 def rule_fault(
-    demand: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], opening: str, node_pools: NodePools
+    needs: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], opening: str, node_pools: NodePools
 ) -> Reason:
-    """`demand` is the batch that has the rule, among its `rules`."""
-    usable = sum(size for _, size in domain_rooms(demand, rule, rules))
+    """`needs` is the batch that has the rule, among its `rules`."""
+    usable = sum(size for _, size in domain_rooms(needs, rule, rules))
     place = "node" if rule.key == HOSTNAME else f"value of {rule.key}"
     field = "topologyKey"
-    if rule.kind == "together" and not rule.targets:
+    if rule.kind == "affinity" and not rule.targets:
         field = "labelSelector"
         cause = "it must run beside a pod that the selector matches, and there is none"
         help = "match the labels of its own pods, or make the affinity preferred"
@@ -32,16 +32,16 @@ def rule_fault(
         meant = closest(rule.key, {HOSTNAME, *(key for pool in node_pools.pools for key in pool.labels)})
         cause = f"no node that would take it has the label {rule.key}"
         help = f"did you mean {meant}?" if meant else "label the nodes, or use a key that they have"
-    elif rule.kind == "together":
+    elif rule.kind == "affinity":
         cause = f"its pod affinity ties the pods to one {place}, which has no room for more"
         help = "use a wider topologyKey, run fewer pods, or make the affinity preferred"
-    elif rule.kind == "apart":
+    elif rule.kind == "anti-affinity":
         cause = f"a pod anti-affinity keeps the pods from sharing a {place}, and it can use only {usable}"
         help = "run fewer pods, add nodes, or make the anti-affinity preferred"
     else:
-        field, cause, help = _spread_fault(rule, place, usable, spread_domains(demand, rule, rules, node_pools))
+        field, cause, help = _spread_fault(rule, place, usable, spread_domains(needs, rule, rules, node_pools))
     return Reason(
-        _IDS[rule.kind], f"{opening}: {cause}", demand.batch.pod.at(*rule.path, field), help, demand.batch.size_at
+        _IDS[rule.kind], f"{opening}: {cause}", needs.batch.pod.at(*rule.path, field), help, needs.batch.size_at
     )
 
 

@@ -2,97 +2,99 @@
 
 from kqlint.cluster.scheduler.pod_requirements import CORDON, PodRequirements
 from kqlint.cluster.scheduler.selection import IdenticalNodes, select
-from kqlint.cluster.scheduler.wording import room_spot, show_amount, show_nodes, show_pool, taints_spot
+from kqlint.cluster.scheduler.wording import allocatable_field, show_amount, show_nodes, show_pool, taints_field
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Reason
 from kqlint.kube.requests import is_extended, request_spot
 from kqlint.kube.selectors import show_labels
 from kqlint.kube.taints import show_taint
-from kqlint.model.nodes import NodePools, Pool
+from kqlint.model.nodes import NodePool, NodePools
 from kqlint.text.values import Fields
 from kqlint.text.words import closest, listed, plural
 
 
-def no_node_fault(demand: PodRequirements, opening: str, node_pools: NodePools) -> Reason:
+def no_node_fault(needs: PodRequirements, opening: str, node_pools: NodePools) -> Reason:
     """If a node is big enough, what keeps the pod off it is the cause."""
-    nodes = list(demand.selection.builds.values())
-    big_enough = [each for each in nodes if demand.space_on(each.pool) > 0 and demand.within_limits(each.pool)]
+    nodes = list(needs.selection.by_shape.values())
+    big_enough = [each for each in nodes if needs.space_on(each.pool) > 0 and needs.within_limits(each.pool)]
     if big_enough:
-        nearest = min(big_enough, key=lambda each: len(demand.barred_by(each.pool)))
-        return _taint_fault(demand, nearest, opening)
-    for resource in demand.requests:
-        if all(_lacks(demand, each.pool, resource) and not each.pool.offers(resource) for each in nodes):
-            return _resource_fault(demand, resource, opening, node_pools)
-    return _size_fault(demand, nodes, opening)
+        nearest = min(big_enough, key=lambda each: len(needs.untolerated_taints(each.pool)))
+        return _taint_fault(needs, nearest, opening)
+    for resource in needs.requests:
+        if all(_lacks(needs, each.pool, resource) and not each.pool.allocatable_of(resource) for each in nodes):
+            return _resource_fault(needs, resource, opening, node_pools)
+    return _size_fault(needs, nodes, opening)
 
 
-def too_few_nodes(demand: PodRequirements, running: int, opening: str) -> Reason:
-    nodes = list(demand.selection.builds.values())
-    fitting = [each for each in nodes if demand.per_node(each.pool)]
-    pod, size = demand.batch.pod, sum(each.size for each in fitting)
-    pool = max(fitting, key=lambda each: each.size * demand.per_node(each.pool)).pool
-    details = tuple(describe(demand, each) for each in nodes[:6]) if len(nodes) > 1 else ()
-    if demand.within_limits(pool) <= running:
+def too_few_nodes(needs: PodRequirements, running: int, opening: str) -> Reason:
+    nodes = list(needs.selection.by_shape.values())
+    fitting = [each for each in nodes if needs.per_node(each.pool)]
+    pod, size = needs.batch.pod, sum(each.size for each in fitting)
+    pool = max(fitting, key=lambda each: each.size * needs.per_node(each.pool)).pool
+    details = tuple(describe(needs, each) for each in nodes[:6]) if len(nodes) > 1 else ()
+    if needs.within_limits(pool) <= running:
         cause = f"the limits of {show_pool(pool)} allow no more"
         related = (pool.at.manifest.at("spec", "limits"),)
-        return Reason("too-few-nodes", f"{opening}: {cause}", size_spot(demand), "raise the limits", related, details)
-    if demand.ports and any(demand.space_on(each.pool) > 1 for each in fitting):
-        port = demand.ports[0]
+        return Reason("too-few-nodes", f"{opening}: {cause}", size_field(needs), "raise the limits", related, details)
+    if needs.ports and any(needs.space_on(each.pool) > 1 for each in fitting):
+        port = needs.ports[0]
         return Reason(
             "host-port-conflict",
             f"{opening}: each takes host port {port.number}, so a node holds one, and it can use {show_nodes(size)}",
             pod.at(*port.path),
             f"drop the host port, or run at most {plural(running, 'pod')} at once",
-            demand.batch.size_at,
+            needs.batch.size_at,
         )
-    resource = _scarcest(demand, pool)
-    needs = "" if resource == "pods" else f"each needs {_asked(demand, resource)} {resource}, and "
-    each = () if resource == "pods" else (request_spot(pod, resource, f"{_asked(demand, resource)} each"),)
+    resource = _scarcest(needs, pool)
+    each_needs = "" if resource == "pods" else f"each needs {_asked(needs, resource)} {resource}, and "
+    each = () if resource == "pods" else (request_spot(pod, resource, f"{_asked(needs, resource)} each"),)
     return Reason(
         "too-few-nodes",
-        f"{opening}: {needs}there is room for no more on the {show_nodes(size)} that it can use",
-        size_spot(demand),
+        f"{opening}: {each_needs}there is room for no more on the {show_nodes(size)} that it can use",
+        size_field(needs),
         f"run at most {plural(running, 'pod')} at once, ask for less, or add nodes",
-        (*each, room_spot(pool, resource)),
+        (*each, allocatable_field(pool, resource)),
         details,
     )
 
 
-def crowded_out(demand: PodRequirements, others: list[str], opening: str) -> Reason:
-    nodes = show_nodes(demand.nodes_that_fit())
+def crowded_out(needs: PodRequirements, others: list[str], opening: str) -> Reason:
+    nodes = show_nodes(needs.nodes_that_fit())
     return Reason(
         "too-few-nodes",
         f"{opening}: the pods of {listed(others)} leave too little room on the {nodes} that it can use",
-        size_spot(demand),
+        size_field(needs),
         "run fewer pods, ask for less, or add nodes",
     )
 
 
-def size_spot(demand: PodRequirements) -> FieldRef:
-    return demand.batch.size_at[0] if demand.batch.size_at else demand.batch.pod.at("spec")
+def size_field(needs: PodRequirements) -> FieldRef:
+    return needs.batch.size_at[0] if needs.batch.size_at else needs.batch.pod.at("spec")
 
 
-def describe(demand: PodRequirements, nodes: IdenticalNodes) -> str:
+def describe(needs: PodRequirements, nodes: IdenticalNodes) -> str:
     """What some selected nodes do for the pods."""
     pool = nodes.pool
     name = show_pool(pool, nodes.first)
     if nodes.size > 1:
         name += f" and {nodes.size - 1} like it" if pool.node_names else f" ({show_nodes(nodes.size)})"
-    if taints := demand.barred_by(pool):
+    if taints := needs.untolerated_taints(pool):
         return f"{name}: {'cordoned' if taints[0] is CORDON else f'taint {show_taint(taints[0])} is not tolerated'}"
     if not pool.sized:
         return f"{name}: of unknown size"
-    resource = _scarcest(demand, pool)
-    if pods := demand.per_node(pool):
+    resource = _scarcest(needs, pool)
+    if pods := needs.per_node(pool):
         each = " each" if nodes.size > 1 else ""
         return f"{name}: room for {plural(pods, 'pod')}{each}" if pods < 10**6 else f"{name}: room for all"
-    return f"{name}: has {show_amount(pool.offers(resource), resource)}, and a pod needs {_asked(demand, resource)}"
+    return (
+        f"{name}: has {show_amount(pool.allocatable_of(resource), resource)}, and a pod needs {_asked(needs, resource)}"
+    )
 
 
-def _taint_fault(demand: PodRequirements, nodes: IdenticalNodes, opening: str) -> Reason:
-    pod, pool = demand.batch.pod, nodes.pool
-    taints, example = demand.barred_by(pool), show_pool(pool, nodes.first)
+def _taint_fault(needs: PodRequirements, nodes: IdenticalNodes, opening: str) -> Reason:
+    pod, pool = needs.batch.pod, nodes.pool
+    taints, example = needs.untolerated_taints(pool), show_pool(pool, nodes.first)
     if taints[0] is CORDON:
         return Reason(
             "node-cordoned",
@@ -109,14 +111,14 @@ def _taint_fault(demand: PodRequirements, nodes: IdenticalNodes, opening: str) -
         at = pod.at("spec", "tolerations", near, label="does not match the taint")
         help = f"change the toleration to {_toleration_for(taint)}"
     else:
-        at = request_spot(pod, key) if key in demand.requests else pod.at("spec", "tolerations")
-        help = f"add the toleration {_toleration_for(taint)}" + (", here or to its flavor" * bool(demand.batch.flavors))
+        at = request_spot(pod, key) if key in needs.requests else pod.at("spec", "tolerations")
+        help = f"add the toleration {_toleration_for(taint)}" + (", here or to its flavor" * bool(needs.batch.flavors))
     return Reason(
         "node-taint-not-tolerated",
         f"{opening}: it does not tolerate {listed(map(show_taint, taints))} on the nodes that would suit it",
         at,
         help,
-        (taints_spot(pool)._replace(label=f"the taints of {example}"),),
+        (taints_field(pool)._replace(label=f"the taints of {example}"),),
     )
 
 
@@ -124,9 +126,9 @@ def _toleration_for(taint: Fields) -> str:
     return f"{{key: {taint.get('key')}, operator: Exists, effect: {taint.get('effect')}}}"
 
 
-def _resource_fault(demand: PodRequirements, resource: str, opening: str, node_pools: NodePools) -> Reason:
-    pod = demand.batch.pod
-    pools = [each.pool for each in select(node_pools, {}).builds.values()]
+def _resource_fault(needs: PodRequirements, resource: str, opening: str, node_pools: NodePools) -> Reason:
+    pod = needs.batch.pod
+    pools = [each.pool for each in select(node_pools, {}).by_shape.values()]
     at = request_spot(pod, resource)
     if elsewhere := next((pool for pool in pools if pool.allocatable.get(resource)), None):
         return Reason(
@@ -137,61 +139,61 @@ def _resource_fault(demand: PodRequirements, resource: str, opening: str, node_p
             tuple(pod.at("spec", "nodeSelector", key, label="selects the nodes") for key in pod.node_selector),
         )
     offered = {name: pool for pool in pools for name, amount in pool.allocatable.items() if amount}
-    kin = sorted(name for name in offered if is_extended(name) and name.split("/")[0] == resource.split("/")[0])
+    same_vendor = sorted(name for name in offered if is_extended(name) and name.split("/")[0] == resource.split("/")[0])
     meant = closest(resource, offered)
-    if meant or kin:
-        help = f"did you mean {meant or listed(kin, 'or')}?"
+    if meant or same_vendor:
+        help = f"did you mean {meant or listed(same_vendor, 'or')}?"
     elif is_extended(resource):
         help = "install the device plugin that advertises it, or add nodes that have it"
     else:
         help = f"list {resource} in the nodes' allocatable resources, or do not ask for it"
-    related = (room_spot(offered[meant], meant),) if meant else ()
+    related = (allocatable_field(offered[meant], meant),) if meant else ()
     return Reason("resource-not-on-nodes", f"{opening}: no node has any {resource}", at, help, related)
 
 
-def _size_fault(demand: PodRequirements, nodes: list[IdenticalNodes], opening: str) -> Reason:
+def _size_fault(needs: PodRequirements, nodes: list[IdenticalNodes], opening: str) -> Reason:
     def nearness(each: IdenticalNodes) -> tuple[int, float]:
-        short = [name for name in demand.requests if _lacks(demand, each.pool, name)]
-        return -len(short), min((_most(each.pool, name) / demand.requests[name] for name in short), default=1.0)
+        short = [name for name in needs.requests if _lacks(needs, each.pool, name)]
+        return -len(short), min((_most(each.pool, name) / needs.requests[name] for name in short), default=1.0)
 
-    pod, nearest = demand.batch.pod, max(nodes, key=nearness)
-    resource = next(name for name in demand.requests if _lacks(demand, nearest.pool, name))
+    pod, nearest = needs.batch.pod, max(nodes, key=nearness)
+    resource = next(name for name in needs.requests if _lacks(needs, nearest.pool, name))
     most = show_quantity(_most(nearest.pool, resource), resource)
-    anywhere = any(not _lacks(demand, each.pool, resource) for each in nodes)
+    anywhere = any(not _lacks(needs, each.pool, resource) for each in nodes)
     scope = f" with {show_labels(pod.node_selector)}" if pod.node_selector else ""
     scope += " that fits its other requests" if anywhere else ""
     if not anywhere:
         nearest = max(nodes, key=lambda each: _most(each.pool, resource))
         most = show_quantity(_most(nearest.pool, resource), resource)
-    needs = show_amount(demand.requests[resource], resource)
+    asked = show_amount(needs.requests[resource], resource)
     overhead = ("the RuntimeClass's overhead is included",) if resource in (pod.spec.get("overhead") or ()) else ()
     has, less = f"more than {most}", f"ask for at most {most} in each pod, or add larger nodes"
     if most == "0":
         has, less = "any", f"stop asking for {resource}, or add nodes that have all that one pod needs"
     return Reason(
         "pod-too-large",
-        f"{opening}: one pod needs {needs}, and no node{scope} has {has}",
+        f"{opening}: one pod needs {asked}, and no node{scope} has {has}",
         request_spot(pod, resource),
         less,
-        (room_spot(nearest.pool, resource),)
+        (allocatable_field(nearest.pool, resource),)
         if nearest.pool.sized
         else (nearest.pool.at.manifest.at("spec", "limits"),),
-        (*overhead, *(describe(demand, each) for each in nodes[:6] if len(nodes) > 1)),
+        (*overhead, *(describe(needs, each) for each in nodes[:6] if len(nodes) > 1)),
     )
 
 
-def _most(pool: Pool, resource: str) -> int:
-    return min([pool.offers(resource), *(limit for name, limit in pool.limits if name == resource)])
+def _most(pool: NodePool, resource: str) -> int:
+    return min([pool.allocatable_of(resource), *(limit for name, limit in pool.limits if name == resource)])
 
 
-def _lacks(demand: PodRequirements, pool: Pool, resource: str) -> bool:
-    return resource in demand.requests_of(pool) and _most(pool, resource) < demand.requests[resource]
+def _lacks(needs: PodRequirements, pool: NodePool, resource: str) -> bool:
+    return resource in needs.requests_of(pool) and _most(pool, resource) < needs.requests[resource]
 
 
-def _scarcest(demand: PodRequirements, pool: Pool) -> str:
-    requests = demand.requests_of(pool)
-    return min(requests, key=lambda resource: pool.offers(resource) // requests[resource], default="pods")
+def _scarcest(needs: PodRequirements, pool: NodePool) -> str:
+    requests = needs.requests_of(pool)
+    return min(requests, key=lambda resource: pool.allocatable_of(resource) // requests[resource], default="pods")
 
 
-def _asked(demand: PodRequirements, resource: str) -> str:
-    return show_quantity(demand.requests.get(resource, 0), resource)
+def _asked(needs: PodRequirements, resource: str) -> str:
+    return show_quantity(needs.requests.get(resource, 0), resource)

@@ -11,7 +11,7 @@ from kqlint.kube.quantity import UNLIMITED, amounts, counted
 from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import Amounts
 from kqlint.kube.unknowns import is_unknown
-from kqlint.model.nodes import KARPENTER_POOL, UNBOUNDED, NodePools, Pool
+from kqlint.model.nodes import KARPENTER_POOL, UNBOUNDED, NodePool, NodePools
 from kqlint.text.values import Fields, Placeholder, dig
 
 NO_NODES_IN_VIEW = Gap(
@@ -23,41 +23,41 @@ _SAMPLED = "the cluster may have nodes that are not in view; if not, add Node to
 
 
 def node_pools_in_view(referrer: Manifest, view: View) -> NodePools | Gap:
-    return view.shared(_fleet, referrer)
+    return view.shared(_node_pools, referrer)
 
 
-def _fleet(referrer: Manifest, view: View) -> NodePools | Gap:
+def _node_pools(referrer: Manifest, view: View) -> NodePools | Gap:
     nodes, groups, node_pools = (
         view.every("Node", referrer),
         view.every(NODE_GROUP, referrer),
         view.every("NodePool", referrer),
     )
     settings = view.settings
-    fleets = nodes.derive(_fleets)
+    assembled = nodes.derive(_assembled)
     key = (groups, node_pools, settings.closed_world, settings.autoscaled)
-    if key not in fleets:
-        fleets[key] = _assemble(nodes, groups, node_pools, settings)
-    return fleets[key]
+    if key not in assembled:
+        assembled[key] = _assemble(nodes, groups, node_pools, settings)
+    return assembled[key]
 
 
-def _fleets(_nodes: Listing) -> dict[object, NodePools | Gap]:
+def _assembled(_nodes: Listing) -> dict[object, NodePools | Gap]:
     return {}
 
 
 def _assemble(nodes: Listing, groups: Listing, node_pools: Listing, settings: Settings) -> NodePools | Gap:
     complete = settings.closed_world or nodes.complete or bool(groups.items)
     pools = (*_fold(nodes.items, complete), *map(_read_group, groups.items), *map(_read_node_pool, node_pools.items))
-    if settings.autoscaled and not any(pool.sketched for pool in pools):
+    if settings.autoscaled and not any(pool.partly_known for pool in pools):
         return NodePools(pools, _AUTOSCALED)
     if complete:
         return NodePools(tuple(pool for pool in pools if pool.size > 0))
-    return NodePools(pools, _SAMPLED, sampled=True) if pools else NO_NODES_IN_VIEW
+    return NodePools(pools, _SAMPLED, incomplete=True) if pools else NO_NODES_IN_VIEW
 
 
-def _fold(nodes: Sequence[Manifest], complete: bool) -> Iterator[Pool]:
+def _fold(nodes: Sequence[Manifest], complete: bool) -> Iterator[NodePool]:
     """A Node with no status, in a project that lists only some, is there to set labels: the rest is unknown."""
     hostnames = Counter(_labels(node.labels).get(HOSTNAME) for node in nodes)
-    alike: dict[object, list[Pool]] = {}
+    alike: dict[object, list[NodePool]] = {}
     for node in nodes:
         pool = _read_node(
             node,
@@ -72,64 +72,64 @@ def _fold(nodes: Sequence[Manifest], complete: bool) -> Iterator[Pool]:
         yield members[0]._replace(size=len(members), node_names=names, hostnames=() if own == names else own)
 
 
-def _read_node(node: Manifest, hostnames: Counter[str | None], described: bool) -> Pool:
+def _read_node(node: Manifest, hostnames: Counter[str | None], described: bool) -> NodePool:
     labels = _labels(node.labels)
     own_hostname = HOSTNAME in labels and hostnames[labels[HOSTNAME]] == 1
     hostname = (labels.pop(HOSTNAME),) if own_hostname else ()
     conditions = _entries(dig(node.data, "status", "conditions"))
-    return Pool(
+    return NodePool(
         node.name,
         1,
         labels,
         _entries(node.spec.get("taints")),
-        _room(dig(node.data, "status", "allocatable") or dig(node.data, "status", "capacity")),
+        _amounts(dig(node.data, "status", "allocatable") or dig(node.data, "status", "capacity")),
         node.at(),
         cordoned=node.spec.get("unschedulable") is True,
         ready=all(each.get("status") == "True" for each in conditions if each.get("type") == "Ready"),
-        sketched=not described,
+        partly_known=not described,
         own_hostnames=own_hostname,
         hostnames=hostname,
         sized=described,
     )
 
 
-def _read_group(group: Manifest) -> Pool:
+def _read_group(group: Manifest) -> NodePool:
     spec = group.spec
-    labels, size, sketched = _labels(spec.get("labels")), spec.get("size"), bool(spec.get("sketched"))
-    return Pool(
+    labels, size, partly_known = _labels(spec.get("labels")), spec.get("size"), bool(spec.get("sketched"))
+    return NodePool(
         group.name,
         min(size, UNBOUNDED) if isinstance(size, int) else UNBOUNDED,
         labels,
         _entries(spec.get("taints")),
-        _room(spec.get("allocatable")),
+        _amounts(spec.get("allocatable")),
         group.at("spec"),
         node_names=tuple(map(str, spec.get("nodeNames") or ())),
         cordoned=bool(spec.get("cordoned")),
         ready=spec.get("ready") is not False,
-        sketched=sketched,
+        partly_known=partly_known,
         own_hostnames=HOSTNAME not in labels,
-        sized=not sketched or bool(spec.get("allocatable")),
+        sized=not partly_known or bool(spec.get("allocatable")),
     )
 
 
-def _read_node_pool(node_pool: Manifest) -> Pool:
+def _read_node_pool(node_pool: Manifest) -> NodePool:
     """Startup taints are left out: they go once the node is up."""
     template = dig(node_pool.spec, "template")
     labels = _labels(dig(template, "metadata", "labels")) | {KARPENTER_POOL: node_pool.name}
     requirements = [_requirement(each) for each in _entries(dig(template, "spec", "requirements"))]
     fixed = {each["key"]: each["values"][0] for each in requirements if _fixes_a_label(each)}
     replicas = node_pool.spec.get("replicas")
-    return Pool(
+    return NodePool(
         node_pool.name,
         max(0, min(replicas, UNBOUNDED)) if isinstance(replicas, int) else UNBOUNDED,
         fixed | labels,
         _entries(dig(template, "spec", "taints")),
         {},
         node_pool.at("spec", "template"),
-        sketched=True,
+        partly_known=True,
         sized=False,
         requirements=tuple(requirements),
-        limits=tuple(_room(node_pool.spec.get("limits")).items()),
+        limits=tuple(_amounts(node_pool.spec.get("limits")).items()),
     )
 
 
@@ -161,7 +161,7 @@ def _entries(written: object) -> tuple[Fields, ...]:
     return tuple(each for each in written if isinstance(each, dict)) if isinstance(written, list) else ()
 
 
-def _room(written: object) -> Amounts:
+def _amounts(written: object) -> Amounts:
     if not isinstance(written, dict):
         return {}
     scalars = {name: value for name, value in written.items() if isinstance(value, str | int | float)}

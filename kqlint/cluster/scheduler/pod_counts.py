@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from kqlint.cluster.scheduler.inter_pod import InterPodRule
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements
-from kqlint.cluster.scheduler.upper_bounds import ceiling
+from kqlint.cluster.scheduler.upper_bounds import upper_bound
 from kqlint.model.nodes import NodePools
 
 
@@ -17,51 +17,51 @@ class PodCount(NamedTuple):
     """
 
     running: int
-    limit: Literal["room", "company", "rule", "devices"] = "room"
+    limit: Literal["room", "other batches", "rule", "devices"] = "room"
     rule: InterPodRule | None = None
     rule_owner: int = 0
     exact: bool = True
 
 
-def tally(
-    demands: Sequence[PodRequirements], rules: Sequence[Sequence[InterPodRule]], node_pools: NodePools
+def count_pods(
+    all_needs: Sequence[PodRequirements], rules: Sequence[Sequence[InterPodRule]], node_pools: NodePools
 ) -> list[PodCount]:
-    alone = [_alone(position, demand, rules[position], node_pools) for position, demand in enumerate(demands)]
-    if len(demands) == 1 and not rules[0] and not demands[0].claims:
+    alone = [_alone(position, needs, rules[position], node_pools) for position, needs in enumerate(all_needs)]
+    if len(all_needs) == 1 and not rules[0] and not all_needs[0].claims:
         return alone
-    sizes = _contested(demands, rules, [each.running for each in alone])
-    return _placed(demands, rules, node_pools, alone, sizes) if any(sizes) else alone
+    sizes = _contested(all_needs, rules, [each.running for each in alone])
+    return _placed(all_needs, rules, node_pools, alone, sizes) if any(sizes) else alone
 
 
-def _alone(position: int, demand: PodRequirements, rules: Sequence[InterPodRule], node_pools: NodePools) -> PodCount:
-    result = PodCount(demand.room(demand.batch.size))
+def _alone(position: int, needs: PodRequirements, rules: Sequence[InterPodRule], node_pools: NodePools) -> PodCount:
+    result = PodCount(needs.room(needs.batch.size))
     for rule in rules:
-        most = ceiling(position, demand, rule, rules, node_pools)
+        most = upper_bound(position, needs, rule, rules, node_pools)
         if most < result.running:
             result = PodCount(most, "rule", rule, position)
     return result
 
 
 def _contested(
-    demands: Sequence[PodRequirements], rules: Sequence[Sequence[InterPodRule]], sizes: list[int]
+    all_needs: Sequence[PodRequirements], rules: Sequence[Sequence[InterPodRule]], sizes: list[int]
 ) -> list[int]:
     """The pods that must be placed to know whether they run."""
     every = [rule for own in rules for rule in own]
-    if len(demands) == 1 and len(every) == 1 and every[0].kind != "together" and not demands[0].claims:
+    if len(all_needs) == 1 and len(every) == 1 and every[0].kind != "affinity" and not all_needs[0].claims:
         return [0]
     if every:
         return sizes
     # A batch with a node for every pod of the workload finds an empty one whatever the others do.
     contested = [
-        size if demand.claims or demand.nodes_that_fit(sum(sizes)) < sum(sizes) else 0
-        for demand, size in zip(demands, sizes, strict=True)
+        size if needs.claims or needs.nodes_that_fit(sum(sizes)) < sum(sizes) else 0
+        for needs, size in zip(all_needs, sizes, strict=True)
     ]
-    rivals = [demand for demand, size in zip(demands, contested, strict=True) if size]
-    return contested if len(rivals) > 1 or any(demand.claims for demand in rivals) else [0]
+    competing = [needs for needs, size in zip(all_needs, contested, strict=True) if size]
+    return contested if len(competing) > 1 or any(needs.claims for needs in competing) else [0]
 
 
 def _placed(
-    demands: Sequence[PodRequirements],
+    all_needs: Sequence[PodRequirements],
     rules: Sequence[Sequence[InterPodRule]],
     node_pools: NodePools,
     alone: list[PodCount],
@@ -70,24 +70,24 @@ def _placed(
     """Controllers make the pods of all batches at once, so the order is a race: the better of two orders counts."""
     from kqlint.cluster.scheduler.simulation import Simulation, TooMuchWork
 
-    as_written = list(range(len(demands)))
+    as_written = list(range(len(all_needs)))
     try:
-        best = Simulation(demands, rules, node_pools).run(sizes, as_written)
-        if best.running != sizes and len(demands) > 1:
-            hardest_first = sorted(as_written, key=lambda position: demands[position].room(sum(sizes) ** 2))
-            other = Simulation(demands, rules, node_pools).run(sizes, hardest_first)
+        best = Simulation(all_needs, rules, node_pools).run(sizes, as_written)
+        if best.running != sizes and len(all_needs) > 1:
+            hardest_first = sorted(as_written, key=lambda position: all_needs[position].room(sum(sizes) ** 2))
+            other = Simulation(all_needs, rules, node_pools).run(sizes, hardest_first)
             best = max(best, other, key=lambda simulation: sum(simulation.running))
     except TooMuchWork:
         return [each._replace(exact=False) for each in alone]
-    tallies = list(alone)
+    counts = list(alone)
     for position, running in enumerate(best.running):
         if running >= sizes[position]:
             continue
         if position in best.short_of_devices:
-            tallies[position] = PodCount(running, "devices")
+            counts[position] = PodCount(running, "devices")
         elif position in best.obstacles:
             owner, rule = best.obstacles[position]
-            tallies[position] = PodCount(running, "rule", rule, owner)
+            counts[position] = PodCount(running, "rule", rule, owner)
         else:
-            tallies[position] = PodCount(running, "company")
-    return tallies
+            counts[position] = PodCount(running, "other batches")
+    return counts

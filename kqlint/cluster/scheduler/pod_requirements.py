@@ -12,7 +12,7 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE, UNLIMITED, counted
 from kqlint.kube.requests import Amounts, is_extended, is_sidecar, pod_total
 from kqlint.kube.taints import untolerated
-from kqlint.model.nodes import UNBOUNDED, NodePools, Pool
+from kqlint.model.nodes import UNBOUNDED, NodePool, NodePools
 from kqlint.text.values import Fields, KeyPath
 
 if TYPE_CHECKING:
@@ -45,36 +45,38 @@ class PodRequirements(NamedTuple):
     ports: tuple[HostPort, ...]
     claims: PodClaims | None = None
 
-    def barred_by(self, pool: Pool) -> list[Fields]:
+    def untolerated_taints(self, pool: NodePool) -> list[Fields]:
         """The taints that keep the pods off these nodes, with CORDON for a cordon."""
-        taints = () if "TaintToleration" in self.profile.off else pool.taints
-        if pool.cordoned and "NodeUnschedulable" not in self.profile.off:
+        taints = () if "TaintToleration" in self.profile.disabled else pool.taints
+        if pool.cordoned and "NodeUnschedulable" not in self.profile.disabled:
             taints = (CORDON, *(taint for taint in taints if taint.get("key") != CORDON["key"]))
         return untolerated(taints, self.tolerations) if taints else []
 
-    def requests_of(self, pool: Pool) -> Amounts:
+    def requests_of(self, pool: NodePool) -> Amounts:
         """What is taken from the node's own room: not a resource that a DeviceClass supplies in its stead."""
         if self.claims is None:
             return self.requests
         backed = self.claims.backed
-        return {name: amount for name, amount in self.requests.items() if name not in backed or pool.offers(name)}
+        return {
+            name: amount for name, amount in self.requests.items() if name not in backed or pool.allocatable_of(name)
+        }
 
-    def space_on(self, pool: Pool) -> int:
+    def space_on(self, pool: NodePool) -> int:
         """How many pods one idle node has the resources for."""
         space = UNLIMITED if self.requests else UNBOUNDED
         allocatable = pool.allocatable
         for name, amount in (self.requests_of(pool) if self.claims else self.requests).items():
-            if (fitting := (allocatable.get(name) or pool.offers(name)) // amount) < space:
+            if (fitting := (allocatable.get(name) or pool.allocatable_of(name)) // amount) < space:
                 space = fitting
         return space
 
-    def per_node(self, pool: Pool) -> int:
+    def per_node(self, pool: NodePool) -> int:
         """How many pods one idle node takes."""
         space = min(self.space_on(pool), 1 if self.ports else UNBOUNDED)
         space = min(space, self.within_limits(pool)) if pool.limits else space
-        return space if space > 0 and not self.barred_by(pool) else 0
+        return space if space > 0 and not self.untolerated_taints(pool) else 0
 
-    def within_limits(self, pool: Pool) -> int:
+    def within_limits(self, pool: NodePool) -> int:
         """How many pods an autoscaler's limits allow in the whole pool."""
         allowed = UNBOUNDED
         for resource, limit in pool.limits:
@@ -85,7 +87,7 @@ class PodRequirements(NamedTuple):
     def room(self, enough: int) -> int:
         """How many pods the idle nodes take, counted no further than `enough`."""
         total = 0
-        for pool, size, _ in self.selection.builds.values():
+        for pool, size, _ in self.selection.by_shape.values():
             room = size * self.per_node(pool)
             total += min(room, self.within_limits(pool) if pool.limits else UNBOUNDED)
             if total >= enough:
@@ -95,21 +97,21 @@ class PodRequirements(NamedTuple):
     def nodes_that_fit(self, enough: int = UNLIMITED) -> int:
         """Counted only until there are `enough`."""
         total = 0
-        for pool, size, _ in self.selection.builds.values():
+        for pool, size, _ in self.selection.by_shape.values():
             total += size if self.per_node(pool) else 0
             if total >= enough:
                 break
         return total
 
 
-def demand_of(batch: Batch, profile: Profile, node_pools: NodePools) -> PodRequirements:
+def requirements_of(batch: Batch, profile: Profile, node_pools: NodePools) -> PodRequirements:
     pod = batch.pod
     selection = selection_for(pod, pod.node_selector, profile, node_pools)
-    ports = () if "NodePorts" in profile.off else tuple(_host_ports(pod))
+    ports = () if "NodePorts" in profile.disabled else tuple(_host_ports(pod))
     return PodRequirements(batch, profile, selection, _requests(pod, profile), pod.tolerations, ports)
 
 
-def has_rules(pod: Pod) -> bool:
+def has_inter_pod_rules(pod: Pod) -> bool:
     """Whether it has rules about other pods."""
     affinity = pod.spec.get("affinity") or ()
     return "topologySpreadConstraints" in pod.spec or "podAffinity" in affinity or "podAntiAffinity" in affinity
@@ -117,7 +119,7 @@ def has_rules(pod: Pod) -> bool:
 
 def selection_for(pod: Pod, selector: dict[str, str], profile: Profile, node_pools: NodePools) -> Selection:
     """The nodes that the pod may use, if that is its nodeSelector."""
-    if "NodeAffinity" in profile.off:
+    if "NodeAffinity" in profile.disabled:
         return select(node_pools, {})
     affinities: list[Terms] = [profile.added_terms.value] if profile.added_terms else []
     if "affinity" in pod.spec and (terms := pod.required_node_terms):
@@ -126,7 +128,7 @@ def selection_for(pod: Pod, selector: dict[str, str], profile: Profile, node_poo
 
 
 def _requests(pod: Pod, profile: Profile) -> Amounts:
-    if "NodeResourcesFit" in profile.off:
+    if "NodeResourcesFit" in profile.disabled:
         return {}
     requests = {name: counted(name, amount) for name, amount in pod_total(pod.spec).items() if amount > 0}
     if profile.ignored:

@@ -27,18 +27,18 @@ _OTHER_SCHEDULER = Gap("pods of a scheduler other than kube-scheduler were not f
 
 
 class Profile(NamedTuple):
-    """`off` are the filter plugins that it disables, and `ignored` the resources and domains that it does not fit.
+    """`disabled` are the filter plugins that it disables, and `ignored` the resources and domains that it does not fit.
 
     `added_terms` is node affinity that it gives every pod. One that `packs` prefers the fullest node to the emptiest.
     """
 
-    off: frozenset[str] = frozenset()
+    disabled: frozenset[str] = frozenset()
     ignored: frozenset[str] = frozenset()
     added_terms: FieldRef | None = None
     packs: bool = False
 
 
-STOCK = Profile()
+DEFAULT_PROFILE = Profile()
 
 
 def find_profile(pod: Pod, view: View) -> Profile | Notes:
@@ -46,7 +46,7 @@ def find_profile(pod: Pod, view: View) -> Profile | Notes:
     name = pod.spec.get("schedulerName") or DEFAULT_SCHEDULER
     if name == DEFAULT_SCHEDULER:
         configuration = view.peek("Scheduler", name, pod.owner)
-        return _profiles(configuration).get(name, STOCK) if configuration else STOCK
+        return _profiles(configuration).get(name, DEFAULT_PROFILE) if configuration else DEFAULT_PROFILE
     found = view.find("Scheduler", name, pod.owner)
     if isinstance(found, Manifest):
         return _profiles(found).get(name, (_OTHER_SCHEDULER,))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from kqlint.cluster.dra.extended import needs_devices
 from kqlint.cluster.scheduler.node_pools import node_pools_in_view
-from kqlint.cluster.scheduler.pod_requirements import PodRequirements, demand_of, has_rules
-from kqlint.cluster.scheduler.profiles import STOCK, Profile, find_profile
-from kqlint.cluster.scheduler.wording import outlook, subject
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements, has_inter_pod_rules, requirements_of
+from kqlint.cluster.scheduler.profiles import DEFAULT_PROFILE, Profile, find_profile
+from kqlint.cluster.scheduler.wording import scheduling_outcome, subject
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.reasons import Gap, Note, Notes, stoppers
@@ -16,11 +16,11 @@ from kqlint.model.nodes import NodePools
 
 
 class Placement(NamedTuple):
-    """Pods of which nothing is known count as running, with a Gap among the notes. `demands` were tried."""
+    """Pods of which nothing is known count as running, with a Gap among the notes. `all_needs` were tried."""
 
     running: int
     notes: Notes = ()
-    demands: Sequence[PodRequirements] = ()
+    requirements: Sequence[PodRequirements] = ()
 
 
 def schedule(batches: Sequence[Batch], view: View) -> Placement:
@@ -30,26 +30,26 @@ def schedule(batches: Sequence[Batch], view: View) -> Placement:
         return Placement(0)
     nodes = node_pools_in_view(batches[0].pod.owner, view)
     several = len(batches) > 1 and any(batch.name != batches[0].name for batch in batches)
-    running, demands = 0, []
+    running, all_needs = 0, []
     notes: list[Note] = []
     for batch in batches:
-        found = _demand(batch, several, nodes, view)
+        found = _needs(batch, several, nodes, view)
         if isinstance(found, PodRequirements):
-            demands.append(found)
+            all_needs.append(found)
         elif found:
             found = without_guesses(found)
             notes += found
             running += 0 if stoppers(found) else batch.size
         else:
             running += batch.size
-    if demands and isinstance(nodes, NodePools):
-        placed = _fit(demands, several, nodes, view)
+    if all_needs and isinstance(nodes, NodePools):
+        placed = _fit(all_needs, several, nodes, view)
         running += placed.running
         notes += placed.notes
-    return Placement(running, tuple(dict.fromkeys(notes)) if stoppers(notes) else tuple(notes), demands)
+    return Placement(running, tuple(dict.fromkeys(notes)) if stoppers(notes) else tuple(notes), all_needs)
 
 
-def _demand(batch: Batch, several: bool, nodes: NodePools | Gap, view: View) -> PodRequirements | Notes:
+def _needs(batch: Batch, several: bool, nodes: NodePools | Gap, view: View) -> PodRequirements | Notes:
     """What the batch needs of the nodes, or its fate where that is settled before any is tried."""
     spec = batch.pod.spec
     if batch.stuck:
@@ -59,49 +59,51 @@ def _demand(batch: Batch, several: bool, nodes: NodePools | Gap, view: View) -> 
 
         return (nodes,) if isinstance(nodes, Gap) else named_node(batch, subject(batch, several), nodes)
     profile = find_profile(batch.pod, view)
-    judged = profile if isinstance(profile, Profile) else STOCK
+    judged = profile if isinstance(profile, Profile) else DEFAULT_PROFILE
     notes: Notes = () if isinstance(profile, Profile) else profile
     if "schedulingGates" in spec:
-        from kqlint.cluster.scheduler.unscheduled import own_gate
+        from kqlint.cluster.scheduler.unscheduled import foreign_scheduling_gate
 
-        notes += (gate,) if (gate := own_gate(batch, subject(batch, several))) else ()
-    if "affinity" in spec and "NodeAffinity" not in judged.off:
+        notes += (gate,) if (gate := foreign_scheduling_gate(batch, subject(batch, several))) else ()
+    if "affinity" in spec and "NodeAffinity" not in judged.disabled:
         from kqlint.cluster.scheduler.contradictions import contradiction
 
         fault = contradiction(batch, subject(batch, several))
         notes += (fault,) if fault else ()
     if notes:
         return notes
-    demand = nodes if isinstance(nodes, Gap) else demand_of(batch, judged, nodes)
-    if needs_devices(batch.pod, view) and "DynamicResources" not in judged.off:
-        return _with_claims(demand, batch, several, view)
-    return (demand,) if isinstance(demand, Gap) else demand
+    needs = nodes if isinstance(nodes, Gap) else requirements_of(batch, judged, nodes)
+    if needs_devices(batch.pod, view) and "DynamicResources" not in judged.disabled:
+        return _with_claims(needs, batch, several, view)
+    return (needs,) if isinstance(needs, Gap) else needs
 
 
-def _with_claims(demand: PodRequirements | Gap, batch: Batch, several: bool, view: View) -> PodRequirements | Notes:
+def _with_claims(needs: PodRequirements | Gap, batch: Batch, several: bool, view: View) -> PodRequirements | Notes:
     from kqlint.cluster.dra.claims import PodClaims, claims_of
 
-    claims = claims_of(batch.pod, view, outlook(subject(batch, several), 0, batch.size))
+    claims = claims_of(batch.pod, view, scheduling_outcome(subject(batch, several), 0, batch.size))
     if not isinstance(claims, PodClaims):
         return claims
-    if isinstance(demand, Gap):
-        return (demand,)
-    demand = demand._replace(claims=claims)
-    claims.choose_among((share.pool, share.members) for share in demand.selection.shares if demand.per_node(share.pool))
-    return demand
+    if isinstance(needs, Gap):
+        return (needs,)
+    needs = needs._replace(claims=claims)
+    claims.choose_among(
+        (subset.pool, subset.members) for subset in needs.selection.subsets if needs.per_node(subset.pool)
+    )
+    return needs
 
 
-def _fit(demands: list[PodRequirements], several: bool, nodes: NodePools, view: View) -> Placement:
-    wanted = sum([demand.batch.size for demand in demands])
-    if not view.settings.explain and all(has_ample_room(demand, wanted) for demand in demands):
+def _fit(all_needs: list[PodRequirements], several: bool, nodes: NodePools, view: View) -> Placement:
+    wanted = sum([needs.batch.size for needs in all_needs])
+    if not view.settings.explain and all(has_ample_room(needs, wanted) for needs in all_needs):
         return Placement(wanted)
     from kqlint.cluster.scheduler.fit import fit
 
-    return Placement(*fit(demands, several, nodes, view))
+    return Placement(*fit(all_needs, several, nodes, view))
 
 
-def has_ample_room(demand: PodRequirements, pods: int) -> bool:
+def has_ample_room(needs: PodRequirements, pods: int) -> bool:
     """Whether its pods run whatever else a workload of so many pods has. If not, they may still."""
-    if demand.claims or has_rules(demand.batch.pod) or demand.room(demand.batch.size) < demand.batch.size:
+    if needs.claims or has_inter_pod_rules(needs.batch.pod) or needs.room(needs.batch.size) < needs.batch.size:
         return False
-    return pods == demand.batch.size or demand.nodes_that_fit(pods) >= pods
+    return pods == needs.batch.size or needs.nodes_that_fit(pods) >= pods

@@ -6,25 +6,25 @@ from typing import NamedTuple
 
 from kqlint.cluster.scheduler.selector_requirements import as_requirements, node_in_terms, node_meets
 from kqlint.kube.labels import HOSTNAME
-from kqlint.model.nodes import NodePools, Pool
+from kqlint.model.nodes import NodePool, NodePools
 from kqlint.text.values import Fields, Placeholder
 
 Terms = Sequence[Fields]
 
 
 class PoolSubset(NamedTuple):
-    """Some nodes of the pool at `position`. Pools of one `build` have the same room and taints."""
+    """Some nodes of the pool at `position`. Pools of one `shape` have the same room and taints."""
 
     position: int
-    build: int
-    pool: Pool
+    shape: int
+    pool: NodePool
     members: Sequence[int]
 
 
 class IdenticalNodes(NamedTuple):
     """`size` nodes with the room and taints of `pool`, of which node number `first` is one."""
 
-    pool: Pool
+    pool: NodePool
     size: int
     first: int
 
@@ -39,24 +39,24 @@ class Domains(NamedTuple):
 class Selection:
     """Nodes, grouped so that questions about room cost the same however many there are."""
 
-    __slots__ = ("_domains", "builds", "shares")
+    __slots__ = ("_domains", "by_shape", "subsets")
 
-    def __init__(self, shares: Sequence[PoolSubset]) -> None:
-        self.shares = shares
-        self.builds: dict[int, IdenticalNodes] = {}
-        for share in shares:
-            alike = self.builds.get(share.build) or IdenticalNodes(share.pool, 0, share.members[0])
-            self.builds[share.build] = IdenticalNodes(alike.pool, alike.size + len(share.members), alike.first)
+    def __init__(self, subsets: Sequence[PoolSubset]) -> None:
+        self.subsets = subsets
+        self.by_shape: dict[int, IdenticalNodes] = {}
+        for subset in subsets:
+            alike = self.by_shape.get(subset.shape) or IdenticalNodes(subset.pool, 0, subset.members[0])
+            self.by_shape[subset.shape] = IdenticalNodes(alike.pool, alike.size + len(subset.members), alike.first)
         self._domains: dict[tuple[str, frozenset[str]], tuple[Domains, ...] | None] = {}
 
     @property
     def size(self) -> int:
-        return sum(alike.size for alike in self.builds.values())
+        return sum(alike.size for alike in self.by_shape.values())
 
     def domains(self, key: str, keys: frozenset[str] = frozenset()) -> tuple[Domains, ...] | None:
         """The nodes that have `key` and all `keys`, by the value of `key`. None where a value is unknown."""
         if (key, keys) not in self._domains:
-            self._domains[key, keys] = _domains(self.shares, key, keys | {key})
+            self._domains[key, keys] = _domains(self.subsets, key, keys | {key})
         return self._domains[key, keys]
 
 
@@ -65,39 +65,39 @@ def select(node_pools: NodePools, selector: Mapping[str, str], *affinities: Term
     selections = node_pools.derive(_selections)
     shape = (tuple(selector.items()), repr(affinities) if affinities else "")
     if shape not in selections:
-        selections[shape] = Selection(list(_shares(node_pools, selector, affinities)))
+        selections[shape] = Selection(list(_subsets(node_pools, selector, affinities)))
     return selections[shape]
 
 
-def node_named(node_pools: NodePools, name: str) -> tuple[Pool, int] | None:
+def node_named(node_pools: NodePools, name: str) -> tuple[NodePool, int] | None:
     position, index = node_pools.derive(_nodes_by_name).get(name, (None, 0))
     return None if position is None else (node_pools.pools[position], index)
 
 
-def _selections(_fleet: NodePools) -> dict[object, Selection]:
+def _selections(_node_pools: NodePools) -> dict[object, Selection]:
     return {}
 
 
-def _shares(node_pools: NodePools, selector: Mapping[str, str], affinities: Sequence[Terms]) -> Iterator[PoolSubset]:
-    requirements, builds = as_requirements(selector), node_pools.derive(_builds)
-    singled_out = _singled_out(node_pools, [[{"matchExpressions": requirements}], *affinities])
+def _subsets(node_pools: NodePools, selector: Mapping[str, str], affinities: Sequence[Terms]) -> Iterator[PoolSubset]:
+    requirements, by_shape = as_requirements(selector), node_pools.derive(_shapes)
+    named_nodes = _named_nodes(node_pools, [[{"matchExpressions": requirements}], *affinities])
 
-    def picks(pool: Pool, index: int) -> bool:
+    def picks(pool: NodePool, index: int) -> bool:
         return node_meets(requirements, pool, index) and all(node_in_terms(each, pool, index) for each in affinities)
 
-    pinned = type(selector.get(HOSTNAME)) is str and bool(singled_out)
-    for position in singled_out if pinned else node_pools.may_have(selector):
-        pool, named = node_pools.pools[position], singled_out.get(position, set())
+    pinned = type(selector.get(HOSTNAME)) is str and bool(named_nodes)
+    for position in named_nodes if pinned else node_pools.candidates(selector):
+        pool, named = node_pools.pools[position], named_nodes.get(position, set())
         members: Sequence[int] = [index for index in sorted(named) if picks(pool, index)]
         other = next((index for index in range(pool.size) if index not in named), None)
         if other is not None and picks(pool, other):
             left_out = named.difference(members)
             members = [i for i in range(len(pool.node_names)) if i not in left_out] if left_out else range(pool.size)
         if members:
-            yield PoolSubset(position, builds[position], pool, members)
+            yield PoolSubset(position, by_shape[position], pool, members)
 
 
-def _singled_out(node_pools: NodePools, affinities: Sequence[Terms]) -> dict[int, set[int]]:
+def _named_nodes(node_pools: NodePools, affinities: Sequence[Terms]) -> dict[int, set[int]]:
     """The nodes that are mentioned by name or hostname, by pool. The others of a pool stand or fall together."""
     found: dict[int, set[int]] = {}
     for term in (term for terms in affinities for term in terms):
@@ -126,30 +126,30 @@ def _nodes_by_hostname(node_pools: NodePools) -> dict[str, tuple[int, int]]:
     }
 
 
-def _builds(node_pools: NodePools) -> list[int]:
+def _shapes(node_pools: NodePools) -> list[int]:
     """For each pool, the position of the first with the same room and taints. A sketch is like no other."""
     first: dict[object, int] = {}
     return [
         position
-        if pool.sketched
+        if pool.partly_known
         else first.setdefault((frozenset(pool.allocatable.items()), repr(pool.taints), pool.cordoned), position)
         for position, pool in enumerate(node_pools.pools)
     ]
 
 
-def _domains(shares: Sequence[PoolSubset], key: str, keys: frozenset[str]) -> tuple[Domains, ...] | None:
+def _domains(subsets: Sequence[PoolSubset], key: str, keys: frozenset[str]) -> tuple[Domains, ...] | None:
     by_value: dict[str, Counter[int]] = {}
     folded: Counter[tuple[tuple[int, int], ...]] = Counter()
-    for share in shares:
-        pool = share.pool
+    for subset in subsets:
+        pool = subset.pool
         shared_keys = keys - {HOSTNAME} if pool.own_hostnames else keys
-        if any(pool.leaves_open(each) or type(pool.labels.get(each)) is Placeholder for each in shared_keys):
+        if any(pool.label_is_unknown(each) or type(pool.labels.get(each)) is Placeholder for each in shared_keys):
             return None
         if not shared_keys <= pool.labels.keys():
             continue
         if key in shared_keys:
-            by_value.setdefault(pool.labels[key], Counter())[share.build] += len(share.members)
+            by_value.setdefault(pool.labels[key], Counter())[subset.shape] += len(subset.members)
         else:
-            folded[((share.build, 1),)] += len(share.members)
+            folded[((subset.shape, 1),)] += len(subset.members)
     folded.update(tuple(sorted(nodes.items())) for nodes in by_value.values())
     return tuple(Domains(nodes, size) for nodes, size in folded.items())

@@ -5,36 +5,36 @@ from collections.abc import Mapping
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.scheduler.selection import select
 from kqlint.cluster.scheduler.selector_requirements import show_requirement
-from kqlint.cluster.scheduler.wording import label_spot, show_nodes
+from kqlint.cluster.scheduler.wording import label_field, show_nodes
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import REQUIRED_NODE_TERMS, Pod
 from kqlint.kube.reasons import Reason
 from kqlint.kube.selectors import show_labels
-from kqlint.model.nodes import NodePools, Pool
+from kqlint.model.nodes import NodePool, NodePools
 from kqlint.text.values import Fields
 from kqlint.text.words import closest, listed
 
 
-def selector_fault(demand: PodRequirements, opening: str, node_pools: NodePools) -> Reason:
-    pod = demand.batch.pod
+def selector_fault(needs: PodRequirements, opening: str, node_pools: NodePools) -> Reason:
+    pod = needs.batch.pod
     if not node_pools.pools:
         help = "add the cluster's Nodes to the files given, or describe `nodePools` in .kqlint.yaml"
         return Reason("no-nodes", f"{opening}: the cluster has no nodes", pod.at("spec"), help)
-    for flavor in demand.batch.flavors:
+    for flavor in needs.batch.flavors:
         labels = flavor.spec.get("nodeLabels") or {}
         if labels.items() <= pod.node_selector.items() and (fault := flavor_fault(flavor.at("spec"), node_pools)):
             return fault
-    if not select(node_pools, pod.node_selector).shares:
+    if not select(node_pools, pod.node_selector).subsets:
         return _node_selector_fault(pod, opening, node_pools)
     terms = pod.required_node_terms
-    if demand.profile.added_terms and (not terms or select(node_pools, pod.node_selector, terms).shares):
+    if needs.profile.added_terms and (not terms or select(node_pools, pod.node_selector, terms).subsets):
         return Reason(
             "node-affinity-unmatched",
             f"{opening}: its scheduler's profile allows none of the nodes that it selects",
             pod.at("spec", "schedulerName"),
             "use another scheduler, or select nodes that the profile allows",
-            (demand.profile.added_terms._replace(label="the profile adds this node affinity"),),
+            (needs.profile.added_terms._replace(label="the profile adds this node affinity"),),
         )
     return _affinity_fault(pod, (terms or [{}])[0], opening, node_pools)
 
@@ -42,9 +42,9 @@ def selector_fault(demand: PodRequirements, opening: str, node_pools: NodePools)
 def flavor_fault(spec: FieldRef, node_pools: NodePools) -> Reason | None:
     """A ResourceFlavor whose own labels pick no node. It names no job, as it stops all that get the flavor."""
     labels = spec.at("nodeLabels").value or {}
-    if select(node_pools, labels).shares:
+    if select(node_pools, labels).subsets:
         return None
-    key, alone = _culprit(labels, node_pools)
+    key, alone = _unmatched_label(labels, node_pools)
     help, related = _advice(key, labels[key], node_pools)
     lacking = f"has {key}={labels[key]}" if alone else f"has all of {show_labels(labels)}"
     return Reason(
@@ -61,7 +61,7 @@ def _node_selector_fault(pod: Pod, opening: str, node_pools: NodePools) -> Reaso
         return pod.at("spec", "nodeSelector", key).manifest is pod.owner
 
     selector = {key: pod.node_selector[key] for key in sorted(pod.node_selector, key=is_own)}
-    key, alone = _culprit(selector, node_pools)
+    key, alone = _unmatched_label(selector, node_pools)
     at = pod.at("spec", "nodeSelector", key)
     if alone and at.manifest is not pod.owner:
         opening = f"pods that use {at.manifest.title} can never be scheduled"
@@ -83,13 +83,15 @@ def _also_required(pod: Pod, key: str, node_pools: NodePools) -> FieldRef:
     return pod.at("spec", "nodeSelector", key, label=f"also required, and true of {show_nodes(size)}")
 
 
-def _culprit(selector: Mapping[str, str], node_pools: NodePools) -> tuple[str, bool]:
+def _unmatched_label(selector: Mapping[str, str], node_pools: NodePools) -> tuple[str, bool]:
     """The label that no node has, or else the first that none has along with those before it."""
     entries = list(selector.items())
     for key, value in entries:
-        if not select(node_pools, {key: value}).shares:
+        if not select(node_pools, {key: value}).subsets:
             return key, True
-    return next(key for i, (key, _) in enumerate(entries, 1) if not select(node_pools, dict(entries[:i])).shares), False
+    return next(
+        key for i, (key, _) in enumerate(entries, 1) if not select(node_pools, dict(entries[:i])).subsets
+    ), False
 
 
 def _affinity_fault(pod: Pod, term: Fields, opening: str, node_pools: NodePools) -> Reason:
@@ -106,10 +108,10 @@ def _affinity_fault(pod: Pod, term: Fields, opening: str, node_pools: NodePools)
     so_far: Fields = {}
     for field, index, requirement in entries:
         so_far = so_far | {field: [*so_far.get(field, ()), requirement]}
-        if select(node_pools, pod.node_selector, [so_far]).shares:
+        if select(node_pools, pod.node_selector, [so_far]).subsets:
             continue
         at, cause = pod.at(*path, field, index), f"no node matches {show_requirement(requirement)}"
-        if select(node_pools, {}, [{field: [requirement]}]).shares:
+        if select(node_pools, {}, [{field: [requirement]}]).subsets:
             cause += " along with its other node requirements"
             related = tuple(_also_required(pod, key, node_pools) for key in pod.node_selector)
         elif field == "matchExpressions" and requirement.get("operator") in ("In", "Exists"):
@@ -128,14 +130,14 @@ def _advice(key: str, value: str, node_pools: NodePools) -> tuple[str, tuple[Fie
         if meant is None:
             return f"no node has a label {key}: label the nodes, or remove this requirement", ()
         example = known[meant].get(value) or next(iter(known[meant].values()))
-        return f"did you mean {meant}?", (label_spot(example, meant),)
+        return f"did you mean {meant}?", (label_field(example, meant),)
     if meant := closest(value, known[key]):
-        return f"did you mean {key}={meant}?", () if key == HOSTNAME else (label_spot(known[key][meant], key),)
+        return f"did you mean {key}={meant}?", () if key == HOSTNAME else (label_field(known[key][meant], key),)
     return f"the nodes have {key} set to {listed(sorted(known[key]), 'or')}: use that, or add such nodes", ()
 
 
-def _labels_in_use(node_pools: NodePools) -> dict[str, dict[str, Pool]]:
-    known: dict[str, dict[str, Pool]] = {}
+def _labels_in_use(node_pools: NodePools) -> dict[str, dict[str, NodePool]]:
+    known: dict[str, dict[str, NodePool]] = {}
     for pool in node_pools.pools:
         choices = [(each["key"], each["values"]) for each in pool.requirements if each["operator"] == "In"]
         hostnames = (pool.hostnames or pool.node_names) if pool.own_hostnames else ()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from kqlint.kube.selectors import Labels, meets
-from kqlint.model.nodes import Pool
+from kqlint.model.nodes import NodePool
 from kqlint.text.values import Fields
 
 _ANY_OTHER_VALUE = "?"
@@ -23,11 +23,11 @@ def can_all_hold(key: str, requirements: Sequence[Fields]) -> bool:
     return any(all(meets(each, labels) for each in on_key) for labels in choices)
 
 
-def node_meets(requirements: Sequence[Fields], pool: Pool, index: int) -> bool:
+def node_meets(requirements: Sequence[Fields], pool: NodePool, index: int) -> bool:
     labels = pool.node_labels(index)
     for requirement in requirements:
         key = requirement.get("key", "")
-        if pool.leaves_open(key) and key not in labels:
+        if pool.label_is_unknown(key) and key not in labels:
             if not can_all_hold(key, [*requirements, *pool.requirements]):
                 return False
         elif not meets(requirement, labels):
@@ -35,7 +35,7 @@ def node_meets(requirements: Sequence[Fields], pool: Pool, index: int) -> bool:
     return True
 
 
-def node_in_terms(terms: Sequence[Fields], pool: Pool, index: int) -> bool:
+def node_in_terms(terms: Sequence[Fields], pool: NodePool, index: int) -> bool:
     """Whether one of `nodeSelectorTerms` matches the node. An empty term matches none."""
     for term in terms:
         expressions, fields = term.get("matchExpressions") or (), term.get("matchFields") or ()

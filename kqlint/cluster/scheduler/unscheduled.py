@@ -1,22 +1,22 @@
 """Pods that the scheduler never sees: those behind a scheduling gate, and those that name their node."""
 
-from kqlint.cluster.scheduler.pod_requirements import PodRequirements, demand_of
-from kqlint.cluster.scheduler.profiles import STOCK
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements, requirements_of
+from kqlint.cluster.scheduler.profiles import DEFAULT_PROFILE
 from kqlint.cluster.scheduler.selection import node_named
 from kqlint.cluster.scheduler.selector_requirements import as_requirements, node_in_terms, node_meets
-from kqlint.cluster.scheduler.wording import outlook
+from kqlint.cluster.scheduler.wording import scheduling_outcome
 from kqlint.cluster.verdict import Batch
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason
 from kqlint.kube.taints import show_taint
-from kqlint.model.nodes import NodePools, Pool
+from kqlint.model.nodes import NodePool, NodePools
 from kqlint.text.values import Placeholder
 from kqlint.text.words import closest, plural
 
 _UNNAMED_NODES = Gap("a pod names its node, and the names of the nodes are not in view")
 
 
-def own_gate(batch: Batch, who: str) -> Reason | None:
+def foreign_scheduling_gate(batch: Batch, who: str) -> Reason | None:
     """Kueue lifts its own gates; any other stays until someone removes it."""
     for index, gate in enumerate(batch.pod.spec.get("schedulingGates") or ()):
         name = gate.get("name", "")
@@ -36,7 +36,7 @@ def named_node(batch: Batch, who: str, node_pools: NodePools) -> Notes:
     if type(name) is Placeholder:
         return (PLACEHOLDER_GAP,)
     if found := node_named(node_pools, name):
-        objection = _kubelet_objection(demand_of(batch, STOCK, node_pools), *found)
+        objection = _kubelet_objection(requirements_of(batch, DEFAULT_PROFILE, node_pools), *found)
         message = f"{who} skips the scheduler for node {name}, whose kubelet will turn pods away: {objection}"
         help = "replace nodeName with a nodeSelector, so that the scheduler checks the fit"
         return (Reason("node-name-unfit", message, at, help).as_remark(),) if objection else ()
@@ -44,16 +44,16 @@ def named_node(batch: Batch, who: str, node_pools: NodePools) -> Notes:
         return (_UNNAMED_NODES,)
     meant = closest(name, (each for pool in node_pools.pools for each in pool.node_names))
     help = f"did you mean {meant}?" if meant else "name a node that exists, or use a nodeSelector"
-    message = f"{outlook(who, 0, batch.size)}: there is no node {name}"
+    message = f"{scheduling_outcome(who, 0, batch.size)}: there is no node {name}"
     return (Reason("node-not-found", message, at, help).doubted(node_pools.doubt),)
 
 
-def _kubelet_objection(demand: PodRequirements, pool: Pool, index: int) -> str | None:
-    pod, terms = demand.batch.pod, demand.batch.pod.required_node_terms
+def _kubelet_objection(needs: PodRequirements, pool: NodePool, index: int) -> str | None:
+    pod, terms = needs.batch.pod, needs.batch.pod.required_node_terms
     selected = node_meets(as_requirements(pod.node_selector), pool, index)
     if not selected or (terms and not node_in_terms(terms, pool, index)):
         return "the node does not match their nodeSelector or node affinity"
-    if taints := [taint for taint in demand.barred_by(pool) if taint.get("effect") == "NoExecute"]:
+    if taints := [taint for taint in needs.untolerated_taints(pool) if taint.get("effect") == "NoExecute"]:
         return f"they do not tolerate {show_taint(taints[0])}"
-    space = min(demand.space_on(pool), 1) if demand.ports else demand.space_on(pool)
-    return f"it has room for {space} of {plural(demand.batch.size, 'pod')}" if space < demand.batch.size else None
+    space = min(needs.space_on(pool), 1) if needs.ports else needs.space_on(pool)
+    return f"it has room for {space} of {plural(needs.batch.size, 'pod')}" if space < needs.batch.size else None

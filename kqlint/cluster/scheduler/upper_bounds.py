@@ -6,52 +6,52 @@ from kqlint.cluster.scheduler.inter_pod import InterPodRule
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.scheduler.selection import Domains, select
 from kqlint.kube.taints import untolerated
-from kqlint.model.nodes import UNBOUNDED, NodePools, Pool
+from kqlint.model.nodes import UNBOUNDED, NodePool, NodePools
 
 
-def ceiling(
-    position: int, demand: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], node_pools: NodePools
+def upper_bound(
+    position: int, needs: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], node_pools: NodePools
 ) -> int:
     """For the batch at `position`, whose rules are `rules`. It is exact for a lone `apart` or `spread` rule."""
-    rooms = domain_rooms(demand, rule, rules)
-    if rule.kind == "apart":
+    rooms = domain_rooms(needs, rule, rules)
+    if rule.kind == "anti-affinity":
         if position not in rule.targets:
             return UNBOUNDED
-        return sum(size for _, size in rooms) + _room_without_label(demand, rule.key)
-    if rule.kind == "together" and rule.targets <= {position}:
+        return sum(size for _, size in rooms) + _room_without_label(needs, rule.key)
+    if rule.kind == "affinity" and rule.targets <= {position}:
         return max((room for room, _ in rooms), default=0) if rule.targets else 0
     most = UNBOUNDED
     if rule.kind == "spread" and rule.targets == {position}:
-        domains = spread_domains(demand, rule, rules, node_pools)
+        domains = spread_domains(needs, rule, rules, node_pools)
         all_fill = domains <= sum(size for _, size in rooms) and domains >= (rule.fields.get("minDomains") or 1)
         most = rule.max_skew + (min((room for room, _ in rooms), default=0) if all_fill else 0)
     return sum(min(room, most) * size for room, size in rooms)
 
 
-def domain_rooms(demand: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule]) -> list[tuple[int, int]]:
+def domain_rooms(needs: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule]) -> list[tuple[int, int]]:
     """The domains that take a pod: how many pods each holds, and how many domains are like it."""
-    builds = demand.selection.builds
+    by_shape = needs.selection.by_shape
     rooms = [
-        (sum(demand.per_node(builds[build].pool) * nodes for build, nodes in domains.nodes), domains.size)
-        for domains in demand.selection.domains(rule.key, _needed_keys(rule, rules)) or ()
+        (sum(needs.per_node(by_shape[shape].pool) * nodes for shape, nodes in domains.nodes), domains.size)
+        for domains in needs.selection.domains(rule.key, _needed_keys(rule, rules)) or ()
     ]
     return [(room, size) for room, size in rooms if room]
 
 
 def spread_domains(
-    demand: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], node_pools: NodePools
+    needs: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], node_pools: NodePools
 ) -> int:
     """How many domains the scheduler compares. One that takes no pod counts too, unless it may have no node."""
-    selection = select(node_pools, {}) if rule.fields.get("nodeAffinityPolicy") == "Ignore" else demand.selection
+    selection = select(node_pools, {}) if rule.fields.get("nodeAffinityPolicy") == "Ignore" else needs.selection
     honours_taints = rule.fields.get("nodeTaintsPolicy") == "Honor"
 
-    def counts(pool: Pool) -> bool:
-        if pool.sketched:
-            return demand.per_node(pool) > 0
-        return not honours_taints or not untolerated(pool.taints, demand.tolerations)
+    def counts(pool: NodePool) -> bool:
+        if pool.partly_known:
+            return needs.per_node(pool) > 0
+        return not honours_taints or not untolerated(pool.taints, needs.tolerations)
 
     every: Sequence[Domains] = selection.domains(rule.key, _needed_keys(rule, rules)) or ()
-    return sum(each.size for each in every if any(counts(selection.builds[build].pool) for build, _ in each.nodes))
+    return sum(each.size for each in every if any(counts(selection.by_shape[shape].pool) for shape, _ in each.nodes))
 
 
 def _needed_keys(rule: InterPodRule, rules: Sequence[InterPodRule]) -> frozenset[str]:
@@ -59,11 +59,11 @@ def _needed_keys(rule: InterPodRule, rules: Sequence[InterPodRule]) -> frozenset
     return frozenset(other.key for other in rules if other.kind == rule.kind == "spread")
 
 
-def _room_without_label(demand: PodRequirements, key: str) -> int:
+def _room_without_label(needs: PodRequirements, key: str) -> int:
     """Anti-affinity binds no node that lacks the label."""
-    builds = demand.selection.builds
-    unlabelled = {build: alike.size for build, alike in builds.items()}
-    for domains in demand.selection.domains(key) or ():
-        for build, nodes in domains.nodes:
-            unlabelled[build] -= nodes * domains.size
-    return sum(demand.per_node(builds[build].pool) * nodes for build, nodes in unlabelled.items() if nodes)
+    by_shape = needs.selection.by_shape
+    unlabelled = {shape: alike.size for shape, alike in by_shape.items()}
+    for domains in needs.selection.domains(key) or ():
+        for shape, nodes in domains.nodes:
+            unlabelled[shape] -= nodes * domains.size
+    return sum(needs.per_node(by_shape[shape].pool) * nodes for shape, nodes in unlabelled.items() if nodes)

@@ -3,7 +3,7 @@
 from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import show_quantity
-from kqlint.model.nodes import UNBOUNDED, Pool
+from kqlint.model.nodes import UNBOUNDED, NodePool
 from kqlint.text.words import plural
 
 
@@ -13,7 +13,7 @@ def subject(batch: Batch, several: bool) -> str:
     return f"pod set {batch.name} of {owner.title}" if several and owner.known_kind != "Pod" else owner.title
 
 
-def outlook(who: str, running: int, wanted: int) -> str:
+def scheduling_outcome(who: str, running: int, wanted: int) -> str:
     """How a message starts."""
     if running:
         return f"only {running} of the {wanted} pods of {who} can be scheduled at once"
@@ -24,7 +24,7 @@ def show_nodes(size: int) -> str:
     return "any number of nodes" if size >= UNBOUNDED else plural(size, "node")
 
 
-def show_pool(pool: Pool, index: int = 0) -> str:
+def show_pool(pool: NodePool, index: int = 0) -> str:
     return f"node {pool.node_names[index]}" if index < len(pool.node_names) else f"pool {pool.name}"
 
 
@@ -32,15 +32,17 @@ def show_amount(amount: int, resource: str) -> str:
     return f"{show_quantity(amount, resource)} {resource}"
 
 
-def room_spot(pool: Pool, resource: str) -> FieldRef:
+def allocatable_field(pool: NodePool, resource: str) -> FieldRef:
     holder = pool.at.at("status") if pool.at.manifest.known_kind == "Node" else pool.at
-    return holder.at("allocatable", resource, label=f"{show_amount(pool.offers(resource), resource)} on each node")
+    return holder.at(
+        "allocatable", resource, label=f"{show_amount(pool.allocatable_of(resource), resource)} on each node"
+    )
 
 
-def taints_spot(pool: Pool) -> FieldRef:
+def taints_field(pool: NodePool) -> FieldRef:
     return pool.at.at("taints") if pool.at.path == ("spec",) else pool.at.at("spec", "taints")
 
 
-def label_spot(pool: Pool, key: str) -> FieldRef:
+def label_field(pool: NodePool, key: str) -> FieldRef:
     holder = pool.at if pool.at.path == ("spec",) else pool.at.at("metadata")
     return holder.at("labels", key, label=f"{show_pool(pool)} has {key}={pool.labels.get(key)}")

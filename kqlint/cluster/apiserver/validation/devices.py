@@ -32,7 +32,7 @@ from kqlint.cluster.apiserver.validation.device_slices import (
     attribute_name_fault,
     check_effect,
 )
-from kqlint.cluster.dra.requests import devices_spot, read_claim
+from kqlint.cluster.dra.requests import devices_field, read_claim
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import check_annotations, check_labels, refusal
@@ -67,13 +67,13 @@ def _quota_notes(manifest: Manifest, view: View) -> Notes:
     if allowed is None or allowed.pods:
         return ()
     why = f"it takes {allowed.each} of {allowed.key}, and {allowed.at.manifest.title} allows {allowed.hard}"
-    at = devices_spot(manifest).at("requests")
+    at = devices_field(manifest).at("requests")
     return (refusal("resource-quota-exceeded", at, why, "claim fewer devices, or raise the quota", allowed.at),)
 
 
 def _admin_access_notes(claim: Manifest, view: View) -> Notes:
     """A claim or template may ask for adminAccess only in a namespace that is labelled for it."""
-    requests = devices_spot(claim).at("requests")
+    requests = devices_field(claim).at("requests")
     for index, request in enumerate(requests.value or ()):
         at = requests.at(index, "exactly", "adminAccess") if "exactly" in request else requests.at(index, "adminAccess")
         if at.value is not True:

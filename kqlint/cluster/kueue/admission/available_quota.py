@@ -95,7 +95,7 @@ class CohortTree:
         kept = _kept(quota.nominal, quota)
         offered = UNLIMITED + quota.nominal if self._lenders_unknown else _reachable(pot, key)
         borrowable = max(0, _within_limit(kept + offered, quota.nominal, quota) - quota.nominal)
-        rings = (quota.nominal, *_rings(pot, key, kept)) if queue.shuns_borrowing else ()
+        rings = (quota.nominal, *_rings(pot, key, kept)) if queue.avoids_borrowing else ()
         return AvailableQuota(quota, quota.nominal - kept, min(borrowable, UNLIMITED), self._lenders_unknown, rings)
 
     def _pot(self, name: str) -> CohortNode:

@@ -10,7 +10,7 @@ from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Notes, Reason, stoppers
 from kqlint.kube.selectors import may_equal
-from kqlint.model.queues import MULTIKUEUE, PROVISIONING, CheckUse, ClusterQueue, Reference, reference
+from kqlint.model.queues import MULTIKUEUE, PROVISIONING, AdmissionCheckRule, ClusterQueue, Reference, reference
 from kqlint.text.values import Placeholder, dig
 from kqlint.text.words import listed
 
@@ -27,7 +27,7 @@ class Checks(NamedTuple):
 def queue_checks(queue: ClusterQueue, view: View) -> Checks:
     flavors = frozenset(flavor.name for group in queue.groups for flavor in group.flavors)
     notes: list[Note] = []
-    by_controller: dict[str, list[CheckUse]] = {MULTIKUEUE: [], PROVISIONING: []}
+    by_controller: dict[str, list[AdmissionCheckRule]] = {MULTIKUEUE: [], PROVISIONING: []}
     elsewhere: set[str] = set()
     for use in queue.checks:
         check, trouble = follow("AdmissionCheck", use.check, view)
@@ -92,9 +92,12 @@ def _least_certain(reasons: tuple[Reason, ...]) -> Notes:
 
 
 def _conflicts(
-    queue: Manifest, flavors: frozenset[str], multikueue: list[CheckUse], provisioning: list[CheckUse]
+    queue: Manifest,
+    flavors: frozenset[str],
+    multikueue: list[AdmissionCheckRule],
+    provisioning: list[AdmissionCheckRule],
 ) -> Iterator[Reason]:
-    def conflict(use: CheckUse, why: str, help: str, *others: CheckUse) -> Reason:
+    def conflict(use: AdmissionCheckRule, why: str, help: str, *others: AdmissionCheckRule) -> Reason:
         related = tuple(other.check.at.at(label="a MultiKueue check") for other in others)
         return Reason("admission-checks-conflict", f"{queue.title} admits nothing: {why}", use.check.at, help, related)
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from kqlint.cluster.dra.capacity import granted
 from kqlint.cluster.dra.faults import selector_failure
-from kqlint.cluster.dra.inventory import Device, Failure, inventory
-from kqlint.cluster.dra.requests import SELECTOR_HELP, Choice, Claim, entries, find_class, selectors_of
+from kqlint.cluster.dra.inventory import Device, SelectorFailure, inventory
+from kqlint.cluster.dra.requests import SELECTOR_HELP, Claim, SubRequest, entries, find_class, selectors_of
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE, round_up
@@ -58,7 +58,7 @@ class DeviceCount(NamedTuple):
             left = [device for device in left if device not in found]
         return ()
 
-    def metered(self, choice: Choice) -> int | Notes | None:
+    def metered(self, choice: SubRequest) -> int | Notes | None:
         """The charge for one device: the most that any matching device would take. None if it simply counts as 1."""
         sources, total = sources_of(choice.class_name, self.config), 0
         for source in sources:
@@ -77,7 +77,7 @@ class DeviceCount(NamedTuple):
         return total if sources else None
 
     def _matching(
-        self, choice: Choice, devices: Iterable[Device], first: Sequence[FieldRef], stop_at: int | None = None
+        self, choice: SubRequest, devices: Iterable[Device], first: Sequence[FieldRef], stop_at: int | None = None
     ) -> list[Device] | Notes:
         device_class = find_class(choice, self.referrer, self.view, self.opening)
         if not isinstance(device_class, Manifest):
@@ -89,7 +89,7 @@ class DeviceCount(NamedTuple):
         found: list[Device] = []
         for device in devices:
             verdict = device.passes(selectors, sees_sharing=False)
-            if isinstance(verdict, Failure):
+            if isinstance(verdict, SelectorFailure):
                 return (selector_failure(verdict, self.opening),)
             if isinstance(verdict, Gap):
                 return (verdict,)
@@ -98,8 +98,10 @@ class DeviceCount(NamedTuple):
                 break
         return found if len(found) >= (choice.size or 0) else (self._too_few(choice, len(found)).doubted(known.doubt),)
 
-    def _too_few(self, choice: Choice, matching: int) -> Reason:
-        message = f"{self.opening}: it needs {choice.wish}, and in the whole cluster Kueue finds {matching} that match"
+    def _too_few(self, choice: SubRequest, matching: int) -> Reason:
+        message = (
+            f"{self.opening}: it needs {choice.description}, and in the whole cluster Kueue finds {matching} that match"
+        )
         at = choice.selectors[0] if choice.selectors else choice.at.at("deviceClassName")
         if matching:
             return Reason("too-few-devices", message, choice.at.at("count"), f"ask for at most {matching}", (at,))
@@ -110,6 +112,6 @@ def _counter_amounts(devices: Iterable[Device], name: str) -> list[int]:
     return [amount for device in devices for key, amount in device.counters.items() if key[-1] == name]
 
 
-def _capacity_amounts(devices: Iterable[Device], name: str, choice: Choice) -> list[int]:
+def _capacity_amounts(devices: Iterable[Device], name: str, choice: SubRequest) -> list[int]:
     written = (entry for device in devices if (entry := (device.fields.get("capacity") or {}).get(name)))
     return [amount for entry in written if (amount := granted(choice.capacity.get(name), entry)) is not None]

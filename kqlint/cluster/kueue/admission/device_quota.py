@@ -1,6 +1,6 @@
 """What Kueue charges to a queue for a pod's claims, and the claims that it will not admit."""
 
-from kqlint.cluster.dra.requests import TEMPLATE, Choice, Claim, find_claim, references, said_of_claim
+from kqlint.cluster.dra.requests import TEMPLATE, Claim, SubRequest, blame_claim, find_claim, references
 from kqlint.cluster.kueue.admission.device_count import DeviceCount
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.view import View
@@ -34,7 +34,7 @@ def device_requests(pod: Pod, view: View) -> tuple[Amounts, Notes]:
             notes += _charge_claim(claim, charge, DeviceCount(pod.owner, view, config, opening), at)
         else:
             notes += claim
-    notes = [said_of_claim(note, opening, "admitted") if isinstance(note, Reason) else note for note in notes]
+    notes = [blame_claim(note, opening, "admitted") if isinstance(note, Reason) else note for note in notes]
     return charge, tuple(dict.fromkeys(notes))
 
 
@@ -67,7 +67,7 @@ def _charge_claim(claim: Claim, charge: Amounts, census: DeviceCount, named_at: 
     return ()
 
 
-def _unsupported(choice: Choice, named_at: FieldRef, opening: str) -> Reason | None:
+def _unsupported(choice: SubRequest, named_at: FieldRef, opening: str) -> Reason | None:
     if choice.name != choice.request:
         at = FieldRef(choice.at.manifest, choice.at.path[:-1])
         what, help = "a choice of devices (firstAvailable)", "pick one, and write it under `exactly`"
@@ -81,7 +81,7 @@ def _unsupported(choice: Choice, named_at: FieldRef, opening: str) -> Reason | N
     return Reason(_UNSUPPORTED, message, at, help, (named_at.at(label="used here"),))
 
 
-def _unmapped(choice: Choice, config: KueueConfig, opening: str) -> Reason:
+def _unmapped(choice: SubRequest, config: KueueConfig, opening: str) -> Reason:
     return Reason(
         "device-class-not-mapped",
         f"{opening}: Kueue's Configuration maps DeviceClass {choice.class_name} to no quota resource",

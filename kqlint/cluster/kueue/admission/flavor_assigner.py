@@ -119,7 +119,7 @@ def _scan(
             continue
         distance = (
             _distance(trial)
-            if request.state.queue.shuns_borrowing and request.config.feature_enabled("FlavorFungibility")
+            if request.state.queue.avoids_borrowing and request.config.feature_enabled("FlavorFungibility")
             else 0
         )
         if not distance:

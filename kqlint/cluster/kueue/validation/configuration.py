@@ -75,10 +75,14 @@ def _integration_names(root: FieldRef, config: KueueConfig) -> Iterator[Reason]:
 
 def _gated_integrations(root: FieldRef, config: KueueConfig, target: Target) -> Iterator[Reason]:
     for entry in entries(root.at("integrations", "frameworks")):
-        if entry.value == _SPARK and _SPARK_GATE in config.release.gates and not config.feature_enabled(_SPARK_GATE):
+        if (
+            entry.value == _SPARK
+            and _SPARK_GATE in config.release.feature_gates
+            and not config.feature_enabled(_SPARK_GATE)
+        ):
             why, help = f"the Spark integration needs the feature gate {_SPARK_GATE}", "turn it on under featureGates"
             # Kueue takes its gates from the Configuration or from its command line, never from both.
-            doubt = "" if config.gates or target.stock else "the gate may be on Kueue's command line"
+            doubt = "" if config.feature_gates or target.stock else "the gate may be on Kueue's command line"
             yield refusal(_RULE, entry, why, help).doubted(doubt)
 
 

@@ -28,17 +28,17 @@ _NEEDED_BY = {
 
 def gate_faults(root: FieldRef, config: KueueConfig) -> Iterator[Reason]:
     release, version = config.release, show_version(config.version)
-    for name, wanted in config.gates.items():
+    for name, wanted in config.feature_gates.items():
         at = root.at("featureGates", name)
-        if name not in release.gates and name not in _WHOLESALE:
-            meant = closest(name, release.gates)
+        if name not in release.feature_gates and name not in _WHOLESALE:
+            meant = closest(name, release.feature_gates)
             help = "remove it: the feature is always on" if name in release.graduated else "remove it"
             why = f"Kueue {version} has no feature gate {name}"
             yield refusal(_RULE, at, why, f"did you mean {meant}?" if meant and name not in release.graduated else help)
-        elif name in release.locked and wanted != release.gates[name]:
+        elif name in release.locked and wanted != release.feature_gates[name]:
             yield refusal(_RULE, at, f"the feature gate {name} cannot be changed in Kueue {version}", "remove it")
     for needed, dependants in _NEEDED_BY.items() if config.version >= _DEPENDENCIES_CHECKED else ():
         if not config.feature_enabled(needed) and (left_on := list(filter(config.feature_enabled, dependants.split()))):
-            at = root.at("featureGates", needed if needed in config.gates else left_on[0])
+            at = root.at("featureGates", needed if needed in config.feature_gates else left_on[0])
             help = f"turn {needed} on, or turn off {listed(left_on, most=len(left_on))}"
             yield refusal(_RULE, at, f"{needed} is off, and {listed(left_on, most=2)} cannot be on without it", help)

@@ -123,7 +123,7 @@ def _barrier(leaves: Leaves, wish: PlacementRequest) -> str:
         return ""
     index = leaves.order[leaves.start] if leaves.order else 0
     keys = (*pod.node_selector, *(each.get("key", "") for t in terms or () for each in t.get("matchExpressions") or ()))
-    labels = {key: Placeholder(key) for key in keys if pool.leaves_open(key)} | pool.node_labels(index)
+    labels = {key: Placeholder(key) for key in keys if pool.label_is_unknown(key)} | pool.node_labels(index)
     if not has_labels(pod.node_selector, labels):
         return "labels that the nodeSelector rules out"
     if terms is not None and not any(term_selects(term, labels, pool.node_name(index)) for term in terms):

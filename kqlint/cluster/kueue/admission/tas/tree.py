@@ -10,7 +10,7 @@ from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import may_equal
-from kqlint.model.nodes import NodePools, Pool
+from kqlint.model.nodes import NodePool, NodePools
 from kqlint.model.queues import Flavor, read_levels
 from kqlint.text.values import Placeholder
 
@@ -31,13 +31,13 @@ class Leaves(NamedTuple):
     row: object
     start: int
     stop: int
-    pools: tuple[Pool, ...]
+    pools: tuple[NodePool, ...]
     order: Sequence[int] | None = None
 
     def flavor_quotas(self, resource: str) -> int:
         if self.order is not None:
-            return self.pools[0].offers(resource)
-        return sum(pool.offers(resource) * pool.size for pool in self.pools)
+            return self.pools[0].allocatable_of(resource)
+        return sum(pool.allocatable_of(resource) * pool.size for pool in self.pools)
 
     def hostname(self, number: int) -> str:
         """A Placeholder where the pool does not name its nodes."""
@@ -72,10 +72,10 @@ def _build(flavor: Flavor, topology: Manifest, node_pools: NodePools) -> Tree | 
     levels = read_levels(topology)
     if not levels or topology.unknown_paths or Placeholder in map(type, (*levels, *flavor.labels)):
         return PLACEHOLDER_GAP
-    members: dict[tuple[str, ...], list[tuple[int, Pool]]] = {}
+    members: dict[tuple[str, ...], list[tuple[int, NodePool]]] = {}
     unlabelled: dict[str, int] = {}
     unavailable = 0
-    for position in node_pools.may_have(flavor.labels):
+    for position in node_pools.candidates(flavor.labels):
         pool = node_pools.pools[position]
         if not _may_belong(pool, flavor):
             continue
@@ -83,7 +83,7 @@ def _build(flavor: Flavor, topology: Manifest, node_pools: NodePools) -> Tree | 
         missing = next((level for level in shared if level not in pool.labels), None)
         if pool.cordoned or not pool.ready:
             unavailable += pool.size
-        elif (missing and pool.sketched) or not pool.sized:
+        elif (missing and pool.partly_known) or not pool.sized:
             return _UNDESCRIBED
         elif missing:
             unlabelled[missing] = unlabelled.get(missing, 0) + pool.size
@@ -99,21 +99,21 @@ def _build(flavor: Flavor, topology: Manifest, node_pools: NodePools) -> Tree | 
     return Tree(levels, {values: row for values, row in rows.items() if row}, unlabelled, unavailable)
 
 
-def _may_belong(pool: Pool, flavor: Flavor) -> bool:
+def _may_belong(pool: NodePool, flavor: Flavor) -> bool:
     return all(
-        may_equal(value, pool.labels.get(key)) or pool.leaves_open(key) or (key == HOSTNAME and pool.own_hostnames)
+        may_equal(value, pool.labels.get(key)) or pool.label_is_unknown(key) or (key == HOSTNAME and pool.own_hostnames)
         for key, value in flavor.labels.items()
     )
 
 
-def _hostname(pool: Pool, index: int) -> str:
+def _hostname(pool: NodePool, index: int) -> str:
     return pool.hostnames[index] if pool.hostnames else pool.node_name(index)
 
 
-def _hosts(values: tuple[str, ...], pools: list[tuple[int, Pool]], only: str | None) -> Iterator[Leaves]:
+def _hosts(values: tuple[str, ...], pools: list[tuple[int, NodePool]], only: str | None) -> Iterator[Leaves]:
     """Kueue breaks ties by hostname, so a pool is cut wherever another pool's node sorts between its own."""
     named: list[tuple[str, int, int]] = []
-    orders: dict[int, tuple[Pool, Sequence[int]]] = {}
+    orders: dict[int, tuple[NodePool, Sequence[int]]] = {}
     for position, pool in pools:
         if len(pool.node_names) < pool.size:
             yield Leaves(values, position, 0, pool.size, (pool,), range(pool.size))
