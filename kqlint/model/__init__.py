@@ -1,1 +1,1 @@
-"""Manifests as the gates need them: every job kind as pod sets, both Kueue versions as one set of queues."""
+"""Manifests in normal form: every job kind as pod sets, both Kueue versions as one set of queues, and nodes."""

@@ -16,7 +16,11 @@ BUILT_ON_PODS = frozenset({"deployment", "statefulset", "leaderworkerset.x-k8s.i
 
 
 class Transformation(NamedTuple):
-    """Each unit of a resource (times the amount of `multiply_by`) is charged as `outputs`, besides or instead."""
+    """An entry of `resources.transformations`.
+
+    Each unit of the input resource, times the amount of `multiply_by`, is charged as `outputs`. If it `replaces`, the
+    input itself is not charged.
+    """
 
     outputs: Amounts
     replaces: bool
@@ -25,11 +29,14 @@ class Transformation(NamedTuple):
 
 
 class KueueConfig(NamedTuple):
-    """How Kueue is set up. `manifest` is None where it runs as shipped.
+    """How Kueue is set up. `manifest` is None where it runs with its shipped Configuration.
 
-    `frameworks` are the integrations that are listed; `implies_pods` says that another one brings in the pod webhook.
-    `transformations` is by input resource. `device_resources` gives the quota resource for each mapped DeviceClass, and
-    `device_class_mappings` are the entries as written. Doubt every reason that rests on a setting with `doubt`.
+    `frameworks` are the listed integrations; `implies_pods` says that one of them turns on the pod webhook.
+    `transformations` is keyed by input resource. `device_resources` gives the quota resource for each mapped
+    DeviceClass, and `device_class_mappings` are the entries as written.
+
+    `doubt` is set where the Configuration may be another cluster's: pass it to `Reason.doubted` for any reason that
+    depends on a setting. `assumed` means that none is in view, so every integration is taken to be on.
     """
 
     manifest: Manifest | None
@@ -57,7 +64,7 @@ class KueueConfig(NamedTuple):
         return self.manifest.at(*path, label=label) if self.manifest else None
 
     def refs(self, *path: str | int, label: str = "") -> tuple[FieldRef, ...]:
-        """`at`, in the shape of a reason's `related`."""
+        """The field as a tuple for a reason's `related`: empty where there is no Configuration."""
         return (self.manifest.at(*path, label=label),) if self.manifest else ()
 
 

@@ -72,9 +72,10 @@ class NodePool(NamedTuple):
 
 
 class NodePools:
-    """The nodes in view. `doubt` says why there may be more, such as an autoscaler: doubt every reason with it.
+    """The nodes in view.
 
-    A `incomplete` fleet was found in manifests, and nothing says that they are all the nodes.
+    `doubt` says why there may be more, such as an autoscaler: pass it to `Reason.doubted`. They are `incomplete` where
+    they were found in manifests, and nothing says that they are all the nodes.
     """
 
     __slots__ = ("_derived", "doubt", "incomplete", "pools")
@@ -86,14 +87,14 @@ class NodePools:
         self._derived: dict[Any, Any] = {}
 
     def derive(self, read: Callable[["NodePools"], T]) -> T:
-        """`read(self)`, worked out once: objects that see the same nodes share one Fleet."""
+        """`read(self)`, computed once for all objects that see these nodes."""
         if read not in self._derived:
             self._derived[read] = read(self)
         result: T = self._derived[read]
         return result
 
     def candidates(self, labels: Mapping[str, str]) -> Sequence[int]:
-        """The positions of a short list of pools that holds every pool with these labels."""
+        """The positions of the pools that may have these labels. It can include pools that do not."""
         by_label, partly_known = self.derive(_index_labels)
         lists = [
             by_label.get((key, value), ())

@@ -16,7 +16,7 @@ class Reference(NamedTuple):
 
 
 class Quota(NamedTuple):
-    """One resource of one flavor. A placeholder is read generously: an UNLIMITED quota, and no limit."""
+    """One resource of one flavor. A placeholder counts as an UNLIMITED quota, or as no limit."""
 
     nominal: int
     borrowing_limit: int | None
@@ -53,9 +53,10 @@ class Cohort(NamedTuple):
 
 
 class ClusterQueue(NamedTuple):
-    """`parent` is its cohort. One that `avoids_borrowing` tries later flavors before it borrows.
+    """A ClusterQueue, whose `parent` is its cohort.
 
-    `has_unknown_quotas` means that a template may add groups, flavors or resources to those that are written.
+    One that `avoids_borrowing` tries later flavors before it borrows. `has_unknown_quotas` means that a template may
+    add groups, flavors or resources to those that are written.
     """
 
     manifest: Manifest
@@ -119,7 +120,7 @@ def read_levels(topology: Manifest) -> tuple[str, ...]:
 
 
 def stop_policy(queue: Manifest) -> str | None:
-    """What holds a ClusterQueue or LocalQueue, if anything does."""
+    """The stopPolicy of a ClusterQueue or LocalQueue, or None if it is not stopped."""
     policy = queue.spec.get("stopPolicy")
     return policy if policy in ("Hold", "HoldAndDrain") else None
 

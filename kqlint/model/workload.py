@@ -12,7 +12,7 @@ class SliceLayer(NamedTuple):
 
 
 class TopologyRequest(NamedTuple):
-    """A pod set's wishes for topology-aware scheduling. `slices` go from the coarsest layer to the finest."""
+    """What a pod set asks of topology-aware scheduling. `slices` go from the coarsest layer to the finest."""
 
     at: FieldRef
     required: str | None = None

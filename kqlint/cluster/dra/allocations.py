@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from kqlint.cluster.dra.allocator import Aborted, Allocated, Allocator, InUse, Undecidable
+from kqlint.cluster.dra.claims import CandidateNode, PodClaims
 from kqlint.cluster.dra.inventory import Device, DeviceInventory, is_accessible
-from kqlint.cluster.dra.requests import Claim
 from kqlint.kube.manifest import Manifest
+from kqlint.model.claims import Claim
 from kqlint.model.nodes import NodePool
-
-if TYPE_CHECKING:
-    from kqlint.cluster.dra.claims import CandidateNode, PodClaims
 
 MOST_PODS_PER_CLAIM = 256
 
@@ -48,7 +45,7 @@ class Allocations:
         return True
 
     def abort(self, pod: PodClaims) -> Aborted | None:
-        """An error on any node that is tried ends the pod's turn, even if another node has what it needs."""
+        """The error that ends the pod's scheduling cycle, if any: one failing node is enough, even if another fits."""
         if pod not in self._may_abort_on:
             self._may_abort_on[pod] = [candidate for candidate in pod.nodes if _may_abort(pod, candidate)]
         for candidate in self._may_abort_on[pod]:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from kqlint.cluster.dra.capacity import capacities, consumption
 from kqlint.cluster.dra.inventory import CounterKey, Device, NodeDevices, SelectorFailure
-from kqlint.cluster.dra.requests import MOST_DEVICES_PER_CLAIM, Claim, Constraint, SubRequest
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import Amounts
 from kqlint.kube.taints import untolerated
+from kqlint.model.claims import MOST_DEVICES_PER_CLAIM, Claim, Constraint, SubRequest
 
 _MOST_STEPS = 20_000
 _TOO_MANY_WAYS = Gap("a pod's device claims can be met in too many ways to try them all")
@@ -35,6 +35,8 @@ class Aborted(Exception):
 
 
 class Undecidable(Exception):
+    """kqlint cannot tell whether the claims can be met."""
+
     def __init__(self, gap: Gap) -> None:
         super().__init__()
         self.gap = gap
@@ -67,7 +69,7 @@ def blocking_taints(choice: SubRequest, device: Device) -> list[FieldRef]:
 
 
 class Allocator:
-    """Depth first, as the scheduler does it: an earlier request gives way where a later one needs its device."""
+    """A depth-first search, as in the scheduler: an earlier request gives way where a later one needs its device."""
 
     def __init__(
         self,

@@ -1,9 +1,9 @@
 """How much of a device's capacity one request takes."""
 
 from kqlint.cluster.dra.inventory import Device
-from kqlint.cluster.dra.requests import SubRequest
 from kqlint.kube.quantity import ONE, parse_quantity, round_up
 from kqlint.kube.requests import Amounts
+from kqlint.model.claims import SubRequest
 from kqlint.text.values import Fields
 
 

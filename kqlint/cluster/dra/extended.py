@@ -3,10 +3,8 @@
 from kqlint.cluster.view import Listing, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Notes, Reason
-from kqlint.kube.requests import Amounts, add_to, containers_total, request_spot, stated
+from kqlint.kube.requests import containers_total
 from kqlint.kube.target import Version
-from kqlint.model.configuration import KueueConfig
 
 # Every class can be asked for under this prefix and its own name.
 IMPLICIT_PREFIX = "deviceclass.resource.kubernetes.io/"
@@ -15,7 +13,7 @@ _ON_BY_DEFAULT_SINCE: Version = (1, 36)
 
 
 def needs_devices(pod: Pod, view: View) -> bool:
-    """Cheap, so that other pods never load the allocator."""
+    """Whether the pod needs DRA. This is cheap, so that other pods never load the allocator."""
     return bool(pod.spec.get("resourceClaims") or backing_classes(pod, view))
 
 
@@ -38,41 +36,3 @@ def _by_resource(classes: Listing) -> dict[str, Manifest]:
     ordered.sort(key=lambda each: str(each.metadata.get("creationTimestamp", "")))
     named = {each.spec["extendedResourceName"]: each for each in ordered if each.spec.get("extendedResourceName")}
     return named | {IMPLICIT_PREFIX + each.name: each for each in ordered}
-
-
-def as_charged(pod: Pod, charge: Amounts, config: KueueConfig, view: View) -> tuple[Amounts, Notes]:
-    """Kueue charges such a resource under its class's mapped name, whatever is excluded or transformed."""
-    backed = backing_classes(pod, view)
-    if (
-        not backed
-        or not config.feature_enabled("KueueDRAIntegration")
-        or not config.feature_enabled("KueueDRAIntegrationExtendedResource")
-    ):
-        return charge, ()
-    from kqlint.cluster.kueue.admission.device_count import sources_of
-
-    charge = dict(charge)
-    moved: Amounts = {}
-    for resource, device_class in backed.items():
-        if resource.startswith(IMPLICIT_PREFIX) or not (amount := _kueue_total(pod, resource)):
-            continue
-        if sources := sources_of(device_class.name, config):
-            message = (
-                f"{pod.owner.title} can never be admitted: {resource} stands for {device_class.title}, "
-                f"which Kueue charges by {sources[0].path[-1]}, and can do so only for a claim"
-            )
-            at, help = request_spot(pod, resource), "ask for the devices through a ResourceClaimTemplate"
-            reason = Reason("claim-not-supported-by-kueue", message, at, help, (sources[0],))
-            return charge, (reason.doubted(config.doubt),)
-        charge.pop(resource, None)
-        add_to(moved, {config.device_resources.get(device_class.name, resource): amount})
-    return add_to(charge, moved), ()
-
-
-def _kueue_total(pod: Pod, resource: str) -> int:
-    """Here Kueue takes a sidecar for an ordinary init container."""
-    main, init = (
-        [stated(each, "requests").get(resource, 0) for each in pod.spec.get(field) or ()]
-        for field in ("containers", "initContainers")
-    )
-    return max([sum(main), *init])

@@ -4,23 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.device_quota import Allowance
-from kqlint.cluster.dra.allocations import MOST_PODS_PER_CLAIM
+from kqlint.cluster.dra.allocations import MOST_PODS_PER_CLAIM, Allocations
 from kqlint.cluster.dra.allocator import Aborted, Allocator, InUse, Undecidable, blocking_taints
 from kqlint.cluster.dra.capacity import consumption
 from kqlint.cluster.dra.claims import CandidateNode, PodClaims
 from kqlint.cluster.dra.inventory import Device, NodeDevices, SelectorFailure
-from kqlint.cluster.dra.requests import (
-    MOST_DEVICES_PER_CLAIM,
-    SELECTOR_HELP,
-    Claim,
-    Constraint,
-    SubRequest,
-    blame_claim,
-)
+from kqlint.cluster.dra.requests import SELECTOR_HELP, blame_claim
 from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Reason
 from kqlint.kube.taints import show_taint
+from kqlint.model.claims import MOST_DEVICES_PER_CLAIM, Claim, Constraint, SubRequest
 from kqlint.text.words import listed, plural
 
 
@@ -33,7 +27,7 @@ def device_fault(pod: PodClaims, batch: Batch, running: int, opening: str) -> Re
     size_at = batch.size_at[0] if batch.size_at else batch.pod.at("spec", "resourceClaims")
     if pod.allowance and pod.allowance.pods <= running:
         return _over_quota(pod.allowance, size_at, opening)
-    if aborted := pod.new_ledger().abort(pod):
+    if aborted := Allocations(pod.devices).abort(pod):
         reason = _aborted(aborted, opening)
         return reason if running else blame_claim(reason, opening, "scheduled")
     nodes = [

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from kqlint.cel.devices import EvalError, device_matches
-from kqlint.cluster.dra.requests import entries, selectors_of
 from kqlint.cluster.view import Listing, View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import Labels, term_selects
+from kqlint.model.claims import entries, selectors_of
 from kqlint.text.values import Fields, Placeholder, dig
 
 NO_DEVICES_IN_VIEW = Gap(
@@ -24,7 +24,7 @@ CounterKey = tuple[str, str, str, str]
 
 
 class SelectorFailure(NamedTuple):
-    """A selector that gives no answer for a device."""
+    """A CEL selector whose evaluation fails on a device."""
 
     selector: FieldRef
     device: Device
@@ -32,7 +32,11 @@ class SelectorFailure(NamedTuple):
 
 
 class Device:
-    """`node_selection` is the slice's spec, or the device itself where each device names its own nodes."""
+    """One device of a ResourceSlice.
+
+    `node_selection` holds its `nodeName`, `nodeSelector` or `allNodes`: the slice's spec, or the device's own fields
+    under `perDeviceNodeSelection`.
+    """
 
     __slots__ = ("_answers", "at", "counters", "driver", "fields", "name", "node_selection", "pool", "shared", "taints")
 
@@ -59,7 +63,7 @@ class Device:
         return next(iter(entry.items())) if entry else None
 
     def passes(self, selectors: Iterable[FieldRef], sees_sharing: bool = True) -> bool | SelectorFailure | Gap:
-        """The first selector that does not say yes decides."""
+        """True if every selector matches. Otherwise the result of the first that does not."""
         for selector in selectors:
             key = (selector.value or "", sees_sharing)
             if key not in self._answers:
@@ -72,7 +76,7 @@ class Device:
 
 
 class NodeDevices(NamedTuple):
-    """A node's devices in the order in which they are tried, and its pools that are not whole or not valid."""
+    """A node's devices in the order in which they are tried, and its device pools that are incomplete or invalid."""
 
     devices: tuple[Device, ...]
     broken: tuple[FieldRef, ...]
@@ -134,7 +138,7 @@ class DeviceInventory:
         return NodeDevices(tuple(devices), tuple(broken))
 
     def _fault(self, members: Sequence[Manifest], devices: Sequence[Device]) -> FieldRef | None:
-        """Why the scheduler passes over a whole pool."""
+        """Why the scheduler ignores a whole device pool, if it does."""
         if not _is_whole(members):
             label = f"the pool is not used: it has {len(members)} slices of this generation, not as many as this"
             return members[0].at("spec", "pool", "resourceSliceCount", label=label)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kqlint.cluster.scheduler.node_pools import node_pools_in_view
 from kqlint.cluster.scheduler.selection import IdenticalNodes, select
+from kqlint.cluster.scheduler.selector_faults import flavor_fault
 from kqlint.cluster.scheduler.wording import show_amount, show_nodes
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
@@ -31,8 +32,6 @@ def queue_node_remarks(manifest: Manifest, view: View) -> Notes:
 
 
 def _flavor_remarks(flavor: Manifest, nodes: NodePools) -> Notes:
-    from kqlint.cluster.scheduler.selector_faults import flavor_fault
-
     fault = flavor_fault(flavor.at("spec"), nodes)
     return without_guesses((fault.as_remark("note" if nodes.doubt else "warning"),)) if fault else ()
 

@@ -1,4 +1,4 @@
-"""The labels that controllers add to the pods that they make, which selectors can match though no manifest has them."""
+"""The labels that controllers add to their pods. A selector can match them, though no manifest has them."""
 
 from kqlint.cluster.apiserver.validation.jobs import UID_LABELS
 from kqlint.kube.labels import JOB_INDEX
@@ -22,11 +22,12 @@ _OWNER_NAME = dict.fromkeys(_KUBEFLOW_KINDS, "training.kubeflow.org/job-name") |
 
 
 def labels_when_made(pod: Pod) -> dict[str, str]:
+    """The pod's labels once its controller has created it."""
     owner = pod.owner
     holder = pod.written._replace(path=pod.written.path[:-1])
-    added = (
-        {} if holder.at("manualSelector").value else dict.fromkeys(_GENERATED_BY.get(owner.known_kind, ()), _GENERATED)
-    )
+    added: dict[str, str] = {}
+    if not holder.at("manualSelector").value:
+        added = dict.fromkeys(_GENERATED_BY.get(owner.known_kind, ()), _GENERATED)
     if holder.at("completionMode").value == "Indexed":
         added[JOB_INDEX] = _GENERATED
     if key := _OWNER_NAME.get(owner.known_kind):

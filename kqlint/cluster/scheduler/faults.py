@@ -37,16 +37,14 @@ def faults(
         if count.rule:
             reason = rule_fault(all_needs[count.rule_owner], count.rule, rules[count.rule_owner], opening, node_pools)
         elif count.limit == "devices" and needs.claims:
-            from kqlint.cluster.dra.faults import device_fault
-
-            reason = device_fault(needs.claims, needs.batch, running[who], opening)
+            reason = needs.claims.fault(needs.batch, running[who], opening)
         elif count.limit == "other batches":
             others = dict.fromkeys(other.batch.name for other in all_needs if other is not needs)
             reason = crowded_out(needs, list(others), opening)
         else:
             reason = _own_fault(needs, count, opening, node_pools)
         reason = reason.as_warning() if running[who] else reason
-        yield reason if _is_plainly_about(node_pools, needs, count) else reason.doubted(node_pools.doubt)
+        yield reason if _is_tied_to(node_pools, needs, count) else reason.doubted(node_pools.doubt)
 
 
 def _own_fault(needs: PodRequirements, count: PodCount, opening: str, node_pools: NodePools) -> Reason:
@@ -57,8 +55,8 @@ def _own_fault(needs: PodRequirements, count: PodCount, opening: str, node_pools
     return no_node_fault(needs, opening, node_pools)
 
 
-def _is_plainly_about(node_pools: NodePools, needs: PodRequirements, count: PodCount) -> bool:
-    """Whether a pod that fits nowhere picks the nodes in view by a label of their own, so that others are no help."""
+def _is_tied_to(node_pools: NodePools, needs: PodRequirements, count: PodCount) -> bool:
+    """Whether a pod that fits nowhere selects the nodes in view by a custom label, so unseen nodes are no help."""
     own_labels = [key for key in needs.batch.pod.node_selector if "kubernetes.io/" not in key]
     fits_nowhere = count.limit == "room" and not count.running
     return node_pools.incomplete and fits_nowhere and bool(own_labels) and bool(needs.selection.subsets)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from kqlint.cluster.scheduler.faults import faults
 from kqlint.cluster.scheduler.inter_pod import InterPodRule, read_rules
 from kqlint.cluster.scheduler.pod_counts import PodCount, count_pods
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements, has_inter_pod_rules
+from kqlint.cluster.scheduler.steps import steps
 from kqlint.cluster.view import View
 from kqlint.kube.reasons import Gap, Note, Notes, Step, stoppers
 from kqlint.kube.requests import is_extended
@@ -19,7 +21,7 @@ _MAYBE_TOLERATED = (
 
 
 def fit(all_needs: list[PodRequirements], several: bool, nodes: NodePools, view: View) -> tuple[int, Notes]:
-    """How many of the pods run, and what there is to say of them."""
+    """How many of the pods run, with the reasons, gaps and `explain` steps."""
     settings = view.settings
     wanted = sum([needs.batch.size for needs in all_needs])
     rules: list[Sequence[InterPodRule]] = [()] * len(all_needs)
@@ -33,8 +35,6 @@ def fit(all_needs: list[PodRequirements], several: bool, nodes: NodePools, view:
     counts = count_pods(all_needs, rules, nodes)
     running = _running(counts)
     if running < wanted:
-        from kqlint.cluster.scheduler.faults import faults
-
         doubt = ""
         if settings.extended_resource_toleration is None and not settings.closed_world:
             lenient = [_tolerating_its_resources(needs) for needs in all_needs]
@@ -67,6 +67,4 @@ def _tolerating_its_resources(needs: PodRequirements) -> PodRequirements:
 
 
 def _steps(all_needs: Sequence[PodRequirements], counts: Sequence[PodCount], nodes: NodePools) -> list[Step]:
-    from kqlint.cluster.scheduler.steps import steps
-
     return [step for needs, each in zip(all_needs, counts, strict=True) for step in steps(needs, each.running, nodes)]

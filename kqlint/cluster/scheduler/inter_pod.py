@@ -12,6 +12,9 @@ from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import selects
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
+RuleKind = Literal["affinity", "anti-affinity", "spread"]
+
+_AFFINITY_KINDS: dict[str, RuleKind] = {"podAffinity": "affinity", "podAntiAffinity": "anti-affinity"}
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 # Controllers give these labels values that differ among the pods of one template.
 _PER_POD_LABELS = (JOB_INDEX, "apps.kubernetes.io/", "statefulset.kubernetes.io/")
@@ -25,9 +28,12 @@ _UNKNOWN_DOMAINS = Gap(
 
 
 class InterPodRule(NamedTuple):
-    """`targets` are the batches whose pods the rule selects, by position; `fields` is the term or the constraint."""
+    """A required pod affinity term, anti-affinity term or topology spread constraint, as written in `fields`.
 
-    kind: Literal["affinity", "anti-affinity", "spread"]
+    `key` is its topologyKey. `targets` are the positions of the batches whose pods it selects.
+    """
+
+    kind: RuleKind
     key: str
     targets: frozenset[int]
     path: KeyPath
@@ -65,13 +71,11 @@ def read_rules(
 def _written(needs: PodRequirements) -> Iterator[InterPodRule]:
     spec, disabled = needs.batch.pod.spec, needs.profile.disabled
     if "InterPodAffinity" not in disabled:
-        for field in ("podAffinity", "podAntiAffinity"):
+        for field, kind in _AFFINITY_KINDS.items():
             for index, term in enumerate(dig(spec, "affinity", field, _REQUIRED) or ()):
                 path = ("spec", "affinity", field, _REQUIRED, index)
                 key = term.get("topologyKey", "")
-                yield InterPodRule(
-                    "affinity" if field == "podAffinity" else "anti-affinity", key, frozenset(), path, term
-                )
+                yield InterPodRule(kind, key, frozenset(), path, term)
     if "PodTopologySpread" not in disabled:
         for index, constraint in enumerate(spec.get("topologySpreadConstraints") or ()):
             if constraint.get("whenUnsatisfiable") == "DoNotSchedule":

@@ -20,7 +20,7 @@ _IDS = {
 def rule_fault(
     needs: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], opening: str, node_pools: NodePools
 ) -> Reason:
-    """`needs` is the batch that has the rule, among its `rules`."""
+    """`needs` are those of the batch that has `rule`, and `rules` are all of that batch's rules."""
     usable = sum(size for _, size in domain_rooms(needs, rule, rules))
     place = "node" if rule.key == HOSTNAME else f"value of {rule.key}"
     field = "topologyKey"

@@ -15,7 +15,7 @@ from kqlint.text.words import closest, listed, plural
 
 
 def no_node_fault(needs: PodRequirements, opening: str, node_pools: NodePools) -> Reason:
-    """If a node is big enough, what keeps the pod off it is the cause."""
+    """Why no selected node takes the pod: a taint if some node is big enough, else a resource or its size."""
     nodes = list(needs.selection.by_shape.values())
     big_enough = [each for each in nodes if needs.space_on(each.pool) > 0 and needs.within_limits(each.pool)]
     if big_enough:
@@ -60,6 +60,7 @@ def too_few_nodes(needs: PodRequirements, running: int, opening: str) -> Reason:
 
 
 def crowded_out(needs: PodRequirements, others: list[str], opening: str) -> Reason:
+    """The pods would fit alone, but the workload's other pod sets take the room."""
     nodes = show_nodes(needs.nodes_that_fit())
     return Reason(
         "too-few-nodes",
@@ -74,7 +75,7 @@ def size_field(needs: PodRequirements) -> FieldRef:
 
 
 def describe(needs: PodRequirements, nodes: IdenticalNodes) -> str:
-    """What some selected nodes do for the pods."""
+    """One line on how many of the pods these nodes take, or why they take none."""
     pool = nodes.pool
     name = show_pool(pool, nodes.first)
     if nodes.size > 1:
@@ -112,7 +113,9 @@ def _taint_fault(needs: PodRequirements, nodes: IdenticalNodes, opening: str) ->
         help = f"change the toleration to {_toleration_for(taint)}"
     else:
         at = request_spot(pod, key) if key in needs.requests else pod.at("spec", "tolerations")
-        help = f"add the toleration {_toleration_for(taint)}" + (", here or to its flavor" * bool(needs.batch.flavors))
+        help = f"add the toleration {_toleration_for(taint)}"
+        if needs.batch.flavors:
+            help += ", here or to its flavor"
     return Reason(
         "node-taint-not-tolerated",
         f"{opening}: it does not tolerate {listed(map(show_taint, taints))} on the nodes that would suit it",

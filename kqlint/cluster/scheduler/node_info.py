@@ -1,4 +1,4 @@
-"""One node while pods are placed on it, and how much the scheduler likes it."""
+"""One node while pods are placed on it, and its score."""
 
 from kqlint.cluster.scheduler.pod_requirements import HostPort, PodRequirements
 from kqlint.cluster.scheduler.selector_requirements import node_in_terms
@@ -42,7 +42,7 @@ class NodeInfo:
         self.ports += needs.ports
 
     def score(self, needs: PodRequirements) -> float:
-        """The scheduler's usual taste: an empty node, even use of cpu and memory, and the pod's own preferences."""
+        """Approximates the default score plugins: least allocated, balanced allocation, node affinity and taints."""
         cpu, memory = (
             min(
                 1.0,

@@ -55,7 +55,10 @@ def _assemble(nodes: Listing, groups: Listing, node_pools: Listing, settings: Se
 
 
 def _fold(nodes: Sequence[Manifest], complete: bool) -> Iterator[NodePool]:
-    """A Node with no status, in a project that lists only some, is there to set labels: the rest is unknown."""
+    """Groups identical Nodes into pools.
+
+    Unless the Nodes are `complete`, one with no status is only there to set labels, and the rest of it is unknown.
+    """
     hostnames = Counter(_labels(node.labels).get(HOSTNAME) for node in nodes)
     alike: dict[object, list[NodePool]] = {}
     for node in nodes:

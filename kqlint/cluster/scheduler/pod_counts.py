@@ -5,15 +5,15 @@ from typing import Literal, NamedTuple
 
 from kqlint.cluster.scheduler.inter_pod import InterPodRule
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements
+from kqlint.cluster.scheduler.simulation import Simulation, TooMuchWork
 from kqlint.cluster.scheduler.upper_bounds import upper_bound
 from kqlint.model.nodes import NodePools
 
 
 class PodCount(NamedTuple):
-    """One batch's running pods, and what holds back the rest.
+    """How many pods of one batch run, and the `limit` that holds back the rest.
 
-    `company` means the pods of other batches. `rule` belongs to the batch at `rule_owner`. Unless `exact`, `running`
-    is only an upper bound.
+    `rule` belongs to the batch at position `rule_owner`. Unless `exact`, `running` is only an upper bound.
     """
 
     running: int
@@ -29,7 +29,7 @@ def count_pods(
     alone = [_alone(position, needs, rules[position], node_pools) for position, needs in enumerate(all_needs)]
     if len(all_needs) == 1 and not rules[0] and not all_needs[0].claims:
         return alone
-    sizes = _contested(all_needs, rules, [each.running for each in alone])
+    sizes = contested_pods(all_needs, rules, [each.running for each in alone])
     return _placed(all_needs, rules, node_pools, alone, sizes) if any(sizes) else alone
 
 
@@ -42,10 +42,10 @@ def _alone(position: int, needs: PodRequirements, rules: Sequence[InterPodRule],
     return result
 
 
-def _contested(
+def contested_pods(
     all_needs: Sequence[PodRequirements], rules: Sequence[Sequence[InterPodRule]], sizes: list[int]
 ) -> list[int]:
-    """The pods that must be placed to know whether they run."""
+    """For each batch, how many pods must be simulated because they compete with others."""
     every = [rule for own in rules for rule in own]
     if len(all_needs) == 1 and len(every) == 1 and every[0].kind != "affinity" and not all_needs[0].claims:
         return [0]
@@ -67,9 +67,11 @@ def _placed(
     alone: list[PodCount],
     sizes: list[int],
 ) -> list[PodCount]:
-    """Controllers make the pods of all batches at once, so the order is a race: the better of two orders counts."""
-    from kqlint.cluster.scheduler.simulation import Simulation, TooMuchWork
+    """Simulates the placement.
 
+    Controllers create the pods of all batches at once, so their order is a race. Two orders are tried, and the better
+    result counts.
+    """
     as_written = list(range(len(all_needs)))
     try:
         best = Simulation(all_needs, rules, node_pools).run(sizes, as_written)

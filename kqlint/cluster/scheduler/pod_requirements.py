@@ -16,7 +16,7 @@ from kqlint.model.nodes import UNBOUNDED, NodePool, NodePools
 from kqlint.text.values import Fields, KeyPath
 
 if TYPE_CHECKING:
-    from kqlint.cluster.dra.claims import PodClaims
+    from kqlint.cluster.dra.plugin import DynamicResources
 
 CORDON: Fields = {"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}
 
@@ -35,7 +35,7 @@ class HostPort(NamedTuple):
 
 
 class PodRequirements(NamedTuple):
-    """`requests` are those of one pod, its place among a node's `pods` included."""
+    """What each pod of a batch needs of a node. `requests` include one of the node's `pods`."""
 
     batch: Batch
     profile: Profile
@@ -43,7 +43,7 @@ class PodRequirements(NamedTuple):
     requests: Amounts
     tolerations: list[Fields]
     ports: tuple[HostPort, ...]
-    claims: PodClaims | None = None
+    claims: DynamicResources | None = None
 
     def untolerated_taints(self, pool: NodePool) -> list[Fields]:
         """The taints that keep the pods off these nodes, with CORDON for a cordon."""
@@ -53,7 +53,7 @@ class PodRequirements(NamedTuple):
         return untolerated(taints, self.tolerations) if taints else []
 
     def requests_of(self, pool: NodePool) -> Amounts:
-        """What is taken from the node's own room: not a resource that a DeviceClass supplies in its stead."""
+        """The requests that the node's allocatable must cover: all but those that a DeviceClass supplies."""
         if self.claims is None:
             return self.requests
         backed = self.claims.backed
@@ -112,7 +112,7 @@ def requirements_of(batch: Batch, profile: Profile, node_pools: NodePools) -> Po
 
 
 def has_inter_pod_rules(pod: Pod) -> bool:
-    """Whether it has rules about other pods."""
+    """Whether the pod has pod affinity, anti-affinity or topology spread constraints."""
     affinity = pod.spec.get("affinity") or ()
     return "topologySpreadConstraints" in pod.spec or "podAffinity" in affinity or "podAntiAffinity" in affinity
 

@@ -27,9 +27,11 @@ _OTHER_SCHEDULER = Gap("pods of a scheduler other than kube-scheduler were not f
 
 
 class Profile(NamedTuple):
-    """`disabled` are the filter plugins that it disables, and `ignored` the resources and domains that it does not fit.
+    """What a scheduler profile changes.
 
-    `added_terms` is node affinity that it gives every pod. One that `packs` prefers the fullest node to the emptiest.
+    `disabled` are the filter plugins that it turns off, and `ignored` the resources and resource domains that
+    NodeResourcesFit skips. `added_terms` is node affinity that it gives every pod. It `packs` under the MostAllocated
+    strategy.
     """
 
     disabled: frozenset[str] = frozenset()
@@ -107,7 +109,7 @@ def _runs(plugin: str, profile: FieldRef) -> bool:
 
 
 def _are_terms(terms: FieldRef) -> bool:
-    """No schema has checked a scheduler's configuration."""
+    """Whether the value is a well-formed list of node selector terms. No schema has checked it."""
     lists = [(index, field) for index, term in _entries(terms) for field in term]
     paths: list[KeyPath] = [(*path, index) for path in lists for index, _ in _entries(terms.at(*path))]
     return (

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kqlint.cluster.dra.extended import needs_devices
+from kqlint.cluster.scheduler.contradictions import contradiction
 from kqlint.cluster.scheduler.node_pools import node_pools_in_view
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements, has_inter_pod_rules, requirements_of
 from kqlint.cluster.scheduler.profiles import DEFAULT_PROFILE, Profile, find_profile
+from kqlint.cluster.scheduler.unscheduled import foreign_scheduling_gate, named_node
 from kqlint.cluster.scheduler.wording import scheduling_outcome, subject
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
@@ -16,7 +18,10 @@ from kqlint.model.nodes import NodePools
 
 
 class Placement(NamedTuple):
-    """Pods of which nothing is known count as running, with a Gap among the notes. `all_needs` were tried."""
+    """How many pods get a node. Pods that could not be judged count as running, with a Gap among the notes.
+
+    `requirements` are those of the batches that were fitted to nodes.
+    """
 
     running: int
     notes: Notes = ()
@@ -24,7 +29,7 @@ class Placement(NamedTuple):
 
 
 def schedule(batches: Sequence[Batch], view: View) -> Placement:
-    """The batches are those of one workload, and share the nodes."""
+    """Schedules the batches of one workload, which compete for the same nodes."""
     batches = [batch for batch in batches if batch.size > 0]
     if not batches:
         return Placement(0)
@@ -50,26 +55,23 @@ def schedule(batches: Sequence[Batch], view: View) -> Placement:
 
 
 def _needs(batch: Batch, several: bool, nodes: NodePools | Gap, view: View) -> PodRequirements | Notes:
-    """What the batch needs of the nodes, or its fate where that is settled before any is tried."""
+    """What the batch needs of a node, or the notes that settle its result before any node is tried."""
     spec = batch.pod.spec
     if batch.stuck:
         return (batch.stuck,)
     if spec.get("nodeName"):
-        from kqlint.cluster.scheduler.unscheduled import named_node
-
         return (nodes,) if isinstance(nodes, Gap) else named_node(batch, subject(batch, several), nodes)
     profile = find_profile(batch.pod, view)
     judged = profile if isinstance(profile, Profile) else DEFAULT_PROFILE
     notes: Notes = () if isinstance(profile, Profile) else profile
     if "schedulingGates" in spec:
-        from kqlint.cluster.scheduler.unscheduled import foreign_scheduling_gate
-
-        notes += (gate,) if (gate := foreign_scheduling_gate(batch, subject(batch, several))) else ()
+        gated = foreign_scheduling_gate(batch, subject(batch, several))
+        if gated:
+            notes += (gated,)
     if "affinity" in spec and "NodeAffinity" not in judged.disabled:
-        from kqlint.cluster.scheduler.contradictions import contradiction
-
         fault = contradiction(batch, subject(batch, several))
-        notes += (fault,) if fault else ()
+        if fault:
+            notes += (fault,)
     if notes:
         return notes
     needs = nodes if isinstance(nodes, Gap) else requirements_of(batch, judged, nodes)
@@ -79,10 +81,10 @@ def _needs(batch: Batch, several: bool, nodes: NodePools | Gap, view: View) -> P
 
 
 def _with_claims(needs: PodRequirements | Gap, batch: Batch, several: bool, view: View) -> PodRequirements | Notes:
-    from kqlint.cluster.dra.claims import PodClaims, claims_of
+    from kqlint.cluster.dra.plugin import DynamicResources, claims_of
 
     claims = claims_of(batch.pod, view, scheduling_outcome(subject(batch, several), 0, batch.size))
-    if not isinstance(claims, PodClaims):
+    if not isinstance(claims, DynamicResources):
         return claims
     if isinstance(needs, Gap):
         return (needs,)
@@ -103,7 +105,10 @@ def _fit(all_needs: list[PodRequirements], several: bool, nodes: NodePools, view
 
 
 def has_ample_room(needs: PodRequirements, pods: int) -> bool:
-    """Whether its pods run whatever else a workload of so many pods has. If not, they may still."""
+    """True if the batch runs wherever the other pods of a workload of `pods` pods land.
+
+    False means that the full fit must run.
+    """
     if needs.claims or has_inter_pod_rules(needs.batch.pod) or needs.room(needs.batch.size) < needs.batch.size:
         return False
     return pods == needs.batch.size or needs.nodes_that_fit(pods) >= pods

@@ -13,7 +13,7 @@ Terms = Sequence[Fields]
 
 
 class PoolSubset(NamedTuple):
-    """Some nodes of the pool at `position`. Pools of one `shape` have the same room and taints."""
+    """The selected nodes of the pool at `position`. Pools of one `shape` have the same allocatable and taints."""
 
     position: int
     shape: int
@@ -30,14 +30,14 @@ class IdenticalNodes(NamedTuple):
 
 
 class Domains(NamedTuple):
-    """`size` values of a label, each shared by the same number of nodes of each build."""
+    """`size` topology domains that are alike. `nodes` gives each one's number of nodes of each shape."""
 
     nodes: tuple[tuple[int, int], ...]
     size: int
 
 
 class Selection:
-    """Nodes, grouped so that questions about room cost the same however many there are."""
+    """The selected nodes, grouped by shape so that fitting costs the same however many there are."""
 
     __slots__ = ("_domains", "by_shape", "subsets")
 
@@ -98,7 +98,7 @@ def _subsets(node_pools: NodePools, selector: Mapping[str, str], affinities: Seq
 
 
 def _named_nodes(node_pools: NodePools, affinities: Sequence[Terms]) -> dict[int, set[int]]:
-    """The nodes that are mentioned by name or hostname, by pool. The others of a pool stand or fall together."""
+    """The nodes that the terms mention by name or hostname, by pool. A pool's other nodes all match alike."""
     found: dict[int, set[int]] = {}
     for term in (term for terms in affinities for term in terms):
         hostnames = [each for each in term.get("matchExpressions") or () if each.get("key") == HOSTNAME]
@@ -127,14 +127,19 @@ def _nodes_by_hostname(node_pools: NodePools) -> dict[str, tuple[int, int]]:
 
 
 def _shapes(node_pools: NodePools) -> list[int]:
-    """For each pool, the position of the first with the same room and taints. A sketch is like no other."""
+    """Each pool's shape: the position of the first pool with the same allocatable and taints.
+
+    A partly known pool has a shape of its own.
+    """
     first: dict[object, int] = {}
-    return [
-        position
-        if pool.partly_known
-        else first.setdefault((frozenset(pool.allocatable.items()), repr(pool.taints), pool.cordoned), position)
-        for position, pool in enumerate(node_pools.pools)
-    ]
+    shapes = []
+    for position, pool in enumerate(node_pools.pools):
+        if pool.partly_known:
+            shapes.append(position)
+        else:
+            traits = (frozenset(pool.allocatable.items()), repr(pool.taints), pool.cordoned)
+            shapes.append(first.setdefault(traits, position))
+    return shapes
 
 
 def _domains(subsets: Sequence[PoolSubset], key: str, keys: frozenset[str]) -> tuple[Domains, ...] | None:

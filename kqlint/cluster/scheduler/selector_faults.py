@@ -84,7 +84,7 @@ def _also_required(pod: Pod, key: str, node_pools: NodePools) -> FieldRef:
 
 
 def _unmatched_label(selector: Mapping[str, str], node_pools: NodePools) -> tuple[str, bool]:
-    """The label that no node has, or else the first that none has along with those before it."""
+    """The label to blame, and whether no node has it at all (or only none along with the labels before it)."""
     entries = list(selector.items())
     for key, value in entries:
         if not select(node_pools, {key: value}).subsets:
@@ -95,7 +95,7 @@ def _unmatched_label(selector: Mapping[str, str], node_pools: NodePools) -> tupl
 
 
 def _affinity_fault(pod: Pod, term: Fields, opening: str, node_pools: NodePools) -> Reason:
-    """Blames the first term: to mend any one is enough."""
+    """Blames the first term, since the terms are alternatives and mending one is enough."""
     entries = [
         (field, index, requirement)
         for field in ("matchExpressions", "matchFields")
@@ -122,7 +122,7 @@ def _affinity_fault(pod: Pod, term: Fields, opening: str, node_pools: NodePools)
 
 
 def _advice(key: str, value: str, node_pools: NodePools) -> tuple[str, tuple[FieldRef, ...]]:
-    """What the label may have been meant to be, and a node that has that."""
+    """Help for a label that no node has, and the place of the label that may have been meant."""
     known = node_pools.derive(_labels_in_use)
     if key not in known:
         same_value = (other for other in known if value in known[other] and other.endswith(key.rpartition("/")[2]))

@@ -28,7 +28,7 @@ class TooMuchWork(Exception):
 
 
 class Candidates:
-    """The nodes for one batch, best first. Of a pool's untouched nodes, which are all alike, it holds only one."""
+    """The nodes for one batch, best score first. A pool's empty nodes are all alike, so only one is held."""
 
     def __init__(self, needs: PodRequirements, touched: dict[int, dict[int, NodeInfo]]) -> None:
         self._needs, self._touched = needs, touched
@@ -44,7 +44,7 @@ class Candidates:
                 self._add_untouched(subset, iter(subset.members))
 
     def add(self, node: NodeInfo) -> None:
-        """Of two equally good nodes the scheduler takes either; this takes the roomier."""
+        """Between equal scores the scheduler picks at random. This picks the node with more room."""
         if space := node.space_for(self._needs):
             heappush(self._heap, (-round(node.score(self._needs), 6), -space, next(self._sequence), node))
 
@@ -52,7 +52,7 @@ class Candidates:
         return heappop(self._heap)[-1] if self._heap else None
 
     def touch(self, node: NodeInfo) -> None:
-        """The node is no longer like the rest of its pool."""
+        """Marks a node as used, and brings in the pool's next empty node."""
         if node in self._untouched:
             subset, members = self._untouched.pop(node)
             self._touched.setdefault(subset.position, {})[node.index] = node
@@ -129,7 +129,7 @@ class Simulation:
     def _claim_devices(self, needs: PodRequirements, node: NodeInfo) -> bool:
         if needs.claims is None:
             return True
-        self._allocations = self._allocations or needs.claims.new_ledger()
+        self._allocations = self._allocations or needs.claims.new_allocations()
         return self._allocations.allocate(needs.claims, node.pool, node.index)
 
     def _bind(self, position: int, node: NodeInfo, pods: int) -> None:

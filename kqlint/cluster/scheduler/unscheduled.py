@@ -17,7 +17,7 @@ _UNNAMED_NODES = Gap("a pod names its node, and the names of the nodes are not i
 
 
 def foreign_scheduling_gate(batch: Batch, who: str) -> Reason | None:
-    """Kueue lifts its own gates; any other stays until someone removes it."""
+    """A warning for a scheduling gate that is not Kueue's, which stays until something removes it."""
     for index, gate in enumerate(batch.pod.spec.get("schedulingGates") or ()):
         name = gate.get("name", "")
         if not name.startswith(f"{KUEUE_GROUP}/"):
@@ -32,6 +32,7 @@ def foreign_scheduling_gate(batch: Batch, who: str) -> Reason | None:
 
 
 def named_node(batch: Batch, who: str, node_pools: NodePools) -> Notes:
+    """What happens to pods that set `nodeName`, which only that node's kubelet checks."""
     name, at = batch.pod.spec["nodeName"], batch.pod.at("spec", "nodeName")
     if type(name) is Placeholder:
         return (PLACEHOLDER_GAP,)

@@ -1,4 +1,4 @@
-"""The most pods that one rule among pods lets run, in closed form."""
+"""The most pods that one inter-pod rule lets run, computed without placing them."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from kqlint.model.nodes import UNBOUNDED, NodePool, NodePools
 def upper_bound(
     position: int, needs: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], node_pools: NodePools
 ) -> int:
-    """For the batch at `position`, whose rules are `rules`. It is exact for a lone `apart` or `spread` rule."""
+    """The bound for the batch at `position`. It is exact for a lone anti-affinity or spread rule."""
     rooms = domain_rooms(needs, rule, rules)
     if rule.kind == "anti-affinity":
         if position not in rule.targets:

@@ -14,7 +14,7 @@ def subject(batch: Batch, several: bool) -> str:
 
 
 def scheduling_outcome(who: str, running: int, wanted: int) -> str:
-    """How a message starts."""
+    """The start of a message, before its cause."""
     if running:
         return f"only {running} of the {wanted} pods of {who} can be scheduled at once"
     return f"{who} can never be scheduled"

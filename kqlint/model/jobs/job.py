@@ -9,17 +9,23 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
 from kqlint.model.jobs.keys import TOPOLOGY_KEYS
+from kqlint.model.jobs.topology import requested_topology
 from kqlint.model.workload import PodSet
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 MOST_POD_SETS = 18
 
-# How Kueue keeps it waiting: by suspending it, by gating each pod or all pods as one, or because it is a Workload.
+# How Kueue holds a job until it is admitted: by its suspend field, by a scheduling gate on each pod (admitted one by
+# one, or all together), or not at all because it is a Workload itself.
 Hold = Literal["suspend", "each pod", "all pods", "itself"]
 
 
 class Review(NamedTuple):
-    """What Kueue's webhook has found out and done by the time it applies a kind's own rules."""
+    """What Kueue's webhook knows when it validates a job.
+
+    The job is `queued` if Kueue manages it, `changed` if the mutating webhook patched it, and `elastic` if it is an
+    elastic job.
+    """
 
     queued: bool
     changed: bool
@@ -27,11 +33,13 @@ class Review(NamedTuple):
 
 
 class Kind(NamedTuple):
-    """What holds for every object of a kind. `integration` is its name in Kueue's Configuration, if it has one.
+    """What is true of every object of a kind.
 
-    `suspend` is the path of the field that holds it back. `rules` are those that Kueue's webhook has for it alone.
-    An `operator` makes its pods, not Kubernetes. `exact_pods` is false where its pod sets only outline those pods, and
-    `on_every_node` is true where they go to whichever nodes suit them, even none.
+    `integration` is its name in Kueue's Configuration, if it has one. `suspend` is the path of its suspend field.
+    `rules` are the checks that Kueue's webhook has for this kind alone.
+
+    `operator` is true where an operator makes its pods, not Kubernetes. `exact_pods` is false where the pod sets only
+    approximate those pods. `on_every_node` is true where one pod runs on each suitable node, as for a DaemonSet.
     """
 
     integration: str
@@ -56,13 +64,15 @@ class RuntimeRef(NamedTuple):
 
 
 class Job(NamedTuple):
-    """`written` is the object that Kueue sees, which for a CronJob is the template of its Jobs.
+    """An object that makes pods. `written` is the object that Kueue sees: for a CronJob, its Job template.
 
-    `charged` replaces `pod_sets` where Kueue counts something other than the real pods. `inherited_labels` are those
-    that it takes from elsewhere. `unread` is other metadata in the manifest, which Kueue does not look at.
-    `ignored` is a field that makes Kueue pass it over, and `paused` one that keeps its controller from making pods.
-    `run_by` names a controller that takes the usual one's place. `faults` keep Kueue from reading its pod sets.
-    A `zero_deadline` fails it before it has made a pod.
+    `charged` replaces `pod_sets` where Kueue counts something other than the real pods. `inherited_labels` are the pod
+    template's labels, where the object gets them for lack of its own. `unread` is other metadata in the manifest, which
+    Kueue does not look at.
+
+    `ignored` is a field that makes Kueue skip the object, and `paused` one that keeps its controller from making pods.
+    `run_by` is its `managedBy`, if that is not the usual controller. `faults` keep Kueue from reading its pod sets.
+    `zero_deadline` is an `activeDeadlineSeconds` of 0, which fails it before it has made a pod.
     """
 
     kind: Kind
@@ -111,12 +121,10 @@ def pod_set(
     """A pod set, with the topology request that its pods' annotations make."""
     topology = None
     if not TOPOLOGY_KEYS.isdisjoint(pod.annotations):
-        from kqlint.model.jobs.topology import requested_topology
-
         topology = requested_topology(pod)
-    return PodSet(
-        name if type(name) is Placeholder else name.lower() or "main", size, pod, size_at, min_size, topology, name_at
-    )
+    if type(name) is not Placeholder:
+        name = name.lower() or "main"
+    return PodSet(name, size, pod, size_at, min_size, topology, name_at)
 
 
 def number_at(ref: FieldRef, default: int = 1) -> int:

@@ -69,7 +69,7 @@ def _with_container(head: Pod, name: str, resources: Fields, source: FieldRef) -
 
 
 def _with_room_for_cleanup(head: Pod) -> Pod:
-    """With fault tolerance, a Job that cleans Redis later takes the head's place in the quota."""
+    """With fault tolerance, Kueue charges the head at least what KubeRay's Redis cleanup Job needs."""
     first, *rest = head.spec.get("containers") or [{}]
     resources = first.get("resources") or {}
     requests = resources.get("requests") or {}

@@ -31,7 +31,7 @@ def read(manifest: Manifest) -> Job:
 
 
 def _amounts(role: FieldRef) -> Iterator[tuple[str, str, str, FieldRef]]:
-    """Each amount as its side, its resource, a quantity and the place where it is written."""
+    """Each amount as (requests or limits, resource, quantity, the field that sets it)."""
     for field, (side, resource) in _AMOUNTS.items():
         if (value := role.at(field).value) is not None:
             yield side, resource, _from_java(value) if resource == "memory" else value, role.at(field)
@@ -41,7 +41,7 @@ def _amounts(role: FieldRef) -> Iterator[tuple[str, str, str, FieldRef]]:
 
 
 def _from_java(size: str) -> str:
-    """Kueue knows a unit in capitals too, but fails to take it off: `2G` becomes `2GGi`, which is no quantity."""
+    """A JVM size as a quantity, with Kueue's bug for capitals: `2G` becomes `2GGi`, which is no quantity."""
     unit = next((unit for unit in _JAVA_UNITS if size.lower().endswith(unit)), None)
     return size.removesuffix(unit) + _JAVA_UNITS[unit] if unit and type(size) is not Placeholder else size
 

@@ -65,7 +65,10 @@ def _nodes(replicated: FieldRef, step: str | None, wanted: FieldRef, launcher_tr
     with_mpi = policy.at("mpi").value is not None
     is_sized = replicated.at("name").value == "node" if with_mpi else step == "trainer"
     if is_sized and (wanted.value is not None or wanted.path in wanted.manifest.unknown_paths):
-        return max(number_at(wanted) - 1, 1) if launcher_trains else number_at(wanted), wanted
+        size = number_at(wanted)
+        if launcher_trains:
+            size = max(size - 1, 1)
+        return size, wanted
     own = replicated.at("template", "spec", "parallelism")
     source = policy.at("numNodes") if step == "trainer" and policy.value is not None else own
     return number_at(source), source

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kqlint.cluster.dra.requests import MOST_DEVICES_PER_CLAIM, Claim
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE, UNLIMITED, amounts
+from kqlint.model.claims import MOST_DEVICES_PER_CLAIM, Claim
 
 
 class Allowance(NamedTuple):

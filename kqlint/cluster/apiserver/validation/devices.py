@@ -32,7 +32,6 @@ from kqlint.cluster.apiserver.validation.device_slices import (
     attribute_name_fault,
     check_effect,
 )
-from kqlint.cluster.dra.requests import devices_field, read_claim
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import check_annotations, check_labels, refusal
@@ -40,6 +39,7 @@ from kqlint.kube.names import qualified_name_fault
 from kqlint.kube.reasons import Gap, Notes, Reason
 from kqlint.kube.requests import is_extended
 from kqlint.kube.target import Target
+from kqlint.model.claims import devices_field, read_claim
 from kqlint.text.values import Fields, KeyPath, Placeholder
 
 _ADMIN_LABEL = "resource.kubernetes.io/admin-access"

@@ -6,31 +6,16 @@ from typing import NamedTuple
 from kqlint.cluster.dra.capacity import granted
 from kqlint.cluster.dra.faults import selector_failure
 from kqlint.cluster.dra.inventory import Device, SelectorFailure, inventory
-from kqlint.cluster.dra.requests import SELECTOR_HELP, Claim, SubRequest, entries, find_class, selectors_of
+from kqlint.cluster.dra.requests import SELECTOR_HELP, find_class
+from kqlint.cluster.kueue.admission.extended_resources import sources_of
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE, round_up
 from kqlint.kube.reasons import Gap, Notes, Reason
+from kqlint.model.claims import Claim, SubRequest, selectors_of
 from kqlint.model.configuration import KueueConfig
 
-_SOURCE_GATES = {
-    "counter": "KueueDRAIntegrationPartitionableDevices",
-    "capacity": "KueueDRAIntegrationConsumableCapacity",
-}
 _OLD_KUEUE = Gap("how Kueue before 0.18 treats a device request with selectors is not modelled")
-
-
-def sources_of(class_name: str, config: KueueConfig) -> list[FieldRef]:
-    """The counters and capacities by which a class is charged, where it is not charged by the device."""
-    mappings = config.at("resources", "deviceClassMappings")
-    return [
-        source.at(kind)
-        for mapping in (entries(mappings) if mappings else ())
-        if class_name in (mapping.value.get("deviceClassNames") or ())
-        for source in entries(mapping.at("sources"))
-        for kind, gate in _SOURCE_GATES.items()
-        if kind in source.value and config.feature_enabled(gate)
-    ]
 
 
 class DeviceCount(NamedTuple):

@@ -1,6 +1,6 @@
 """What Kueue charges to a queue for a pod's claims, and the claims that it will not admit."""
 
-from kqlint.cluster.dra.requests import TEMPLATE, Claim, SubRequest, blame_claim, find_claim, references
+from kqlint.cluster.dra.requests import blame_claim, find_claim, references
 from kqlint.cluster.kueue.admission.device_count import DeviceCount
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.view import View
@@ -9,6 +9,7 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason
 from kqlint.kube.requests import Amounts, add_to
+from kqlint.model.claims import TEMPLATE, Claim, SubRequest
 from kqlint.model.configuration import KueueConfig
 from kqlint.text.values import Placeholder
 

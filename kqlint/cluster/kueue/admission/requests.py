@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.limit_ranges import LimitRanges, with_limit_defaults
-from kqlint.cluster.dra.extended import as_charged
+from kqlint.cluster.kueue.admission.extended_resources import as_charged
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
