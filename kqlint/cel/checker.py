@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from kqlint.cel.errors import CompileError
+from kqlint.cel.errors import CompileError, UndeclaredName
 from kqlint.cel.library.catalog import FUNCTIONS
 from kqlint.cel.library.core import TYPE_NAMES
 from kqlint.cel.library.registry import Overload
@@ -195,7 +195,7 @@ def _declared(name: str, scope: Scope) -> Type:
         return Type("type")
     guess = closest(name, scope)
     help = f"did you mean {guess}?" if guess else f"here it can read {listed(scope, most=9)}"
-    raise CompileError(f"reads `{name}`, which is not defined here", help)
+    raise UndeclaredName(name, help)
 
 
 def _field_of(holder: str, fields: Scope, name: str) -> Type:

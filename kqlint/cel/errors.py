@@ -12,6 +12,14 @@ class CompileError(Exception):
         self.help = help
 
 
+class UndeclaredName(CompileError):
+    """The expression reads a variable that its environment does not have."""
+
+    def __init__(self, name: str, help: str) -> None:
+        super().__init__(f"reads `{name}`, which is not defined here", help)
+        self.name = name
+
+
 class EvalError(Exception):
     """The expression fails in the cluster too, as when it reads a key that is not there."""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.kube.reasons import Gap, Notes, Reason
+from kqlint.kube.reasons import Gap, Message, Notes, Reason
 from kqlint.kube.target import Target
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ class Absent(NamedTuple):
     related: tuple[FieldRef, ...] = ()
     rejected: tuple[Reason, ...] = ()
 
-    def reasons(self, rule: str, message: str, at: FieldRef, help: str) -> tuple[Reason, ...]:
+    def reasons(self, rule: str, message: Message | str, at: FieldRef, help: str) -> tuple[Reason, ...]:
         """Why the referring object is stopped: the refusal if there was one, else the dangling name at `at`."""
         return self.rejected or (Reason(rule, message, at, self.help or help, self.related).doubted(self.doubt),)
 

@@ -80,6 +80,11 @@ class Manifest:
         return f"<{self.title}>"
 
     @property
+    def written(self) -> Manifest:
+        """The manifest as it was read, of which this one may be a decoded copy."""
+        return self
+
+    @property
     def title(self) -> str:
         """How messages name it: `Job research/train`."""
         return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}".rstrip()

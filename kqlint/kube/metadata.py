@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.names import label_value_fault, qualified_name_fault
-from kqlint.kube.reasons import Reason
+from kqlint.kube.reasons import REJECTED, Message, Reason
 from kqlint.text.values import Fields, Placeholder
 from kqlint.text.words import closest, listed
 
@@ -20,13 +20,8 @@ _VALUE_HELP = "use at most 63 letters, digits, '-', '_' and '.', with a letter o
 def refusal(rule: str, at: FieldRef, why: str, help: str, *related: FieldRef) -> Reason:
     """The API server will not take the object that `at` is in. A Configuration is read by Kueue instead."""
     if at.manifest.known_kind == "Configuration":
-        return Reason(rule, f"Kueue will not start with this Configuration: {why}", at, help, related)
-    return Reason(rule, f"{at.manifest.title} will be rejected: {why}", at, help, related)
-
-
-def restated(reason: Reason, effect: str) -> Reason:
-    """A refusal of something that is made from the object. `effect` is what becomes of the object itself."""
-    return reason._replace(message=reason.message.replace(" will be rejected: ", f" {effect}: ", 1))
+        return Reason(rule, Message("Kueue", "will not start with this Configuration", why), at, help, related)
+    return Reason(rule, Message(at.manifest.title, REJECTED, why), at, help, related)
 
 
 def check_unique(what: str, refs: Iterable[FieldRef]) -> Iterator[Reason]:

@@ -27,15 +27,35 @@ class Fix(NamedTuple):
         return hash(self.path)
 
 
+REJECTED = "will be rejected"
+PODS_REFUSED = "will have its pods refused"
+
+
+class Message(NamedTuple):
+    """A sentence in parts, so that later code can change one: "`Job a/b` `will be rejected`: `it has no name`"."""
+
+    subject: str
+    effect: str
+    cause: str = ""
+
+    def because(self, cause: str) -> Message:
+        return Message(self.subject, self.effect, cause)
+
+    def __str__(self) -> str:
+        opening = f"{self.subject} {self.effect}".rstrip()
+        return f"{opening}: {self.cause}" if self.cause else opening
+
+
 class Reason(NamedTuple):
     """One cause. Equal reasons are one finding, which affects every object whose verdict holds that reason.
 
-    `at` is the line to change. `stops` tells a cause of the outcome from a remark beside it. `doubt` says what evidence
+    `says` is a plain string only where the sentence does not divide into subject, effect and cause. `at` is the line
+    to change. `stops` is True for a cause of the outcome, and False for a remark beside it. `doubt` says what evidence
     is missing: such a reason is at most a warning, and the outcome that rests on it is `unknown`.
     """
 
     rule: str
-    message: str
+    says: Message | str
     at: FieldRef
     help: str
     related: tuple[FieldRef, ...] = ()
@@ -44,6 +64,26 @@ class Reason(NamedTuple):
     stops: bool = True
     doubt: str = ""
     fixes: tuple[Fix, ...] = ()
+
+    @property
+    def message(self) -> str:
+        return str(self.says)
+
+    @property
+    def cause(self) -> str:
+        """The part of the message that says why, or all of it if it has no such part."""
+        if isinstance(self.says, Message) and self.says.cause:
+            return self.says.cause
+        return self.message
+
+    def restated(self, effect: str, subject: str = "") -> Reason:
+        """A rejection of something that is made from an object, told as the `effect` on that object.
+
+        Any other reason is returned as it is.
+        """
+        if not isinstance(self.says, Message) or self.says.effect != REJECTED:
+            return self
+        return self._replace(says=Message(subject or self.says.subject, effect, self.says.cause))
 
     def as_remark(self, severity: Severity = "warning") -> Reason:
         """The same words, for something that stops nothing."""

@@ -14,7 +14,7 @@ from kqlint.cluster.view import View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
-from kqlint.kube.reasons import Note, Notes, Reason
+from kqlint.kube.reasons import Message, Note, Notes, Reason
 from kqlint.kube.requests import containers_total, request_spot
 from kqlint.model.claims import Claim, SubRequest, selectors_of
 
@@ -25,11 +25,11 @@ class DynamicResources(PodClaims):
     def new_allocations(self) -> Allocations:
         return Allocations(self.devices)
 
-    def fault(self, batch: Batch, running: int, opening: str) -> Reason:
+    def fault(self, batch: Batch, running: int, opening: Message) -> Reason:
         return device_fault(self, batch, running, opening)
 
 
-def claims_of(pod: Pod, view: View, opening: str) -> DynamicResources | Notes:
+def claims_of(pod: Pod, view: View, opening: Message) -> DynamicResources | Notes:
     """The pod's claims, or the reasons and gaps that make it pointless to try any node."""
     claims: list[Claim] = []
     notes: list[Note] = []
@@ -47,7 +47,7 @@ def claims_of(pod: Pod, view: View, opening: str) -> DynamicResources | Notes:
         else:
             notes += device_class
     needed.allowance = allowance(claims, pod.owner, view)
-    notes = [blame_claim(note, opening, "scheduled") if isinstance(note, Reason) else note for note in notes]
+    notes = [blame_claim(note, opening) if isinstance(note, Reason) else note for note in notes]
     return tuple(notes) or needed
 
 

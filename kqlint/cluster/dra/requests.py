@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Notes, Reason
 from kqlint.model.claims import TEMPLATE, Claim, SubRequest, read_claim
 
 SELECTOR_HELP = "make it match what `kubectl get resourceslices -o yaml` shows"
@@ -21,19 +21,21 @@ def references(pod: Pod) -> Iterator[tuple[str, str, FieldRef]]:
                 yield kind, entry[field], pod.at("spec", "resourceClaims", index, field)
 
 
-def find_claim(kind: str, name: str, at: FieldRef, pod: Pod, view: View, opening: str) -> Claim | Notes:
+def find_claim(kind: str, name: str, at: FieldRef, pod: Pod, view: View, opening: Message) -> Claim | Notes:
     found = view.find(kind, name, pod.owner)
     if isinstance(found, Absent):
         where = f"namespace {pod.owner.namespace} has" if pod.owner.namespace else "there is"
-        return found.reasons("claim-not-found", f"{opening}: {where} no {kind} {name}", at, "add it, or fix the name")
+        return found.reasons(
+            "claim-not-found", opening.because(f"{where} no {kind} {name}"), at, "add it, or fix the name"
+        )
     claim = found if isinstance(found, Gap) else read_claim(found)
     return (claim,) if isinstance(claim, Gap) else claim
 
 
-def find_class(choice: SubRequest, referrer: Manifest, view: View, opening: str) -> Manifest | Notes:
+def find_class(choice: SubRequest, referrer: Manifest, view: View, opening: Message) -> Manifest | Notes:
     found = view.find("DeviceClass", choice.class_name, referrer)
     if isinstance(found, Absent):
-        message = f"{opening}: there is no DeviceClass {choice.class_name}"
+        message = opening.because(f"there is no DeviceClass {choice.class_name}")
         help = "fix the name, or install the driver that brings the class"
         return found.reasons("device-class-not-found", message, choice.at.at("deviceClassName"), help)
     if isinstance(found, Gap):
@@ -41,10 +43,10 @@ def find_class(choice: SubRequest, referrer: Manifest, view: View, opening: str)
     return (PLACEHOLDER_GAP,) if found.unknown_paths else found
 
 
-def blame_claim(reason: Reason, opening: str, never: str) -> Reason:
+def blame_claim(reason: Reason, opening: Message) -> Reason:
     """Rewords a fault on a claim's own line to name the claim, so that all its users share one finding."""
     claim = reason.at.manifest
-    if claim.known_kind not in (TEMPLATE, "ResourceClaim") or not reason.message.startswith(opening):
+    says = opening.because(reason.cause)
+    if claim.known_kind not in (TEMPLATE, "ResourceClaim") or reason.says != says:
         return reason
-    cause = reason.message.removeprefix(opening)
-    return reason._replace(message=f"a workload with {claim.title} can never be {never}{cause}")
+    return reason._replace(says=says._replace(subject=f"a workload with {claim.title}"))

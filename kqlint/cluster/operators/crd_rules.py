@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.kube.metadata import refusal, restated
+from kqlint.kube.metadata import refusal
 from kqlint.kube.names import dns1035_label_fault
 from kqlint.kube.reasons import Reason
 from kqlint.kube.schema.validate import check_as
@@ -29,7 +29,7 @@ def _check_wrapped(manifest: Manifest, target: Target) -> Iterator[Reason]:
     for wrapped in wrapped_templates(manifest):
         for field, kind in (("metadata", "ObjectMeta"), ("spec", "PodSpec")):
             for reason in check_as(kind, wrapped.template.at(field), target):
-                yield restated(reason, "has a component that the cluster will refuse or misread").as_remark()
+                yield reason.restated("has a component that the cluster will refuse or misread").as_remark()
 
 
 def _check_jobset(spec: FieldRef) -> Iterator[Reason]:

@@ -19,8 +19,7 @@ from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.metadata import restated
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Notes, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, REJECTED, Message, Notes, Reason
 from kqlint.kube.target import show_version
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
@@ -57,7 +56,7 @@ def apply_job(job: Job, view: View, trace: Trace) -> AppliedJob | None:
     trace.step("apply", "the API server accepts it")
     if is_scheduled:
         notes = tuple(
-            restated(note, "will have its Jobs refused") if isinstance(note, Reason) else note for note in refusals
+            note.restated("will have its Jobs refused") if isinstance(note, Reason) else note for note in refusals
         )
         notes = notes or (policies.scheduled_job_policy_notes(job, defaults, view) if policed else ())
         if not trace.passes(notes, "uncreatable"):
@@ -90,7 +89,7 @@ def _completed(job: Job, view: View) -> tuple[Job, Notes]:
         return (job, (PLACEHOLDER_GAP,)) if found.unknown_paths and not filled.pod_sets else (filled, ())
     if not isinstance(found, Absent):
         return job, (found,)
-    message = f"{job.manifest.title} will be rejected: there is no {runtime_ref.kind} {runtime_ref.name}"
+    message = Message(job.manifest.title, REJECTED, f"there is no {runtime_ref.kind} {runtime_ref.name}")
     help = f"create the {runtime_ref.kind}, or correct the name or kind in runtimeRef"
     return job, found.reasons("training-runtime-not-found", message, runtime_ref.at, help)
 

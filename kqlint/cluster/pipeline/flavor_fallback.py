@@ -79,5 +79,5 @@ def _trap(workload: Workload, first: Manifest, later: Manifest, cause: Reason) -
     help = help or f"for flavor {later.name}, {cause.help}"
     at = cause.at if cause.at.manifest is workload.manifest else workload.queue_at
     related = (later.at("metadata", "name", label="the flavor that it falls to"),)
-    detail = f"there, {cause.message.partition(': ')[2] or cause.message}"
+    detail = f"there, {cause.cause}"
     return Reason("stranded-on-fallback-flavor", message, at._replace(label=""), help, related, (detail,)).as_remark()

@@ -16,9 +16,8 @@ from kqlint.cluster.scheduler.node_pools import node_pools_in_view
 from kqlint.cluster.scheduler.schedule import schedule
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
-from kqlint.kube.metadata import restated
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Gap, Notes, is_stopped
+from kqlint.kube.reasons import PODS_REFUSED, Gap, Notes, is_stopped
 from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs.job import Job
 from kqlint.model.queues import read_flavor
@@ -67,9 +66,7 @@ def stored_pod(pod: Pod, applied: AppliedJob, defaults: WebhookDefaults | None, 
     pod, notes = mutate_pod(pod, view, made=made)
     notes += check_pod(pod, view, made=made)
     if scope.sees_pods and (refusals := tuple(pod_refusals(pod, scope.config, defaults))):
-        notes += without_guesses(
-            tuple(restated(each, "will have its pods refused") if made else each for each in refusals)
-        )
+        notes += without_guesses(tuple(each.restated(PODS_REFUSED) if made else each for each in refusals))
     if has_policies(pod.owner, view) and not is_stopped(notes) and not pod.from_cluster:
         from kqlint.cluster.pipeline.policies import pod_policy_notes
 

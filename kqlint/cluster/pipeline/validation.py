@@ -17,7 +17,6 @@ from kqlint.cluster.kueue.webhooks.rewriting import (
 )
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.metadata import restated
 from kqlint.kube.reasons import Notes, Reason, is_stopped
 from kqlint.kube.schema.validate import (
     Schema,
@@ -77,7 +76,7 @@ def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> Notes:
         reasons = reasons_of(walk, schema, manifest.at(), target) if walk.faults or walk.unknown_paths else []
     if reasons and schema.metadata:
         unreadable = {fault.path for fault in walk.faults if is_only_unreadable(fault, manifest)}
-        reasons = [restated(each, _UNREADABLE).as_remark() if each.at.path in unreadable else each for each in reasons]
+        reasons = [each.restated(_UNREADABLE).as_remark() if each.at.path in unreadable else each for each in reasons]
     for spec, trail in walk.pod_specs:
         reasons += deprecated_pod_fields(manifest, spec, trail, target)
     if not reasons:

@@ -29,7 +29,7 @@ def contradiction(batch: Batch, who: str) -> Reason | None:
     (cause, at, related), *others = faults
     return Reason(
         _RULE,
-        f"{scheduling_outcome(who, 0, batch.size)}: {cause}",
+        scheduling_outcome(who, 0, batch.size).because(cause),
         at,
         "change or remove this term of the required node affinity",
         related,

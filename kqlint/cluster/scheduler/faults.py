@@ -10,7 +10,7 @@ from kqlint.cluster.scheduler.pod_counts import PodCount
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.scheduler.selector_faults import selector_fault
 from kqlint.cluster.scheduler.wording import scheduling_outcome, subject
-from kqlint.kube.reasons import Reason
+from kqlint.kube.reasons import Message, Reason
 from kqlint.model.nodes import NodePools
 
 
@@ -47,7 +47,7 @@ def faults(
         yield reason if _is_tied_to(node_pools, needs, count) else reason.doubted(node_pools.doubt)
 
 
-def _own_fault(needs: PodRequirements, count: PodCount, opening: str, node_pools: NodePools) -> Reason:
+def _own_fault(needs: PodRequirements, count: PodCount, opening: Message, node_pools: NodePools) -> Reason:
     if not needs.selection.subsets:
         return selector_fault(needs, opening, node_pools)
     if count.running:

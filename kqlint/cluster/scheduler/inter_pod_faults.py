@@ -6,7 +6,7 @@ from kqlint.cluster.scheduler.inter_pod import InterPodRule
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.scheduler.upper_bounds import domain_rooms, spread_domains
 from kqlint.kube.labels import HOSTNAME
-from kqlint.kube.reasons import Reason
+from kqlint.kube.reasons import Message, Reason
 from kqlint.model.nodes import NodePools
 from kqlint.text.words import closest, plural
 
@@ -18,7 +18,7 @@ _IDS = {
 
 
 def rule_fault(
-    needs: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], opening: str, node_pools: NodePools
+    needs: PodRequirements, rule: InterPodRule, rules: Sequence[InterPodRule], opening: Message, node_pools: NodePools
 ) -> Reason:
     """`needs` are those of the batch that has `rule`, and `rules` are all of that batch's rules."""
     usable = sum(size for _, size in domain_rooms(needs, rule, rules))
@@ -41,7 +41,7 @@ def rule_fault(
     else:
         field, cause, help = _spread_fault(rule, place, usable, spread_domains(needs, rule, rules, node_pools))
     return Reason(
-        _IDS[rule.kind], f"{opening}: {cause}", needs.batch.pod.at(*rule.path, field), help, needs.batch.size_at
+        _IDS[rule.kind], opening.because(cause), needs.batch.pod.at(*rule.path, field), help, needs.batch.size_at
     )
 
 

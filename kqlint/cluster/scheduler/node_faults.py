@@ -5,7 +5,7 @@ from kqlint.cluster.scheduler.selection import IdenticalNodes, select
 from kqlint.cluster.scheduler.wording import allocatable_field, show_amount, show_nodes, show_pool, taints_field
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import show_quantity
-from kqlint.kube.reasons import Reason
+from kqlint.kube.reasons import Message, Reason
 from kqlint.kube.requests import is_extended, request_spot
 from kqlint.kube.selectors import show_labels
 from kqlint.kube.taints import show_taint
@@ -14,7 +14,7 @@ from kqlint.text.values import Fields
 from kqlint.text.words import closest, listed, plural
 
 
-def no_node_fault(needs: PodRequirements, opening: str, node_pools: NodePools) -> Reason:
+def no_node_fault(needs: PodRequirements, opening: Message, node_pools: NodePools) -> Reason:
     """Why no selected node takes the pod: a taint if some node is big enough, else a resource or its size."""
     nodes = list(needs.selection.by_shape.values())
     big_enough = [each for each in nodes if needs.space_on(each.pool) > 0 and needs.within_limits(each.pool)]
@@ -27,7 +27,7 @@ def no_node_fault(needs: PodRequirements, opening: str, node_pools: NodePools) -
     return _size_fault(needs, nodes, opening)
 
 
-def too_few_nodes(needs: PodRequirements, running: int, opening: str) -> Reason:
+def too_few_nodes(needs: PodRequirements, running: int, opening: Message) -> Reason:
     nodes = list(needs.selection.by_shape.values())
     fitting = [each for each in nodes if needs.per_node(each.pool)]
     pod, size = needs.batch.pod, sum(each.size for each in fitting)
@@ -36,12 +36,14 @@ def too_few_nodes(needs: PodRequirements, running: int, opening: str) -> Reason:
     if needs.within_limits(pool) <= running:
         cause = f"the limits of {show_pool(pool)} allow no more"
         related = (pool.at.manifest.at("spec", "limits"),)
-        return Reason("too-few-nodes", f"{opening}: {cause}", size_field(needs), "raise the limits", related, details)
+        return Reason("too-few-nodes", opening.because(cause), size_field(needs), "raise the limits", related, details)
     if needs.ports and any(needs.space_on(each.pool) > 1 for each in fitting):
         port = needs.ports[0]
         return Reason(
             "host-port-conflict",
-            f"{opening}: each takes host port {port.number}, so a node holds one, and it can use {show_nodes(size)}",
+            opening.because(
+                f"each takes host port {port.number}, so a node holds one, and it can use {show_nodes(size)}"
+            ),
             pod.at(*port.path),
             f"drop the host port, or run at most {plural(running, 'pod')} at once",
             needs.batch.size_at,
@@ -51,7 +53,7 @@ def too_few_nodes(needs: PodRequirements, running: int, opening: str) -> Reason:
     each = () if resource == "pods" else (request_spot(pod, resource, f"{_asked(needs, resource)} each"),)
     return Reason(
         "too-few-nodes",
-        f"{opening}: {each_needs}there is room for no more on the {show_nodes(size)} that it can use",
+        opening.because(f"{each_needs}there is room for no more on the {show_nodes(size)} that it can use"),
         size_field(needs),
         f"run at most {plural(running, 'pod')} at once, ask for less, or add nodes",
         (*each, allocatable_field(pool, resource)),
@@ -59,12 +61,12 @@ def too_few_nodes(needs: PodRequirements, running: int, opening: str) -> Reason:
     )
 
 
-def crowded_out(needs: PodRequirements, others: list[str], opening: str) -> Reason:
+def crowded_out(needs: PodRequirements, others: list[str], opening: Message) -> Reason:
     """The pods would fit alone, but the workload's other pod sets take the room."""
     nodes = show_nodes(needs.nodes_that_fit())
     return Reason(
         "too-few-nodes",
-        f"{opening}: the pods of {listed(others)} leave too little room on the {nodes} that it can use",
+        opening.because(f"the pods of {listed(others)} leave too little room on the {nodes} that it can use"),
         size_field(needs),
         "run fewer pods, ask for less, or add nodes",
     )
@@ -93,13 +95,13 @@ def describe(needs: PodRequirements, nodes: IdenticalNodes) -> str:
     )
 
 
-def _taint_fault(needs: PodRequirements, nodes: IdenticalNodes, opening: str) -> Reason:
+def _taint_fault(needs: PodRequirements, nodes: IdenticalNodes, opening: Message) -> Reason:
     pod, pool = needs.batch.pod, nodes.pool
     taints, example = needs.untolerated_taints(pool), show_pool(pool, nodes.first)
     if taints[0] is CORDON:
         return Reason(
             "node-cordoned",
-            f"{opening}: {example}, which would suit it, is cordoned",
+            opening.because(f"{example}, which would suit it, is cordoned"),
             pod.at("spec", "nodeSelector") if pod.node_selector else pod.at("spec"),
             "uncordon the node, or select other nodes",
             (pool.at.manifest.at("spec", "unschedulable" if pool.at.manifest.known_kind == "Node" else "cordoned"),),
@@ -118,7 +120,7 @@ def _taint_fault(needs: PodRequirements, nodes: IdenticalNodes, opening: str) ->
             help += ", here or to its flavor"
     return Reason(
         "node-taint-not-tolerated",
-        f"{opening}: it does not tolerate {listed(map(show_taint, taints))} on the nodes that would suit it",
+        opening.because(f"it does not tolerate {listed(map(show_taint, taints))} on the nodes that would suit it"),
         at,
         help,
         (taints_field(pool)._replace(label=f"the taints of {example}"),),
@@ -129,14 +131,14 @@ def _toleration_for(taint: Fields) -> str:
     return f"{{key: {taint.get('key')}, operator: Exists, effect: {taint.get('effect')}}}"
 
 
-def _resource_fault(needs: PodRequirements, resource: str, opening: str, node_pools: NodePools) -> Reason:
+def _resource_fault(needs: PodRequirements, resource: str, opening: Message, node_pools: NodePools) -> Reason:
     pod = needs.batch.pod
     pools = [each.pool for each in select(node_pools, {}).by_shape.values()]
     at = request_spot(pod, resource)
     if elsewhere := next((pool for pool in pools if pool.allocatable.get(resource)), None):
         return Reason(
             "resource-not-on-nodes",
-            f"{opening}: it needs {resource}, which none of the nodes that it selects has",
+            opening.because(f"it needs {resource}, which none of the nodes that it selects has"),
             at,
             f"select nodes that have it, such as {show_pool(elsewhere)}",
             tuple(pod.at("spec", "nodeSelector", key, label="selects the nodes") for key in pod.node_selector),
@@ -151,10 +153,10 @@ def _resource_fault(needs: PodRequirements, resource: str, opening: str, node_po
     else:
         help = f"list {resource} in the nodes' allocatable resources, or do not ask for it"
     related = (allocatable_field(offered[meant], meant),) if meant else ()
-    return Reason("resource-not-on-nodes", f"{opening}: no node has any {resource}", at, help, related)
+    return Reason("resource-not-on-nodes", opening.because(f"no node has any {resource}"), at, help, related)
 
 
-def _size_fault(needs: PodRequirements, nodes: list[IdenticalNodes], opening: str) -> Reason:
+def _size_fault(needs: PodRequirements, nodes: list[IdenticalNodes], opening: Message) -> Reason:
     def nearness(each: IdenticalNodes) -> tuple[int, float]:
         short = [name for name in needs.requests if _lacks(needs, each.pool, name)]
         return -len(short), min((_most(each.pool, name) / needs.requests[name] for name in short), default=1.0)
@@ -175,7 +177,7 @@ def _size_fault(needs: PodRequirements, nodes: list[IdenticalNodes], opening: st
         has, less = "any", f"stop asking for {resource}, or add nodes that have all that one pod needs"
     return Reason(
         "pod-too-large",
-        f"{opening}: one pod needs {asked}, and no node{scope} has {has}",
+        opening.because(f"one pod needs {asked}, and no node{scope} has {has}"),
         request_spot(pod, resource),
         less,
         (allocatable_field(nearest.pool, resource),)

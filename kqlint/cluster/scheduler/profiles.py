@@ -5,7 +5,7 @@ from typing import NamedTuple
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Gap, Notes, Reason
+from kqlint.kube.reasons import Gap, Message, Notes, Reason
 from kqlint.text.values import Fields, KeyPath, dig
 from kqlint.text.words import closest, listed
 
@@ -64,7 +64,7 @@ def _not_found(pod: Pod, name: str, absent: Absent, meant: str | None, view: Vie
     meant = closest(name, known) or meant
     return absent.reasons(
         "scheduler-not-found",
-        f"{pod.owner.title} will stay Pending with no event: no scheduler is named {name}",
+        Message(pod.owner.title, "will stay Pending with no event", f"no scheduler is named {name}"),
         pod.at("spec", "schedulerName"),
         f"did you mean {meant}?" if meant else f"install that scheduler, or use {listed(known, 'or')}",
     )

@@ -9,18 +9,18 @@ from kqlint.cluster.scheduler.wording import label_field, show_nodes
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import REQUIRED_NODE_TERMS, Pod
-from kqlint.kube.reasons import Reason
+from kqlint.kube.reasons import Message, Reason
 from kqlint.kube.selectors import show_labels
 from kqlint.model.nodes import NodePool, NodePools
 from kqlint.text.values import Fields
 from kqlint.text.words import closest, listed
 
 
-def selector_fault(needs: PodRequirements, opening: str, node_pools: NodePools) -> Reason:
+def selector_fault(needs: PodRequirements, opening: Message, node_pools: NodePools) -> Reason:
     pod = needs.batch.pod
     if not node_pools.pools:
         help = "add the cluster's Nodes to the files given, or describe `nodePools` in .kqlint.yaml"
-        return Reason("no-nodes", f"{opening}: the cluster has no nodes", pod.at("spec"), help)
+        return Reason("no-nodes", opening.because("the cluster has no nodes"), pod.at("spec"), help)
     for flavor in needs.batch.flavors:
         labels = flavor.spec.get("nodeLabels") or {}
         if labels.items() <= pod.node_selector.items() and (fault := flavor_fault(flavor.at("spec"), node_pools)):
@@ -31,7 +31,7 @@ def selector_fault(needs: PodRequirements, opening: str, node_pools: NodePools) 
     if needs.profile.added_terms and (not terms or select(node_pools, pod.node_selector, terms).subsets):
         return Reason(
             "node-affinity-unmatched",
-            f"{opening}: its scheduler's profile allows none of the nodes that it selects",
+            opening.because("its scheduler's profile allows none of the nodes that it selects"),
             pod.at("spec", "schedulerName"),
             "use another scheduler, or select nodes that the profile allows",
             (needs.profile.added_terms._replace(label="the profile adds this node affinity"),),
@@ -49,14 +49,14 @@ def flavor_fault(spec: FieldRef, node_pools: NodePools) -> Reason | None:
     lacking = f"has {key}={labels[key]}" if alone else f"has all of {show_labels(labels)}"
     return Reason(
         "flavor-matches-no-node",
-        f"pods that get {spec.manifest.title} can never be scheduled: no node {lacking}",
+        Message(f"pods that get {spec.manifest.title}", "can never be scheduled", f"no node {lacking}"),
         spec.at("nodeLabels", key),
         help if alone else "remove one of the labels, or add nodes that have them all",
         related if alone else (),
     )
 
 
-def _node_selector_fault(pod: Pod, opening: str, node_pools: NodePools) -> Reason:
+def _node_selector_fault(pod: Pod, opening: Message, node_pools: NodePools) -> Reason:
     def is_own(key: str) -> bool:
         return pod.at("spec", "nodeSelector", key).manifest is pod.owner
 
@@ -64,14 +64,16 @@ def _node_selector_fault(pod: Pod, opening: str, node_pools: NodePools) -> Reaso
     key, alone = _unmatched_label(selector, node_pools)
     at = pod.at("spec", "nodeSelector", key)
     if alone and at.manifest is not pod.owner:
-        opening = f"pods that use {at.manifest.title} can never be scheduled"
+        opening = Message(f"pods that use {at.manifest.title}", "can never be scheduled")
     if alone:
         help, related = _advice(key, selector[key], node_pools)
-        return Reason("node-selector-unmatched", f"{opening}: no node has {key}={selector[key]}", at, help, related)
+        return Reason(
+            "node-selector-unmatched", opening.because(f"no node has {key}={selector[key]}"), at, help, related
+        )
     others = {other: selector[other] for other in list(selector)[: list(selector).index(key)]}
     return Reason(
         "node-selector-unmatched",
-        f"{opening}: no node has {key}={selector[key]} together with {show_labels(others)}",
+        opening.because(f"no node has {key}={selector[key]} together with {show_labels(others)}"),
         at,
         "drop one of the labels, or add nodes that have them all",
         tuple(_also_required(pod, other, node_pools) for other in others),
@@ -94,7 +96,7 @@ def _unmatched_label(selector: Mapping[str, str], node_pools: NodePools) -> tupl
     ), False
 
 
-def _affinity_fault(pod: Pod, term: Fields, opening: str, node_pools: NodePools) -> Reason:
+def _affinity_fault(pod: Pod, term: Fields, opening: Message, node_pools: NodePools) -> Reason:
     """Blames the first term, since the terms are alternatives and mending one is enough."""
     entries = [
         (field, index, requirement)
@@ -118,7 +120,7 @@ def _affinity_fault(pod: Pod, term: Fields, opening: str, node_pools: NodePools)
             help, related = _advice(requirement.get("key", ""), (requirement.get("values") or [""])[0], node_pools)
         break
     details = ("none of its other terms matches a node either",) if len(pod.required_node_terms or ()) > 1 else ()
-    return Reason("node-affinity-unmatched", f"{opening}: {cause}", at, help, related, details)
+    return Reason("node-affinity-unmatched", opening.because(cause), at, help, related, details)
 
 
 def _advice(key: str, value: str, node_pools: NodePools) -> tuple[str, tuple[FieldRef, ...]]:

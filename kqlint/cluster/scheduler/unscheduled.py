@@ -7,7 +7,7 @@ from kqlint.cluster.scheduler.selector_requirements import as_requirements, node
 from kqlint.cluster.scheduler.wording import scheduling_outcome
 from kqlint.cluster.verdict import Batch
 from kqlint.kube.kinds import KUEUE_GROUP
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Notes, Reason
 from kqlint.kube.taints import show_taint
 from kqlint.model.nodes import NodePool, NodePools
 from kqlint.text.values import Placeholder
@@ -38,14 +38,16 @@ def named_node(batch: Batch, who: str, node_pools: NodePools) -> Notes:
         return (PLACEHOLDER_GAP,)
     if found := node_named(node_pools, name):
         objection = _kubelet_objection(requirements_of(batch, DEFAULT_PROFILE, node_pools), *found)
-        message = f"{who} skips the scheduler for node {name}, whose kubelet will turn pods away: {objection}"
+        message = Message(
+            who, f"skips the scheduler for node {name}, whose kubelet will turn pods away", objection or ""
+        )
         help = "replace nodeName with a nodeSelector, so that the scheduler checks the fit"
         return (Reason("node-name-unfit", message, at, help).as_remark(),) if objection else ()
     if any(len(pool.node_names) < pool.size for pool in node_pools.pools):
         return (_UNNAMED_NODES,)
     meant = closest(name, (each for pool in node_pools.pools for each in pool.node_names))
     help = f"did you mean {meant}?" if meant else "name a node that exists, or use a nodeSelector"
-    message = f"{scheduling_outcome(who, 0, batch.size)}: there is no node {name}"
+    message = scheduling_outcome(who, 0, batch.size).because(f"there is no node {name}")
     return (Reason("node-not-found", message, at, help).doubted(node_pools.doubt),)
 
 

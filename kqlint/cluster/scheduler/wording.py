@@ -3,6 +3,7 @@
 from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import show_quantity
+from kqlint.kube.reasons import Message
 from kqlint.model.nodes import UNBOUNDED, NodePool
 from kqlint.text.words import plural
 
@@ -13,11 +14,11 @@ def subject(batch: Batch, several: bool) -> str:
     return f"pod set {batch.name} of {owner.title}" if several and owner.known_kind != "Pod" else owner.title
 
 
-def scheduling_outcome(who: str, running: int, wanted: int) -> str:
-    """The start of a message, before its cause."""
+def scheduling_outcome(who: str, running: int, wanted: int) -> Message:
+    """The subject and effect of a message, still without its cause."""
     if running:
-        return f"only {running} of the {wanted} pods of {who} can be scheduled at once"
-    return f"{who} can never be scheduled"
+        return Message(f"only {running} of the {wanted} pods of {who}", "can be scheduled at once")
+    return Message(who, "can never be scheduled")
 
 
 def show_nodes(size: int) -> str:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kqlint.kube.schema.files import POD_TYPES, SchemaNode, definitions, kind_file, releases_of
-from kqlint.kube.schema.validate import Schema
+from kqlint.kube.schema.validate import Schema, other_release_doubt
 from kqlint.kube.schema.walk import SchemaFault
 from kqlint.kube.served import KUEUE_GROUPS, group_of, is_builtin, product_of
 from kqlint.text.values import KeyPath, show_path
@@ -80,7 +80,7 @@ def operator_doubt(fault: SchemaFault, hint: Hint, schema: Schema) -> str:
         may_differ = fault.keyword == "unknown" and _in_newest_kubernetes(fault.node.name, str(fault.path[-1]))
     else:
         may_differ = fault.keyword in _VERSIONED_FAULTS
-    return f"another release of the {schema.root.name} operator may take it" if may_differ else ""
+    return other_release_doubt(schema.root.name) if may_differ else ""
 
 
 def _in_newest_kubernetes(type_name: str, field: str) -> bool:

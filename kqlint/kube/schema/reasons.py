@@ -11,7 +11,7 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.metadata import refusal
 from kqlint.kube.names import dns_label_fault, dns_subdomain_fault, qualified_name_fault
 from kqlint.kube.quantity import parse_quantity
-from kqlint.kube.reasons import Fix, Reason
+from kqlint.kube.reasons import Fix, Message, Reason
 from kqlint.kube.schema.bounds import LIST_KEYS
 from kqlint.kube.schema.hints import Hint, hint_for, operator_doubt
 from kqlint.kube.schema.validate import Schema
@@ -86,7 +86,8 @@ def _unknown_field(fault: SchemaFault, at: FieldRef, hint: Hint, meant_is_missin
     help = hint.help or (f"remove it; the fields here are {listed(known, most=8)}" if known else "remove it")
     reason = refusal("unknown-field", at, why, help)
     if fault.found is None and not meant_is_missing:
-        return reason._replace(message=f"{at.manifest.title}: {why}, and only some tools drop an empty one").as_remark()
+        says = Message(at.manifest.title, "", f"{why}, and only some tools drop an empty one")
+        return reason._replace(says=says).as_remark()
     return reason
 
 

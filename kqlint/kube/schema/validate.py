@@ -31,6 +31,11 @@ class Schema(NamedTuple):
         return self._replace(release=release, root=node_of(self.file, self.root.name, release))
 
 
+def other_release_doubt(kind: str) -> str:
+    """The doubt about a fault that the CRD of another release of the operator may not find."""
+    return f"another release of the {kind} operator may take it"
+
+
 def has_schema(manifest: Manifest, target: Target) -> bool:
     return schema_of(manifest.api_version, manifest.kind, target) is not None
 

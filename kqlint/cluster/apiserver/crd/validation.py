@@ -4,6 +4,7 @@ from kqlint.cluster.view import Listing, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.reasons import Notes, Reason, stoppers
+from kqlint.kube.schema.validate import other_release_doubt
 from kqlint.kube.unknowns import without_guesses
 from kqlint.text.values import Placeholder, copied, dig
 from kqlint.text.words import listed
@@ -21,7 +22,8 @@ def _by_kind(definitions: Listing) -> dict[tuple[str, str], Manifest]:
 
 def settled_by_crd(notes: Notes, manifest: Manifest, view: View) -> Notes:
     """Less the doubts about which release of its operator is installed, where the CRD in view takes the object."""
-    sure = tuple(note for note in notes if not (isinstance(note, Reason) and note.doubt.startswith("another release")))
+    doubt = other_release_doubt(manifest.kind)
+    sure = tuple(note for note in notes if not (isinstance(note, Reason) and note.doubt == doubt))
     if len(sure) == len(notes) or definition_of(manifest.group, manifest.kind, manifest, view) is None:
         return notes
     return notes if stoppers(check_custom_resource(Manifest(copied(manifest.data), manifest.origin), view)) else sure

@@ -4,7 +4,7 @@ from kqlint.cluster.apiserver.validation.checks import field_name, refused
 from kqlint.cluster.view import View
 from kqlint.kube.labels import NAMESPACE_NAME, POD_SECURITY
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Gap, Notes, Reason
+from kqlint.kube.reasons import Gap, Message, Notes, Reason
 from kqlint.kube.unknowns import is_unknown
 from kqlint.text.words import plural
 
@@ -44,5 +44,5 @@ def _breach(pod: Pod, view: View, made: bool, labels: dict[str, str], key: str) 
     if key == _ENFORCE:
         message = refused(pod.written.manifest, f"it {breaks}, which namespace {namespace} enforces", made)
         return Reason("pod-security-violated", message, at, help, tuple(related), details)
-    message = f"{pod.written.manifest.title} {breaks}, which namespace {namespace} warns about"
+    message = Message(pod.written.manifest.title, f"{breaks}, which namespace {namespace} warns about")
     return Reason("pod-security-violated", message, at, help, tuple(related), details).as_remark()

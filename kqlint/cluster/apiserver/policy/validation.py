@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from kqlint.cel.errors import CompileError
+from kqlint.cel.errors import CompileError, UndeclaredName
 from kqlint.cel.literals import is_identifier
 from kqlint.cluster.apiserver.policy.programs import Programs, entries
 from kqlint.kube import names
@@ -17,8 +17,8 @@ from kqlint.text.words import listed
 _MOST_ENTRIES = {"matchConditions": 64, "auditAnnotations": 20}
 _LONGEST_AUDIT_EXPRESSION = 5 * 1024
 _HINTS = {
-    "`params`": "set spec.paramKind to the kind of object that holds the parameters",
-    "`variables`": "a match condition cannot read variables: repeat the variable's expression here",
+    "params": "set spec.paramKind to the kind of object that holds the parameters",
+    "variables": "a match condition cannot read variables: repeat the variable's expression here",
 }
 
 
@@ -32,7 +32,7 @@ def check_policy_object(manifest: Manifest, target: Target) -> Iterator[Reason]:
 
 
 def _not_compiled(at: FieldRef, error: CompileError) -> Reason:
-    hint = next((hint for name, hint in _HINTS.items() if error.message.startswith(f"reads {name}")), error.help)
+    hint = _HINTS.get(error.name, error.help) if isinstance(error, UndeclaredName) else error.help
     why = f"{show_path(at.path[1:])} {error.message}"
     return refusal("policy-does-not-compile", at, why, hint or "correct the expression")
 

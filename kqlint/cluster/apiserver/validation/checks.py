@@ -8,7 +8,7 @@ from typing import Any
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.names import dns_label_fault, dns_subdomain_fault, label_value_fault, qualified_name_fault
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Reason
+from kqlint.kube.reasons import PODS_REFUSED, REJECTED, Message, Reason
 from kqlint.kube.target import Version
 from kqlint.text.values import Fields, KeyPath, Placeholder, content_key, show_path
 from kqlint.text.words import closest, listed
@@ -66,8 +66,8 @@ class Check:
 Rule = Callable[[Any, KeyPath, Check], object]
 
 
-def refused(manifest: Manifest, why: str, made: bool) -> str:
-    return f"{manifest.title} will {'have its pods refused' if made else 'be rejected'}: {why}"
+def refused(manifest: Manifest, why: str, made: bool) -> Message:
+    return Message(manifest.title, PODS_REFUSED if made else REJECTED, why)
 
 
 def field_name(path: KeyPath) -> str:
@@ -220,8 +220,7 @@ def shared(find_faults: Callable[[FieldRef], Iterable[Reason]]) -> Rule:
     def check_written(value: Fields, path: KeyPath, check: Check) -> None:
         ref = check.at(*path)
         for reason in find_faults(ref) if isinstance(ref.value, dict) else ():
-            why = reason.message.partition(" will be rejected: ")[2]
-            check.reasons.append(reason._replace(message=refused(check.manifest, why, check.made)))
+            check.reasons.append(reason._replace(says=refused(check.manifest, reason.cause, check.made)))
 
     return check_written
 

@@ -11,7 +11,7 @@ from kqlint.cluster.kueue.admission.extended_resources import sources_of
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE, round_up
-from kqlint.kube.reasons import Gap, Notes, Reason
+from kqlint.kube.reasons import Gap, Message, Notes, Reason
 from kqlint.model.claims import Claim, SubRequest, selectors_of
 from kqlint.model.configuration import KueueConfig
 
@@ -22,7 +22,7 @@ class DeviceCount(NamedTuple):
     referrer: Manifest
     view: View
     config: KueueConfig
-    opening: str
+    opening: Message
 
     def check_selectors(self, claim: Claim) -> Notes:
         """Each request with a selector takes the first devices that match, and never gives one back."""
@@ -54,7 +54,9 @@ class DeviceCount(NamedTuple):
             name, kind = source.value.get("name", ""), source.path[-1]
             amounts = _counter_amounts(found, name) if kind == "counter" else _capacity_amounts(found, name, choice)
             if not amounts:
-                message = f"{self.opening}: Kueue charges for the {kind} {name}, which no matching device can give it"
+                message = self.opening.because(
+                    f"Kueue charges for the {kind} {name}, which no matching device can give it"
+                )
                 help = "ask for an amount that the devices allow, or correct the name in Kueue's Configuration"
                 reason = Reason("no-matching-device", message, choice.at.at("deviceClassName"), help, (source,))
                 return (reason.doubted(self.config.doubt),)
@@ -84,8 +86,8 @@ class DeviceCount(NamedTuple):
         return found if len(found) >= (choice.size or 0) else (self._too_few(choice, len(found)).doubted(known.doubt),)
 
     def _too_few(self, choice: SubRequest, matching: int) -> Reason:
-        message = (
-            f"{self.opening}: it needs {choice.description}, and in the whole cluster Kueue finds {matching} that match"
+        message = self.opening.because(
+            f"it needs {choice.description}, and in the whole cluster Kueue finds {matching} that match"
         )
         at = choice.selectors[0] if choice.selectors else choice.at.at("deviceClassName")
         if matching:

@@ -7,7 +7,7 @@ from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Note, Notes, Reason
 from kqlint.kube.requests import Amounts, add_to
 from kqlint.model.claims import TEMPLATE, Claim, SubRequest
 from kqlint.model.configuration import KueueConfig
@@ -22,28 +22,28 @@ _UNSUPPORTED = "claim-not-supported-by-kueue"
 
 def device_requests(pod: Pod, view: View) -> tuple[Amounts, Notes]:
     config = kueue_config(pod.owner, view)
-    opening = f"{pod.owner.title} can never be admitted"
+    opening = Message(pod.owner.title, "can never be admitted")
     if not config.feature_enabled("KueueDRAIntegration") and not config.feature_enabled("DynamicResourceAllocation"):
         return {}, _switched_off(pod, config, opening)
     charge: Amounts = {}
     notes: list[Note] = []
     for kind, name, at in references(pod):
         if kind != TEMPLATE:
-            message = f"{opening}: Kueue cannot count the devices of a ResourceClaim, which pods share"
+            message = opening.because("Kueue cannot count the devices of a ResourceClaim, which pods share")
             notes.append(Reason(_UNSUPPORTED, message, at, f"make {name} a {TEMPLATE}, and name that"))
         elif isinstance(claim := find_claim(kind, name, at, pod, view, opening), Claim):
             notes += _charge_claim(claim, charge, DeviceCount(pod.owner, view, config, opening), at)
         else:
             notes += claim
-    notes = [blame_claim(note, opening, "admitted") if isinstance(note, Reason) else note for note in notes]
+    notes = [blame_claim(note, opening) if isinstance(note, Reason) else note for note in notes]
     return charge, tuple(dict.fromkeys(notes))
 
 
-def _switched_off(pod: Pod, config: KueueConfig, opening: str) -> Notes:
+def _switched_off(pod: Pod, config: KueueConfig, opening: Message) -> Notes:
     """Releases before the gate that refuses claims admit them free of charge."""
     if not config.feature_enabled("KueueDRARejectWorkloadsWhenDRADisabled"):
         return ()
-    message = f"{opening}: it has device claims, and Kueue's support for them is switched off"
+    message = opening.because("it has device claims, and Kueue's support for them is switched off")
     help = "switch the feature gate KueueDRAIntegration on"
     at = pod.at("spec", "resourceClaims")
     return (Reason(_UNSUPPORTED, message, at, help, config.refs("featureGates")).doubted(config.doubt),)
@@ -68,7 +68,7 @@ def _charge_claim(claim: Claim, charge: Amounts, census: DeviceCount, named_at: 
     return ()
 
 
-def _unsupported(choice: SubRequest, named_at: FieldRef, opening: str) -> Reason | None:
+def _unsupported(choice: SubRequest, named_at: FieldRef, opening: Message) -> Reason | None:
     if choice.name != choice.request:
         at = FieldRef(choice.at.manifest, choice.at.path[:-1])
         what, help = "a choice of devices (firstAvailable)", "pick one, and write it under `exactly`"
@@ -78,14 +78,14 @@ def _unsupported(choice: SubRequest, named_at: FieldRef, opening: str) -> Reason
         at, what, help = choice.at.at("allocationMode"), "all of a node's devices", "ask for a `count` instead"
     else:
         return None
-    message = f"{opening}: its claim asks for {what}, which Kueue cannot count"
+    message = opening.because(f"its claim asks for {what}, which Kueue cannot count")
     return Reason(_UNSUPPORTED, message, at, help, (named_at.at(label="used here"),))
 
 
-def _unmapped(choice: SubRequest, config: KueueConfig, opening: str) -> Reason:
+def _unmapped(choice: SubRequest, config: KueueConfig, opening: Message) -> Reason:
     return Reason(
         "device-class-not-mapped",
-        f"{opening}: Kueue's Configuration maps DeviceClass {choice.class_name} to no quota resource",
+        opening.because(f"Kueue's Configuration maps DeviceClass {choice.class_name} to no quota resource"),
         choice.at.at("deviceClassName"),
         "list the class under resources.deviceClassMappings, and give the ClusterQueue quota under that entry's name",
         config.refs("resources", "deviceClassMappings"),

@@ -51,7 +51,7 @@ def _attempt_steps(request: AdmissionRequest, attempt: Assignment) -> Iterator[S
         if not trial.mismatch:
             yield from _quota_steps(request, trial)
     if attempt.refusal:
-        yield Step("admit", attempt.refusal.message.partition(": ")[2] or attempt.refusal.message, 1)
+        yield Step("admit", attempt.refusal.cause, 1)
     for index in sorted(attempt.layout.placed) if attempt.layout else ():
         places = listed(map(_show_domain, attempt.layout.domains(index))) if attempt.layout else ""
         yield Step("admit", f"topology places {request.demands[index].pod_set.name}: {places}", 1)

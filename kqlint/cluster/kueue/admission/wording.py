@@ -7,14 +7,15 @@ from kqlint.cluster.kueue.admission.requests import PodSetRequests
 from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import UNLIMITED, show_quantity
+from kqlint.kube.reasons import Message
 from kqlint.kube.taints import show_taint
 from kqlint.kube.unknowns import is_unknown
 from kqlint.model.workload import PodSet
 from kqlint.text.words import listed, plural
 
 
-def never(request: AdmissionRequest, why: str) -> str:
-    return f"{request.workload.manifest.title} can never be admitted: {why}"
+def never(request: AdmissionRequest, why: str) -> Message:
+    return Message(request.workload.manifest.title, "can never be admitted", why)
 
 
 def subject(request: AdmissionRequest, demand: PodSetRequests) -> str:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from kqlint.cluster.kueue.admission.result import Admission
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
 from kqlint.cluster.kueue.webhooks.validating import gated_with_node_name, is_elastic
-from kqlint.kube.metadata import restated
 from kqlint.kube.names import dns_label_fault
-from kqlint.kube.reasons import Reason
+from kqlint.kube.reasons import PODS_REFUSED, Reason
 from kqlint.kube.selectors import may_equal
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs import keys
@@ -56,7 +55,7 @@ def named_nodes(job: Job, admission: Admission, config: KueueConfig) -> Iterator
             if is_elastic(job.annotations, config) or (
                 by_topology and config.feature_enabled("TopologyAwareScheduling")
             ):
-                yield restated(gated_with_node_name(pod_set.pod), "will have its pods refused")
+                yield gated_with_node_name(pod_set.pod).restated(PODS_REFUSED)
 
 
 def gated_without_queue(job: Job, defaults: WebhookDefaults, config: KueueConfig) -> tuple[Reason, ...]:

@@ -9,7 +9,6 @@ from kqlint.cluster.kueue.webhooks.defaulting import NamespaceScope, WebhookDefa
 from kqlint.cluster.kueue.webhooks.validating import identifier
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.kube.metadata import restated
 from kqlint.kube.names import dns_label_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Note, Notes, Reason, is_stopped
@@ -186,5 +185,5 @@ def _job_obstacles(job: Job, view: View) -> Iterator[Note]:
             why = f"its pod set {pod_set.name} has {pod_set.size} pods"
             yield held("invalid-pod-set", pod_set.size_at[0], why, "give a number of 0 or more")
         pod = (job.charged or pod_sets)[index].pod
-        yield from (restated(reason, HELD) for reason in check_pod_set_template(pod, view.target(manifest)))
-    yield from (restated(reason, HELD) for reason in job.faults)
+        yield from (reason.restated(HELD) for reason in check_pod_set_template(pod, view.target(manifest)))
+    yield from (reason.restated(HELD) for reason in job.faults)

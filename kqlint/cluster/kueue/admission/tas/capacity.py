@@ -54,15 +54,25 @@ class DomainCapacity(NamedTuple):
         return self._replace(leaves=self.leaves._replace(start=start, stop=start + copies), copies=copies)
 
 
+class Exclusion(NamedTuple):
+    """Why a node holds no pod: a taint or selector that bars it, or else the resource that it is short of."""
+
+    barrier: str
+    short_of: str
+
+    def __str__(self) -> str:
+        return self.barrier or f"too little free {self.short_of} for one pod"
+
+
 class DomainsByLevel(NamedTuple):
     """The domains of each level, and why leaves have no room, with how many."""
 
     levels: list[list[DomainCapacity]]
-    shut: Counter[str]
+    shut: Counter[Exclusion]
 
 
 def survey(tree: Tree, wish: PlacementRequest, usage: NodeUsage) -> DomainsByLevel:
-    shut: Counter[str] = Counter()
+    shut: Counter[Exclusion] = Counter()
     rooms = [
         room for row in tree.rows.values() for leaves in row for room in _leaf_rooms(tree, leaves, wish, usage, shut)
     ]
@@ -76,7 +86,7 @@ def survey(tree: Tree, wish: PlacementRequest, usage: NodeUsage) -> DomainsByLev
 
 
 def _leaf_rooms(
-    tree: Tree, leaves: Leaves, wish: PlacementRequest, usage: NodeUsage, shut: Counter[str]
+    tree: Tree, leaves: Leaves, wish: PlacementRequest, usage: NodeUsage, shut: Counter[Exclusion]
 ) -> Iterator[DomainCapacity]:
     unit = wish.units[-1]
     for part in _one_by_one(leaves) if tree.by_host and _names_nodes(wish.pod) else (leaves,):
@@ -90,7 +100,7 @@ def _leaf_rooms(
                 beside = {name: amount - wish.leader.get(name, 0) for name, amount in free.items()}
                 takes_leader, led = True, _fitting(wish.needs, beside)[0]
             if not pods:
-                shut[barrier or f"too little free {scarcest} for one pod"] += stop - start
+                shut[Exclusion(barrier, scarcest)] += stop - start
             values = part.values if part.order is None else (*part.values, part.hostname(start))
             alike = part if stop - start == part.stop - part.start else part._replace(start=start, stop=stop)
             yield DomainCapacity(values, pods, pods // unit, takes_leader, led, led // unit, (), alike, stop - start)

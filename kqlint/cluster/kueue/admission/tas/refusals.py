@@ -8,7 +8,7 @@ from kqlint.cluster.kueue.admission.tas.capacity import DomainsByLevel, Placemen
 from kqlint.cluster.kueue.admission.tas.tree import Tree
 from kqlint.cluster.kueue.admission.wording import fewer_pods, never, size_spots, subject
 from kqlint.kube.manifest import FieldRef
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Message, Reason
 from kqlint.kube.requests import request_spot
 from kqlint.kube.selectors import show_labels
 from kqlint.model.jobs.keys import SLICE_LAYERS, SLICE_LEVEL
@@ -54,9 +54,10 @@ def bad_slices(request: AdmissionRequest, topology_request: TopologyRequest, fau
 
 def uneven_slices(request: AdmissionRequest, grant: PodSetAssignment, unit: int) -> Reason:
     pod_set, running = grant.demand.pod_set, grant.size // unit * unit
-    message = (
-        f"{request.workload.manifest.title} will run only {running} of {plural(grant.size, 'pod')}: "
-        f"Kueue places whole slices of {unit}, and charges for the rest without placing them"
+    message = Message(
+        request.workload.manifest.title,
+        f"will run only {running} of {plural(grant.size, 'pod')}",
+        f"Kueue places whole slices of {unit}, and charges for the rest without placing them",
     )
     at = _request_spot(grant)
     reason = Reason("topology-slices-uneven", message, at, f"use a multiple of {unit} pods", size_spots(pod_set))
@@ -94,7 +95,7 @@ def no_room(
     details = [*_slicing(grant), *_left_out(tree, rooms)]
     if crowded:
         details.append("earlier pod sets were placed first, each in the tightest place that held it")
-    is_barred = bool(rooms.shut) and not any(why.startswith("too little") for why in rooms.shut)
+    is_barred = bool(rooms.shut) and all(exclusion.barrier for exclusion in rooms.shut)
     for_one = "match the nodes' labels and tolerate their taints" if is_barred else "ask for less in each pod"
     remedies = [fewer_pods(grant.demand.pod_set, most) if most else for_one]
     remedies.append("make the level preferred instead of required" if wish.required and most else "add nodes that fit")
@@ -106,7 +107,8 @@ def no_room(
 def _no_nodes(quotas: FlavorQuotas, tree: Tree) -> Reason:
     flavor = quotas.flavor.manifest if quotas.flavor else quotas.at.manifest
     labels = show_labels(quotas.flavor.labels if quotas.flavor else {})
-    message = f"{flavor.title} admits nothing: no ready node has {labels} and a label for every level of its Topology"
+    why = f"no ready node has {labels} and a label for every level of its Topology"
+    message = Message(flavor.title, "admits nothing", why)
     help = f"label the nodes with {listed(tree.levels)}, or correct nodeLabels"
     at = flavor.at("spec", "nodeLabels")
     return Reason("topology-has-no-nodes", message, at, help, details=tuple(_unseen(tree)))
