@@ -33,7 +33,7 @@ def mark_holes(value: Any, locate: Locate, path: KeyPath = ()) -> Any:
         return TEMPLATED
     if not isinstance(value, Record | Items):
         return value
-    taken = [hole[-1] for hole in unknown_paths if hole and hole[:-1] == ref.path]
+    taken = [unknown[-1] for unknown in unknown_paths if unknown and unknown[:-1] == ref.path]
     if isinstance(value, Items):
         # Taking an item out moves the later ones up, so their paths say nothing.
         return TEMPLATED if taken else _mark_each(value, range(len(value)), locate, path)

@@ -27,7 +27,7 @@ _OLD_WORDS = (
 _KUSTOMIZE_WORDS = ("patch", "fieldPath")
 # The server writes these, and Kueue's own conversion leaves them.
 _SERVER_RECORDS = frozenset({"managedFields", "ownerReferences", "kubectl.kubernetes.io/last-applied-configuration"})
-_TELLING_KEYS = frozenset({"kind", "target", "select", "group", "apiVersions"})
+_KEYS_OF_INTEREST = frozenset({"kind", "target", "select", "group", "apiVersions"})
 _UNPROVED = "the edit cannot be made safely in the way that this is written"
 _MOST_STRINGS_DEEP = 4
 
@@ -107,10 +107,10 @@ class _Migration:
         data, selects = self._document.data, self._context.selects
         self._visit(data, ())
         if selects is not None and patches.is_json_patch(data):
-            self._carry_out((), "The patch", lambda plan: patches.convert_json_patch(plan, selects))
+            self._convert((), "The patch", lambda plan: patches.convert_json_patch(plan, selects))
         elif selects and isinstance(data, dict) and KUEUE_GROUP not in str(data.get("apiVersion")):
             # With a target, kustomize does not care what a patch calls itself.
-            self._carry_out((), "The patch", lambda plan: convert_fields(plan, selects))
+            self._convert((), "The patch", lambda plan: convert_fields(plan, selects))
         source = self._editor.result()
         if source is None:
             left = Remark("left", self._document.line, "The list", _UNPROVED, "put each item in a document of its own")
@@ -127,7 +127,7 @@ class _Migration:
                 continue
             elif step == "patch" or (isinstance(item, str) and "kueue.x-k8s.io/v" in item):
                 self._string(value, (*place, step))
-        if type(value) is dict and not _TELLING_KEYS.isdisjoint(value):
+        if type(value) is dict and not _KEYS_OF_INTEREST.isdisjoint(value):
             self._mapping(value, place)
 
     def _mapping(self, fields: Fields, place: KeyPath) -> None:
@@ -136,15 +136,15 @@ class _Migration:
             name = dig(fields, "metadata", "name") or dig(fields, "metadata", "generateName") or fields.get("name")
             subject = f"{fields['kind']} {name or ''}".rstrip()
             target, has_gate_flags = self._context.target, self._context.has_gate_flags
-            self._carry_out(place, subject, lambda plan: convert_object(plan, target, has_gate_flags))
+            self._convert(place, subject, lambda plan: convert_object(plan, target, has_gate_flags))
         if self._context.settings_only:
             return
         if "path" in fields and patches.kind_selected(fields.get("target")) is not None:
-            self._carry_out(place, "The patch's target", lambda plan: patches.convert_selector(plan, ("target",)))
+            self._convert(place, "The patch's target", lambda plan: patches.convert_selector(plan, ("target",)))
         elif "select" in fields or place[-1:] == ("source",):
-            self._carry_out(place, "The replacement", patches.convert_replacement)
+            self._convert(place, "The replacement", patches.convert_replacement)
         elif KUEUE_GROUP in str(fields.get("apiGroups")) and fields.get("apiVersions") == ["v1beta1"]:
-            self._mention((*place, "apiVersions"))
+            self._note_old_version((*place, "apiVersions"))
 
     def _string(self, holder: Any, place: KeyPath) -> None:
         text, inner = holder[place[-1]], self._context._replace(depth=self._context.depth + 1)
@@ -158,9 +158,9 @@ class _Migration:
             flags = bool(dig(self._document.data, *place[:-2], "controllerManager", "featureGates"))
             self._nested_text(text, place, inner._replace(is_patch=False, selects=None, has_gate_flags=flags))
         elif re.search(OLD_VERSION, text):
-            self._mention(place)
+            self._note_old_version(place)
 
-    def _mention(self, place: KeyPath) -> None:
+    def _note_old_version(self, place: KeyPath) -> None:
         message = "this names an old version of Kueue's API, and is not rewritten"
         self._remarks.append(Remark("note", self._line(place), show_path(place), message))
 
@@ -177,13 +177,13 @@ class _Migration:
                 patches.convert_selector(plan, ("target",))
 
         count = len(self._remarks)
-        if self._carry_out(place[:-1], "The patch" if context.is_patch else "Configuration", convert) and remarks:
+        if self._convert(place[:-1], "The patch" if context.is_patch else "Configuration", convert) and remarks:
             line = self._line(place)
             is_block = re.search(r"\|[-+\d]*\s*(?:#.*)?$", self._text.split("\n", line)[line - 1])
             placed = moved_down(remarks, line) if is_block else [remark._replace(line=line) for remark in remarks]
             self._remarks[count:] = placed
 
-    def _carry_out(self, place: KeyPath, subject: str, convert: Callable[[Plan], None]) -> bool:
+    def _convert(self, place: KeyPath, subject: str, convert: Callable[[Plan], None]) -> bool:
         """All of an object's edits or none. False if it is left for a person."""
         plan = Plan(self._text, self._document, place, partial=self._context.is_patch and not place)
         try:

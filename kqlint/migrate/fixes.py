@@ -34,14 +34,14 @@ def _fix_document(text: str, document: Document, wanted: dict[int, Sequence[Plac
     editor = Editor(text, document)
     done: dict[int, Sequence[Placed]] = {}
     # Paths are those of the text as it was, so what shifts other entries comes last, the innermost first.
-    for index, placed in sorted(wanted.items(), key=lambda pair: _turn(pair[1][-1].fix)):
+    for index, placed in sorted(wanted.items(), key=lambda pair: _edit_order(pair[1][-1].fix)):
         edits = [edit for _, place, fix in placed if (edit := _as_edit(text, document, place, fix))]
         if placed in done.values() or (len(edits) == len(placed) and editor.edit(placed[0].prefix, edits)):
             done[index] = placed
     return editor.result(), list(done)
 
 
-def _turn(fix: Fix) -> tuple[int, int]:
+def _edit_order(fix: Fix) -> tuple[int, int]:
     return ("quote", "set", "move", "reorder").index(fix.action), -len(fix.path)
 
 

@@ -16,7 +16,7 @@ def render_diff_json(difference: Difference, paint: Paint) -> str:
         for each in difference.verdicts
     ]
     moves = [
-        _about(each.subject, each.contexts) | {"before": _seat(each.before), "after": _seat(each.after)}
+        _about(each.subject, each.contexts) | {"before": _admission(each.before), "after": _admission(each.after)}
         for each in difference.moves
     ]
     quotas = [
@@ -59,13 +59,13 @@ def _about(subject: Subject, contexts: tuple[str, ...]) -> Fields:
     return {"object": name_fields(subject.object), "file": subject.file, "line": subject.line, "contexts": contexts}
 
 
-def _seat(seat: AdmittedTo) -> Fields:
+def _admission(admission: AdmittedTo) -> Fields:
     flavors: dict[str, list[str]] = {}
-    for pod_set, flavor in seat.flavors:
+    for pod_set, flavor in admission.flavors:
         flavors.setdefault(pod_set, []).append(flavor)
-    return {"clusterQueue": seat.cluster_queue, "flavors": flavors, "borrows": seat.borrows}
+    return {"clusterQueue": admission.cluster_queue, "flavors": flavors, "borrows": admission.borrows}
 
 
-def _quota(share: ResourceQuota) -> Fields:
-    amounts = {"guaranteed": share.own, "reachable": share.most}
-    return {name: None if each is None else show_quantity(each, share.resource) for name, each in amounts.items()}
+def _quota(quota: ResourceQuota) -> Fields:
+    amounts = {"guaranteed": quota.own, "reachable": quota.most}
+    return {name: None if each is None else show_quantity(each, quota.resource) for name, each in amounts.items()}

@@ -42,10 +42,10 @@ def sections(difference: Difference) -> list[Section]:
 
 
 def quota_rows(difference: Difference) -> Iterator[tuple[str, ...]]:
-    namesakes = Counter(subject.object for subject in {each.subject for each in difference.quotas})
+    same_name = Counter(subject.object for subject in {each.subject for each in difference.quotas})
     for subject, before, after, contexts in difference.quotas:
         name = subject.object.name if subject.object.kind == "ClusterQueue" else subject.object.title
-        place = listed(contexts) or (subject.file if namesakes[subject.object] > 1 else "")
+        place = listed(contexts) or (subject.file if same_name[subject.object] > 1 else "")
         guaranteed, reachable = (
             _from_to(*amounts, after.resource) for amounts in ((before.own, after.own), (before.most, after.most))
         )
@@ -130,6 +130,8 @@ def _differences(before: AdmittedTo, after: AdmittedTo) -> Iterator[str]:
         yield "now depends on borrowing" if after.borrows else "no longer borrows"
 
 
-def _flavors(seat: AdmittedTo) -> str:
-    is_one_set = len({pod_set for pod_set, _ in seat.flavors}) == 1
-    return listed(flavor if is_one_set else f"{flavor} for {pod_set}" for pod_set, flavor in seat.flavors) or "none"
+def _flavors(admission: AdmittedTo) -> str:
+    is_one_set = len({pod_set for pod_set, _ in admission.flavors}) == 1
+    return (
+        listed(flavor if is_one_set else f"{flavor} for {pod_set}" for pod_set, flavor in admission.flavors) or "none"
+    )

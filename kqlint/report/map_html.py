@@ -15,7 +15,7 @@ from kqlint.findings.finding import Finding
 from kqlint.kube.reasons import Gate
 from kqlint.kube.requests import is_extended
 from kqlint.report.excerpts import finding_lines
-from kqlint.report.map_words import Bar, Bars, amount, bars, seat_words, shown_shares, state_words, tone
+from kqlint.report.map_words import Bar, Bars, admission_words, amount, bars, shown_quotas, state_words, style_of
 from kqlint.report.style import Paint, printable
 from kqlint.report.summary import target_lines
 from kqlint.text.values import Fields
@@ -47,7 +47,7 @@ def _digest(text: str) -> str:
 def _data(queue_map: QueueMap) -> Fields:
     ids = {node: number for number, node in enumerate(queue_map.nodes)}
     drawn = bars(queue_map)
-    resources = Counter(share.resource for _, share in drawn if share.most != 0)
+    resources = Counter(quota.resource for _, quota in drawn if quota.most != 0)
     return {
         "nodes": [_node(node, ids, drawn) for node in ids],
         "resources": [*map(printable, sorted(resources, key=lambda each: (not is_extended(each), -resources[each])))],
@@ -60,7 +60,7 @@ def _data(queue_map: QueueMap) -> Fields:
 def _node(node: MapNode, ids: dict[MapNode, int], drawn: Bars) -> Fields:
     kind, name, namespace = (printable(each or "") for each in node.name)
     flavors = [
-        {"id": ids[flavor], "shares": [_share(share, drawn[node, share]) for share in shown_shares(node, flavor)]}
+        {"id": ids[flavor], "shares": [_quota(quota, drawn[node, quota]) for quota in shown_quotas(node, flavor)]}
         for flavor in node.flavors
     ]
     return {
@@ -71,8 +71,8 @@ def _node(node: MapNode, ids: dict[MapNode, int], drawn: Bars) -> Fields:
         "namespace": namespace,
         "place": printable(node.place),
         "state": state_words(node),
-        "tone": tone(node),
-        "seat": printable(seat_words(node)),
+        "tone": style_of(node),
+        "seat": printable(admission_words(node)),
         "admits": node.admits,
         "untroubled": node.is_untroubled,
         "flavors": flavors,
@@ -81,9 +81,9 @@ def _node(node: MapNode, ids: dict[MapNode, int], drawn: Bars) -> Fields:
     }
 
 
-def _share(share: ResourceQuota, bar: Bar) -> Fields:
-    amounts = {name: amount(getattr(share, name), share.resource) for name in ("own", "lendable", "borrowable", "most")}
-    return {"resource": printable(share.resource), **amounts, "bar": [round(part, 4) for part in bar]}
+def _quota(quota: ResourceQuota, bar: Bar) -> Fields:
+    amounts = {name: amount(getattr(quota, name), quota.resource) for name in ("own", "lendable", "borrowable", "most")}
+    return {"resource": printable(quota.resource), **amounts, "bar": [round(part, 4) for part in bar]}
 
 
 def _verdict(node: MapNode, verdict: Explained) -> Fields:

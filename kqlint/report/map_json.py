@@ -28,13 +28,13 @@ def _node(node: MapNode, ids: dict[MapNode, int]) -> Fields:
         "state": node.state,
         "broken": node.is_broken,
         "flavors": [ids[flavor] for flavor in node.flavors],
-        "quotas": [_quota(share, node.admits) for share in node.shares],
+        "quotas": [_quota(quota, node.admits) for quota in node.shares],
         "verdict": explained_fields(node.verdict) if node.verdict else None,
     }
 
 
-def _quota(share: ResourceQuota, admits: bool) -> Fields:
-    amounts = {"own": share.own, "lendable": share.lendable, "borrowable": share.borrowable}
-    amounts["largestJob"] = share.most if admits else 0
-    shown = {name: None if each is None else show_quantity(each, share.resource) for name, each in amounts.items()}
-    return {"flavor": share.flavor, "resource": share.resource, **shown}
+def _quota(quota: ResourceQuota, admits: bool) -> Fields:
+    amounts = {"own": quota.own, "lendable": quota.lendable, "borrowable": quota.borrowable}
+    amounts["largestJob"] = quota.most if admits else 0
+    shown = {name: None if each is None else show_quantity(each, quota.resource) for name, each in amounts.items()}
+    return {"flavor": quota.flavor, "resource": quota.resource, **shown}

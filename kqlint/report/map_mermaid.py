@@ -11,9 +11,9 @@ from kqlint.report.map_words import (
     blocks,
     outcome_counts,
     outcome_words,
-    shown_shares,
+    shown_quotas,
     state_words,
-    tone,
+    style_of,
     totals,
 )
 from kqlint.report.style import Paint, printable
@@ -31,7 +31,7 @@ _DETAILS = (
 _SHAPES = {"Cohort": "([{}])", "ResourceFlavor": "{{{{{}}}}}", "workload": "({})"}
 _OPENING = "---\nconfig: {flowchart: {wrappingWidth: 480}}\n---\nflowchart LR"
 _BAR_WIDTH = 10
-_UNPLAIN = r"[^A-Za-z0-9 ,./()?:█▒░-]|:(?! )"
+_NEEDS_ESCAPE = r"[^A-Za-z0-9 ,./()?:█▒░-]|:(?! )"
 _RED = "stroke:#d1242f,stroke-width:2px"
 _CLASSES = {
     "error": f"fill:#ffebe9,color:#82071e,{_RED}",
@@ -64,7 +64,7 @@ def _chart(queue_map: QueueMap, roles: tuple[str, ...], drawn: Bars) -> Iterator
             left_out.setdefault(above, []).append(node)
     for node, name in ids.items():
         lines = [*_label(node, drawn), *_counted(left_out.get(node, []))]
-        style = f":::{tone(node)}" if tone(node) in _CLASSES else ""
+        style = f":::{style_of(node)}" if style_of(node) in _CLASSES else ""
         yield name + _SHAPES.get(node.role, "[{}]").format(_quoted(lines)) + style
     if None in left_out or not ids:
         yield f"rest({_quoted(['Elsewhere', *_counted(left_out[None])] if left_out else [totals(queue_map)])})"
@@ -81,7 +81,7 @@ def _label(node: MapNode, drawn: Bars) -> Iterator[str]:
     if node.role == "workload" or state_words(node) != "ok":
         yield outcome_words(node)
     for flavor in node.flavors if drawn else ():
-        if shares := shown_shares(node, flavor):
+        if shares := shown_quotas(node, flavor):
             first = shares[0]
             bar = blocks(drawn[node, first], _BAR_WIDTH)
             yield f"{flavor.name.name}: {bar} {amount(first.own, first.resource)} {first.resource} of its own"
@@ -95,6 +95,6 @@ def _counted(workloads: list[MapNode]) -> list[str]:
 
 def _quoted(lines: list[str]) -> str:
     """All but the plainest characters are written as entities, so that no name is read as Mermaid, Markdown or HTML."""
-    escaped = (re.sub(_UNPLAIN, lambda found: f"#{ord(found[0])};", printable(line)) for line in lines)
+    escaped = (re.sub(_NEEDS_ESCAPE, lambda found: f"#{ord(found[0])};", printable(line)) for line in lines)
     # Even as entities, `$`, `:` and `\` can start a formula, an icon or a new line. A zero-width space stops that.
     return '"' + re.sub("#(?:36|58|92);", r"\g<0>#8203;", "<br>".join(escaped)) + '"'

@@ -11,9 +11,9 @@ from kqlint.report.map_words import (
     blocks,
     outcome_counts,
     outcome_words,
-    shown_shares,
+    shown_quotas,
     state_words,
-    tone,
+    style_of,
     totals,
 )
 from kqlint.report.style import Paint, printable
@@ -21,7 +21,7 @@ from kqlint.report.summary import not_judged_lines, target_lines
 from kqlint.report.text import concise_line
 
 _BAR_WIDTH = 16
-_MOST_WELL = 12
+_MOST_UNTROUBLED = 12
 _HEADINGS = ("own", "lendable", "borrowable", "largest job")
 _MARKS = {"good": "✓", "error": "✗", "warning": "!", "note": "?"}
 _LEGEND = "█ own, never lent   ▒ own, lendable   ░ borrowable   ? not in view"
@@ -48,19 +48,19 @@ def _tree(root: MapNode, drawn: Bars, paint: Paint) -> list[str]:
 
 
 def _branches(children: list[MapNode], drawn: Bars, paint: Paint) -> Iterator[str]:
-    pending = _twigs(children, "")
+    pending = _child_rows(children, "")
     while pending:
         node, lead, margin = pending.pop()
         if isinstance(node, str):
             yield paint(lead + node, "dim")
         else:
             yield from _own_lines(node, lead, margin, drawn, paint)
-            pending += _twigs(node.children, margin)
+            pending += _child_rows(node.children, margin)
 
 
-def _twigs(children: list[MapNode], margin: str) -> list[tuple[MapNode | str, str, str]]:
+def _child_rows(children: list[MapNode], margin: str) -> list[tuple[MapNode | str, str, str]]:
     """Last first. A long run of workloads is cut short, but never by one that is in trouble."""
-    cut = set([node for node in children if node.role == "workload" and node.is_untroubled][_MOST_WELL:])
+    cut = set([node for node in children if node.role == "workload" and node.is_untroubled][_MOST_UNTROUBLED:])
     shown: list[MapNode | str] = [node for node in children if node not in cut]
     shown += [f"and {len(cut)} more: {', '.join(sorted(outcome_counts(list(cut))))}"] if cut else []
     return [
@@ -70,7 +70,7 @@ def _twigs(children: list[MapNode], margin: str) -> list[tuple[MapNode | str, st
 
 
 def _own_lines(node: MapNode, lead: str, margin: str, drawn: Bars, paint: Paint) -> Iterator[str]:
-    style = tone(node)
+    style = style_of(node)
     is_plain = node.role != "workload" and state_words(node) == "ok"
     title = paint(node.name.title, "error" if node.is_broken else "" if node.role == "workload" else "bold")
     parts = [title if is_plain else f"{paint(_MARKS[style], style)} {title}: {paint(outcome_words(node), style)}"]
@@ -92,8 +92,8 @@ def _table(node: MapNode, drawn: Bars, paint: Paint) -> Iterator[str]:
     rows = []
     for flavor in node.flavors:
         name = flavor.name.name if flavor.state == "ok" else f"{flavor.name.name} ({state_words(flavor)})"
-        for number, share in enumerate(shown_shares(node, flavor)):
-            rows.append((printable("" if number else name), flavor.is_broken, printable(share.resource), share))
+        for number, quota in enumerate(shown_quotas(node, flavor)):
+            rows.append((printable("" if number else name), flavor.is_broken, printable(quota.resource), quota))
     if not rows:
         return
     names, resources = max(len(row[0]) for row in rows), max(len(row[2]) for row in rows)
@@ -101,12 +101,12 @@ def _table(node: MapNode, drawn: Bars, paint: Paint) -> Iterator[str]:
     cells = [_numbers(node, row[3])[: len(headings)] for row in rows]
     widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
     yield " " * (names + resources + _BAR_WIDTH + 6) + paint("  ".join(map(str.rjust, headings, widths)), "dim")
-    for (name, is_broken, resource, share), numbers in zip(rows, cells, strict=True):
+    for (name, is_broken, resource, quota), numbers in zip(rows, cells, strict=True):
         flavor_cell = paint(name.ljust(names), "error" if is_broken else "")
-        bar = paint(blocks(drawn[node, share], _BAR_WIDTH).ljust(_BAR_WIDTH), "frame")
+        bar = paint(blocks(drawn[node, quota], _BAR_WIDTH).ljust(_BAR_WIDTH), "frame")
         yield "  ".join([flavor_cell, resource.ljust(resources), bar, *map(str.rjust, numbers, widths)])
 
 
-def _numbers(node: MapNode, share: ResourceQuota) -> list[str]:
-    amounts = [amount(each, share.resource) for each in (share.own, share.lendable, share.borrowable, share.most)]
+def _numbers(node: MapNode, quota: ResourceQuota) -> list[str]:
+    amounts = [amount(each, quota.resource) for each in (quota.own, quota.lendable, quota.borrowable, quota.most)]
     return amounts if node.admits else [*amounts[:3], "none"]

@@ -10,7 +10,7 @@ from kqlint.kube.quantity import show_quantity
 from kqlint.text.words import listed, plural
 
 _STATES = {"missing": "does not exist", "unseen": "not in view"}
-_TONES = {"ok": "good", "partial": "warning", "unknown": "note", "unseen": "note"}
+_STYLES = {"ok": "good", "partial": "warning", "unknown": "note", "unseen": "note"}
 
 
 class Bar(NamedTuple):
@@ -32,20 +32,20 @@ def state_words(node: MapNode) -> str:
     return _STATES.get(node.state, node.state)
 
 
-def tone(node: MapNode) -> str:
-    return "error" if node.is_broken else _TONES[node.state]
+def style_of(node: MapNode) -> str:
+    return "error" if node.is_broken else _STYLES[node.state]
 
 
 def amount(value: int | None, resource: str) -> str:
     return "?" if value is None else show_quantity(value, resource)
 
 
-def shown_shares(node: MapNode, flavor: MapNode) -> list[ResourceQuota]:
+def shown_quotas(node: MapNode, flavor: MapNode) -> list[ResourceQuota]:
     """Every flavor must list every resource of its group, so many hold nothing at all."""
-    return [share for share in node.shares if share.flavor == flavor.name.name and share.most != 0]
+    return [quota for quota in node.shares if quota.flavor == flavor.name.name and quota.most != 0]
 
 
-def seat_words(workload: MapNode) -> str:
+def admission_words(workload: MapNode) -> str:
     """Such as `on a100, borrowing`."""
     pod_sets = workload.verdict.pod_sets if workload.verdict else ()
     flavors = dict.fromkeys(flavor for each in pod_sets for flavor in each.flavors.values())
@@ -56,25 +56,25 @@ def seat_words(workload: MapNode) -> str:
 
 def outcome_words(node: MapNode) -> str:
     """The state and the seat together."""
-    seat = seat_words(node)
-    if seat and node.lacks_only_nodes:
-        return f"{seat}; nodes unknown"
-    return f"{state_words(node)}{' ' if node.state == 'ok' else ', '}{seat}" if seat else state_words(node)
+    admission = admission_words(node)
+    if admission and node.lacks_only_nodes:
+        return f"{admission}; nodes unknown"
+    return f"{state_words(node)}{' ' if node.state == 'ok' else ', '}{admission}" if admission else state_words(node)
 
 
 def bars(queue_map: QueueMap) -> Bars:
     """Within one tree, the bars of a resource have one scale."""
     found = {}
     for root in queue_map.roots:
-        shares = [(node, share) for node in descend([root]) for share in node.shares]
+        shares = [(node, quota) for node in descend([root]) for quota in node.shares]
         longest: dict[str, int] = {}
-        for _, share in shares:
-            longest[share.resource] = max(longest.get(share.resource, 1), share.most or share.own or 0)
-        for node, share in shares:
+        for _, quota in shares:
+            longest[quota.resource] = max(longest.get(quota.resource, 1), quota.most or quota.own or 0)
+        for node, quota in shares:
             own, lendable, borrowable = (
-                (each or 0) / longest[share.resource] for each in (share.own, share.lendable, share.borrowable)
+                (each or 0) / longest[quota.resource] for each in (quota.own, quota.lendable, quota.borrowable)
             )
-            found[node, share] = Bar(max(0, own - lendable), min(own, lendable), min(1, borrowable))
+            found[node, quota] = Bar(max(0, own - lendable), min(own, lendable), min(1, borrowable))
     return found
 
 

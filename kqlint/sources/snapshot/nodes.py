@@ -27,7 +27,7 @@ _IDENTITY = re.compile(r"(?i)(?:instance|node|machine|host|vm|provider)[-_.]?id$
 # A label that differs on each of so many nodes names the node, not a kind of node.
 _MANY_NODES = 10
 # What a node is going through now says nothing of what it can ever run.
-_PASSING_TAINT = re.compile(
+_TRANSIENT_TAINT = re.compile(
     r"node\.kubernetes\.io/|node\.cloudprovider\.|ToBeDeletedBy|DeletionCandidateOf|karpenter\.sh/(?:disrupt|unregistered)"
 )
 
@@ -50,7 +50,7 @@ def fold_nodes(nodes: Sequence[Fields], daemon_sets: Sequence[Fields], needed_la
     own_labels = _labels_of_single_nodes(nodes) - set(needed_labels)
     alike: dict[str, list[_Group]] = defaultdict(list)
     for node in sorted(nodes, key=lambda node: (sorted(_allocatable(node).items()), node["metadata"]["name"])):
-        traits, room = _traits(node, own_labels), _room(node, daemon_sets)
+        traits, room = _traits(node, own_labels), _free_allocatable(node, daemon_sets)
         groups = alike[repr(traits)]
         group = next((group for group in groups if _about_equal(group.room, room)), None)
         if group is None:
@@ -93,7 +93,7 @@ def _traits(node: Fields, own_labels: Collection[str]) -> Fields:
 
 
 def _lasting_taints(node: Fields) -> list[Fields]:
-    taints = [taint for taint in dig(node, "spec", "taints") or () if not _PASSING_TAINT.match(taint["key"])]
+    taints = [taint for taint in dig(node, "spec", "taints") or () if not _TRANSIENT_TAINT.match(taint["key"])]
     kept = [{field: taint[field] for field in ("key", "value", "effect") if field in taint} for taint in taints]
     for taint in kept:
         if holds_address(taint.get("value", "")):
@@ -101,7 +101,7 @@ def _lasting_taints(node: Fields) -> list[Fields]:
     return sorted(kept, key=lambda taint: (taint["key"], taint["effect"]))
 
 
-def _room(node: Fields, daemon_sets: Iterable[Fields]) -> Amounts:
+def _free_allocatable(node: Fields, daemon_sets: Iterable[Fields]) -> Amounts:
     taken: Amounts = {}
     for daemon_set in daemon_sets:
         spec = dig(daemon_set, "spec", "template", "spec") or {}
