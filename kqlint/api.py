@@ -1,4 +1,4 @@
-"""The Python API. The engine is imported on the first call."""
+"""The Python API."""
 
 from __future__ import annotations
 
@@ -6,13 +6,16 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypedDict
 
+from kqlint.engine.check import run_check, without_baselined
+from kqlint.engine.explain import run_explain
 from kqlint.errors import CannotRun
+from kqlint.kube.target import Version
+from kqlint.kube.versions import parse_version
+from kqlint.report.json_format import FORMAT_VERSION, explanation_fields, report_fields
+from kqlint.sources.options import Options
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-    from kqlint.kube.target import Version
-    from kqlint.sources.options import Options
 
     Path = str | os.PathLike[str]
 
@@ -39,9 +42,6 @@ def check(
     **in_view: Unpack[InView],
 ) -> dict[str, Any]:
     """What `kqlint check --format json` prints, as data. Raises CannotRun where the command would exit with 2."""
-    from kqlint.engine.check import run_check, without_baselined
-    from kqlint.report.json_format import FORMAT_VERSION, report_fields
-
     report = run_check(_options(paths, in_view), _several(select), _several(ignore))
     report = without_baselined(report, None if baseline is None else os.fspath(baseline))
     return {"version": FORMAT_VERSION, **report_fields(report)}
@@ -49,15 +49,10 @@ def check(
 
 def explain(*paths: Path, **in_view: Unpack[InView]) -> dict[str, Any]:
     """What `kqlint explain --format json` prints, as data. Raises CannotRun where the command would exit with 2."""
-    from kqlint.engine.explain import run_explain
-    from kqlint.report.json_format import FORMAT_VERSION, explanation_fields
-
     return {"version": FORMAT_VERSION, **explanation_fields(run_explain(_options(paths, in_view)))}
 
 
 def _options(paths: Iterable[Path], given: InView) -> Options:
-    from kqlint.sources.options import Options
-
     if unknown := given.keys() - InView.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     text, config = given.get("text"), given.get("config")
@@ -81,9 +76,9 @@ def _several(given: Path | Iterable[Path]) -> tuple[str, ...]:
 
 
 def _version(written: str | None) -> Version | None:
-    from kqlint.kube.versions import parse_version
-
-    version = None if written is None else parse_version(str(written))
-    if written is not None and version is None:
+    if written is None:
+        return None
+    version = parse_version(str(written))
+    if version is None:
         raise CannotRun(f"{written!r} is no version; write one such as 0.19 or v1.35.2")
     return version

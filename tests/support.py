@@ -78,3 +78,10 @@ def needs(*programs):
     """Marks a test to be skipped where an outside program is missing."""
     missing = [program for program in programs if shutil.which(program) is None]
     return pytest.mark.skipif(bool(missing), reason=f"needs {' and '.join(missing)} on PATH")
+
+
+def needs_programs_for(paths):
+    """Marks a test of a project with these files as needing the programs that build it."""
+    names = {Path(path).name for path in paths}
+    programs = {"kustomization.yaml": "kustomize", "Chart.yaml": "helm"}
+    return needs(*(program for name, program in programs.items() if name in names))

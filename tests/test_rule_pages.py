@@ -8,25 +8,11 @@ import pytest
 
 from kqlint.bundled import rule_ids
 from kqlint.findings.rules import read_rule
+from tests.rule_examples import example_files
 from tests.support import ROOT, run, write_files
 
 MARK = "# <- here"
 RULE_HOLDERS = ("rule", "_RULE", "_IDS")
-
-
-def section(page, heading):
-    found = re.search(rf"(?ms)^## {heading}\n(.*?)(?=^## |\Z)", page)
-    return found[1] if found else ""
-
-
-def example_files(page, heading):
-    files = {}
-    for name, text in re.findall(
-        r'(?ms)^```\w+(?: title="(.+?)")?\n(.*?)^```$', section(page, "Given") + section(page, heading)
-    ):
-        name = name or "example.yaml"
-        files[name] = f"{files[name]}---\n{text}" if name in files else text
-    return files
 
 
 def findings_for(rule, heading, folder):

@@ -53,11 +53,10 @@ def device_matches(expression: str, driver: str, device: Fields) -> bool | EvalE
 
 def _compile(expression: str, kubernetes: Version | None) -> "Program":
     # Imported here, so that devices with no selector never load cel-python.
-    from kqlint.cel.checker import NEWEST, Environment
-    from kqlint.cel.program import compile_expression
+    from kqlint.cel import checker, program
 
-    environment = Environment((("device", _DEVICE),), kubernetes or NEWEST, for_devices=True)
-    return compile_expression(expression, environment, BOOL, ANY)
+    environment = checker.Environment((("device", _DEVICE),), kubernetes or checker.NEWEST, for_devices=True)
+    return program.compile_expression(expression, environment, BOOL, ANY)
 
 
 def _device_value(driver: str, device: Fields) -> Fields:

@@ -29,7 +29,7 @@ def as_key(value: Any) -> Any:
 
 
 def decide(run: Run, conditions: Iterable[Compiled], decisive: bool) -> bool:
-    """`||` where true is decisive, `&&` where false is."""
+    """Evaluates `||` (`decisive` is True) or `&&` (False): the first condition that gives `decisive` is the result."""
     problem: Exception | None = None
     read = None
     for condition in conditions:

@@ -156,7 +156,7 @@ def _differ(first: Any, second: Any) -> bool:
 
 
 def _any(test: Callable[[Any, Any], bool], pairs: Iterable[tuple[Any, Any]]) -> bool:
-    """One pair that passes settles it, whatever the unknown ones are."""
+    """True if any pair passes. Raises Undecided only if none passes and some pair is unknown."""
     undecided = None
     for first, second in pairs:
         try:

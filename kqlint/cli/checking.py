@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kqlint.cli.output import emit, progress_line
 from kqlint.engine.check import Report, run_check, without_baselined
+from kqlint.findings.baseline import DEFAULT_NAME, entries_for, read_baseline, write_baseline
 from kqlint.report.formats import CHECK_FORMATS, renderer
 from kqlint.report.style import printable
 from kqlint.sources.options import Options
@@ -30,7 +31,7 @@ class CheckRequest(NamedTuple):
 
 
 def plain_request(arguments: Sequence[str]) -> CheckRequest | None:
-    """The few options that hooks give. None for any other command line, which is click's to read or refuse."""
+    """Parses the few options that hooks use. None for any other command line, which click then parses."""
     paths, flags, format_name = [], set(), None
     words = iter(arguments)
     for word in words:
@@ -49,20 +50,23 @@ def plain_request(arguments: Sequence[str]) -> CheckRequest | None:
 
 
 def check_and_report(request: CheckRequest) -> int:
-    """Gives the exit status."""
+    """Runs the check, writes its reports, and returns the exit status."""
     if request.fix:
         _fix(request)
     with progress_line() as progress:
         report = run_check(request.options, request.select, request.ignore, progress)
-    report = without_baselined(report, _write_baseline(report, request) if request.write_baseline else request.baseline)
+    baseline = _write_baseline(report, request) if request.write_baseline else request.baseline
+    report = without_baselined(report, baseline)
     annotates = request.output in (None, "-") and os.environ.get("GITHUB_ACTIONS") == "true"
-    emit(partial(renderer(request.format_name or ("github" if annotates else "text")), report), request.output)
+    default_format = "github" if annotates else "text"
+    emit(partial(renderer(request.format_name or default_format), report), request.output)
     for file, name in request.reports.items():
         emit(partial(renderer(name), report), file)
     return int(_fails(report, request.fail_on))
 
 
 def _fix(request: CheckRequest) -> None:
+    # Loaded here because the editor and its YAML parsers would slow down every other check.
     from kqlint.migrate.fix_files import fix_files
 
     def run() -> Report:
@@ -86,8 +90,6 @@ def _fails(report: Report, fail_on: str) -> bool:
 
 def _write_baseline(report: Report, request: CheckRequest) -> str:
     """A run on a part of the project adds to the baseline: it cannot tell which other entries still hold."""
-    from kqlint.findings.baseline import DEFAULT_NAME, entries_for, read_baseline, write_baseline
-
     given, options = request.baseline, request.options
     is_partial = options.paths or options.cluster or request.select or request.ignore
     path = given or next(iter(report.baselines), os.path.join(report.root, DEFAULT_NAME))

@@ -11,7 +11,7 @@ CANNOT_RUN, BUG, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
 def failure_status(error: BaseException) -> int:
     if isinstance(error, BrokenPipeError):
-        # Whoever reads the output has seen enough. Python would complain again when it flushes.
+        # The reader, such as `head`, has closed the pipe. Redirect stdout, or the flush at exit fails again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     if isinstance(error, CannotRun):
@@ -20,14 +20,14 @@ def failure_status(error: BaseException) -> int:
     if isinstance(error, KeyboardInterrupt):
         print("\nkqlint: interrupted", file=sys.stderr)
         return INTERRUPTED
-    print(_bug_report(error), file=sys.stderr)
+    _report_bug(error)
     return BUG
 
 
-def _bug_report(error: BaseException) -> str:
-    import traceback
-
+def _report_bug(error: BaseException) -> None:
     if os.environ.get("KQLINT_DEBUG"):
-        return "".join(traceback.format_exception(error))
+        sys.__excepthook__(type(error), error, error.__traceback__)
+        return
     summary = printable(f"{type(error).__name__}: {error}".strip().split("\n")[-1])
-    return f"kqlint: this is a bug in kqlint: {summary}\nPlease report it, with the output under KQLINT_DEBUG=1."
+    print(f"kqlint: this is a bug in kqlint: {summary}", file=sys.stderr)
+    print("Please report it, with the output under KQLINT_DEBUG=1.", file=sys.stderr)

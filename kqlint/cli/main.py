@@ -1,8 +1,10 @@
-"""The entry point. A hook's plain `check` goes round click, whose import would be a third of such a run."""
+"""The entry point. A hook's plain `check` runs without click, whose import would take a third of its time."""
 
 import gc
 import os
 import sys
+
+from kqlint.cli.failures import failure_status
 
 
 def main() -> None:
@@ -17,12 +19,12 @@ def main() -> None:
 
         cli(prog_name="kqlint")
     finally:
-        # Or else Python searches all that the run has made for cycles, several times, on its way out.
+        # Saves the garbage collections that Python would run over every object at exit.
         gc.freeze()
 
 
 def _run_plain_check() -> None:
-    """Returns only if the command line is another. On Windows click has to expand wildcards."""
+    """Runs a plain `check` and exits. Returns for other commands, and on Windows, where click expands wildcards."""
     if sys.argv[1:2] != ["check"] or os.name == "nt":
         return
     try:
@@ -31,6 +33,4 @@ def _run_plain_check() -> None:
         if request := plain_request(sys.argv[2:]):
             sys.exit(check_and_report(request))
     except (Exception, KeyboardInterrupt) as error:
-        from kqlint.cli.failures import failure_status
-
         sys.exit(failure_status(error))

@@ -16,8 +16,10 @@ Command = Callable[..., None]
 
 
 def _version(ctx: click.Context, parameter: click.Parameter, written: str | None) -> Version | None:
-    version = None if written is None else parse_version(written)
-    if written is not None and version is None:
+    if written is None:
+        return None
+    version = parse_version(written)
+    if version is None:
         raise click.BadParameter(f"{written!r} is no version; write one such as 0.19 or v1.35.2")
     return version
 

@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from kqlint.errors import CannotRun
 from kqlint.report.style import Paint
 
-_PATIENCE = 1.0
-
 
 def _wants_colour() -> bool:
     if os.environ.get("NO_COLOR"):
@@ -32,14 +30,14 @@ def emit(render: Callable[[Paint], str], output: str | None = None) -> None:
 
 
 @contextmanager
-def progress_line() -> Iterator[Callable[[int, int], None] | None]:
-    """Shows only once a run is long enough to wonder about, and leaves nothing behind."""
+def progress_line(after_seconds: float = 1.0) -> Iterator[Callable[[int, int], None] | None]:
+    """A percentage on a terminal's stderr. It appears once the run has taken `after_seconds`, and is erased after."""
     started = time.monotonic()
     shown = False
 
     def show(done: int, total: int) -> None:
         nonlocal shown
-        if time.monotonic() - started > _PATIENCE:
+        if time.monotonic() - started > after_seconds:
             shown = True
             print(f"\rkqlint: {100 * done // total}%", end="", file=sys.stderr, flush=True)
 

@@ -24,5 +24,7 @@ def rules(rule_id: str | None, format_name: str | None, output: str | None) -> N
     chosen = [read_rule(rule_id)] if rule_id else all_rules()
     if format_name == "json":
         emit(partial(render_rules_json, chosen, bool(rule_id)), output)
+    elif rule_id:
+        emit(partial(render_page, chosen[0]), output)
     else:
-        emit(partial(render_page, chosen[0]) if rule_id else partial(render_rule_list, chosen), output)
+        emit(partial(render_rule_list, chosen), output)

@@ -1,4 +1,4 @@
-"""A name for a finding that survives moved lines and changed numbers."""
+"""A finding's fingerprint: an id that stays the same when lines move or numbers change. Baselines store it."""
 
 import os
 from collections import Counter
@@ -17,6 +17,7 @@ def with_fingerprints(findings: Sequence[Finding], root: str) -> list[Finding]:
     """Built from the rule, file, object and key path. Findings that share all four are told apart by their order."""
     if not findings:
         return []
+    # Loading OpenSSL is a noticeable part of a one-file run, and a clean run needs no hash.
     from hashlib import sha256
 
     seen: Counter[str] = Counter()

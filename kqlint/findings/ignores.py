@@ -25,7 +25,7 @@ class Ignore(NamedTuple):
     covers: range
 
     def silences(self, finding: Finding) -> bool:
-        """Any line that the finding points at in the object's own file will do, and so will the object's first."""
+        """True if it covers the object's first line, or a line that the finding points at in the object's file."""
         own_files = (finding.place.path, finding.object_start[0])
         places = [(place.path, place.span.line) for place in (finding.place, *finding.related)]
         lines = [line for path, line in (*places, finding.object_start) if path == self.file and path in own_files]

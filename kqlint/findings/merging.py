@@ -1,4 +1,4 @@
-"""One cause, one finding: however many objects, overlays and clusters met it."""
+"""Merges the findings that have one cause, across objects, overlays and clusters."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from kqlint.findings.finding import SEVERITIES, Finding
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:
-    """In the order of their files and lines, whatever order they came in."""
+    """One finding for each cause, sorted by file and line."""
     by_place: dict[tuple[object, ...], dict[str, list[Finding]]] = {}
     for finding in sorted(findings, key=_order):
         same_place = by_place.setdefault((finding.place.path, finding.place.span, finding.rule), {})
@@ -29,13 +29,13 @@ def _one(same: list[Finding]) -> Finding:
 
 
 def _across_contexts(findings: Iterable[Finding]) -> list[Finding]:
-    """Overlays rename things and change numbers, so one line's fault may be worded differently in each."""
+    """Merges one line's findings from different overlays, whose messages may differ in names and numbers."""
     kept: list[Finding] = []
     for finding in findings:
-        twins = (i for i, each in enumerate(kept) if each.contexts and set(each.contexts).isdisjoint(finding.contexts))
-        twin = next(twins, None) if finding.contexts else None
-        if twin is None:
-            kept.append(finding)
+        for index, earlier in enumerate(kept):
+            if finding.contexts and earlier.contexts and set(earlier.contexts).isdisjoint(finding.contexts):
+                kept[index] = _one([earlier, finding])
+                break
         else:
-            kept[twin] = _one([kept[twin], finding])
+            kept.append(finding)
     return kept

@@ -1,4 +1,4 @@
-"""Kueue's Configuration in v1beta2, where a section's presence is its switch and some defaults differ."""
+"""Kueue's Configuration in v1beta2, where writing a section turns it on, and some defaults differ."""
 
 from kqlint.kube.target import Version
 from kqlint.migrate.plan import Plan
@@ -7,7 +7,7 @@ from kqlint.text.values import Fields
 _PODS_READY = "waitForPodsReady"
 _PODS_READY_ON_BY_DEFAULT: Version = (0, 19)
 _OFF_SWITCH = "DisableWaitForPodsReady"
-# What v1beta1 took for granted in a section that is on, and v1beta2 does not.
+# Defaults that v1beta1 gave an enabled section, which v1beta2 needs written out.
 _OLD_DEFAULTS: dict[str, Fields] = {
     _PODS_READY: {"timeout": "5m", "blockAdmission": True},
     "fairSharing": {"preemptionStrategies": ["LessThanOrEqualToFinalShare", "LessThanInitialShare"]},

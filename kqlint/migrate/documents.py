@@ -17,6 +17,7 @@ from kqlint.migrate.plan import NeedsPerson, Plan
 from kqlint.migrate.remarks import Migrated, Remark, moved_down
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import Document, read_documents
+from kqlint.text.spans import locate
 from kqlint.text.values import Fields, KeyPath, dig, show_path
 
 # What an object that says v1beta2 holds if it is only half migrated.
@@ -118,8 +119,10 @@ class _Migration:
         return source, self._remarks
 
     def _visit(self, value: Any, place: KeyPath) -> None:
-        """What is inside comes first: an object's own edits may move it."""
-        for step, item in value.items() if type(value) is dict else enumerate(value) if type(value) is list else ():
+        """Converts nested objects before the one that holds them, whose own edits may move them."""
+        if type(value) not in (dict, list):
+            return
+        for step, item in value.items() if type(value) is dict else enumerate(value):
             if type(item) is dict or type(item) is list:
                 if step not in _SERVER_RECORDS:
                     self._visit(item, (*place, step))
@@ -165,7 +168,7 @@ class _Migration:
         self._remarks.append(Remark("note", self._line(place), show_path(place), message))
 
     def _nested_text(self, text: str, place: KeyPath, context: Context) -> None:
-        """A patch that is left keeps its target as it is, too."""
+        """Migrates YAML held in a string. If a patch there needs a person, its `target` is left unchanged too."""
         # A kustomize literal is `name=text`.
         lead = text[: text.find("=") + 1] if place[-2:-1] == ("literals",) else ""
         new, remarks = migrate_text(text[len(lead) :], context)
@@ -184,7 +187,7 @@ class _Migration:
             self._remarks[count:] = placed
 
     def _convert(self, place: KeyPath, subject: str, convert: Callable[[Plan], None]) -> bool:
-        """All of an object's edits or none. False if it is left for a person."""
+        """Makes all of an object's edits, or none. Returns False if the object is left for a person."""
         plan = Plan(self._text, self._document, place, partial=self._context.is_patch and not place)
         try:
             convert(plan)
@@ -199,6 +202,4 @@ class _Migration:
         return True
 
     def _line(self, path: KeyPath) -> int:
-        from kqlint.text.spans import locate
-
         return locate(self._text, self._document, path, every_branch=True).line

@@ -1,4 +1,4 @@
-"""Edits one document, all of a set of edits or none, and keeps only what is proved."""
+"""Edits one document. A set of edits is kept only if the new text is read back as the intended data."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,9 @@ from typing import Any
 from kqlint.migrate.proof import holds, reads_as
 from kqlint.text.edits import CannotEdit, Edit, edit_data
 from kqlint.text.items import item_bounds
+from kqlint.text.nodes import compose, trail
 from kqlint.text.read import Document
+from kqlint.text.splice import splice
 from kqlint.text.values import KeyPath, copied, dig
 
 
@@ -46,7 +48,7 @@ class Editor:
         return self._parts
 
     def _edit_item(self, parts: list[str], index: int, edits: Sequence[Edit]) -> bool:
-        """An item without its dash, or without the comma after it, is a document."""
+        """Edits one item as a document of its own, by taking off its dash or its trailing comma meanwhile."""
         part = parts[index + 1]
         dash = part.index("-") if part.lstrip().startswith("-") else -1
         end = len(part) if dash >= 0 else part.rindex("}") + 1
@@ -67,8 +69,6 @@ def _item_bounds(source: str, count: int) -> list[int]:
 
 
 def _json_item_bounds(source: str) -> list[int]:
-    from kqlint.text.nodes import compose, trail
-
     items = trail(compose(source), ("items",))[-1].value.entries
     lines = [source.rfind("\n", 0, item.start) + 1 for item in items]
     starts = [
@@ -85,7 +85,7 @@ def _below(place: KeyPath, edits: Sequence[Edit]) -> list[Edit]:
 
 
 def _edited(source: str, data: Any, edits: Sequence[Edit], masked: bool) -> tuple[str, Any] | None:
-    """A swapped word may be the wrong one, such as an anchor's value. The proof shows that, and then all is spliced."""
+    """The new text and data, or None. Tries plain word swaps first, and splices every edit if that reads back wrong."""
     try:
         intended = copied(data)
         swapped, count = _swap_words(source, intended, edits)
@@ -103,8 +103,6 @@ def _edited(source: str, data: Any, edits: Sequence[Edit], masked: bool) -> tupl
 def _spliced(source: str, data: Any, edits: Sequence[Edit], masked: bool) -> str | None:
     if not edits:
         return source
-    from kqlint.text.splice import splice
-
     try:
         return splice(source, data, edits, masked)
     except CannotEdit:

@@ -1,4 +1,4 @@
-"""What differs between v1beta1 and v1beta2, kind by kind. `top` is the path of what holds `spec` and `status`."""
+"""What differs between v1beta1 and v1beta2, kind by kind. `top` is the path to the parent of `spec` and `status`."""
 
 from collections.abc import Callable
 

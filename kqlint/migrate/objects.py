@@ -63,7 +63,7 @@ def convert_object(plan: Plan, target: Version, has_gate_flags: bool) -> None:
 
 
 def _convert_untyped_items(plan: Plan, kind: str) -> None:
-    """An item that says what it is, is an object in its own right."""
+    """Converts a List's items that have no `apiVersion`. The others are visited as objects of their own."""
     items = plan.known("items")
     for index, item in enumerate(items) if isinstance(items, list) else ():
         if isinstance(item, dict) and "apiVersion" not in item:
@@ -79,7 +79,7 @@ def _require_nothing_old(plan: Plan, kind: str) -> None:
 
 
 def _require_accepted(plan: Plan, target: Version) -> None:
-    """A fault that it had before is no reason to leave it: a patch or a reference lacks much, in either version."""
+    """Refuses a conversion that brings a new validation error. Old errors do not count: any patch lacks fields."""
     faults = _faults(plan, plan.data, target)
     if not faults:
         return

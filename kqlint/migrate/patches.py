@@ -98,7 +98,7 @@ def _convert_check_list(plan: Plan, index: int) -> None:
 
 
 def _convert_whole_spec(plan: Plan, index: int, kind: str) -> None:
-    """Under the key `spec` for the while, the value converts as an object's would."""
+    """Renames `value` to `spec`, converts it as an object's spec, and renames it back."""
     before = len(plan.edits)
     plan.rename((index, "value"), "spec")
     convert_fields(plan, kind, (index,))

@@ -4,6 +4,7 @@ from typing import Any
 
 from kqlint.text.edits import CannotEdit, Edit, edit_data
 from kqlint.text.read import Document
+from kqlint.text.spans import is_bare_in_brackets
 from kqlint.text.values import Fields, KeyPath, Placeholder, copied, dig, show_path
 
 
@@ -33,7 +34,7 @@ class Plan:
         self._document = document
 
     def get(self, *path: str | int) -> Any:
-        """The value, which may be a Placeholder, but for certain is the only one at that path."""
+        """The value at a path, which may be a Placeholder. Raises NeedsPerson if a key on the way is written twice."""
         for twice, _ in self._document.duplicates:
             if (self.place + path)[: len(twice)] == twice:
                 message = f"`{twice[-1]}` is written twice, or in two branches of a template"
@@ -41,7 +42,7 @@ class Plan:
         return dig(self.data, *path)
 
     def known(self, *path: str | int) -> Any:
-        """The value, which no template fills in or adds to."""
+        """The value at a path. Raises NeedsPerson if a template fills it in or adds to it."""
         value = self.get(*path)
         has_unknown_key = isinstance(value, dict) and any(isinstance(key, Placeholder) for key in value)
         if isinstance(value, Placeholder) or has_unknown_key or self.place + path in self._document.open_ended:
@@ -75,7 +76,7 @@ class Plan:
         self._add(Edit("set", path, value))
 
     def drop(self, path: KeyPath, why: str = "") -> None:
-        """Takes out a field if it is there. `why` is said of one that held something."""
+        """Removes a field if it is there. With `why`, the user gets a note about it."""
         parent = dig(self.data, *path[:-1])
         if not isinstance(parent, dict) or path[-1] not in parent:
             return
@@ -104,17 +105,18 @@ class Plan:
 
     def wrap(self, path: KeyPath, key: str) -> None:
         if isinstance(path[-1], int) and isinstance(self.get(*path), Placeholder):
-            from kqlint.text.spans import is_bare_in_brackets
-
-            if is_bare_in_brackets(self._text, self._document, self.place + path):
-                message = f"a template may write several items of {_named(path[:-1])} here"
-                raise self.refusal(path, message, "put it in quotes if it is one name, or else migrate it by hand")
+            self._require_one_item(path)
         self._add(Edit("wrap", path, key))
 
     def move(self, path: KeyPath, to: KeyPath) -> None:
         self.require_fixed(*path[:-1])
         self._require_room(to)
         self._add(Edit("move", path, to))
+
+    def _require_one_item(self, path: KeyPath) -> None:
+        if is_bare_in_brackets(self._text, self._document, self.place + path):
+            message = f"a template may write several items of {_named(path[:-1])} here"
+            raise self.refusal(path, message, "put it in quotes if it is one name, or else migrate it by hand")
 
     def _require_room(self, path: KeyPath) -> None:
         parent = path[:-1]

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from kqlint.text.build import AliasBudget, Builder
+from kqlint.text.logic import settle_logic
 from kqlint.text.masks import mask, unmasked
 from kqlint.text.problems import SyntaxFault
 from kqlint.text.read import Document, read_documents
@@ -30,8 +31,6 @@ def reads_as(text: str, intended: Any) -> bool:
 
 
 def _template_holds(old: str, new: str, intended: Any) -> bool:
-    from kqlint.text.logic import settle_logic
-
     before, after = mask(old, every_branch=True), mask(new, every_branch=True)
     data = _second_reading(after.source)
     if data is _REFUSED or [each.inserts for each in before.logic] != [each.inserts for each in after.logic]:
@@ -49,7 +48,10 @@ def _json(text: str) -> Any:
 
 
 def _changed_entries_hold(old: str, new: str, intended: Any) -> bool:
-    """ruamel.yaml is slow, so it is given only the innermost block entries that differ. False proves nothing."""
+    """True if the block entries that changed read as intended. False means that the whole text must be read.
+
+    This exists because ruamel.yaml is slow.
+    """
     if not isinstance(intended, dict) or "&" in new:
         return False
     before, after = _entries(old), _entries(new)
@@ -78,8 +80,8 @@ def _entries(text: str) -> dict[str, str]:
 
 def _second_reading(text: str) -> Any:
     """ruamel.yaml's parser, with scalars resolved as kubectl resolves them."""
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
+    # Slow to import, and not needed by a run that finds nothing to edit.
+    from ruamel.yaml import YAML, YAMLError
 
     try:
         events = YAML(typ="safe", pure=True).parse(text.removesuffix("\n") + "\n")

@@ -16,9 +16,11 @@ _LONGEST_TEXT = 500
 
 def render_diff_markdown(difference: Difference, paint: Paint) -> str:
     most = _MOST_ITEMS
-    while len(text := "\n".join([*_lines(difference, most), ""])) > _ROOM and most:
+    while True:
+        text = "\n".join([*_lines(difference, most), ""])
+        if len(text) <= _ROOM or not most:
+            return text
         most //= 2
-    return text
 
 
 def _code(text: str) -> str:

@@ -71,7 +71,8 @@ def compared(difference: Difference) -> str:
     aside = ", ".join(f"{count} {what}" for count, what in came_and_went if count)
     objects = plural(difference.objects, "object") + (f" ({aside})" if aside else "")
     commit, name = difference.commit[:7], difference.revision
-    return f"Compared {objects} with {commit if difference.commit.startswith(name) else f'{name} ({commit})'}"
+    revision = commit if difference.commit.startswith(name) else f"{name} ({commit})"
+    return f"Compared {objects} with {revision}"
 
 
 def _from_to(before: int | None, after: int | None, resource: str) -> str:

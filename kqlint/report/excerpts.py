@@ -1,6 +1,7 @@
 """A finding with its source lines, underlined and labelled."""
 
 from collections.abc import Iterator
+from unicodedata import combining, east_asian_width
 
 from kqlint.findings.finding import Finding, Place
 from kqlint.report.style import Paint, printable
@@ -56,9 +57,7 @@ def _window(place: Place) -> tuple[str, str, str]:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    from unicodedata import combining, east_asian_width
-
-    return sum(0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text)
+    return sum(2 if east_asian_width(each) in "WF" else 1 for each in text if not combining(each))
 
 
 def footnotes(finding: Finding) -> Iterator[str]:

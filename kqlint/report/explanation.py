@@ -19,10 +19,12 @@ def render_explanation(explanation: Explanation, paint: Paint) -> str:
     for each in explanation.objects:
         body = [*_body(each, paint)]
         # An object with nothing to tell takes one line; the others stand apart.
-        lines += [""] if body and lines and lines[-1] else []
+        if body and lines and lines[-1]:
+            lines.append("")
         lines += [_heading(each, paint), *body, *([""] if body else [])]
     lines += [concise_line(finding, paint) for finding in explanation.unread]
-    lines += [""] if lines and lines[-1] else []
+    if lines and lines[-1]:
+        lines.append("")
     outcomes = Counter(each.outcome for each in explanation.objects).most_common()
     totals = ", ".join(f"{count} {outcome}" for outcome, count in outcomes)
     last = f"Explained {plural(len(explanation.objects), 'object')}{': ' if totals else ''}{totals}"

@@ -96,25 +96,30 @@ def _verdict(node: MapNode, verdict: Explained) -> Fields:
 
 
 def _gates(verdict: Explained, lacks_only_nodes: bool) -> list[Fields]:
-    """In the order in which it met them: pods that Kueue gates are made before they are admitted."""
+    """The gates in the order that the object reached them. Pods that Kueue gates are created before admission."""
     stop = STOPPED_AT.get(verdict.outcome)
-    met = [*dict.fromkeys([*(step.gate for step in verdict.steps), *filter(None, [stop])])]
-    passed = met[: met.index(stop)] if stop else met if verdict.outcome == "ok" else ["apply"]
+    reached = [*dict.fromkeys([*(step.gate for step in verdict.steps), *filter(None, [stop])])]
     if lacks_only_nodes:
-        passed = met = [gate for gate in met if gate != "schedule"]
+        passed = reached = [gate for gate in reached if gate != "schedule"]
+    elif stop:
+        passed = reached[: reached.index(stop)]
+    else:
+        passed = reached if verdict.outcome == "ok" else ["apply"]
+
+    def result(gate: str) -> str:
+        if gate == stop:
+            return "stopped"
+        if gate not in reached:
+            return "skipped"
+        return "passed" if gate in passed else "open"
+
     return [
         {
             "name": gate,
-            "result": "stopped"
-            if gate == stop
-            else "skipped"
-            if gate not in met
-            else "passed"
-            if gate in passed
-            else "open",
+            "result": result(gate),
             "steps": [[step.depth, printable(step.text)] for step in verdict.steps if step.gate == gate],
         }
-        for gate in dict.fromkeys([*met, *get_args(Gate)])
+        for gate in dict.fromkeys([*reached, *get_args(Gate)])
     ]
 
 

@@ -59,7 +59,7 @@ def _branches(children: list[MapNode], drawn: Bars, paint: Paint) -> Iterator[st
 
 
 def _child_rows(children: list[MapNode], margin: str) -> list[tuple[MapNode | str, str, str]]:
-    """Last first. A long run of workloads is cut short, but never by one that is in trouble."""
+    """Each child with its tree prefixes, the last first. Only workloads that have no problem may be left out."""
     cut = set([node for node in children if node.role == "workload" and node.is_untroubled][_MOST_UNTROUBLED:])
     shown: list[MapNode | str] = [node for node in children if node not in cut]
     shown += [f"and {len(cut)} more: {', '.join(sorted(outcome_counts(list(cut))))}"] if cut else []
@@ -72,7 +72,8 @@ def _child_rows(children: list[MapNode], margin: str) -> list[tuple[MapNode | st
 def _own_lines(node: MapNode, lead: str, margin: str, drawn: Bars, paint: Paint) -> Iterator[str]:
     style = style_of(node)
     is_plain = node.role != "workload" and state_words(node) == "ok"
-    title = paint(node.name.title, "error" if node.is_broken else "" if node.role == "workload" else "bold")
+    title_style = "" if node.role == "workload" else "bold"
+    title = paint(node.name.title, "error" if node.is_broken else title_style)
     parts = [title if is_plain else f"{paint(_MARKS[style], style)} {title}: {paint(outcome_words(node), style)}"]
     asides = [", ".join(f"{key}={value}" for key, value in node.node_labels.items()), node.place and f"({node.place})"]
     yield paint(lead, "dim") + " ".join([*parts, *(paint(aside, "dim") for aside in asides if aside)])
@@ -81,7 +82,7 @@ def _own_lines(node: MapNode, lead: str, margin: str, drawn: Bars, paint: Paint)
 
 
 def _causes(node: MapNode, paint: Paint) -> Iterator[str]:
-    """A cause that stops a queue is told there, and not again for all that hang from it."""
+    """The node's reasons, without those that its parent already shows."""
     above = node.parent.verdict.reasons if node.parent and node.parent.verdict else ()
     for reason in node.verdict.reasons if node.verdict else ():
         if reason not in above:

@@ -1,4 +1,4 @@
-"""What every picture of the map says in the same way: states, amounts, bars and totals."""
+"""The wording that all formats of `map` share: states, amounts, bars and totals."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ def amount(value: int | None, resource: str) -> str:
 
 
 def shown_quotas(node: MapNode, flavor: MapNode) -> list[ResourceQuota]:
-    """Every flavor must list every resource of its group, so many hold nothing at all."""
+    """A flavor's quotas, without the zeros that Kueue requires for the other resources of its resource group."""
     return [quota for quota in node.shares if quota.flavor == flavor.name.name and quota.most != 0]
 
 
@@ -55,11 +55,14 @@ def admission_words(workload: MapNode) -> str:
 
 
 def outcome_words(node: MapNode) -> str:
-    """The state and the seat together."""
+    """The state and the assigned flavors, such as `ok on a100`."""
     admission = admission_words(node)
     if admission and node.lacks_only_nodes:
         return f"{admission}; nodes unknown"
-    return f"{state_words(node)}{' ' if node.state == 'ok' else ', '}{admission}" if admission else state_words(node)
+    if not admission:
+        return state_words(node)
+    separator = " " if node.state == "ok" else ", "
+    return state_words(node) + separator + admission
 
 
 def bars(queue_map: QueueMap) -> Bars:
@@ -83,7 +86,7 @@ def blocks(bar: Bar, width: int) -> str:
     for part, block in zip(bar, "█▒░", strict=True):
         filled += part
         text += block * max(round(filled * width) - len(text), 1 if part else 0)
-    # A sliver is drawn as one block, which the longest part pays for.
+    # A tiny part still gets one block. The longest part is shortened to keep the width.
     return text.replace(max("█▒░", key=text.count), "", max(0, len(text) - width))
 
 

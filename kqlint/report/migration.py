@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from difflib import unified_diff
 
 from kqlint.findings.finding import shown_path
 from kqlint.kube.target import show_version
@@ -26,9 +27,9 @@ def migration_text(migration: Migration, written: bool, paint: Paint) -> str:
         for each in migration.targets
         if changed and each.caution
     ]
-    lines.append(
-        paint(summary + (f"; {left} left for a person" if left else ""), "bold") + paint(f". Target: {targets}")
-    )
+    if left:
+        summary += f"; {left} left for a person"
+    lines.append(paint(summary, "bold") + paint(f". Target: {targets}"))
     return "".join(line + "\n" for line in lines)
 
 
@@ -79,8 +80,6 @@ def migration_diff(migration: Migration, paint: Paint | None = None) -> bytes:
 
 
 def _diff_lines(file: FileMigration) -> Iterator[str]:
-    from difflib import unified_diff
-
     mark, name = "\ufeff" if file.old.bom else "", shown_path(file.path)
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", mark + text) for text in (file.old.text, file.new_text))
     for line in unified_diff(old, new, f"a/{name}", f"b/{name}"):

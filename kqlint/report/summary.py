@@ -1,4 +1,4 @@
-"""The last lines of a run: the targets, what was checked, and what was not. A run never looks greener than it is."""
+"""The last lines of a run: the targets, what was checked, and what was not."""
 
 from collections.abc import Iterator, Sequence
 

@@ -2,16 +2,13 @@
 
 from kqlint.engine.check import Report
 from kqlint.findings.finding import Finding
+from kqlint.report.excerpts import finding_lines
 from kqlint.report.style import Paint
 from kqlint.report.summary import summary_lines
 
 
 def render_text(report: Report, paint: Paint) -> str:
-    lines: list[str] = []
-    if report.findings:
-        from kqlint.report.excerpts import finding_lines
-
-        lines = [line for finding in report.findings for line in (*finding_lines(finding, paint), "")]
+    lines = [line for finding in report.findings for line in (*finding_lines(finding, paint), "")]
     return "\n".join([*lines, *summary_lines(report, paint), ""])
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -78,8 +79,6 @@ class Builder:
         if type(text) is Placeholder:
             return text
         if name == "binary":
-            import base64
-
             try:
                 return base64.b64decode("".join(text.split()), validate=True).decode(errors="replace")
             except ValueError:

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from kqlint.text.problems import SyntaxFault, Unreadable
 from kqlint.text.values import KeyPath, Span
 
 
@@ -29,3 +30,12 @@ def span_between(text: str, start: int, end: int, known_offset: int = 0, known_l
     line = known_line + text.count("\n", known_offset, start)
     end_line = line + text.count("\n", start, end)
     return Span(line, start - text.rfind("\n", 0, start), end_line, end - text.rfind("\n", 0, end))
+
+
+def unreadable(text: str, place: Document, fault: SyntaxFault) -> Unreadable:
+    """A parser's fault in one document, with its line and column in the whole file."""
+    offset = max(place.start, min(place.start + fault.offset, place.end - 1))
+    span = span_between(text, offset, offset, place.start, place.start_line)
+    problem = Unreadable(fault.cause, fault.help, span.line, span.column)
+    problem.start, problem.end = place.start, place.end
+    return problem

@@ -74,12 +74,11 @@ class Draft:
     def indent_step(self) -> str:
         """What the document indents a mapping by."""
         for _, entry in walk(self.root):
-            inner = (
-                entry.value.entries[0].start
-                if entry.key and entry.value.kind == "mapping" and entry.value.entries
-                else 0
-            )
-            if inner and self.starts_line(inner) and (step := self.margin(inner)[len(self.margin(entry.start)) :]):
+            if not (entry.key and entry.value.kind == "mapping" and entry.value.entries):
+                continue
+            inner = entry.value.entries[0].start
+            step = self.margin(inner)[len(self.margin(entry.start)) :]
+            if self.starts_line(inner) and step:
                 return step
         return "  "
 

@@ -12,7 +12,7 @@ _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 def events(source: str) -> Iterator[Any]:
-    """Raises Fault. The marks of the events count characters."""
+    """Raises SyntaxFault. The marks of the events count characters."""
     try:
         yield from iter(_Parser(source).get_event, None)
     except yaml.MarkedYAMLError as error:

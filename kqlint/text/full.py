@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from kqlint.text.build import AliasBudget, Builder
-from kqlint.text.document import Document, span_between
+from kqlint.text.document import Document, span_between, unreadable
 from kqlint.text.events import events
 from kqlint.text.logic import settle_logic
 from kqlint.text.masks import mask, unmasked
@@ -85,11 +85,3 @@ class FullReader:
 def _present(document: Document, problem: Unreadable | None) -> list[Document | Unreadable]:
     found: list[Document | Unreadable] = [] if document.data is None else [document]
     return [*found, problem] if problem else found
-
-
-def unreadable(text: str, place: Document, fault: SyntaxFault) -> Unreadable:
-    offset = max(place.start, min(place.start + fault.offset, place.end - 1))
-    span = span_between(text, offset, offset, place.start, place.start_line)
-    problem = Unreadable(fault.cause, fault.help, span.line, span.column)
-    problem.start, problem.end = place.start, place.end
-    return problem

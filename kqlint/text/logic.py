@@ -1,4 +1,4 @@
-"""What a template's logic leaves open in the document that was read around it."""
+"""Finds the values and collections that a template's `if`, `range` and `include` lines may change."""
 
 import re
 from bisect import bisect_left

@@ -66,7 +66,7 @@ class Entry(NamedTuple):
 
 
 def compose(source: str) -> YamlNode:
-    """The tree of the first document, which must exist. Raises Fault."""
+    """The tree of the first document, which must exist. Raises SyntaxFault."""
     try:
         return _compose_document(source)
     except SyntaxFault:

@@ -1,4 +1,4 @@
-"""The fast reader: block-style YAML line by line, with no parser to import. It reads what the full one would."""
+"""The line reader: a fast reader for simple block-style YAML. It gives the full parser's result, or NotPlain."""
 
 from itertools import islice
 from typing import Any

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from kqlint.text.document import Document
+from kqlint.text.document import Document, unreadable
+from kqlint.text.json_stream import read_json
 from kqlint.text.placeholders import marked
 from kqlint.text.plain import read_plain
 from kqlint.text.plain_lines import NotPlain
@@ -20,7 +21,7 @@ __all__ = ["Document", "looks_like_json", "read_documents"]
 def read_documents(
     text: str, templated: bool = False, every_branch: bool = False, wanted: Callable[[str], bool] | None = None
 ) -> list[Document | Unreadable]:
-    """YAML or JSON. A broken document costs only itself, and empty ones are left out. No two values are one object.
+    """YAML or JSON. A broken document does not affect the others. Empty ones are left out, and no value is shared.
 
     With `templated`, placeholders come out as Placeholder. Of an if and its else only the first is read, unless
     `every_branch`. A YAML document whose text is not `wanted` is not parsed.
@@ -90,6 +91,7 @@ def _bad_separator(line: int, start: int, end: int, templated: bool) -> Unreadab
 
 
 def _full_reader(text: str, templated: bool, every_branch: bool) -> FullReader:
+    # PyYAML is slow to import, and most files need only the line reader.
     from kqlint.text.full import FullReader
 
     return FullReader(text, templated, every_branch)
@@ -97,8 +99,6 @@ def _full_reader(text: str, templated: bool, every_branch: bool) -> FullReader:
 
 def _read_json(text: str, templated: bool, every_branch: bool) -> list[Document | Unreadable]:
     """Text that is no JSON after all is read as YAML, unless two objects have shown it to be a stream."""
-    from kqlint.text.json_stream import read_json
-
     documents, fault = read_json(text, templated)
     found: list[Document | Unreadable] = []
     for document in documents:
@@ -115,6 +115,4 @@ def _read_json(text: str, templated: bool, every_branch: bool) -> list[Document 
 
 
 def _json_problem(text: str, fault: SyntaxFault) -> Unreadable:
-    from kqlint.text.full import unreadable
-
     return unreadable(text, Document(None, 1, 0, len(text)), fault)

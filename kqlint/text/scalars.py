@@ -1,5 +1,6 @@
 """What an unquoted scalar means to kubectl: YAML 1.1 without dates or base 60, and then a trip through JSON."""
 
+import math
 import re
 from typing import Any
 
@@ -62,6 +63,8 @@ def key_text(value: bool | int | float) -> str:
         return "true" if value else "false"
     if isinstance(value, int):
         return str(value)
-    if not abs(value) < 3.4e38:
-        return ".inf" if value > 0 else "-.inf" if value < 0 else ".nan"
+    if math.isnan(value):
+        return ".nan"
+    if abs(value) >= 3.4e38:  # A key is written as a 32-bit float.
+        return ".inf" if value > 0 else "-.inf"
     return f"{value:g}"

@@ -30,7 +30,9 @@ def unshare(draft: Draft, path: KeyPath, *, with_value: bool) -> None:
 
 def _node_at(draft: Draft, path: KeyPath) -> YamlNode | None:
     entries = trail(draft.root, path)
-    return None if len(entries) < len(path) else entries[-1].value if path else draft.root
+    if len(entries) < len(path):
+        return None
+    return entries[-1].value if path else draft.root
 
 
 def _merges_in(node: YamlNode, step: str | int) -> bool:

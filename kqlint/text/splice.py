@@ -89,7 +89,9 @@ def _replace_scalar(draft: Draft, node: YamlNode | None, value: Any) -> None:
     if node.style in ("|", ">") and isinstance(value, str) and (node.style == "|" or "\n" not in value.strip()):
         _replace_lines(draft, draft.next_line(start), draft.line_end(node.end), value)
     else:
-        quote = node.style if node.style in ("'", '"') else '"' if "\n" in str(value) else ""
+        quote = '"' if "\n" in str(value) else ""
+        if node.style in ("'", '"'):
+            quote = node.style
         draft.patch((start, node.end, scalar_text(value, quote)))
 
 

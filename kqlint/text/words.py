@@ -33,7 +33,7 @@ def edits_between(first: str, second: str, most: int) -> int:
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a misspelling of, ignoring case."""
-    most = 1 if len(word) < 5 else 2 if len(word) < 12 else 3
+    most = 1 + (len(word) >= 5) + (len(word) >= 12)  # A longer word may have more typos.
     ranked = ((edits_between(word.lower(), choice.lower(), most), choice) for choice in choices if choice != word)
     distance, best = min(ranked, default=(most + 1, ""))
     return best if distance <= most else None

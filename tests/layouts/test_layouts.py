@@ -11,15 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import needs, run
+from tests.support import needs_programs_for, run
 
 PROJECTS = Path(__file__).with_name("projects")
 
 
 def with_its_programs(project):
-    programs = {"kustomization.yaml": "kustomize", "Chart.yaml": "helm"}
-    marks = needs(*(program for name, program in programs.items() if any(project.rglob(name))))
-    return pytest.param(project, id=project.name, marks=marks)
+    return pytest.param(project, id=project.name, marks=needs_programs_for(project.rglob("*")))
 
 
 def marked(project, severity):

@@ -102,7 +102,7 @@ def test_a_failed_write_loses_nothing_and_stops_no_other_file(tmp_path, monkeypa
 
 
 def test_an_edit_that_does_not_read_back_as_intended_is_not_made(tmp_path, monkeypatch):
-    monkeypatch.setattr("kqlint.text.splice.splice", lambda text, *_: text.replace("v1beta1", "v1beta2"))
+    monkeypatch.setattr("kqlint.migrate.editor.splice", lambda text, *_: text.replace("v1beta1", "v1beta2"))
     write_files(tmp_path, {"queue.yaml": QUEUE + "  admissionChecks: [budget]\n"})
     result = run("migrate", folder=tmp_path)
     assert (result.exit_code, "cannot be made safely" in result.stdout) == (1, True)

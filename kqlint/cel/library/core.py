@@ -36,8 +36,10 @@ def plain(value: Any) -> Any:
 
 
 def show_double(number: float) -> str:
-    if not math.isfinite(number):
-        return "NaN" if math.isnan(number) else "+Inf" if number > 0 else "-Inf"
+    if math.isnan(number):
+        return "NaN"
+    if math.isinf(number):
+        return "+Inf" if number > 0 else "-Inf"
     exact = Decimal(repr(number)).normalize()
     if -4 <= exact.adjusted() < 6:
         return f"{exact:f}"

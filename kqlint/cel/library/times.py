@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
+from zoneinfo import ZoneInfo
 
 from kqlint.cel.errors import EvalError
 from kqlint.cel.library.registry import Function, declare
@@ -55,8 +56,6 @@ def _instant(nanoseconds: int) -> Timestamp:
 
 
 def _zone(name: str) -> tzinfo:
-    from zoneinfo import ZoneInfo
-
     if found := re.fullmatch(r"([+-]?)([0-9]{1,2}):([0-9]{2})", name):
         offset = timedelta(hours=int(found[2]), minutes=int(found[3]))
         return timezone(-offset if found[1] == "-" else offset)

@@ -98,7 +98,7 @@ def _was_scheduled(pod: Fields) -> bool:
 
 
 def is_autoscaled(kubectl: Kubectl, deployments: Sequence[Fields]) -> bool:
-    """A cloud's own autoscaler runs out of sight, but leaves its status in a ConfigMap."""
+    """Whether an autoscaler can add nodes. A cloud's managed one has no Deployment, but has a status ConfigMap."""
     images = (container.get("image", "") for deployment in deployments for container in _containers(deployment))
     return any(map(_AUTOSCALER_IMAGE.search, images)) or (
         kubectl.config_map("kube-system", "cluster-autoscaler-status") is not None

@@ -1,4 +1,4 @@
-"""Nodes, folded into nameless groups, with the room that DaemonSets leave on them."""
+"""Groups alike nodes into NodeGroups, without their names, and subtracts what DaemonSets request on them."""
 
 import re
 from collections import Counter, defaultdict
@@ -24,9 +24,9 @@ _POOL_LABELS = (
     "node.kubernetes.io/instance-type",
 )
 _IDENTITY = re.compile(r"(?i)(?:instance|node|machine|host|vm|provider)[-_.]?id$|hostname|uuid|serial|timestamp|token")
-# A label that differs on each of so many nodes names the node, not a kind of node.
+# A label with a different value on each of this many nodes identifies the node, and is withheld.
 _MANY_NODES = 10
-# What a node is going through now says nothing of what it can ever run.
+# Taints for a temporary condition, which do not limit what the node can ever run.
 _TRANSIENT_TAINT = re.compile(
     r"node\.kubernetes\.io/|node\.cloudprovider\.|ToBeDeletedBy|DeletionCandidateOf|karpenter\.sh/(?:disrupt|unregistered)"
 )

@@ -80,7 +80,7 @@ def _drop_identities(attributes: Fields) -> None:
 
 
 def number_slices(slices: list[Fields]) -> None:
-    """A slice's own name is random and its pool's generation counts restarts: neither belongs in a stable file."""
+    """Replaces the slices' random names and their pool generations, so that the same cluster gives the same file."""
     newest: dict[tuple[str, str], int] = {}
     for item in slices:
         newest[_pool(item)] = max(newest.get(_pool(item), 0), dig(item, "spec", "pool", "generation") or 0)

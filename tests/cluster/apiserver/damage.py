@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from kqlint.findings.rules import all_rules
+from tests.rule_examples import example_files
 from tests.support import ROOT
-from tests.test_rule_pages import example_files
 
 PLACEHOLDER = "${VALUE}"
 MISSING, UNKNOWN_KEY = "(missing)", "(placeholder as the key)"

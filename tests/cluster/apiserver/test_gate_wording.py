@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from kqlint.findings.rules import read_rule
+from tests.rule_examples import example_files
 from tests.support import ROOT, check_project, run
-from tests.test_rule_pages import example_files
 
 
 def findings_of(rule, folder, *changes):

@@ -91,3 +91,13 @@ def finding(*objects, **options):
     """The only error or warning."""
     (only,) = [each for each in reported(*objects, **options)["findings"] if each["severity"] != "note"]
     return only
+
+
+def partitions():
+    def part(name, memory):
+        return device(name, {"consumesCounters": [{"counterSet": "card", "counters": {"memory": {"value": memory}}}]})
+
+    card = resource_slice("card", [], pool="a", slices=2, nodeName="a")
+    card["spec"]["sharedCounters"] = [{"name": "card", "counters": {"memory": {"value": "40Gi"}}}]
+    parts = [part("half-0", "20Gi"), part("half-1", "20Gi"), part("whole", "40Gi")]
+    return card, resource_slice("a", parts, slices=2)

@@ -11,6 +11,7 @@ from tests.cluster.dra.objects import (
     job,
     named,
     node,
+    partitions,
     reported,
     request,
     resource_slice,
@@ -72,16 +73,6 @@ def test_a_failing_selector_on_one_node_stops_a_pod_that_another_would_take():
     found = finding(*HOST, node("b"), *slices, template(request(selector=f"{ATTRIBUTES}.model == 'large'")), job())
     assert found["rule"] == "device-selector-fails"
     assert "device gpu-0 of pool b, as `model` is not set" in found["message"]
-
-
-def partitions():
-    def part(name, memory):
-        return device(name, {"consumesCounters": [{"counterSet": "card", "counters": {"memory": {"value": memory}}}]})
-
-    card = resource_slice("card", [], pool="a", slices=2, nodeName="a")
-    card["spec"]["sharedCounters"] = [{"name": "card", "counters": {"memory": {"value": "40Gi"}}}]
-    parts = [part("half-0", "20Gi"), part("half-1", "20Gi"), part("whole", "40Gi")]
-    return card, resource_slice("a", parts, slices=2)
 
 
 @pytest.mark.parametrize(("count", "pods", "outcome"), [(2, 1, "ok"), (3, 1, "unschedulable"), (1, 3, "partial")])

@@ -8,6 +8,7 @@ from tests.cluster.dra.objects import (
     job,
     mapped,
     node,
+    partitions,
     queues,
     reported,
     request,
@@ -15,7 +16,6 @@ from tests.cluster.dra.objects import (
     template,
     verdict,
 )
-from tests.cluster.dra.test_allocation import partitions
 
 HOST = (node("a"), resource_slice("a", gpus(8)))
 BY_MEMORY = [{"counter": {"name": "memory", "driver": DRIVER, "deviceSelector": {"cel": {"expression": "true"}}}}]
