@@ -1,4 +1,5 @@
 import os
+import subprocess
 
 import pytest
 
@@ -11,3 +12,18 @@ def pytest_runtest_makereport(item, call):
         report.outcome = "failed"
         report.longrepr = f"skipped, and KQLINT_NO_SKIPS is set: {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """The name of each program that the test starts, other than git."""
+    names = []
+
+    class Recorded(subprocess.Popen):
+        def __init__(self, command, *arguments, **keywords):
+            if os.path.basename(command[0]) != "git":
+                names.append(os.path.basename(command[0]))
+            super().__init__(command, *arguments, **keywords)
+
+    monkeypatch.setattr(subprocess, "Popen", Recorded)
+    return names

@@ -19,7 +19,7 @@ NEWEST: Version = (99, 0)
 
 
 class Environment(NamedTuple):
-    """What an expression may use. Only device selectors have `cel.bind`, and semver from the start."""
+    """What an expression may use. Device selectors also have `cel.bind`, and semver in every Kubernetes release."""
 
     names: tuple[tuple[str, Type], ...]
     kubernetes: Version = NEWEST

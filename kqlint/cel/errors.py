@@ -29,7 +29,7 @@ class EvalError(Exception):
 
 
 class Undecided(Exception):
-    """The value depends on something that no file says. As with an error, `true || x` and `false && x` absorb it."""
+    """The value depends on something that no file says. `true || x` and `false && x` discard it, as they do errors."""
 
     def __init__(self, gap: Gap) -> None:
         super().__init__(gap.reason)
@@ -37,4 +37,4 @@ class Undecided(Exception):
 
 
 class TooCostly(Exception):
-    """The budget is spent. Nothing absorbs this."""
+    """The evaluation's step budget is spent. Unlike an error, `true || x` does not discard this."""

@@ -81,12 +81,12 @@ def _entries(text: str) -> dict[str, str]:
 def _second_reading(text: str) -> Any:
     """ruamel.yaml's parser, with scalars resolved as kubectl resolves them."""
     # Slow to import, and not needed by a run that finds nothing to edit.
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML, error
 
     try:
         events = YAML(typ="safe", pure=True).parse(text.removesuffix("\n") + "\n")
         return Builder(events, unmasked, AliasBudget(len(text))).build()[0]
-    except (YAMLError, SyntaxFault):
+    except (error.YAMLError, SyntaxFault):
         return _REFUSED
 
 

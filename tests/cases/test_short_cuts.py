@@ -11,7 +11,7 @@ SHORT_CUTS = (
     "kqlint.cluster.pipeline.flavor_fallback.runs_on_every_flavor",
     "kqlint.cluster.scheduler.schedule.has_ample_room",
     "kqlint.cluster.kueue.admission.namespaces.selects",
-    "kqlint.cluster.apiserver.validation.resources._are_plainly_fine",
+    "kqlint.cluster.apiserver.validation.resources.are_plainly_fine",
 )
 FOLDERS = sorted(each for each in Path(__file__).parent.iterdir() if any(each.glob("*.yaml")))
 

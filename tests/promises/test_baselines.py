@@ -13,7 +13,7 @@ import yaml
 from tests.support import ROOT, needs_programs_for, run, write_files
 
 BASELINES = Path(__file__).with_name("baselines")
-# The Bad example of each rule page of that release, with its options and its baseline.
+# The Bad example of each rule page of that release, then some charts and policies: each with its baseline.
 EXAMPLES = yaml.load((BASELINES / "rule-examples.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)
 RECORDED = ("--closed-world", "--kueue-version=0.19", "--kubernetes-version=1.36")
 

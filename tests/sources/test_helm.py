@@ -6,7 +6,6 @@ import subprocess
 import pytest
 
 from kqlint.errors import CannotRun
-from kqlint.sources.renderers import programs
 from tests.resolve.objects import (
     GPU_LINE,
     QUOTA_LINE,
@@ -147,10 +146,10 @@ def test_without_helm_a_chart_is_not_judged(tmp_path, monkeypatch):
 
 
 @rendered
-def test_a_chart_that_no_verdict_depends_on_is_not_rendered(tmp_path, monkeypatch):
-    monkeypatch.setattr(programs, "_run", pytest.fail)
+def test_a_chart_that_no_verdict_depends_on_is_not_rendered(tmp_path, started):
     service = "apiVersion: v1\nkind: Service\nmetadata: {name: web}\n"
     assert "no queue, job or GPU" in gaps(check_project(tmp_path, chart(template=service) | {"job.yaml": job()}))
+    assert started == []
 
 
 @rendered

@@ -6,7 +6,6 @@ import socket
 
 import pytest
 
-from kqlint.sources.renderers import programs
 from tests.resolve.objects import (
     GPU_LINE,
     QUEUE_LINE,
@@ -56,14 +55,6 @@ built = needs("kustomize")
 
 def overlay(more="", name="prod"):
     return {f"{name}/kustomization.yaml": f"resources: [../base]\n{more}"}
-
-
-@pytest.fixture
-def runs(monkeypatch):
-    """The tasks that were handed to a program."""
-    tasks, run = [], programs._run
-    monkeypatch.setattr(programs, "_run", lambda task: tasks.append(task) or run(task))
-    return tasks
 
 
 @built
@@ -233,11 +224,11 @@ def test_without_a_program_only_what_no_patch_reaches_is_reported(tmp_path, monk
 
 
 @built
-def test_an_overlay_that_no_verdict_depends_on_is_not_built(tmp_path, runs):
+def test_an_overlay_that_no_verdict_depends_on_is_not_built(tmp_path, started):
     space = "apiVersion: v1\nkind: Namespace\nmetadata: {name: web, labels: {tier: front}}\n"
     web = {"web/kustomization.yaml": "resources: [web.yaml]", "web/web.yaml": together(space, WEB)}
     report = check_project(tmp_path, BASE | overlay() | web)
-    assert len(runs) == 1
+    assert started == ["kustomize"]
     assert "no queue, job or GPU" in gaps(report)
 
 
@@ -277,9 +268,9 @@ def test_a_base_is_judged_with_the_settings_of_the_cluster_whose_overlay_uses_it
 
 
 @built
-def test_one_job_needs_only_the_overlays_that_define_its_names(tmp_path, runs):
+def test_one_job_needs_only_the_overlays_that_define_its_names(tmp_path, started):
     settings = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings}\n"
     other = {"other/kustomization.yaml": "resources: [a.yaml]", "other/a.yaml": together(job(9), settings)}
     report = check_project(tmp_path, BASE | overlay() | other | {"job.yaml": together(job(9), settings)}, "job.yaml")
     assert said(report) == [too_big()]
-    assert len(runs) == 1
+    assert started == ["kustomize"]

@@ -3681,3 +3681,324 @@ wrong-type:
               image: trainer:1
               env: [{name: EPOCHS, value: 8}]
   baseline: '{"version": 1, "findings": [{"rule": "wrong-type", "file": "example.yaml", "object": "Job research/train", "fingerprint": "b80b85be3de29636f79a9e374937cee5"}]}'
+chart-whose-values-ask-too-much:
+  options: []
+  files:
+    chart/Chart.yaml: |
+      # A chart makes the queues from its values and has a job with an optional queue; a plain job uses the chart's queue.
+      apiVersion: v2
+      name: team-batch
+      version: 1.3.0
+    chart/templates/_helpers.tpl: |
+      {{- define "team-batch.pool" -}}
+      {{ .Release.Name }}-pool
+      {{- end }}
+    chart/templates/queues.yaml: |
+      apiVersion: kueue.x-k8s.io/v1beta2
+      kind: ResourceFlavor
+      metadata:
+        name: {{ .Values.flavor }}
+      ---
+      apiVersion: kueue.x-k8s.io/v1beta2
+      kind: ClusterQueue
+      metadata:
+        name: {{ include "team-batch.pool" . }}
+      spec:
+        namespaceSelector: {}
+        resourceGroups:
+        - coveredResources: [cpu, memory, nvidia.com/gpu]
+          flavors:
+          - name: {{ .Values.flavor }}
+            resources:
+            - name: cpu
+              nominalQuota: 64
+            - name: memory
+              nominalQuota: 256Gi
+            - name: nvidia.com/gpu
+              nominalQuota: {{ .Values.gpus }}
+      {{- range .Values.queues }}
+      ---
+      apiVersion: kueue.x-k8s.io/v1beta2
+      kind: LocalQueue
+      metadata:
+        name: {{ .name }}
+        namespace: {{ .namespace }}
+      spec:
+        clusterQueue: {{ include "team-batch.pool" $ }}
+      {{- end }}
+    chart/templates/smoke-test.yaml: |
+      apiVersion: batch/v1
+      kind: Job
+      metadata:
+        name: {{ .Release.Name }}-smoke-test
+        namespace: vision
+        {{- if .Values.smokeTest.queue }}
+        labels:
+          kueue.x-k8s.io/queue-name: {{ .Values.smokeTest.queue | quote }}
+        {{- end }}
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+            - name: main
+              image: {{ .Values.smokeTest.image }}
+              resources:
+                {{- toYaml .Values.smokeTest.resources | nindent 10 }}
+    chart/values.yaml: |
+      flavor: ampere
+      gpus: 8
+      queues:
+      - {name: training, namespace: vision}
+      smokeTest:
+        queue: training
+        image: registry.example/smoke:2
+        resources:
+          limits: {nvidia.com/gpu: 99}
+    jobs/train.yaml: |
+      apiVersion: batch/v1
+      kind: Job
+      metadata:
+        name: train
+        namespace: vision
+        labels:
+          kueue.x-k8s.io/queue-name: training
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+            - name: main
+              image: registry.example/trainer:1.4
+              resources:
+                requests:
+                  cpu: 2
+                  memory: 8Gi
+                limits:
+                  nvidia.com/gpu: 4
+  baseline: '{"version": 1, "findings": [{"rule": "quota-exceeded", "file": "chart/templates/smoke-test.yaml", "object": "Job vision/${release}-smoke-test", "fingerprint": "b94c00a96b5d155dbf7383c4d91caa15"}]}'
+chart-with-faults-in-templates-and-values:
+  options: []
+  files:
+    chart/Chart.yaml: |
+      # A chart makes the queues from its values and has a job with an optional queue; a plain job uses the chart's queue.
+      apiVersion: v2
+      name: team-batch
+      version: 1.3.0
+    chart/templates/_helpers.tpl: |
+      {{- define "team-batch.pool" -}}
+      {{ .Release.Name }}-pool
+      {{- end }}
+    chart/templates/queues.yaml: |
+      apiVersion: kueue.x-k8s.io/v1beta2
+      kind: ResourceFlavor
+      metadata:
+        name: {{ .Values.flavor }}
+      ---
+      apiVersion: kueue.x-k8s.io/v1beta2
+      kind: ClusterQueue
+      metadata:
+        name: {{ include "team-batch.pool" . }}
+      spec:
+        namespaceSelector: {}
+        resourceGroups:
+        - coveredResources: [cpu, memory, nvidia.com/gpu]
+          flavors:
+          - name: {{ .Values.flavor }}
+            resources:
+            - name: cpu
+              nominalQuota: 64
+            - name: memory
+              nominalQuota: 256Gi
+            - name: nvidia.com/gpu
+              nominalQuota: {{ .Values.gpus }}
+      {{- range .Values.queues }}
+      ---
+      apiVersion: kueue.x-k8s.io/v1beta2
+      kind: LocalQueue
+      metadata:
+        name: {{ .name }}
+        namespace: {{ .namespace }}
+      spec:
+        clusterQueue: {{ include "team-batch.pool" $ }}
+      {{- end }}
+    chart/templates/smoke-test.yaml: |
+      apiVersion: batch/v1
+      kind: Job
+      metadata:
+        name: {{ .Release.Name }}-smoke-test
+        {{- if .Values.smokeTest.queue }}
+        labels:
+          kueue.x-k8s.io/queue-name: {{ .Values.smokeTest.queue | quote }}
+        {{- end }}
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            nodeSelecter: {a: b}
+            containers:
+            - name: main
+              image: {{ .Values.smokeTest.image }}
+              resources:
+                {{- toYaml .Values.smokeTest.resources | nindent 10 }}
+    chart/values.yaml: |
+      flavor: Ampere_A100
+      gpus: lots
+      queues:
+      - {name: training, namespace: vision}
+      smokeTest:
+        queue: null
+        image: registry.example/smoke:2
+        resources:
+          limits: {nvidia.com/gpu: 1}
+    jobs/train.yaml: |
+      apiVersion: batch/v1
+      kind: Job
+      metadata:
+        name: train
+        namespace: vision
+        labels:
+          kueue.x-k8s.io/queue-name: training
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+            - name: main
+              image: registry.example/trainer:1.4
+              resources:
+                requests:
+                  cpu: 2
+                  memory: 8Gi
+                limits:
+                  nvidia.com/gpu: 4
+  baseline: '{"version": 1, "findings": [{"rule": "invalid-name", "file": "chart/templates/queues.yaml", "object": "ClusterQueue ${release}-pool", "fingerprint": "06e464e8998f17d9004cb98276c8acc6"}, {"rule": "invalid-name", "file": "chart/templates/queues.yaml", "object": "ResourceFlavor Ampere_A100", "fingerprint": "bf8326fb7f46023c63d518224fb64752"}, {"rule": "invalid-quantity", "file": "chart/templates/queues.yaml", "object": "ClusterQueue ${release}-pool", "fingerprint": "d03eebe3678038cbc1c344097b550bdd"}, {"rule": "unknown-field", "file": "chart/templates/smoke-test.yaml", "object": "Job ${release}-smoke-test", "fingerprint": "6f18968e29026ab090055b40efcd30c5"}]}'
+chart-with-a-values-file-in-the-config:
+  options: []
+  files:
+    chart/Chart.yaml: |
+      # A chart makes the queues from its values and has a job with an optional queue; a plain job uses the chart's queue.
+      apiVersion: v2
+      name: team-batch
+      version: 1.3.0
+    chart/templates/_helpers.tpl: |
+      {{- define "team-batch.pool" -}}
+      {{ .Release.Name }}-pool
+      {{- end }}
+    chart/templates/queues.yaml: |
+      apiVersion: kueue.x-k8s.io/v1beta2
+      kind: ResourceFlavor
+      metadata:
+        name: {{ .Values.flavor }}
+      ---
+      apiVersion: kueue.x-k8s.io/v1beta2
+      kind: ClusterQueue
+      metadata:
+        name: {{ include "team-batch.pool" . }}
+      spec:
+        namespaceSelector: {}
+        resourceGroups:
+        - coveredResources: [cpu, memory, nvidia.com/gpu]
+          flavors:
+          - name: {{ .Values.flavor }}
+            resources:
+            - name: cpu
+              nominalQuota: 64
+            - name: memory
+              nominalQuota: 256Gi
+            - name: nvidia.com/gpu
+              nominalQuota: {{ .Values.gpus }}
+      {{- range .Values.queues }}
+      ---
+      apiVersion: kueue.x-k8s.io/v1beta2
+      kind: LocalQueue
+      metadata:
+        name: {{ .name }}
+        namespace: {{ .namespace }}
+      spec:
+        clusterQueue: {{ include "team-batch.pool" $ }}
+      {{- end }}
+    chart/templates/smoke-test.yaml: |
+      apiVersion: batch/v1
+      kind: Job
+      metadata:
+        name: {{ .Release.Name }}-smoke-test
+        {{- if .Values.smokeTest.queue }}
+        labels:
+          kueue.x-k8s.io/queue-name: {{ .Values.smokeTest.queue | quote }}
+        {{- end }}
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+            - name: main
+              image: {{ .Values.smokeTest.image }}
+              resources:
+                {{- toYaml .Values.smokeTest.resources | nindent 10 }}
+    chart/values.yaml: |
+      flavor: ampere
+      gpus: 8
+      queues:
+      - {name: training, namespace: vision}
+      smokeTest:
+        queue: null
+        image: registry.example/smoke:2
+        resources:
+          limits: {nvidia.com/gpu: 1}
+    jobs/train.yaml: |
+      apiVersion: batch/v1
+      kind: Job
+      metadata:
+        name: train
+        namespace: vision
+        labels:
+          kueue.x-k8s.io/queue-name: training
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+            - name: main
+              image: registry.example/trainer:1.4
+              resources:
+                requests:
+                  cpu: 2
+                  memory: 8Gi
+                limits:
+                  nvidia.com/gpu: 4
+    chart/values-prod.yaml: |
+      gpus: 2
+      smokeTest:
+        resources:
+          limits: {nvidia.com/gpu: 0.5}
+    .kqlint.yaml: |
+      helm: {chart: [values-prod.yaml]}
+  baseline: '{"version": 1, "findings": [{"rule": "gpu-fraction", "file": "chart/templates/smoke-test.yaml", "object": "Job ${release}-smoke-test", "fingerprint": "d73de36086ad76a8701cd8007d292270"}, {"rule": "quota-exceeded", "file": "jobs/train.yaml", "object": "Job vision/train", "fingerprint": "c42615959ca2ca33115526ec3cd567e7"}]}'
+ready-policies:
+  options: []
+  files:
+    jobs/train.yaml: |
+      apiVersion: batch/v1
+      kind: Job
+      metadata:
+        name: train
+        namespace: vision
+        labels:
+          kueue.x-k8s.io/queue-name: training
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers:
+            - name: main
+              image: registry.example/trainer:latest
+              resources:
+                requests:
+                  cpu: 2
+                  memory: 8Gi
+                limits:
+                  nvidia.com/gpu: 4
+    .kqlint.yaml: |
+      policies: [pinned-images, deadline-required, cleanup-required]
+  baseline: '{"version": 1, "findings": [{"rule": "local-policy-failed", "file": "jobs/train.yaml", "object": "Job vision/train", "fingerprint": "2a16a8914254f45fd74441e420e1a584"}, {"rule": "local-policy-failed", "file": "jobs/train.yaml", "object": "Job vision/train", "fingerprint": "66a4f4524050aff19c8fd206ff7afa71"}, {"rule": "local-policy-failed", "file": "jobs/train.yaml", "object": "Job vision/train", "fingerprint": "bc58833011b3454b1609a8b7057ba7d3"}]}'

@@ -71,7 +71,7 @@ def check_amount(resource: str, written: str | int | float, path: KeyPath, check
 def check_resources(resources: Fields, path: KeyPath, check: Check) -> None:
     """A container's `resources`, but for its claims."""
     requests, limits = resources.get("requests") or {}, resources.get("limits") or {}
-    if _are_plainly_fine(requests, limits):
+    if are_plainly_fine(requests, limits):
         return
     faulty = set()
     for side, stated in (("limits", limits), ("requests", requests)):
@@ -87,7 +87,7 @@ def check_resources(resources: Fields, path: KeyPath, check: Check) -> None:
         _check_lone_huge_pages(names, path, check)
 
 
-def _are_plainly_fine(requests: Fields, limits: Fields) -> bool:
+def are_plainly_fine(requests: Fields, limits: Fields) -> bool:
     """True of nearly every container, and much quicker to see than what is wrong with the others."""
     for resource, written in limits.items():
         if _usual_amount(resource, written) is None:
