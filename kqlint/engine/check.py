@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple, cast
 
-from kqlint.engine.results import Results, tally_parts
-from kqlint.engine.session import Session, TargetUsed, surveys, weight
+from kqlint.engine.results import Results, judge_parts
+from kqlint.engine.session import ClusterSession, Session, TargetUsed, weight
 from kqlint.engine.silencing import IgnoreComments
 from kqlint.engine.workers import Progress, in_parallel
 from kqlint.findings.finding import Finding, finding_of
@@ -46,6 +46,12 @@ class Report(NamedTuple):
 def run_check(
     options: Options, select: Sequence[str] = (), ignore: Sequence[str] = (), progress: Progress | None = None
 ) -> Report:
+    return check_session(Session(options), select, ignore, progress)
+
+
+def check_session(
+    session: Session, select: Sequence[str] = (), ignore: Sequence[str] = (), progress: Progress | None = None
+) -> Report:
     """No baseline is applied yet: see `without_baselined`."""
     if select or ignore:
         from kqlint.findings.rules import require_rules
@@ -54,12 +60,12 @@ def run_check(
     total = Results()
     comments = IgnoreComments()
     scopes, targets = [], []
-    for session in surveys(options):
-        tally = _tally(session, progress)
-        tally.findings = _configured(comments.apply(tally, session), session.scope.config)
-        total.add(tally)
-        scopes.append(session.scope)
-        targets.append(session.target_used)
+    for cluster in session.clusters():
+        results = _judge_cluster(cluster, progress)
+        results.findings = _configured(comments.apply(results, cluster), cluster.scope.config)
+        total.add(results)
+        scopes.append(cluster.scope)
+        targets.append(cluster.target_used)
     root = scopes[0].root if scopes else os.getcwd()
     findings = merged([*total.findings, *(_configured(comments.idle(), scopes[-1].config) if scopes else ())])
     findings = [each for each in findings if (not select or each.rule in select) and each.rule not in ignore]
@@ -89,13 +95,13 @@ def without_baselined(report: Report, baseline: str | None = None) -> Report:
     return report._replace(findings=fresh, baselined=len(report.findings) - len(fresh))
 
 
-def _tally(session: Session, progress: Progress | None) -> Results:
-    parts = session.affected_parts()
-    tally = tally_parts(session, (), session.project.notes)
-    tally.findings += map(finding_of, session.broken_policies())
-    for each in in_parallel(partial(tally_parts, session), parts, [weight(part) for part in parts], progress):
-        tally.add(each)
-    return tally
+def _judge_cluster(cluster: ClusterSession, progress: Progress | None) -> Results:
+    parts = cluster.affected_parts()
+    results = judge_parts(cluster, (), cluster.project.notes)
+    results.findings += map(finding_of, cluster.broken_policies())
+    for each in in_parallel(partial(judge_parts, cluster), parts, [weight(part) for part in parts], progress):
+        results.add(each)
+    return results
 
 
 def _configured(findings: Iterable[Finding], config: Config) -> list[Finding]:

@@ -11,13 +11,12 @@ from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.engine.check import NotJudged
 from kqlint.engine.inventory import errors, not_judged
 from kqlint.engine.session import TargetUsed
-from kqlint.engine.sides import Judged, Pair, Side, paired, side_after, side_before
+from kqlint.engine.sides import Judged, Pair, Side, paired, revision_files, side_after, side_before
 from kqlint.engine.workers import Progress
 from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.findings.merging import merged
 from kqlint.kube.reasons import Gate, Reason, stoppers
 from kqlint.resolve.deletions import Deleted, ResolverAfterChange
-from kqlint.sources.files.revision import Revision, copy_of
 from kqlint.sources.options import Options
 from kqlint.sources.scope import project_config, whole_scope
 from kqlint.text.values import show_path
@@ -122,26 +121,26 @@ Change = TypeVar("Change", VerdictChange, Move, QuotaChange, DeletedReference, I
 def run_diff(name: str, options: Options, progress: Progress | None = None) -> Difference:
     # A fault in today's paths or config is said first, and not laid at the revision's door.
     focus = whole_scope(options, project_config(options)).focus
-    with copy_of(name, options) as revision:
-        before = side_before(revision, options, progress)
-        after = side_after(before, options, progress)
-        pairs = [pair for pair in paired(before.objects, after.objects) if any(each and each.touched for each in pair)]
-        both = [(old, new) for old, new in pairs if old and new]
-        return Difference(
-            name,
-            revision.commit,
-            _once(change for pair in pairs for change in _verdict_change(pair)),
-            _once(move for pair in both for move in _move(*pair)),
-            _once(change for pair in pairs for change in _quota_changes(pair)),
-            _once(each for _, new in pairs if new for each in _deleted_references(new)),
-            _once(edit for pair in both for edit in _immutable_edits(*pair)),
-            tuple(each for each in _file_faults(before, after, revision) if each.place.path in focus),
-            sum(new is not None for _, new in pairs),
-            sum(old is None for old, _ in pairs),
-            sum(new is None for _, new in pairs),
-            not_judged([*after.notes, *(note for _, new in pairs if new for note in set(new.verdict.notes))]),
-            tuple(after.targets),
-        )
+    revision = revision_files(name, options)
+    before = side_before(revision, options, progress)
+    after = side_after(before, options, progress)
+    pairs = [pair for pair in paired(before.objects, after.objects) if any(each and each.touched for each in pair)]
+    both = [(old, new) for old, new in pairs if old and new]
+    return Difference(
+        name,
+        revision.commit,
+        _once(change for pair in pairs for change in _verdict_change(pair)),
+        _once(move for pair in both for move in _move(*pair)),
+        _once(change for pair in pairs for change in _quota_changes(pair)),
+        _once(each for _, new in pairs if new for each in _deleted_references(new)),
+        _once(edit for pair in both for edit in _immutable_edits(*pair)),
+        tuple(each for each in _file_faults(before, after) if each.place.path in focus),
+        sum(new is not None for _, new in pairs),
+        sum(old is None for old, _ in pairs),
+        sum(new is None for _, new in pairs),
+        not_judged([*after.notes, *(note for _, new in pairs if new for note in set(new.verdict.notes))]),
+        tuple(after.targets),
+    )
 
 
 def _once(changes: Iterable[Change]) -> tuple[Change, ...]:
@@ -156,7 +155,7 @@ def _subject(judged: Judged) -> Subject:
     return Subject(judged.name, shown_path(judged.path), judged.verdict.manifest.origin.line)
 
 
-def _harm(verdict: Verdict) -> int:
+def _severity(verdict: Verdict) -> int:
     """From running, through running in part and being held on purpose, to being stopped at an ever earlier gate."""
     if verdict.outcome not in STOPPED_AT:
         return _PARTIAL if verdict.outcome == "partial" else 0
@@ -166,14 +165,14 @@ def _harm(verdict: Verdict) -> int:
 
 
 def _direction(old: Verdict | None, new: Verdict) -> Direction:
-    harm = _harm(new)
+    severity = _severity(new)
     if old is None:
-        return "neither" if harm in (0, _HELD) else "worse"
-    if harm > _harm(old):
+        return "neither" if severity in (0, _HELD) else "worse"
+    if severity > _severity(old):
         return "worse"
     # To lose sight of a fault is not to mend it.
     is_mended = new.outcome in ("ok", "partial") or (lacks_only_nodes(new) and old.outcome not in _ON_NODES)
-    return "better" if harm < _harm(old) and is_mended else "neither"
+    return "better" if severity < _severity(old) and is_mended else "neither"
 
 
 def _verdict_change(pair: Pair) -> Iterator[VerdictChange]:
@@ -186,14 +185,14 @@ def _verdict_change(pair: Pair) -> Iterator[VerdictChange]:
     causes = dict.fromkeys(stoppers(new.verdict.notes))
     if before is None and not causes:
         return
-    if before and before.outcome == new.verdict.outcome and _harm(before) >= _harm(new.verdict):
+    if before and before.outcome == new.verdict.outcome and _severity(before) >= _severity(new.verdict):
         return
     direction, reasons = _direction(before, new.verdict), tuple(map(finding_of, causes))
     outcomes = (before.outcome if before else None), new.verdict.outcome
     yield VerdictChange(_subject(new), direction, *outcomes, reasons, (new.context,))
 
 
-def _seat(verdict: Verdict) -> AdmittedTo | None:
+def _admitted_to(verdict: Verdict) -> AdmittedTo | None:
     """None where it is not known to run anywhere."""
     if verdict.outcome in STOPPED_AT or verdict.queued is None or (verdict.queued and not verdict.assignments):
         return None
@@ -205,7 +204,7 @@ def _seat(verdict: Verdict) -> AdmittedTo | None:
 
 
 def _move(old: Judged, new: Judged) -> Iterator[Move]:
-    before, after = _seat(old.verdict), _seat(new.verdict)
+    before, after = _admitted_to(old.verdict), _admitted_to(new.verdict)
     if before and after and before != after:
         yield Move(_subject(new), before, after, (new.context,))
 
@@ -244,7 +243,7 @@ def _immutable_edits(old: Judged, new: Judged) -> Iterator[ImmutableEdit]:
     if old.context and new.context and old.context != new.context:
         return
     manifest = new.verdict.manifest
-    if new.resolver.index.home(manifest).outside:
+    if new.resolver.index.location(manifest).outside:
         return
     for edit in refused_edits(old.verdict, new.verdict, new.resolver.target(manifest)):
         location = manifest.origin.locate(edit.at.path)
@@ -252,7 +251,7 @@ def _immutable_edits(old: Judged, new: Judged) -> Iterator[ImmutableEdit]:
         yield ImmutableEdit(subject, show_path(edit.field), show_path(edit.at.path), edit.proviso, (new.context,))
 
 
-def _file_faults(before: Side, after: Side, revision: Revision) -> list[Finding]:
-    known = {(note.rule, revision.now(note.at.manifest.origin.file)) for note in errors(before.notes)}
+def _file_faults(before: Side, after: Side) -> list[Finding]:
+    known = {(note.rule, note.at.manifest.origin.file) for note in errors(before.notes)}
     fresh = (note for note in errors(after.notes) if (note.rule, note.at.manifest.origin.file) not in known)
     return merged(map(finding_of, fresh))

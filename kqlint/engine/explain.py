@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from kqlint.cluster.verdict import Outcome, PodSetAdmission, Verdict
-from kqlint.engine.session import Part, Session, TargetUsed, surveys, weight
+from kqlint.engine.session import ClusterSession, Part, Session, TargetUsed, weight
 from kqlint.engine.workers import Progress, in_parallel
 from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.kube.quantity import show_quantity
@@ -59,20 +59,20 @@ def run_explain(options: Options, progress: Progress | None = None) -> Explanati
     objects: list[Explained] = []
     unread: list[Finding] = []
     targets = []
-    for session in surveys(options, explain=True):
-        parts = session.asked_parts()
-        for found, faults in in_parallel(partial(_explain, session), parts, [weight(each) for each in parts], progress):
+    for cluster in Session(options).clusters(explain=True):
+        parts = cluster.asked_parts()
+        for found, faults in in_parallel(partial(_explain, cluster), parts, [weight(each) for each in parts], progress):
             objects += found
             unread += faults
-        targets.append(session.target_used)
+        targets.append(cluster.target_used)
     return Explanation(tuple(objects), tuple(dict.fromkeys(unread)), tuple(targets))
 
 
-def _explain(session: Session, parts: Sequence[Part]) -> tuple[list[Explained], list[Finding]]:
+def _explain(cluster: ClusterSession, parts: Sequence[Part]) -> tuple[list[Explained], list[Finding]]:
     objects, unread = [], []
-    for contents in map(session.read, parts):
+    for contents in map(cluster.read, parts):
         asked = (manifest for manifest in contents.manifests if manifest in contents.asked)
-        objects += [explained(session.resolver.verdict(manifest), contents.context) for manifest in asked]
+        objects += [explained(cluster.resolver.verdict(manifest), contents.context) for manifest in asked]
         unread += [finding_of(note) for note in contents.notes if isinstance(note, Reason)]
     return objects, unread
 

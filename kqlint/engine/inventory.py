@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.outline import QUEUE_KINDS
 from kqlint.engine.check import NotJudged
-from kqlint.engine.session import Session
+from kqlint.engine.session import ClusterSession, Session
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note, Reason
-from kqlint.sources.options import Options
-from kqlint.sources.scope import Scope, cluster_scopes, project_config, whole_scope
+from kqlint.sources.scope import Scope
 
 
 class InventoryEntry(NamedTuple):
@@ -26,20 +25,20 @@ class InventoryEntry(NamedTuple):
 class Inventory(NamedTuple):
     """Of one cluster. Of the snapshot and `--context` it has the queues alone. `notes` are about files and builds."""
 
-    session: Session
+    session: ClusterSession
     whole: Scope
     members: list[InventoryEntry]
     notes: list[Note]
 
 
-def censuses(options: Options, explain: bool = False) -> Iterator[Inventory]:
-    whole = whole_scope(options, project_config(options))
+def inventories(session: Session, explain: bool = False) -> Iterator[Inventory]:
+    whole = session.whole_scope()
     widened = whole._replace(focus=whole.focus | (frozenset(whole.files) - whole.context))
-    for scope in cluster_scopes(widened, options.cluster):
-        yield take_census(Session(scope, options, explain), whole)
+    for cluster in session.clusters(widened, explain):
+        yield take_inventory(cluster, whole)
 
 
-def take_census(session: Session, whole: Scope) -> Inventory:
+def take_inventory(session: ClusterSession, whole: Scope) -> Inventory:
     project, index, judged = session.project, session.resolver.index, session.scope.focus
     members: list[InventoryEntry] = []
     notes: list[Note] = list(project.notes)
@@ -77,10 +76,10 @@ def not_judged(notes: Iterable[Note]) -> tuple[NotJudged, ...]:
     return tuple(NotJudged(*gap, gaps[gap]) for gap in sorted(gaps, key=lambda gap: (-gaps[gap], gap)))
 
 
-def _only_in_snapshot(session: Session) -> Iterator[Manifest]:
+def _only_in_snapshot(session: ClusterSession) -> Iterator[Manifest]:
     index = session.resolver.index
     for manifest in session.project.snapshot.manifests if session.project.snapshot else ():
         if manifest.known_kind in QUEUE_KINDS:
             namesakes = index.definitions(manifest.known_kind)[manifest.name]
-            if all(index.home(each).outside for each in namesakes if each.namespace in (None, manifest.namespace)):
+            if all(index.location(each).outside for each in namesakes if each.namespace in (None, manifest.namespace)):
                 yield manifest

@@ -19,8 +19,8 @@ from kqlint.cluster.kueue.admission.outline import (
 )
 from kqlint.engine.check import NotJudged
 from kqlint.engine.explain import Explained, explained
-from kqlint.engine.inventory import Inventory, censuses, errors, not_judged
-from kqlint.engine.session import TargetUsed
+from kqlint.engine.inventory import Inventory, errors, inventories, not_judged
+from kqlint.engine.session import Session, TargetUsed
 from kqlint.engine.workers import Progress
 from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.kube.kinds import WORKLOAD_KINDS
@@ -91,8 +91,8 @@ def run_map(options: Options, progress: Progress | None = None) -> QueueMap:
     nodes: list[MapNode] = []
     notes: list[Note] = []
     targets: list[TargetUsed] = []
-    for inventory in censuses(options, explain=True):
-        drawn = _Forest(inventory).grown(progress)
+    for inventory in inventories(Session(options), explain=True):
+        drawn = _ClusterMap(inventory).nodes(progress)
         if options.paths:
             drawn = _around_the_asked(drawn)
         if drawn or not targets:
@@ -102,7 +102,7 @@ def run_map(options: Options, progress: Progress | None = None) -> QueueMap:
         notes += (
             note for note in inventory.notes if not isinstance(note, Reason) or note.at.manifest.origin.file in focus
         )
-    _tell_apart(nodes)
+    _add_places_to_namesakes(nodes)
     nodes.sort(key=_order)
     for node in nodes:
         if node.parent:
@@ -116,31 +116,31 @@ def run_map(options: Options, progress: Progress | None = None) -> QueueMap:
     )
 
 
-class _Forest:
+class _ClusterMap:
     """The nodes of one cluster. Each is hung where the gates found the name that it gives."""
 
     def __init__(self, inventory: Inventory) -> None:
         self._members = inventory.members
-        self._world = inventory.session.resolver
+        self._resolver = inventory.session.resolver
         self._cluster = inventory.session.scope.cluster
         self._nodes: dict[Hashable, MapNode] = {}
-        self._unhung: list[tuple[MapNode, str, tuple[Manifest, ...]]] = []
+        self._unattached: list[tuple[MapNode, str, tuple[Manifest, ...]]] = []
 
-    def grown(self, progress: Progress | None) -> list[MapNode]:
+    def nodes(self, progress: Progress | None) -> list[MapNode]:
         for done, member in enumerate(self._members):
             if progress and not done % 100:
                 progress(done, len(self._members))
             if member.manifest.known_kind in QUEUE_KINDS or member.manifest.known_kind in WORKLOAD_KINDS:
                 self._node(member.manifest).asked = member.asked
-        while self._unhung:
-            self._hang(*self._unhung.pop(0))
+        while self._unattached:
+            self._attach_to_cohort(*self._unattached.pop(0))
         return list(self._nodes.values())
 
     def _node(self, manifest: Manifest) -> MapNode:
         if manifest in self._nodes:
             return self._nodes[manifest]
-        resolver, role = self._world, "workload" if manifest.known_kind in WORKLOAD_KINDS else manifest.known_kind
-        verdict, build = resolver.verdict(manifest), resolver.index.home(manifest).build
+        resolver, role = self._resolver, "workload" if manifest.known_kind in WORKLOAD_KINDS else manifest.known_kind
+        verdict, build = resolver.verdict(manifest), resolver.index.location(manifest).build
         place = self._cluster or (shown_path(build.folder) if build and STDIN not in build.inputs else "")
         node = MapNode(role, ObjectName.of(manifest), verdict.outcome, place, explained(verdict, place))
         node.lacks_only_nodes = lacks_only_nodes(verdict)
@@ -152,7 +152,7 @@ class _Forest:
             shape = resolver.ask(outline, manifest)
             node.flavors = [self._end_of(link, node) for link in shape.flavors]
             node.shares, node.admits = shape.shares, shape.takes_work and not node.is_broken
-            self._unhung += [(node, shape.cohort, shape.tree)] if shape.cohort else []
+            self._unattached += [(node, shape.cohort, shape.tree)] if shape.cohort else []
         elif role == "ResourceFlavor" and verdict.outcome != "rejected":
             node.node_labels = {str(key): str(value) for key, value in read_flavor(manifest).labels.items()}
         return node
@@ -164,7 +164,7 @@ class _Forest:
         key = (name, link.state, holder.place)
         return self._nodes.setdefault(key, MapNode(link.kind, name, link.state, holder.place))
 
-    def _hang(self, node: MapNode, cohort: str, tree: tuple[Manifest, ...]) -> None:
+    def _attach_to_cohort(self, node: MapNode, cohort: str, tree: tuple[Manifest, ...]) -> None:
         defined = next((each for each in tree if each.known_kind == "Cohort" and each.name == cohort), None)
         if defined is not None:
             parent = self._node(defined)
@@ -199,7 +199,7 @@ def _around_the_asked(nodes: list[MapNode]) -> list[MapNode]:
     return [node for node in nodes if node in kept]
 
 
-def _tell_apart(nodes: Iterable[MapNode]) -> None:
+def _add_places_to_namesakes(nodes: Iterable[MapNode]) -> None:
     written = [(node, node.verdict) for node in nodes if node.verdict and not node.place]
     namesakes = Counter(node.name for node, _ in written)
     for node, verdict in written:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kqlint.cluster.pipeline.validation import validate
-from kqlint.engine.session import Contents, Part, Session
+from kqlint.engine.session import ClusterSession, Contents, Part
 from kqlint.findings.clashes import clashes
 from kqlint.findings.finding import Finding, ObjectName, finding_of
 from kqlint.kube.kinds import WORKLOAD_KINDS
@@ -34,7 +34,7 @@ class Results:
         self.workloads += other.workloads
 
 
-class _Met:
+class _Occurrences:
     """The objects that a reason stops, and the contexts in which it came up."""
 
     def __init__(self) -> None:
@@ -43,63 +43,70 @@ class _Met:
         self.contexts: set[str] = set()
 
 
-def tally_parts(session: Session, parts: Sequence[Part], notes: Notes = ()) -> Results:
+def judge_parts(cluster: ClusterSession, parts: Sequence[Part], notes: Notes = ()) -> Results:
     """`notes` are about the project as a whole."""
-    tally = Results()
-    met: dict[Reason, _Met] = {}
-    _note_file(notes, tally, met)
-    for contents in _read_ahead(session, parts):
+    results = Results()
+    occurrences: dict[Reason, _Occurrences] = {}
+    _note_file(notes, results, occurrences)
+    for contents in _read_ahead(cluster, parts):
         if contents.notes:
-            _note_file(contents.notes, tally, met, asked=True)
+            _note_file(contents.notes, results, occurrences, asked=True)
         if len(contents.manifests) > 1:
-            _note_file(tuple(clashes(contents.manifests)), tally, met)
+            _note_file(tuple(clashes(contents.manifests)), results, occurrences)
         for manifest in contents.manifests:
-            verdict = session.resolver.verdict(manifest)
+            verdict = cluster.resolver.verdict(manifest)
             asked = manifest in contents.asked
             if asked:
-                tally.objects += 1
-                tally.workloads += verdict.queued is not None
-                tally.files.add(manifest.origin.file)
+                results.objects += 1
+                results.workloads += verdict.queued is not None
+                results.files.add(manifest.origin.file)
             if verdict.notes:
-                _note_object(manifest, verdict.notes, contents.context, asked, tally, met)
-    for reason, each in met.items():
+                _note_object(manifest, verdict.notes, contents.context, asked, results, occurrences)
+    for reason, each in occurrences.items():
         finding = finding_of(reason)
-        if each.asked or any(place.path in session.scope.focus for place in (finding.place, *finding.related)):
-            tally.findings.append(finding._replace(affects=tuple(each.affects), contexts=tuple(sorted(each.contexts))))
-    return tally
+        if each.asked or any(place.path in cluster.scope.focus for place in (finding.place, *finding.related)):
+            results.findings.append(
+                finding._replace(affects=tuple(each.affects), contexts=tuple(sorted(each.contexts)))
+            )
+    return results
 
 
-def _read_ahead(session: Session, parts: Sequence[Part]) -> Iterator[Contents]:
+def _read_ahead(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Contents]:
     """Doing one stage for several files before the next keeps its code in the processor's cache, and saves a fifth."""
     for start in range(0, len(parts), _PARTS_AT_ONCE):
-        read = [session.read(part) for part in parts[start : start + _PARTS_AT_ONCE]]
+        read = [cluster.read(part) for part in parts[start : start + _PARTS_AT_ONCE]]
         for manifest in (each for contents in read for each in contents.manifests if each.known_kind in WORKLOAD_KINDS):
-            validate(manifest, session.resolver.target(manifest))
+            validate(manifest, cluster.resolver.target(manifest))
         yield from read
 
 
-def _meet(reason: Reason, met: dict[Reason, _Met]) -> _Met:
-    if reason not in met:
-        met[reason] = _Met()
-    return met[reason]
+def _occurrences_of(reason: Reason, occurrences: dict[Reason, _Occurrences]) -> _Occurrences:
+    if reason not in occurrences:
+        occurrences[reason] = _Occurrences()
+    return occurrences[reason]
 
 
-def _note_file(notes: Notes, tally: Results, met: dict[Reason, _Met], asked: bool = False) -> None:
+def _note_file(notes: Notes, results: Results, occurrences: dict[Reason, _Occurrences], asked: bool = False) -> None:
     for note in notes:
         if isinstance(note, Gap):
-            tally.gaps[note] += 1
+            results.gaps[note] += 1
         elif isinstance(note, Reason):
-            _meet(note, met).asked |= asked
+            _occurrences_of(note, occurrences).asked |= asked
 
 
 def _note_object(
-    manifest: Manifest, notes: Notes, context: str, asked: bool, tally: Results, met: dict[Reason, _Met]
+    manifest: Manifest,
+    notes: Notes,
+    context: str,
+    asked: bool,
+    results: Results,
+    occurrences: dict[Reason, _Occurrences],
 ) -> None:
     for note in dict.fromkeys(notes):
         if isinstance(note, Gap):
-            tally.gaps[note] += asked
+            results.gaps[note] += asked
         elif isinstance(note, Reason):
-            each = _meet(note, met)
+            each = _occurrences_of(note, occurrences)
             # What stops an object that was asked about is reported wherever it lies.
             each.asked |= asked and (note.stops or note.at.manifest is manifest)
             each.affects += [ObjectName.of(manifest)] if note.stops else []

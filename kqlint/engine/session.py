@@ -1,7 +1,8 @@
-"""One cluster's worth of a project, cut into parts that can be judged in any order or process."""
+"""A Session over a project, and its clusters, each cut into parts that can be judged in any order or process."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.kube.target import Target
 from kqlint.resolve.resolver import Resolver
+from kqlint.sources.files.provider import EditedFiles
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
@@ -43,6 +45,35 @@ class Contents(NamedTuple):
 
 
 class Session:
+    """A project under some options. Each command takes one, and sees the files as they are when it runs."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self._saved = options.provider
+        self._edits: dict[str, bytes | None] = {}
+
+    def replace(self, path: str, content: bytes | None) -> None:
+        """From now on the file has this unsaved content. None deletes it. Nothing is written."""
+        self._edits[os.path.abspath(path)] = content
+        self.options = self.options._replace(provider=EditedFiles(self._saved, self._edits))
+
+    def revert(self, path: str) -> None:
+        """Forget what `replace` was given for the file."""
+        self._edits.pop(os.path.abspath(path), None)
+        self.options = self.options._replace(provider=EditedFiles(self._saved, self._edits))
+
+    def whole_scope(self) -> Scope:
+        return whole_scope(self.options, project_config(self.options))
+
+    def clusters(self, whole: Scope | None = None, explain: bool = False) -> Iterator[ClusterSession]:
+        """Each cluster that holds a file of the scope's focus, read when its turn comes."""
+        for scope in cluster_scopes(whole or self.whole_scope(), self.options.cluster):
+            yield ClusterSession(scope, self.options, explain)
+
+
+class ClusterSession:
+    """One cluster's files and builds, and the resolver that judges them."""
+
     def __init__(self, scope: Scope, options: Options, explain: bool = False) -> None:
         self.scope = scope
         self.project = read_project(scope, options)
@@ -85,9 +116,3 @@ class Session:
 def weight(part: Part) -> int:
     """Roughly its size in bytes, for sharing out the work."""
     return len(part.raw) if isinstance(part, SourceFile) else len(part.manifests) * _BYTES_AN_OBJECT
-
-
-def surveys(options: Options, explain: bool = False) -> Iterator[Session]:
-    whole = whole_scope(options, project_config(options))
-    for scope in cluster_scopes(whole, options.cluster):
-        yield Session(scope, options, explain)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.outline import COHORT_MEMBERS, Outline, outline
 from kqlint.cluster.verdict import Verdict
-from kqlint.engine.inventory import Inventory, censuses, errors, take_census
-from kqlint.engine.session import TargetUsed
+from kqlint.engine.inventory import Inventory, errors, inventories, take_inventory
+from kqlint.engine.session import Session, TargetUsed
 from kqlint.engine.workers import Progress
 from kqlint.errors import CannotRun
 from kqlint.findings.finding import ObjectName, shown_path
@@ -19,17 +19,16 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
 from kqlint.resolve.deletions import Deleted, ResolverAfterChange
 from kqlint.resolve.resolver import Resolver
-from kqlint.sources.files.revision import Revision
+from kqlint.sources.config.settings import start_folder
+from kqlint.sources.files.listing import nearest_with
+from kqlint.sources.files.revision import RevisionFiles
 from kqlint.sources.options import Options
-from kqlint.sources.scope import project_config
+from kqlint.sources.scope import project_config, project_root
 from kqlint.text.values import Placeholder
-
-# Turns a path of a side into the working tree's.
-Rebase = Callable[[str], str]
 
 
 class Judged(NamedTuple):
-    """`path` is in the working tree. `touched` says that the named paths have a part in its verdict."""
+    """`touched` says that the named paths have a part in its verdict."""
 
     name: ObjectName
     path: str
@@ -57,34 +56,59 @@ class Side(NamedTuple):
 Pair = tuple[Judged | None, Judged | None]
 
 
-def side_before(revision: Revision, options: Options, progress: Progress | None) -> Side:
+def revision_files(name: str, options: Options) -> RevisionFiles:
+    start = start_folder(options.paths, options.provider)
+    repository = nearest_with(".git", start, options.provider)
+    if repository is None:
+        raise CannotRun(f"{start} is not in a git repository, so there is no revision {name} to compare with")
+    return RevisionFiles(name, repository)
+
+
+def side_before(revision: RevisionFiles, options: Options, progress: Progress | None) -> Side:
     side = Side([], {}, [], [])
     try:
-        older = revision.options(options)
+        older = _at_revision(options, revision)
         if options.cluster and options.cluster not in project_config(older).clusters:
             return side
-        for inventory in censuses(older):
-            side.definitions[inventory.session.scope.cluster] = _definitions(inventory, revision.now)
-            _add(inventory, revision.now, side, progress)
+        for inventory in inventories(Session(older)):
+            side.definitions[inventory.session.scope.cluster] = _definitions(inventory)
+            _add(inventory, side, progress)
     except CannotRun as error:
-        said = str(error).replace(os.path.relpath(revision.folder) + os.sep, "").replace(revision.folder + os.sep, "")
+        said = str(error).replace(os.path.join(project_root(options) or os.getcwd(), ""), "")
         raise CannotRun(f"at {revision.name}: {said}") from error
     return side
 
 
+def _at_revision(options: Options, revision: RevisionFiles) -> Options:
+    """The same options, for the revision. A policy or `--config` that is new is taken as it is today."""
+    paths = options.paths or (project_root(options) or os.getcwd(),)
+    new_paths = list(options.policies)
+    if options.config and not revision.exists(options.config):
+        config = project_config(options)
+        new_paths.append(options.config)
+        for each in (config, *config.clusters.values()):
+            new_paths += [*each.policies, *each.paths, *filter(None, [each.snapshot])]
+            new_paths += [path for chart, values in each.helm.items() for path in (chart, *values)]
+    for path in (*paths, *options.context):
+        revision.add_empty_folder(path)
+    for path in new_paths:
+        revision.borrow(path)
+    return options._replace(paths=paths, provider=revision)
+
+
 def side_after(before: Side, options: Options, progress: Progress | None) -> Side:
     side = Side([], {}, [], [])
-    for inventory in censuses(options):
+    for inventory in inventories(Session(options)):
         session = inventory.session
         if deleted := list(_deleted(before.definitions.get(session.scope.cluster, {}), inventory)):
             resolver = ResolverAfterChange(session.project, options, deleted, session.resolver)
             session.project, session.resolver = resolver.project, resolver
-            inventory = take_census(session, inventory.whole)
-        _add(inventory, str, side, progress)
+            inventory = take_inventory(session, inventory.whole)
+        _add(inventory, side, progress)
     return side
 
 
-def _add(inventory: Inventory, rebase: Rebase, side: Side, progress: Progress | None) -> None:
+def _add(inventory: Inventory, side: Side, progress: Progress | None) -> None:
     focus, cluster, resolver = inventory.whole.focus, inventory.session.scope.cluster, inventory.session.resolver
     for done, (manifest, build, asked) in enumerate(inventory.members):
         if progress and not done % 100:
@@ -93,8 +117,8 @@ def _add(inventory: Inventory, rebase: Rebase, side: Side, progress: Progress | 
         is_member = manifest.known_kind in COHORT_MEMBERS and verdict.outcome != "rejected"
         shape = resolver.ask(outline, manifest) if is_member else None
         touched = asked or any(each.origin.file in focus for each in _involved(verdict, shape))
-        name, path = ObjectName.of(manifest), rebase(manifest.origin.file)
-        side.objects.append(Judged(name, path, cluster, rebase(build), verdict, shape, touched, resolver))
+        name, path = ObjectName.of(manifest), manifest.origin.file
+        side.objects.append(Judged(name, path, cluster, build, verdict, shape, touched, resolver))
     side.notes.extend(inventory.notes)
     side.targets.append(inventory.session.target_used)
 
@@ -108,31 +132,31 @@ def _involved(verdict: Verdict, shape: Outline | None) -> Iterator[Manifest]:
             yield from (ref.manifest for ref in (note.at, *note.related))
 
 
-def _definitions(inventory: Inventory, rebase: Rebase) -> dict[Deleted, bool]:
+def _definitions(inventory: Inventory) -> dict[Deleted, bool]:
     index, found = inventory.session.resolver.index, {}
     for kind in sorted(LOOKED_UP_KINDS):
         for manifest in index.all_of(kind):
-            home, path = index.home(manifest), manifest.origin.file
-            if not home.outside and Placeholder not in (type(manifest.name), type(manifest.namespace)):
-                folder = home.build.folder if home.build else os.path.dirname(path)
-                definition = Deleted(kind, manifest.name, manifest.namespace, rebase(path), rebase(folder))
-                found[definition] = home.build is not None
+            location, path = index.location(manifest), manifest.origin.file
+            if not location.outside and Placeholder not in (type(manifest.name), type(manifest.namespace)):
+                folder = location.build.folder if location.build else os.path.dirname(path)
+                definition = Deleted(kind, manifest.name, manifest.namespace, path, folder)
+                found[definition] = location.build is not None
     return found
 
 
 def _deleted(earlier: dict[Deleted, bool], inventory: Inventory) -> Iterator[Deleted]:
     """What is merely out of sight is not deleted: its file is excluded or does not parse, or its build fails."""
-    kept = {each._replace(path="") for each in _definitions(inventory, str)}
+    kept = {each._replace(path="") for each in _definitions(inventory)}
     project, seen = inventory.session.project, set(inventory.whole.files)
     broken = {note.at.manifest.origin.file for note in errors(inventory.notes)}
     built, inputs = {build.folder for build in project.builds}, {file.path: file.raw for file in project.inputs}
     for each, is_built in earlier.items():
         if each._replace(path="") in kept or each.path in broken:
             continue
-        is_unbuilt = is_built and each.folder not in built and os.path.isdir(each.folder)
+        is_unbuilt = is_built and each.folder not in built and project.scope.provider.is_dir(each.folder)
         if is_unbuilt and each.kind.encode() in inputs.get(each.path, b""):
             continue
-        if is_built or each.path in seen or not os.path.exists(each.path):
+        if is_built or each.path in seen or not project.scope.provider.exists(each.path):
             yield each
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from kqlint.engine.results import Results
-from kqlint.engine.session import Session
+from kqlint.engine.session import ClusterSession
 from kqlint.findings.finding import Finding, finding_of
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import is_within
@@ -23,22 +23,22 @@ class IgnoreComments:
         self._clusters: dict[str, Config] = {}
         self._clusters_run: set[str] = set()
 
-    def apply(self, tally: Results, session: Session) -> list[Finding]:
+    def apply(self, results: Results, cluster: ClusterSession) -> list[Finding]:
         """The findings that no comment silences."""
-        project = session.project
-        self._note_reach(session)
-        judged = tally.files | {path for build in project.builds for path in build.inputs}
-        reported = judged & session.scope.focus
-        wanted = reported | {path for each in tally.findings for path in (each.place.path, each.object_start[0])}
+        project = cluster.project
+        self._note_coverage(cluster)
+        judged = results.files | {path for build in project.builds for path in build.inputs}
+        reported = judged & cluster.scope.focus
+        wanted = reported | {path for each in results.findings for path in (each.place.path, each.object_start[0])}
         files = [file for file in (*project.files, *project.inputs) if file.path in wanted and b"kqlint:" in file.raw]
         if not files:
-            return tally.findings
+            return results.findings
         from kqlint.findings.ignores import read_ignores
 
         by_file = {file.path: [*read_ignores(file.path, file.raw.decode("utf-8-sig", "replace"))] for file in files}
         self._asked.update(ignore for path in reported for ignore in by_file.get(path, ()))
         kept: list[Finding] = []
-        for finding in tally.findings:
+        for finding in results.findings:
             nearby = (*by_file.get(finding.place.path, ()), *by_file.get(finding.object_start[0], ()))
             silencing = [ignore for ignore in nearby if ignore.silences(finding)]
             self._used.update(silencing)
@@ -53,10 +53,10 @@ class IgnoreComments:
         faults = ((ignore.file, idle_ignore(ignore)) for ignore in self._asked - self._used)
         return [finding_of(fault) for file, fault in faults if fault.rule != "unused-ignore" or self._saw_all_of(file)]
 
-    def _note_reach(self, session: Session) -> None:
-        self._unmade.update(path for build in session.project.builds if not build.made for path in build.inputs)
-        self._clusters_run.add(session.scope.cluster)
-        self._clusters |= session.scope.config.clusters
+    def _note_coverage(self, cluster: ClusterSession) -> None:
+        self._unmade.update(path for build in cluster.project.builds if not build.made for path in build.inputs)
+        self._clusters_run.add(cluster.scope.cluster)
+        self._clusters |= cluster.scope.config.clusters
 
     def _saw_all_of(self, file: str) -> bool:
         """A comment may be needed in a build or a cluster that this run left out."""

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from kqlint.errors import CannotRun
@@ -36,43 +36,22 @@ def in_parallel(
 ) -> list[R]:
     """`work` on consecutive slices of the items. Each process takes the next slice as soon as it is free."""
     workers = worker_count(sum(weights))
-    slices = list(_slices(items, weights, _SLICES if sum(weights) > _BYTES_A_WORKER else min(workers, _SLICES)))
-    if workers == 1 or len(slices) < 2:
-        return list(_work_on(range(len(slices)), work, slices, progress).values())
-    tickets, writing = os.pipe()
-    os.write(writing, bytes(range(len(slices))))
-    os.close(writing)
-    children: list[tuple[int, int]] = []
-    try:
-        for _ in range(1, min(workers, len(slices))):
-            children.append(_fork(lambda: _work_on(_drawn(tickets), work, slices)))
-        results = _work_on(_drawn(tickets), work, slices, progress)
-        for _, pipe in children:
-            results |= _collect(pipe)
-        return [results[number] for number in range(len(slices))]
-    finally:
-        os.close(tickets)
-        for pid, pipe in children:
-            _end(pid, pipe)
+    is_large = sum(weights) > _BYTES_A_WORKER
+    slices = list(_slices(items, weights, _SLICES if is_large else workers))
 
+    def task(number: int) -> R:
+        return work(slices[number])
 
-def _drawn(tickets: int) -> Iterator[int]:
-    """The numbers of slices, a byte each, so that no two processes can draw the same."""
-    while ticket := os.read(tickets, 1):
-        yield ticket[0]
+    finished: Iterator[R] = map(task, range(len(slices)))
+    if workers > 1 and len(slices) > 1:
+        from kqlint.engine.pool import run_in_pool
 
-
-def _work_on(
-    numbers: Iterable[int],
-    work: Callable[[Sequence[T]], R],
-    slices: list[Sequence[T]],
-    progress: Progress | None = None,
-) -> dict[int, R]:
-    results = {}
-    for number in numbers:
+        finished = run_in_pool(task, len(slices), min(workers, len(slices)))
+    results = []
+    for result in finished:
+        results.append(result)
         if progress is not None:
-            progress(number, len(slices))
-        results[number] = work(slices[number])
+            progress(len(results), len(slices))
     return results
 
 
@@ -84,50 +63,3 @@ def _slices(items: Sequence[T], weights: Sequence[int], count: int) -> Iterator[
         if load >= share or index == len(items):
             yield items[start:index]
             start, load = index, 0
-
-
-def _fork(work: Callable[[], object]) -> tuple[int, int]:
-    import pickle
-    import signal
-
-    reading, writing = os.pipe()
-    pid = os.fork()
-    if pid:
-        os.close(writing)
-        return pid, reading
-    try:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        os.close(reading)
-        try:
-            answer = pickle.dumps(work())
-        except CannotRun as error:
-            answer = pickle.dumps(error)
-        except Exception:
-            import traceback
-
-            answer = pickle.dumps(RuntimeError(f"in a worker process:\n{traceback.format_exc()}"))
-        with open(writing, "wb") as pipe:
-            pipe.write(answer)
-    finally:
-        os._exit(0)
-
-
-def _collect(pipe: int) -> dict[int, R]:
-    import pickle
-
-    with open(pipe, "rb", closefd=False) as stream:
-        sent = stream.read()
-    if not sent:
-        raise CannotRun("a worker process was killed, perhaps for lack of memory: try KQLINT_WORKERS=1")
-    answer: dict[int, R] | Exception = pickle.loads(sent)
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
-
-
-def _end(pid: int, pipe: int) -> None:
-    import signal
-
-    os.close(pipe)
-    os.kill(pid, signal.SIGKILL)
-    os.waitpid(pid, 0)

@@ -9,15 +9,6 @@ from contextlib import suppress
 from kqlint.errors import CannotRun
 from kqlint.sources.files.listing import is_within
 from kqlint.text.decode import Decoded
-from kqlint.text.problems import MAX_BYTES, too_large
-
-
-def read_bytes(path: str) -> bytes:
-    """Raises OSError or Unreadable."""
-    with open(path, "rb", buffering=0) as file:
-        if os.fstat(file.fileno()).st_size > MAX_BYTES:
-            raise too_large()
-        return file.readall()
 
 
 def leads_outside(path: str, root: str) -> bool:

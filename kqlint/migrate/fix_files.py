@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from kqlint.engine.check import Report, run_check
 from kqlint.errors import CannotRun
 from kqlint.findings.finding import Finding
-from kqlint.migrate.files import leads_outside, read_bytes, rewrite
+from kqlint.migrate.files import leads_outside, rewrite
 from kqlint.migrate.fixes import apply_fixes
 from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
+from kqlint.sources.files.provider import DISK
 from kqlint.sources.options import Options
 from kqlint.sources.scope import Scope, project_config, whole_scope
 from kqlint.text.decode import decode
@@ -67,7 +68,7 @@ def _in_sources(findings: list[Finding], options: Options) -> list[Finding]:
 
 def _fix_file(path: str, findings: list[Finding]) -> list[Finding]:
     try:
-        decoded = decode(read_bytes(path))
+        decoded = decode(DISK.read(path))
     except (OSError, Unreadable) as error:
         raise CannotRun(f"cannot read {os.path.relpath(path)} again to fix it: {error}") from error
     text, made = apply_fixes(decoded.text, [finding.edits for finding in findings])

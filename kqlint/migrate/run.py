@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kqlint.engine.workers import Progress, in_parallel
 from kqlint.errors import CannotRun
 from kqlint.migrate.documents import Context, may_need_work, migrate_text
-from kqlint.migrate.files import leads_outside, read_bytes
+from kqlint.migrate.files import leads_outside
 from kqlint.migrate.patch_files import patch_files
 from kqlint.migrate.remarks import Migrated, Remark, moved_down
 from kqlint.migrate.target import KueueTarget, kueue_target
@@ -72,7 +72,7 @@ def _read(scope: Scope, stdin: bytes) -> tuple[dict[str, Decoded], list[FileMigr
     decoded, unread = {}, []
     for path in (*scope.files, *({STDIN} & scope.focus)):
         try:
-            decoded[path] = decode(stdin if path == STDIN else read_bytes(path))
+            decoded[path] = decode(stdin if path == STDIN else scope.provider.read(path))
         except (OSError, Unreadable) as error:
             cause, help = (error.cause, error.help) if isinstance(error, Unreadable) else (error.strerror, "")
             if path in scope.named or path == STDIN:

@@ -8,6 +8,7 @@ from kqlint.errors import CannotRun
 from kqlint.kube.target import DEFAULT_KUEUE, Target, Version, show_version
 from kqlint.kube.versions import kueue_pins, target_fault
 from kqlint.sources.config.settings import Config
+from kqlint.sources.files.provider import DISK
 
 FIRST_WITH_V1BETA2: Version = (0, 15)
 
@@ -43,7 +44,7 @@ def _stated(given: Version | None, config: Config) -> KueueTarget | None:
     if config.snapshot:
         from kqlint.sources.snapshot.read import read_snapshot
 
-        if version := read_snapshot(config.snapshot).kueue:
+        if version := read_snapshot(config.snapshot, DISK).kueue:
             return KueueTarget(version, "snapshot")
     return None
 

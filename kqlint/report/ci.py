@@ -6,12 +6,13 @@ from collections.abc import Callable
 from kqlint.engine.check import Report
 from kqlint.findings.finding import SEVERITIES, Finding
 from kqlint.sources.files.listing import nearest_with
+from kqlint.sources.files.provider import DISK
 from kqlint.sources.origin import STDIN
 
 
 def repository_paths(report: Report) -> Callable[[str], str]:
     """A review page knows a file by its path in the repository, wherever kqlint was started."""
-    root = nearest_with(".git", report.root) or os.getcwd()
+    root = nearest_with(".git", report.root, DISK) or os.getcwd()
     return lambda path: path if path == STDIN else os.path.relpath(path, root).replace(os.sep, "/")
 
 

@@ -106,23 +106,26 @@ class Absence:
                 yield Evidence(0, f"did you mean `{pattern}`?")
         for each in () if self._closed_world else self._all_generated():
             if each.name and _could_make(each._replace(name=None), wanted) and is_near_miss(wanted.name, each.name):
-                yield Evidence(self._index.nearness(wanted.home, each.policy), f"did you mean `{each.name}`?")
+                yield Evidence(self._index.nearness(wanted.location, each.policy), f"did you mean `{each.name}`?")
 
     def _opaque(self, wanted: Wanted, generated: list[GeneratedByPolicy]) -> Iterator[tuple[int, str]]:
         """What could define the name without showing it, each with its nearness."""
         index = self._index
-        for home in index.build_homes:
-            if home.build is not None and home.build.opaque:
-                yield wanted.home.nearness(home, index.flat), home.build.opaque
+        for location in index.build_locations:
+            if location.build is not None and location.build.opaque:
+                yield wanted.location.nearness(location, index.flat), location.build.opaque
         for name, named in index.definitions(wanted.kind).items():
             for definition in named if type(name) is Placeholder and could_become(name, wanted.name) else ():
                 if may_be_in(definition, wanted.namespace):
-                    yield index.nearness(wanted.home, definition), f"the template for {definition.title}"
+                    yield index.nearness(wanted.location, definition), f"the template for {definition.title}"
         for name, file in self._unread_names(wanted.kind):
             if type(name) is Placeholder and could_become(name, wanted.name):
-                yield wanted.home.nearness(index.home_of_file(file), index.flat), "a template that could not be read"
+                yield (
+                    wanted.location.nearness(index.location_of_file(file), index.flat),
+                    "a template that could not be read",
+                )
         for each in generated:
-            yield index.nearness(wanted.home, each.policy), each.policy.title
+            yield index.nearness(wanted.location, each.policy), each.policy.title
 
     def _unread_names(self, kind: str) -> list[tuple[str, SourceFile]]:
         if kind not in self._unread:

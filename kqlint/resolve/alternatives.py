@@ -17,7 +17,7 @@ _DIFFERENT_FAULTS = Gap(
 )
 
 
-def kindest(first: Verdict, others: Iterator[Verdict]) -> Verdict:
+def least_severe(first: Verdict, others: Iterator[Verdict]) -> Verdict:
     seen = [first]
     while any(isinstance(note, Reason) for note in seen[-1].notes) and len(seen) < MOST_ALTERNATIVES:
         following = list(islice(others, 1))
@@ -31,13 +31,13 @@ def kindest(first: Verdict, others: Iterator[Verdict]) -> Verdict:
     return best
 
 
-def _harm(verdict: Verdict) -> tuple[bool, bool, bool]:
+def _severity(verdict: Verdict) -> tuple[bool, bool, bool]:
     causes = stoppers(verdict.notes)
     return any(cause.severity == "error" for cause in causes), bool(causes), verdict.outcome != "ok"
 
 
 def _merged(verdicts: list[Verdict]) -> Verdict:
-    best = min(verdicts, key=_harm)
+    best = min(verdicts, key=_severity)
     if len(verdicts) == 1:
         return best
     rules = [{note.rule for note in verdict.notes if isinstance(note, Reason)} for verdict in verdicts]

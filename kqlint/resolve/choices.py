@@ -6,18 +6,18 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 # A fork is the alternatives themselves, so that names defined in the same rival files are always chosen together.
-Fork = tuple[Hashable, ...]
-Memory = dict[Any, list[tuple[dict[Fork, int], Any]]]
+Alternatives = tuple[Hashable, ...]
+Memory = dict[Any, list[tuple[dict[Alternatives, int], Any]]]
 
 
 class Choices:
     def __init__(self) -> None:
-        self._forced: dict[Fork, int] = {}
-        self._taken: list[tuple[Fork, int]] = []
+        self._forced: dict[Alternatives, int] = {}
+        self._taken: list[tuple[Alternatives, int]] = []
 
-    def pick(self, fork: Fork) -> int:
-        choice = self._forced.get(fork, 0)
-        self._taken.append((fork, choice))
+    def pick(self, alternatives_key: Alternatives) -> int:
+        choice = self._forced.get(alternatives_key, 0)
+        self._taken.append((alternatives_key, choice))
         return choice
 
     def remember(self, memory: Memory, key: Hashable, work: Callable[..., T], *arguments: Any) -> T:
@@ -26,7 +26,7 @@ class Choices:
         for depends_on, result in memory.get(key, ()):
             if not depends_on:
                 return result
-            if all(self._forced.get(fork, 0) == choice for fork, choice in depends_on.items()):
+            if all(self._forced.get(alternatives_key, 0) == choice for alternatives_key, choice in depends_on.items()):
                 self._taken += depends_on.items()
                 return result
         start = len(self._taken)
@@ -34,19 +34,19 @@ class Choices:
         memory.setdefault(key, []).append((dict(self._taken[start:]), result))
         return result
 
-    def first_way(self, work: Callable[..., T], *arguments: Any) -> tuple[T, bool]:
+    def run_first(self, work: Callable[..., T], *arguments: Any) -> tuple[T, bool]:
         """The result with the first of every alternative, and whether there were any."""
         self._forced, self._taken = {}, []
         return work(*arguments), bool(self._taken)
 
-    def other_ways(self, work: Callable[..., T], *arguments: Any) -> Iterator[T]:
-        """After `first_way`: the result for each other combination, the last fork changing first."""
+    def run_others(self, work: Callable[..., T], *arguments: Any) -> Iterator[T]:
+        """After `run_first`: the result for each other combination, the last fork changing first."""
         while True:
             taken = list(dict(self._taken).items())
             while taken and taken[-1][1] == len(taken[-1][0]) - 1:
                 taken.pop()
             if not taken:
                 return
-            fork, choice = taken.pop()
-            self._forced, self._taken = {**dict(taken), fork: choice + 1}, []
+            alternatives_key, choice = taken.pop()
+            self._forced, self._taken = {**dict(taken), alternatives_key: choice + 1}, []
             yield work(*arguments)

@@ -34,20 +34,22 @@ class Cohorts:
     def tree(self, member: Manifest) -> Listing:
         if member in self._shared:
             return self._shared[member]
-        members, contested = self._linked(member)
+        members, redefining = self._linked(member)
         listing = Listing(tuple(sorted(members, key=lambda each: (each.kind, each.name))), self._complete)
-        home = self._index.home(member)
-        strays = (self._index.home(each) for each in self._unplaced if each not in members)
-        listing.open_ended = self._has_external or any(not self._index.are_rivals(home, each) for each in strays)
-        if not contested:
+        location = self._index.location(member)
+        strays = (self._index.location(each) for each in self._unplaced if each not in members)
+        listing.open_ended = self._has_external or any(
+            not self._index.in_different_clusters(location, each) for each in strays
+        )
+        if not redefining:
             self._shared |= dict.fromkeys(members, listing)
         return listing
 
     def _linked(self, member: Manifest) -> tuple[set[Manifest], bool]:
         """The members, and whether any name among them has several definitions."""
-        index, home = self._index, self._index.home(member)
-        rivals = index.definitions(member.kind).get(member.name, [])
-        contested = len(rivals) > 1
+        index, location = self._index, self._index.location(member)
+        namesakes = index.definitions(member.kind).get(member.name, [])
+        redefining = len(namesakes) > 1
         members = {member}
         pending = _cohort_names(member)
         seen = set(pending)
@@ -55,23 +57,23 @@ class Cohorts:
             cohort = pending.pop()
             for kind, name in [("Cohort", cohort), *self._children.get(cohort, ())]:
                 named = index.definitions(kind).get(name, [])
-                contested |= len(named) > 1
+                redefining |= len(named) > 1
                 if (kind, name) == (member.kind, member.name):
                     continue
-                own_side = [each for each in named if len(rivals) < 2 or self._sides_with(each, member, rivals)]
-                found = self._resolve(home, own_side)
+                own_side = [each for each in named if len(namesakes) < 2 or self._sides_with(each, member, namesakes)]
+                found = self._resolve(location, own_side)
                 if found is not None and cohort in _cohort_names(found):
                     members.add(found)
                     pending += [each for each in _cohort_names(found) if each not in seen]
                     seen.update(pending)
-        return members, contested
+        return members, redefining
 
-    def _sides_with(self, other: Manifest, member: Manifest, rivals: list[Manifest]) -> bool:
-        home = self._index.home(other)
-        key = (home, member.kind, member.name)
+    def _sides_with(self, other: Manifest, member: Manifest, namesakes: list[Manifest]) -> bool:
+        location = self._index.location(other)
+        key = (location, member.kind, member.name)
         if key not in self._nearest:
-            self._nearest[key] = frozenset(self._index.nearest(home, rivals))
-        return home.outside or member in self._nearest[key]
+            self._nearest[key] = frozenset(self._index.nearest(location, namesakes))
+        return location.outside or member in self._nearest[key]
 
 
 def _cohort_names(member: Manifest) -> list[str]:

@@ -76,11 +76,12 @@ class ResolverAfterChange(Resolver):
         """A namesake stands in for a deleted object unless it is farther off, and belongs to another cluster."""
         if not gone or (isinstance(found, Absent) and found.rejected):
             return None
-        index, home = self.index, self._home(referrer)
-        ranks = {each: home.nearness(SourceLocation(each.folder), index.flat) for each in gone}
+        index, location = self.index, self.index.location(referrer)
+        ranks = {each: location.nearness(SourceLocation(each.folder), index.flat) for each in gone}
         deleted = max(ranks, key=ranks.__getitem__)
         if isinstance(found, Manifest) and (
-            index.nearness(home, found) >= ranks[deleted] or not index.are_rivals(home, index.home(found))
+            index.nearness(location, found) >= ranks[deleted]
+            or not index.in_different_clusters(location, index.location(found))
         ):
             return None
         self._missed[deleted.help] = deleted

@@ -15,12 +15,12 @@ _PARTS_OF_A_QUEUE = ("ResourceFlavor", "AdmissionCheck", "Topology")
 
 
 class Wanted(NamedTuple):
-    """A name that was looked for, from `home`, in `namespace` (None: any)."""
+    """A name that was looked for, from `location`, in `namespace` (None: any)."""
 
     kind: str
     name: str
     namespace: str | None
-    home: SourceLocation
+    location: SourceLocation
 
 
 class Evidence(NamedTuple):
@@ -41,7 +41,9 @@ def find_evidence(wanted: Wanted, referrer: Manifest, index: Index) -> list[Evid
 
 
 def _pointing_at(definition: Manifest, label: str, help: str, wanted: Wanted, index: Index) -> Evidence:
-    return Evidence(index.nearness(wanted.home, definition), help, (definition.at("metadata", "name", label=label),))
+    return Evidence(
+        index.nearness(wanted.location, definition), help, (definition.at("metadata", "name", label=label),)
+    )
 
 
 def _literal(kind: str, namespace: str | None, index: Index) -> list[Manifest]:
@@ -64,7 +66,7 @@ def _near_misses(wanted: Wanted, index: Index) -> Iterator[Evidence]:
     similar = like(is_near_miss)
     if not similar and wanted.kind in _PARTS_OF_A_QUEUE:
         similar = {each: name for each, name in like(adds_one_word).items() if not _is_used(each, index)}
-    for definition in index.nearest(wanted.home, [*similar])[:1]:
+    for definition in index.nearest(wanted.location, [*similar])[:1]:
         label = f"a {wanted.kind} with a similar name"
         yield _pointing_at(definition, label, f"did you mean `{similar[definition]}`?", wanted, index)
 
@@ -80,7 +82,7 @@ def _is_used(definition: Manifest, index: Index) -> bool:
 
 
 def _cluster_queue_named(wanted: Wanted, index: Index) -> Iterator[Evidence]:
-    for queue in index.nearest(wanted.home, index.definitions("ClusterQueue").get(wanted.name, ()))[:1]:
+    for queue in index.nearest(wanted.location, index.definitions("ClusterQueue").get(wanted.name, ()))[:1]:
         local = _literal("LocalQueue", wanted.namespace, index)
         leading = sorted({f"`{each.name}`" for each in local if each.spec.get("clusterQueue") == wanted.name})
         advice = f"use {listed(leading, 'or')}" if leading else "add a LocalQueue that points at it"
@@ -90,8 +92,8 @@ def _cluster_queue_named(wanted: Wanted, index: Index) -> Iterator[Evidence]:
 
 def _nearest_of_ours(definitions: Sequence[Manifest], wanted: Wanted, index: Index) -> Sequence[Manifest]:
     """That another example has other queues says nothing of this one."""
-    ours = [each for each in definitions if not index.are_separate_examples(wanted.home, index.home(each))]
-    return index.nearest(wanted.home, ours)
+    ours = [each for each in definitions if not index.are_separate_examples(wanted.location, index.location(each))]
+    return index.nearest(wanted.location, ours)
 
 
 def _other_namespaces(wanted: Wanted, index: Index) -> Iterator[Evidence]:
@@ -116,8 +118,8 @@ def _other_references(wanted: Wanted, referrer: Manifest, index: Index) -> Itera
         definition
         for kind, name in references(referrer)
         for definition in index.definitions(kind).get(name, ())
-        if wanted.home.is_beside(index.home(definition))
+        if wanted.location.is_beside(index.location(definition))
     ]
-    for definition in index.nearest(wanted.home, beside)[:1]:
+    for definition in index.nearest(wanted.location, beside)[:1]:
         help = f"add the {wanted.kind} `{wanted.name}`, or take the name out"
-        yield Evidence(index.nearness(wanted.home, definition), help)
+        yield Evidence(index.nearness(wanted.location, definition), help)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.resolve.references import scheduler_names
-from kqlint.resolve.source_locations import SourceLocation, settle, source_location_of
+from kqlint.resolve.source_locations import SourceLocation
 from kqlint.sources.documents import Read
 from kqlint.sources.files.source_file import POD_GROUP, SourceFile
 from kqlint.sources.origin import STDIN
@@ -19,18 +19,18 @@ Definitions = dict[str, list[Manifest]]
 Folder = tuple[str, ...]
 
 # Two definitions of one of these names show that a project holds more than one cluster, or example.
-_LANDMARKS = ("ClusterQueue", "LocalQueue", "ResourceFlavor")
+_QUEUE_KINDS = ("ClusterQueue", "LocalQueue", "ResourceFlavor")
 
 
 class DefinitionsOfKind(NamedTuple):
     """A kind's definitions in one namespace, grouped by name, and the homes that they come from.
 
-    `contested` are the homes that define a name which another defines too.
+    `redefining` are the homes that define a name which another defines too.
     """
 
     groups: list[list[Manifest]]
-    homes: tuple[SourceLocation, ...]
-    contested: frozenset[SourceLocation]
+    locations: tuple[SourceLocation, ...]
+    redefining: frozenset[SourceLocation]
 
 
 class Index:
@@ -38,48 +38,54 @@ class Index:
         self.flat = flat
         self.top = SourceLocation(project.scope.root)
         self.outside = SourceLocation(project.scope.root, outside=True)
-        self._only_home = self.top if one_cluster else None
-        self._homes: dict[str, SourceLocation] = {}
+        self._only_location = self.top if one_cluster else None
+        self._provider = project.scope.provider
+        self._placed: dict[Manifest, SourceLocation] = {}
+        self._file_locations: dict[str, SourceLocation] = {}
+        self._locations: dict[str, SourceLocation] = {}
         self._files: dict[str, list[SourceFile]] = defaultdict(list)
         self._given: dict[str, list[Manifest]] = defaultdict(list)
         self._definitions: dict[str, Definitions] = {}
-        self._shelves: dict[str, dict[str | None, DefinitionsOfKind]] = {}
+        self._by_kind: dict[str, dict[str | None, DefinitionsOfKind]] = {}
         self._examples: dict[Folder, Folder] = {}
-        self._contested: list[list[Manifest]] | None = None
+        self._redefined: list[list[Manifest]] | None = None
         for file in project.files:
             if file.defines_names:
                 for kind in file.kinds:
                     self._files[kind].append(file)
-        self.build_homes = [self._only_home or SourceLocation(build.folder, build=build) for build in project.builds]
-        for build, home in zip(project.builds, self.build_homes, strict=True):
-            self._add(build.manifests, home)
+        self.build_locations = [
+            self._only_location or SourceLocation(build.folder, build=build) for build in project.builds
+        ]
+        for build, location in zip(project.builds, self.build_locations, strict=True):
+            self._add(build.manifests, location)
         self._add(project.scope.config.node_pools, self.outside)
         self._add(project.snapshot.manifests if project.snapshot else (), self.outside)
         for manifest in project.policies:
-            settle(manifest, self.top)
+            self._placed[manifest] = self.top
 
-    def _add(self, manifests: Iterable[Manifest], home: SourceLocation) -> None:
+    def _add(self, manifests: Iterable[Manifest], location: SourceLocation) -> None:
         for manifest in manifests:
-            settle(manifest, home)
+            self._placed[manifest] = location
             self._given[manifest.known_kind or manifest.kind].append(manifest)
 
-    def home_of_file(self, file: SourceFile) -> SourceLocation:
-        if self._only_home is not None:
-            return self._only_home
+    def location_of_file(self, file: SourceFile) -> SourceLocation:
+        if self._only_location is not None:
+            return self._only_location
         folder = os.getcwd() if file.path == STDIN else file.path.rpartition(os.sep)[0]
         key = file.path if file.defines_names else folder
-        if key not in self._homes:
-            self._homes[key] = SourceLocation(folder, file=file.path if file.defines_names else None)
-        return self._homes[key]
+        if key not in self._locations:
+            self._locations[key] = SourceLocation(folder, file=file.path if file.defines_names else None)
+        return self._locations[key]
 
-    def home(self, manifest: Manifest) -> SourceLocation:
-        """An object that a gate made up, such as a CronJob's Job, is at the top until the world adopts it."""
-        return source_location_of(manifest) or self.top
+    def location(self, manifest: Manifest) -> SourceLocation:
+        """Of an object that was built, given or read through `read`."""
+        return self._placed.get(manifest) or self._file_locations.get(manifest.origin.file, self.top)
 
     def read(self, file: SourceFile) -> Read:
-        read, home = file.read(), self.home_of_file(file)
-        for manifest in read.manifests:
-            settle(manifest, home)
+        read, location = file.read(), self.location_of_file(file)
+        self._file_locations[file.path] = location
+        if file.defines_names:
+            self._placed |= dict.fromkeys(read.manifests, location)
         return read
 
     def all_of(self, kind: str, marker: str | None = None) -> list[Manifest]:
@@ -104,45 +110,45 @@ class Index:
             self._definitions[kind] = by_name
         return self._definitions[kind]
 
-    def shelf(self, kind: str, namespace: str | None) -> DefinitionsOfKind:
+    def of_kind(self, kind: str, namespace: str | None) -> DefinitionsOfKind:
         """An object of a namespaced kind that names no namespace, such as a LimitRange, binds nothing."""
-        if kind not in self._shelves:
+        if kind not in self._by_kind:
             grouped: dict[str | None, list[list[Manifest]]] = defaultdict(list)
             for named in self.definitions(kind).values():
                 for space, same in by_namespace(named).items():
                     if space is not None or kind not in NAMESPACED_KINDS:
                         grouped[space].append(same)
-            self._shelves[kind] = {space: self._shelf(groups) for space, groups in grouped.items()}
+            self._by_kind[kind] = {space: self._of_kind(groups) for space, groups in grouped.items()}
         return (
-            self._shelves[kind].get(namespace)
-            or self._shelves[kind].get(None)
+            self._by_kind[kind].get(namespace)
+            or self._by_kind[kind].get(None)
             or DefinitionsOfKind([], (), frozenset())
         )
 
-    def _shelf(self, groups: list[list[Manifest]]) -> DefinitionsOfKind:
-        homes = tuple(dict.fromkeys(self.home(each) for same in groups for each in same))
+    def _of_kind(self, groups: list[list[Manifest]]) -> DefinitionsOfKind:
+        locations = tuple(dict.fromkeys(self.location(each) for same in groups for each in same))
         return DefinitionsOfKind(
-            groups, homes, frozenset(self.home(each) for same in groups if len(same) > 1 for each in same)
+            groups, locations, frozenset(self.location(each) for same in groups if len(same) > 1 for each in same)
         )
 
-    def nearness(self, home: SourceLocation, definition: Manifest) -> int:
-        return home.nearness(self.home(definition), self.flat)
+    def nearness(self, location: SourceLocation, definition: Manifest) -> int:
+        return location.nearness(self.location(definition), self.flat)
 
-    def nearest(self, home: SourceLocation, candidates: Sequence[Manifest]) -> Sequence[Manifest]:
+    def nearest(self, location: SourceLocation, candidates: Sequence[Manifest]) -> Sequence[Manifest]:
         if len(candidates) < 2:
             return candidates
-        ranks = [self.nearness(home, candidate) for candidate in candidates]
+        ranks = [self.nearness(location, candidate) for candidate in candidates]
         best = max(ranks)
         return [candidate for candidate, rank in zip(candidates, ranks, strict=True) if rank == best]
 
-    def are_rivals(self, first: SourceLocation, second: SourceLocation) -> bool:
+    def in_different_clusters(self, first: SourceLocation, second: SourceLocation) -> bool:
         """Whether two places belong to different clusters or examples: some name means something else in each."""
         if first is second or first.outside or second.outside:
             return False
         if first.shares_inputs(second) or self.are_separate_examples(first, second):
             return True
-        theirs = self._meanings(second)
-        return any(mine.isdisjoint(other) for mine, other in zip(self._meanings(first), theirs, strict=True))
+        theirs = self._nearest_definitions(second)
+        return any(mine.isdisjoint(other) for mine, other in zip(self._nearest_definitions(first), theirs, strict=True))
 
     def have_own_queues(self, first: SourceLocation, second: SourceLocation) -> bool:
         """Whether each place is nearest to ClusterQueues that the other is not."""
@@ -162,24 +168,24 @@ class Index:
     def _example(self, folder: Folder) -> Folder:
         if folder not in self._examples:
             is_top = len(folder) <= len(self.top.folder)
-            is_example = is_top or os.path.isfile(os.sep.join((*folder, "README.md")))
+            is_example = is_top or self._provider.is_file(os.sep.join((*folder, "README.md")))
             self._examples[folder] = folder if is_example else self._example(folder[:-1])
         return self._examples[folder]
 
-    def _meanings(self, home: SourceLocation) -> list[frozenset[Manifest]]:
-        if self._contested is None:
-            self._contested = [
+    def _nearest_definitions(self, location: SourceLocation) -> list[frozenset[Manifest]]:
+        if self._redefined is None:
+            self._redefined = [
                 same
-                for kind in _LANDMARKS
+                for kind in _QUEUE_KINDS
                 for named in self.definitions(kind).values()
                 if len(named) > 1
                 for same in by_namespace(named).values()
                 if len(same) > 1
             ]
-        if "meanings" not in home.memory:
-            home.memory["meanings"] = [frozenset(self.nearest(home, same)) for same in self._contested]
-        meanings: list[frozenset[Manifest]] = home.memory["meanings"]
-        return meanings
+        if "meanings" not in location.memory:
+            location.memory["meanings"] = [frozenset(self.nearest(location, same)) for same in self._redefined]
+        nearest: list[frozenset[Manifest]] = location.memory["meanings"]
+        return nearest
 
 
 def known_namespace(manifest: Manifest) -> str | None:

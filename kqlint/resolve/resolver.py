@@ -16,13 +16,13 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, stoppers
 from kqlint.kube.target import Target
 from kqlint.resolve.absence import Absence
-from kqlint.resolve.alternatives import kindest
+from kqlint.resolve.alternatives import least_severe
 from kqlint.resolve.choices import Choices, Memory
 from kqlint.resolve.cohorts import Cohorts
 from kqlint.resolve.evidence import Wanted
 from kqlint.resolve.index import Index, known_namespace, may_be_in
 from kqlint.resolve.settings import settings_of
-from kqlint.resolve.source_locations import SourceLocation, source_location_of
+from kqlint.resolve.source_locations import SourceLocation
 from kqlint.resolve.targets import Targets
 from kqlint.sources.options import Options
 from kqlint.sources.project import Project
@@ -53,50 +53,51 @@ class Resolver:
         self._applying: set[Manifest] = set()
         self._cohorts: Cohorts | None = None
         self._groups: dict[tuple[str | None, str], list[Manifest]] | None = None
-        self._subject_home = self.index.top
 
     def verdict(self, manifest: Manifest) -> Verdict:
-        self._subject_home = self.index.home(manifest)
-        verdict, has_alternatives = self._choices.first_way(judge, manifest, self)
-        return kindest(verdict, self._choices.other_ways(judge, manifest, self)) if has_alternatives else verdict
+        verdict, has_alternatives = self._choices.run_first(judge, manifest, self)
+        return least_severe(verdict, self._choices.run_others(judge, manifest, self)) if has_alternatives else verdict
 
     def ask(self, question: Callable[[Manifest, View], T], manifest: Manifest) -> T:
         """Put another question than the verdict to the gates, with the first of any alternatives."""
-        self._subject_home = self.index.home(manifest)
-        return self._choices.first_way(question, manifest, self)[0]
+        return self._choices.run_first(question, manifest, self)[0]
 
     def target(self, referrer: Manifest) -> Target:
         if self.targets.is_the_same_everywhere and referrer.known_kind != "Configuration":
             return self.targets.target
-        home = self._home(referrer)
-        return self.targets.for_configuration(home) if referrer.known_kind == "Configuration" else self.targets.at(home)
+        location = self.index.location(referrer)
+        return (
+            self.targets.for_configuration(location)
+            if referrer.known_kind == "Configuration"
+            else self.targets.at(location)
+        )
 
     def kueue(self, referrer: Manifest) -> Installed:
-        home = self._home(referrer)
-        return self._choices.remember(home.memory, Installed, self._installed, home)
+        location = self.index.location(referrer)
+        return self._choices.remember(location.memory, Installed, self._installed, location)
 
     def find(self, kind: str, name: str, referrer: Manifest, namespace: str | None = None) -> Manifest | Absent | Gap:
-        home, namespace = self._home(referrer), _namespace(kind, referrer, namespace)
+        location, namespace = self.index.location(referrer), _namespace(kind, referrer, namespace)
         # What a queue's missing name means depends on the queue's other names.
         asking_queue = referrer if referrer.group == KUEUE_GROUP and referrer.known_kind not in WORKLOAD_KINDS else None
         key = (kind, name, namespace, asking_queue)
-        return self._choices.remember(home.memory, key, self._find, kind, name, namespace, home, referrer)
+        return self._choices.remember(location.memory, key, self._find, kind, name, namespace, location, referrer)
 
     def peek(self, kind: str, name: str, referrer: Manifest, namespace: str | None = None) -> Manifest | None:
         named = self.index.definitions(kind).get(name)
         if not named:
             return None
-        home, namespace = self._home(referrer), _namespace(kind, referrer, namespace)
+        location, namespace = self.index.location(referrer), _namespace(kind, referrer, namespace)
         key = (kind, name, namespace)
-        return self._choices.remember(home.memory, key, self._peek, kind, named, namespace, home)
+        return self._choices.remember(location.memory, key, self._peek, kind, named, namespace, location)
 
     def every(self, kind: str, referrer: Manifest, namespace: str | None = None) -> Listing:
         if kind in self._of_undefined_kinds:
             return self._of_undefined_kinds[kind]
         if not self.index.definitions(kind):
             return self._of_undefined_kinds.setdefault(kind, self._listing(kind, ()))
-        home, namespace = self._home(referrer), _namespace(kind, referrer, namespace)
-        return self._choices.remember(home.memory, (kind, namespace), self._every, kind, namespace, home)
+        location, namespace = self.index.location(referrer), _namespace(kind, referrer, namespace)
+        return self._choices.remember(location.memory, (kind, namespace), self._every, kind, namespace, location)
 
     def complete(self, kind: str, referrer: Manifest) -> bool:
         return self._absence.is_complete(kind)
@@ -116,12 +117,12 @@ class Resolver:
             for each in self.index.grouped_pods():
                 group = each.labels.get(POD_GROUP_NAME) or each.annotations.get(POD_GROUP_NAME)
                 self._groups.setdefault((each.namespace, str(group)), []).append(each)
-        home = self._home(pod)
-        beside = [
-            each
-            for each in self._groups.get((pod.namespace, name), [pod])
-            if home is self._home(each) or (home.is_beside(self._home(each)) and each.name != pod.name)
-        ]
+        location = self.index.location(pod)
+        beside = []
+        for each in self._groups.get((pod.namespace, name), [pod]):
+            other = self.index.location(each)
+            if other is location or (location.is_beside(other) and each.name != pod.name):
+                beside.append(each)
         members = tuple(each for each in beside if not _refusals(validate(each, self.target(each))))
         return self._listing("Pod", members)
 
@@ -129,17 +130,15 @@ class Resolver:
         return any(may_be_in(each, referrer.namespace) for each in self.index.definitions("Workload").get(name, ()))
 
     def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
-        # A workload is judged once, so what is known of it goes when it does.
-        memory = subject.derived if subject.known_kind in WORKLOAD_KINDS else self._memory
-        return self._choices.remember(memory, (work, subject), work, subject, self)
+        return self._choices.remember(self._memory, (work, subject), work, subject, self)
 
     def shared(self, work: Callable[[Manifest, View], T], referrer: Manifest) -> T:
         key = (work, referrer.namespace, type(referrer.namespace) is Placeholder)
-        return self._choices.remember(self._home(referrer).memory, key, work, referrer, self)
+        return self._choices.remember(self.index.location(referrer).memory, key, work, referrer, self)
 
     def applied(self, manifest: Manifest) -> Notes:
         # The cluster has taken what is in its snapshot, whatever its policies say today.
-        if self._home(manifest).outside:
+        if self.index.location(manifest).outside:
             return _refusals(validate(manifest, self.target(manifest)))
         # A policy on Namespaces asks for the Namespace that it is judging.
         if manifest in self._applying:
@@ -150,73 +149,78 @@ class Resolver:
         finally:
             self._applying.discard(manifest)
 
-    def _home(self, referrer: Manifest) -> SourceLocation:
-        """An object that a gate made up, such as a CronJob's Job, sits where the object under test does."""
-        return source_location_of(referrer) or self._subject_home
-
-    def _choose(self, home: SourceLocation, candidates: Sequence[Manifest], anywhere: bool = False) -> Manifest | None:
-        nearest = self.index.nearest(home, candidates)
+    def _choose(
+        self, location: SourceLocation, candidates: Sequence[Manifest], anywhere: bool = False
+    ) -> Manifest | None:
+        nearest = self.index.nearest(location, candidates)
         if anywhere and all(
-            each.namespace not in (None, "default") and self._home(each) is not home for each in nearest
+            each.namespace not in (None, "default") and self.index.location(each) is not location for each in nearest
         ):
             # A plain `kubectl apply` sends the referrer to `default`, however near another namespace's definition is.
-            in_default = self.index.nearest(home, [each for each in candidates if each.namespace == "default"])
+            in_default = self.index.nearest(location, [each for each in candidates if each.namespace == "default"])
             nearest = [*nearest, *in_default]
         if len(nearest) < 2:
             return nearest[0] if nearest else None
         # Of two in one file or build, the later one is applied over the earlier.
-        alternatives = {(self.index.home(each), each.namespace): each for each in nearest}
-        fork = tuple(alternatives)
-        return alternatives[fork[self._choices.pick(fork) if len(fork) > 1 else 0]]
+        alternatives = {(self.index.location(each), each.namespace): each for each in nearest}
+        alternatives_key = tuple(alternatives)
+        return alternatives[alternatives_key[self._choices.pick(alternatives_key) if len(alternatives_key) > 1 else 0]]
 
-    def _accepted(self, home: SourceLocation, candidates: Sequence[Manifest]) -> Manifest | None:
-        chosen = self._choose(home, candidates)
+    def _accepted(self, location: SourceLocation, candidates: Sequence[Manifest]) -> Manifest | None:
+        chosen = self._choose(location, candidates)
         return None if chosen is None or _refusals(self.applied(chosen)) else chosen
 
     def _find(
-        self, kind: str, name: str, namespace: str | None, home: SourceLocation, referrer: Manifest
+        self, kind: str, name: str, namespace: str | None, location: SourceLocation, referrer: Manifest
     ) -> Manifest | Absent | Gap:
         named = [each for each in self.index.definitions(kind).get(name, ()) if may_be_in(each, namespace)]
         if type(name) is Placeholder:
             # One template fills one placeholder with one value.
-            return self._accepted(home, [each for each in named if self._home(each) is home]) or PLACEHOLDER_GAP
-        chosen = self._choose(home, named, anywhere=namespace is None and kind not in _CLUSTER_WIDE)
+            return (
+                self._accepted(location, [each for each in named if self.index.location(each) is location])
+                or PLACEHOLDER_GAP
+            )
+        chosen = self._choose(location, named, anywhere=namespace is None and kind not in _CLUSTER_WIDE)
         if chosen is None:
-            return self._absence.explain(Wanted(kind, name, namespace, home), referrer)
+            return self._absence.explain(Wanted(kind, name, namespace, location), referrer)
         refusals = _refusals(self.applied(chosen))
         return Absent(rejected=refusals) if refusals else chosen
 
-    def _peek(self, kind: str, named: list[Manifest], namespace: str | None, home: SourceLocation) -> Manifest | None:
+    def _peek(
+        self, kind: str, named: list[Manifest], namespace: str | None, location: SourceLocation
+    ) -> Manifest | None:
         """Nothing asked for it by name, so it counts only where it is surely in the same cluster and namespace."""
         surely_here = [
             each
             for each in named
             if known_namespace(each) == namespace
-            and (namespace is not None or kind in _CLUSTER_WIDE or self._home(each) is home)
-            and not self.index.are_rivals(home, self._home(each))
+            and (namespace is not None or kind in _CLUSTER_WIDE or self.index.location(each) is location)
+            and not self.index.in_different_clusters(location, self.index.location(each))
         ]
-        return self._accepted(home, surely_here)
+        return self._accepted(location, surely_here)
 
-    def _every(self, kind: str, namespace: str | None, home: SourceLocation) -> Listing:
-        shelf = self.index.shelf(kind, namespace)
-        visible = tuple(each for each in shelf.homes if not self.index.are_rivals(home, each))
-        if kind == "CustomResourceDefinition" and home.build:
+    def _every(self, kind: str, namespace: str | None, location: SourceLocation) -> Listing:
+        of_kind = self.index.of_kind(kind, namespace)
+        visible = tuple(each for each in of_kind.locations if not self.index.in_different_clusters(location, each))
+        if kind == "CustomResourceDefinition" and location.build:
             # Another overlay may go to another cluster, with another release of the operator.
-            visible = tuple(each for each in visible if each is home or not each.build)
-        if not self.index.flat and home in shelf.homes:
+            visible = tuple(each for each in visible if each is location or not each.build)
+        if not self.index.flat and location in of_kind.locations:
             # It brings its own, and those that others define over and over are theirs, as in a folder of examples.
-            visible = tuple(each for each in visible if each is home or each.outside or each not in shelf.contested)
+            visible = tuple(
+                each for each in visible if each is location or each.outside or each not in of_kind.redefining
+            )
         # Unless names are defined twice, all who see the same homes see the same objects.
-        key = (kind, namespace, visible, home if shelf.contested else None)
-        return self._choices.remember(self._memory, key, self._list, kind, shelf.groups, frozenset(visible), home)
+        key = (kind, namespace, visible, location if of_kind.redefining else None)
+        return self._choices.remember(self._memory, key, self._list, kind, of_kind.groups, frozenset(visible), location)
 
     def _list(
-        self, kind: str, groups: list[list[Manifest]], visible: frozenset[SourceLocation], home: SourceLocation
+        self, kind: str, groups: list[list[Manifest]], visible: frozenset[SourceLocation], location: SourceLocation
     ) -> Listing:
-        seen = ([each for each in same if self._home(each) in visible] for same in groups)
+        seen = ([each for each in same if self.index.location(each) in visible] for same in groups)
         if kind in _LISTED_FOR_EVERY_POD:
-            seen = (_worth_trying(kind, self.index.nearest(home, same)) for same in seen)
-        found = (self._accepted(home, same) for same in seen)
+            seen = (_worth_trying(kind, self.index.nearest(location, same)) for same in seen)
+        found = (self._accepted(location, same) for same in seen)
         return self._listing(kind, tuple(each for each in found if each is not None))
 
     def _listing(self, kind: str, items: tuple[Manifest, ...]) -> Listing:
@@ -225,13 +229,15 @@ class Resolver:
             self._listings[key] = Listing(items, self._absence.is_complete(kind))
         return self._listings[key]
 
-    def _installed(self, home: SourceLocation) -> Installed:
-        found = self.index.all_of("Configuration")
-        chosen = self._accepted(home, [each for each in found if not self.index.are_rivals(home, self._home(each))])
+    def _installed(self, location: SourceLocation) -> Installed:
+        index = self.index
+        found = index.all_of("Configuration")
+        ours = [each for each in found if not index.in_different_clusters(location, index.location(each))]
+        chosen = self._accepted(location, ours)
         if chosen is None:
             return Installed(assumed=not self.settings.closed_world)
-        source = self._home(chosen)
-        if source is home or source.outside or self.index.flat:
+        source = self.index.location(chosen)
+        if source is location or source.outside or self.index.flat:
             return Installed(chosen)
         return Installed(chosen, "the Configuration in view may not be this cluster's")
 

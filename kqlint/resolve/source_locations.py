@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from kqlint.kube.manifest import Manifest
 from kqlint.sources.renderers.build import Build
 
 SAME_BUILD = 1_000_001
@@ -57,12 +56,3 @@ class SourceLocation:
         return (
             self.build is not None and other.build is not None and not self.build.inputs.isdisjoint(other.build.inputs)
         )
-
-
-def settle(manifest: Manifest, home: SourceLocation) -> None:
-    manifest.derived[SourceLocation] = home
-
-
-def source_location_of(manifest: Manifest) -> SourceLocation | None:
-    home: SourceLocation | None = manifest.derived.get(SourceLocation)
-    return home

@@ -51,18 +51,18 @@ class Targets:
             self.target = self.target._replace(kueue=self._only_version)
             self.kueue_source = f"pinned in {os.path.relpath(self._pins[0].file.path)}:{self._pins[0].line}"
 
-    def at(self, home: SourceLocation) -> Target:
+    def at(self, location: SourceLocation) -> Target:
         if self.is_the_same_everywhere:
             return self.target
-        if Target not in home.memory:
-            home.memory[Target] = self._own(home) or self._from_elsewhere(home)
-        target: Target = home.memory[Target]
+        if Target not in location.memory:
+            location.memory[Target] = self._own(location) or self._from_elsewhere(location)
+        target: Target = location.memory[Target]
         return target
 
-    def for_configuration(self, home: SourceLocation) -> Target:
+    def for_configuration(self, location: SourceLocation) -> Target:
         """A Configuration is written for the Kueue that it is installed with, which need not be the newest."""
-        target = self.at(home)
-        if not self._is_guess or target.kueue_doubt or self._own(home):
+        target = self.at(location)
+        if not self._is_guess or target.kueue_doubt or self._own(location):
             return target
         return target._replace(kueue_doubt="it may be for another release of Kueue; `kueueVersion` would settle it")
 
@@ -71,15 +71,17 @@ class Targets:
         is_known = len(versions) == 1 and not target_fault(self._unpinned._replace(kueue=pins[0].version))
         return pins[0].version if is_known else None
 
-    def _own(self, home: SourceLocation) -> Target | None:
-        own_files = home.build.inputs if home.build else {home.file}
+    def _own(self, location: SourceLocation) -> Target | None:
+        own_files = location.build.inputs if location.build else {location.file}
         version = self._agreed([pin for pin in self._pins if pin.file.path in own_files])
         return self._unpinned._replace(kueue=version) if version else None
 
-    def _from_elsewhere(self, home: SourceLocation) -> Target:
+    def _from_elsewhere(self, location: SourceLocation) -> Target:
         index = self._index
-        places = [index.home_of_file(pin.file) for pin in self._pins] if self._only_version else []
-        if all(index.are_rivals(home, place) or index.have_own_queues(home, place) for place in places):
+        places = [index.location_of_file(pin.file) for pin in self._pins] if self._only_version else []
+        if all(
+            index.in_different_clusters(location, place) or index.have_own_queues(location, place) for place in places
+        ):
             return self._unpinned
         doubt = f"Kueue {show_version(self.target.kueue)} is only {self.kueue_source}; `kueueVersion` would settle it"
         return self.target._replace(kueue_doubt=doubt)

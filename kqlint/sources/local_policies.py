@@ -8,6 +8,7 @@ from kqlint.errors import CannotRun
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Reason
 from kqlint.sources.files.listing import discover
+from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.text.words import listed
 
@@ -18,10 +19,10 @@ def ready_policies() -> list[str]:
     return sorted(name.removesuffix(".yaml") for name in os.listdir(_READY) if name.endswith(".yaml"))
 
 
-def read_policies(given: Sequence[str]) -> tuple[Manifest, ...]:
+def read_policies(given: Sequence[str], provider: FileProvider) -> tuple[Manifest, ...]:
     manifests: dict[str, list[Manifest]] = {}
     for entry in given:
-        found = {path: _manifests(path) for path in discover([_path(entry)])}
+        found = {path: _manifests(path, provider) for path in discover([_path(entry, provider)], provider)}
         if not any(found.values()):
             raise CannotRun(f"{entry} holds no ValidatingAdmissionPolicy")
         manifests |= found
@@ -31,8 +32,8 @@ def read_policies(given: Sequence[str]) -> tuple[Manifest, ...]:
     return read
 
 
-def _path(entry: str) -> str:
-    if os.path.exists(entry):
+def _path(entry: str, provider: FileProvider) -> str:
+    if provider.exists(entry):
         return entry
     if entry in ready_policies():
         return os.path.join(_READY, f"{entry}.yaml")
@@ -40,9 +41,9 @@ def _path(entry: str) -> str:
     raise CannotRun(f"the policy {entry} is no file or folder, and not one of the ready policies: {ready}")
 
 
-def _manifests(path: str) -> list[Manifest]:
+def _manifests(path: str, provider: FileProvider) -> list[Manifest]:
     """A policy that cannot be read stops the run: passing over it would turn its rule off unseen."""
-    file = SourceFile.load(path, namespace=None, templated=False, named=True)
+    file = SourceFile.load(path, provider, namespace=None, templated=False, named=True)
     assert file is not None
     read = file.read()
     for note in read.notes:

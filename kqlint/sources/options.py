@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from kqlint.kube.target import Version
+from kqlint.sources.files.provider import DISK, FileProvider
 
 
 class Options(NamedTuple):
-    """The options that the commands share. `stdin` is what the path `-` stands for."""
+    """The options that the commands share. `stdin` is what the path `-` stands for, and `provider` has the files."""
 
     paths: tuple[str, ...] = ()
     context: tuple[str, ...] = ()
@@ -19,3 +20,4 @@ class Options(NamedTuple):
     policies: tuple[str, ...] = ()
     force_exclude: bool = False
     stdin: bytes = b""
+    provider: FileProvider = DISK

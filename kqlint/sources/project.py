@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, NamedTuple
 from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
-from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
+from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.files.source_file import SourceFile, embedded_in
 from kqlint.sources.fragments import FRAGMENT, fragments
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import Build, Builds, Needs
+from kqlint.sources.renderers.registry import RENDERERS
 from kqlint.sources.scope import Scope
 
 if TYPE_CHECKING:
     from kqlint.sources.snapshot.read import Snapshot
 
-_BUILD_FILES = (*KUSTOMIZATION_NAMES, "Chart.yaml")
 _IN_EVERY_APPLICATION = {"ConfigMap", "CustomResourceDefinition", "PersistentVolumeClaim", "Secret", "ServiceAccount"}
 
 
@@ -52,7 +52,12 @@ def read_project(scope: Scope, options: Options) -> Project:
     given_paths = scope.named | set(map(os.path.abspath, options.context))
     loaded = (
         SourceFile.load(
-            path, namespace=namespace, templated=templated, named=path in scope.named, walked=path not in given_paths
+            path,
+            scope.provider,
+            namespace=namespace,
+            templated=templated,
+            named=path in scope.named,
+            walked=path not in given_paths,
         )
         for path in scope.files
         if path not in own_files
@@ -74,17 +79,25 @@ def read_project(scope: Scope, options: Options) -> Project:
         tuple(file for file in files if file.path in made.used),
         tuple(build._replace(manifests=(*build.manifests, *embedded_in(build.manifests))) for build in made.builds),
         made.notes,
-        _snapshot(next(given, config.snapshot)),
-        _policies((*config.policies, *options.policies)),
+        _snapshot(next(given, config.snapshot), scope.provider),
+        _policies((*config.policies, *options.policies), scope.provider),
     )
 
 
 def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: str | None) -> Builds:
-    names = [(file.path, os.path.basename(file.path)) for file in files if file.path.endswith(_BUILD_FILES)]
-    kustomizations = [path for path, name in names if name in KUSTOMIZATION_NAMES]
-    charts = [os.path.dirname(path) for path, name in names if name == "Chart.yaml"]
-    if not kustomizations and not charts:
+    selections = [(renderer, list(filter(renderer.selects, files))) for renderer in RENDERERS]
+    if not any(selected for _, selected in selections):
         return Builds()
+    needs = _needs(scope, options, files, namespace)
+    parts = [renderer.render(selected, scope, needs) for renderer, selected in selections if selected]
+    return Builds(
+        tuple(build for part in parts for build in part.builds),
+        frozenset(path for part in parts for path in part.used),
+        tuple(note for part in parts for note in part.notes),
+    )
+
+
+def _needs(scope: Scope, options: Options, files: list[SourceFile], namespace: str | None) -> Needs:
     from kqlint.sources.renderers.inputs import job_namespaces
 
     also = _kinds_that_matter(scope, options)
@@ -98,21 +111,7 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
 
     namespaces = {name for file in files if file.kinds & WORKLOAD_KINDS for name in job_namespaces(file.raw)}
     namespaces |= job_namespaces(options.stdin) | ({namespace.encode()} if namespace else set())
-    needs = Needs(wanted, also, namespaces, namespace, not options.closed_world)
-    parts = []
-    if charts:
-        from kqlint.sources.renderers.helm.render import render_charts
-
-        parts.append(render_charts(scope.root, charts, scope.config.helm, needs))
-    if kustomizations:
-        from kqlint.sources.renderers.kustomize.build import build_kustomizations
-
-        parts.append(build_kustomizations(scope.root, kustomizations, needs))
-    return Builds(
-        tuple(build for part in parts for build in part.builds),
-        frozenset(path for part in parts for path in part.used),
-        tuple(note for part in parts for note in part.notes),
-    )
+    return Needs(wanted, also, namespaces, namespace, not options.closed_world)
 
 
 def _kinds_that_matter(scope: Scope, options: Options) -> frozenset[str]:
@@ -131,23 +130,22 @@ def _with_piped_chart(made: Builds, piped: SourceFile, scope: Scope) -> Builds:
     from kqlint.sources.renderers.helm.render import read_piped
 
     text = piped.raw.decode("utf-8-sig", "replace")
-    charts = [os.path.dirname(path) for path in scope.files if os.path.basename(path) == "Chart.yaml"]
-    read = read_piped(text, scope.root, charts, namespace=piped.namespace, templated=piped.templated)
+    read = read_piped(text, scope, namespace=piped.namespace, templated=piped.templated)
     build = Build(os.getcwd(), tuple(read.manifests), frozenset({STDIN}), made=True)
     return Builds((*made.builds, build), made.used | {STDIN}, made.notes + read.notes)
 
 
-def _snapshot(path: str | None) -> Snapshot | None:
+def _snapshot(path: str | None, provider: FileProvider) -> Snapshot | None:
     if path is None:
         return None
     from kqlint.sources.snapshot.read import read_snapshot
 
-    return read_snapshot(path)
+    return read_snapshot(path, provider)
 
 
-def _policies(given: tuple[str, ...]) -> tuple[Manifest, ...]:
+def _policies(given: tuple[str, ...], provider: FileProvider) -> tuple[Manifest, ...]:
     if not given:
         return ()
     from kqlint.sources.local_policies import read_policies
 
-    return read_policies(given)
+    return read_policies(given, provider)

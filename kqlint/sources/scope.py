@@ -14,6 +14,7 @@ from kqlint.sources.files.listing import (
     is_within,
     nearest_with,
 )
+from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.text.words import listed
@@ -31,35 +32,38 @@ class Scope(NamedTuple):
     focus: frozenset[str]
     named: frozenset[str]
     context: frozenset[str]
+    provider: FileProvider
     cluster: str = ""
 
 
 def project_config(options: Options) -> Config:
-    return Config() if options.closed_world and not options.config else find_config(options.paths, options.config)
+    if options.closed_world and not options.config:
+        return Config()
+    return find_config(options.paths, options.config, options.provider)
 
 
 def project_root(options: Options) -> str | None:
-    start = start_folder(options.paths)
-    return nearest_with(CONFIG_NAME, start) or nearest_with(".git", start)
+    start = start_folder(options.paths, options.provider)
+    return nearest_with(CONFIG_NAME, start, options.provider) or nearest_with(".git", start, options.provider)
 
 
 def whole_scope(options: Options, config: Config) -> Scope:
     root = project_root(options)
-    exclude = config.excluded
+    exclude, provider = config.excluded, options.provider
     paths = [path for path in options.paths if path != "-"]
     if options.force_exclude and exclude:
         paths = [path for path in paths if not _excluded(path, config)]
     piped = "-" in options.paths
     home = root or os.getcwd()
-    asked = discover(paths if options.paths else [home], exclude)
-    context = frozenset(discover(options.context, exclude))
-    named = frozenset(os.path.abspath(path) for path in paths if not os.path.isdir(path))
+    asked = discover(paths if options.paths else [home], provider, exclude)
+    context = frozenset(discover(options.context, provider, exclude))
+    named = frozenset(os.path.abspath(path) for path in paths if not provider.is_dir(path))
     seen_already = not options.paths or any(os.path.abspath(path) == home for path in paths)
     has_project = not options.closed_world and (root is not None or piped)
-    around = discover([home], exclude) if has_project and not seen_already else []
+    around = discover([home], provider, exclude) if has_project and not seen_already else []
     focus = (frozenset(asked) - context) | named | ({STDIN} if piped else set())
     files = tuple(sorted({*asked, *context, *around}))
-    return Scope(root or start_folder(options.paths), config, files, focus, named, context - focus)
+    return Scope(root or start_folder(options.paths, provider), config, files, focus, named, context - focus, provider)
 
 
 def _excluded(path: str, config: Config) -> bool:
@@ -68,7 +72,7 @@ def _excluded(path: str, config: Config) -> bool:
     return exclude is not None and any(map(exclude, places))
 
 
-def _used_by_overlays(files: set[str], root: str) -> set[str]:
+def _used_by_overlays(files: set[str], whole: Scope) -> set[str]:
     """A base belongs to each cluster whose overlays use it."""
     kustomizations = sorted(file for file in files if os.path.basename(file) in KUSTOMIZATION_NAMES)
     if not kustomizations:
@@ -76,7 +80,7 @@ def _used_by_overlays(files: set[str], root: str) -> set[str]:
     from kqlint.sources.renderers.inputs import Inputs
     from kqlint.sources.renderers.kustomize.layers import Layers
 
-    layers = Layers(Inputs(root))
+    layers = Layers(Inputs(whole.root, whole.provider))
     for file in kustomizations:
         layers.load(file)
     return {file for layer in layers.all() for file in layer.named}
@@ -93,7 +97,7 @@ def cluster_scopes(whole: Scope, wanted: str | None) -> Iterator[Scope]:
         if wanted not in (None, name):
             continue
         members = {file for file in whole.files if any(is_within(file, path) for path in config.paths)}
-        members |= _used_by_overlays(members, whole.root) & set(whole.files)
+        members |= _used_by_overlays(members, whole) & set(whole.files)
         members = {file for file in members if file in whole.named or not _excluded(file, config)}
         # Stdin belongs to no folder: it goes to the cluster that was asked for.
         members |= {STDIN} & whole.focus if wanted else set()

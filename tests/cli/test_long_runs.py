@@ -12,6 +12,7 @@ from benchmarks.repository import Shape, write_repository
 from kqlint.cli import output
 from kqlint.cli.checking import CheckRequest, plain_request
 from kqlint.engine.workers import in_parallel
+from kqlint.errors import CannotRun
 from kqlint.sources.options import Options
 from tests.support import ROOT, run
 
@@ -38,16 +39,19 @@ def test_the_result_does_not_depend_on_the_number_of_workers(project, command):
 
 def test_a_fault_in_a_worker_is_raised_in_the_parent(monkeypatch):
     monkeypatch.setenv("KQLINT_WORKERS", "2")
-    parent, (waiting, started) = os.getpid(), os.pipe()
 
     def work(items):
-        if os.getpid() == parent:
-            return os.read(waiting, 1)
-        os.write(started, b"x")
-        raise ValueError("in the child")
+        raise ValueError(f"in process {os.getpid()}")
 
-    with pytest.raises(RuntimeError, match="in the child"):
+    with pytest.raises(ValueError, match="in process") as raised:
         in_parallel(work, [1, 2], [1, 1])
+    assert str(raised.value) != f"in process {os.getpid()}"
+
+
+def test_a_worker_that_is_killed_gives_a_clear_error(monkeypatch):
+    monkeypatch.setenv("KQLINT_WORKERS", "2")
+    with pytest.raises(CannotRun, match="a worker process was killed"):
+        in_parallel(lambda _: os.kill(os.getpid(), signal.SIGKILL), [1, 2], [1, 1])
 
 
 def test_progress_shows_on_a_terminal_and_is_wiped(monkeypatch):
@@ -66,8 +70,8 @@ def test_progress_shows_on_a_terminal_and_is_wiped(monkeypatch):
 @pytest.mark.parametrize("options", [[], ["--fail-on=warning"]])
 def test_ctrl_c_ends_the_run_and_its_workers_with_one_line(project, options):
     stalling = (
-        "import time; from kqlint.engine import survey; from kqlint.cli.main import main\n"
-        "survey.Survey.read = lambda *_: (print('working', flush=True), time.sleep(600))\n"
+        "import time; from kqlint.engine import session; from kqlint.cli.main import main\n"
+        "session.ClusterSession.read = lambda *_: (print('working', flush=True), time.sleep(600))\n"
         "main()"
     )
     process = subprocess.Popen(

@@ -7,6 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kqlint.sources.files.listing import walk
+from kqlint.sources.files.provider import DISK
 from tests.support import needs, write_files
 
 NAMES = ("a", "b", "ab", "build")
@@ -38,6 +39,6 @@ def test_patterns_mean_what_they_mean_to_git(tmp_path):
         write_files(tmp_path, {".gitignore": "\n".join(top).encode(), "a/.gitignore": "\n".join(nested).encode()})
         listing = ["git", "ls-files", "-z", "--others", "--exclude-standard"]
         kept = subprocess.run(listing, cwd=tmp_path, check=True, capture_output=True, text=True, env=alone).stdout
-        assert walk(str(tmp_path)) == sorted(str(tmp_path / name) for name in kept.split("\0") if name in FILES)
+        assert walk(str(tmp_path), DISK) == sorted(str(tmp_path / name) for name in kept.split("\0") if name in FILES)
 
     agrees()

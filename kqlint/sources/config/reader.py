@@ -12,6 +12,7 @@ from kqlint.kube.target import Version
 from kqlint.kube.versions import parse_version
 from kqlint.sources.config.schema import config_faults, suggestion
 from kqlint.sources.config.settings import Config
+from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.origin import FileOrigin
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
@@ -23,11 +24,10 @@ FORMAT_VERSION = 1
 _KINDS = frozenset(GROUP_OF) - {NODE_GROUP} | {"Scheduler"}
 
 
-def read_config(path: str) -> Config:
+def read_config(path: str, provider: FileProvider) -> Config:
     shown = os.path.relpath(path)
     try:
-        with open(path, "rb") as file:
-            text = decode(file.read()).text
+        text = decode(provider.read(path)).text
         documents = read_documents(text)
         for document in documents:
             if isinstance(document, Unreadable):
@@ -40,7 +40,7 @@ def read_config(path: str) -> Config:
         raise CannotRun(f"{shown}:{documents[1].line}: the config must be one YAML document")
     if not documents or isinstance(documents[0], Unreadable):
         return Config(path)
-    return _Reader(FileOrigin(path, text, documents[0])).read()
+    return _Reader(FileOrigin(path, text, documents[0]), provider).read()
 
 
 class _PoolOrigin:
@@ -60,8 +60,9 @@ class _PoolOrigin:
 
 
 class _Reader:
-    def __init__(self, origin: FileOrigin) -> None:
+    def __init__(self, origin: FileOrigin, provider: FileProvider) -> None:
         self._origin = origin
+        self._provider = provider
         self._data = origin.document.data
         self._folder = os.path.dirname(origin.file)
 
@@ -114,7 +115,7 @@ class _Reader:
 
     def _existing(self, at: KeyPath) -> str:
         path = self._absolute(dig(self._data, *at))
-        if not os.path.exists(path):
+        if not self._provider.exists(path):
             self._refuse(at, f"there is no file or folder {dig(self._data, *at)}")
         return path
 
@@ -147,15 +148,15 @@ class _Reader:
         return {rule: severity or "off" for rule, severity in rules.items()}
 
     def _policy(self, entry: str) -> str:
-        return self._absolute(entry) if os.path.exists(self._absolute(entry)) else entry
+        return self._absolute(entry) if self._provider.exists(self._absolute(entry)) else entry
 
     def _chart(self, at: KeyPath, chart: str) -> tuple[str, tuple[str, ...]]:
         """A values file is looked for in its chart, then beside the config."""
         folder = self._absolute(chart)
-        if not os.path.isfile(os.path.join(folder, "Chart.yaml")):
+        if not self._provider.is_file(os.path.join(folder, "Chart.yaml")):
             self._refuse(at, f"{chart} is no chart: it has no Chart.yaml")
         inside = [(path, os.path.normpath(os.path.join(folder, name))) for path, name in self._items(at)]
-        return folder, tuple(file if os.path.isfile(file) else self._existing(path) for path, file in inside)
+        return folder, tuple(file if self._provider.is_file(file) else self._existing(path) for path, file in inside)
 
     def _pool(self, at: KeyPath, pool: Fields) -> Manifest:
         for resource, amount in pool["allocatable"].items():

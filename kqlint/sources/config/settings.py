@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.target import Version
 from kqlint.sources.files.listing import CONFIG_NAME, Ignore, nearest_with, patterns_in
+from kqlint.sources.files.provider import FileProvider
 
 
 class Config(NamedTuple):
@@ -38,20 +39,20 @@ class Config(NamedTuple):
         return patterns_in(os.path.dirname(self.file), self.exclude) if self.file and self.exclude else None
 
 
-def start_folder(paths: Sequence[str]) -> str:
+def start_folder(paths: Sequence[str], provider: FileProvider) -> str:
     """The deepest folder that holds all the paths; the working directory for none, or for stdin."""
     absolute = [os.path.abspath(path) for path in paths if path != "-"]
-    folders = {path if os.path.isdir(path) else os.path.dirname(path) for path in absolute}
+    folders = {path if provider.is_dir(path) else os.path.dirname(path) for path in absolute}
     return os.path.commonpath(list(folders)) if folders else os.getcwd()
 
 
-def find_config(paths: Sequence[str], given: str | None = None) -> Config:
+def find_config(paths: Sequence[str], given: str | None, provider: FileProvider) -> Config:
     """The config that `--config` names, else the nearest one above the paths, else an empty one."""
     if given is None:
-        folder = nearest_with(CONFIG_NAME, start_folder(paths))
+        folder = nearest_with(CONFIG_NAME, start_folder(paths, provider), provider)
         if folder is None:
             return Config()
         given = os.path.join(folder, CONFIG_NAME)
     from kqlint.sources.config.reader import read_config
 
-    return read_config(os.path.abspath(given))
+    return read_config(os.path.abspath(given), provider)

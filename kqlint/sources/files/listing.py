@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from kqlint.errors import CannotRun
 from kqlint.sources.files.gitignore import Patterns
+from kqlint.sources.files.provider import FileProvider
+from kqlint.text.problems import Unreadable
 
 CONFIG_NAME = ".kqlint.yaml"
+CHART_FILE = "Chart.yaml"
 KUSTOMIZATION_NAMES = frozenset({"kustomization.yaml", "kustomization.yml", "Kustomization"})
 MANIFEST_ENDINGS = (".yaml", ".yml", ".json")
 TEMPLATE_ENDINGS = (".tftpl", ".tmpl", ".j2", ".yamltpl")
@@ -31,8 +34,9 @@ def folders_above(folder: str) -> Iterator[str]:
         folder = parent
 
 
-def nearest_with(name: str, folder: str) -> str | None:
-    return next((each for each in folders_above(folder) if os.path.exists(os.path.join(each, name))), None)
+def nearest_with(name: str, folder: str, provider: FileProvider) -> str | None:
+    """The folder, or its nearest parent, that holds something of that name."""
+    return next((each for each in folders_above(folder) if provider.exists(os.path.join(each, name))), None)
 
 
 def patterns_in(folder: str, lines: Sequence[str]) -> Ignore:
@@ -46,20 +50,20 @@ def patterns_in(folder: str, lines: Sequence[str]) -> Ignore:
     return ignore
 
 
-def _ignore_file(folder: str, name: str = ".gitignore") -> list[Ignore]:
+def _gitignore(folder: str, provider: FileProvider) -> list[Ignore]:
     try:
-        with open(os.path.join(folder, name), encoding="utf-8-sig", errors="replace") as file:
-            return [patterns_in(folder, file.read().splitlines())]
-    except OSError:
+        text = provider.read(os.path.join(folder, ".gitignore")).decode("utf-8-sig", "replace")
+    except (OSError, Unreadable):
         return []
+    return [patterns_in(folder, text.splitlines())]
 
 
-def _inherited_ignores(folder: str) -> list[Ignore]:
-    root = nearest_with(".git", folder)
+def _inherited_ignores(folder: str, provider: FileProvider) -> list[Ignore]:
+    root = nearest_with(".git", folder, provider)
     if root is None:
         return []
     above = [each for each in folders_above(folder) if is_within(each, root)][1:]
-    return [ignore for each in reversed(above) for ignore in _ignore_file(each)]
+    return [ignore for each in reversed(above) for ignore in _gitignore(each, provider)]
 
 
 def _ignored(path: str, ignores: Sequence[Ignore]) -> bool:
@@ -69,9 +73,9 @@ def _ignored(path: str, ignores: Sequence[Ignore]) -> bool:
     return False
 
 
-def walk(folder: str, exclude: Ignore | None = None) -> list[str]:
+def walk(folder: str, provider: FileProvider, exclude: Ignore | None = None) -> list[str]:
     """The files under an absolute folder, sorted. Links to folders are not followed, so a loop of them is harmless."""
-    inherited = _inherited_ignores(folder)
+    inherited = _inherited_ignores(folder, provider)
     # A folder that the user named is wanted, whatever the patterns above it say.
     inherited = [] if _ignored(folder + os.sep, inherited) else inherited
     excluded = [exclude] if exclude and not exclude(folder + os.sep) else []
@@ -80,43 +84,46 @@ def walk(folder: str, exclude: Ignore | None = None) -> list[str]:
     while pending:
         current, ignores = pending.pop()
         try:
-            entries = list(os.scandir(current))
+            entries = dict(provider.entries(current))
         except OSError as error:
             if current == folder:
                 raise CannotRun(f"cannot read {folder}: {error.strerror}") from error
             continue
-        if any(entry.name == ".gitignore" for entry in entries):
-            ignores = ignores + _ignore_file(current)
+        if ".gitignore" in entries:
+            ignores = ignores + _gitignore(current, provider)
         rules = ignores + excluded
-        for entry in entries:
-            if entry.name[0] == ".":
+        prefix = os.path.join(current, "")
+        for name, file_type in entries.items():
+            if name[0] == ".":
                 continue
-            if entry.is_dir(follow_symlinks=False):
-                if not _is_downloaded(entry) and not (rules and _ignored(entry.path + os.sep, rules)):
-                    pending.append((entry.path, ignores))
-            elif _is_candidate(entry) and not (rules and _ignored(entry.path, rules)):
-                found.append(entry.path)
+            path = prefix + name
+            if file_type == "folder":
+                if not _is_downloaded(name, path, provider) and not _ignored(path + os.sep, rules):
+                    pending.append((path, ignores))
+                continue
+            is_candidate = is_walked(name) and (file_type == "file" or provider.is_file(path))
+            if is_candidate and not (rules and _ignored(path, rules)):
+                found.append(path)
     return sorted(found)
 
 
-def _is_downloaded(folder: os.DirEntry[str]) -> bool:
-    """Go's and npm's copies of other people's code, with their test fixtures."""
-    is_gos = folder.name == "vendor" and os.path.isfile(os.path.join(folder.path, "modules.txt"))
-    return is_gos or folder.name == "node_modules"
+def _is_downloaded(name: str, folder: str, provider: FileProvider) -> bool:
+    """Whether it holds Go's or npm's copies of other people's code, which come with their test fixtures."""
+    return name == "node_modules" or (name == "vendor" and provider.is_file(os.path.join(folder, "modules.txt")))
 
 
-def _is_candidate(entry: os.DirEntry[str]) -> bool:
-    if not entry.name.lower().endswith(_ENDINGS) and entry.name not in KUSTOMIZATION_NAMES:
-        return False
-    return os.path.isfile(entry.path) if entry.is_symlink() else entry.is_file()
+def is_walked(name: str) -> bool:
+    """Whether a file of this name is found without being named."""
+    return name.lower().endswith(_ENDINGS) or name in KUSTOMIZATION_NAMES
 
 
-def discover(paths: Sequence[str], exclude: Ignore | None = None) -> list[str]:
+def discover(paths: Sequence[str], provider: FileProvider, exclude: Ignore | None = None) -> list[str]:
     """The absolute files that some paths stand for, each once. A file that is named is never left out."""
     found: dict[str, None] = {}
     for path in paths:
-        if not os.path.exists(path):
+        file_type = provider.type_of(path)
+        if file_type is None:
             raise CannotRun(f"cannot read {path}: there is no such file or folder")
         absolute = os.path.abspath(path)
-        found |= dict.fromkeys(walk(absolute, exclude) if os.path.isdir(absolute) else [absolute])
+        found |= dict.fromkeys(walk(absolute, provider, exclude) if file_type == "folder" else [absolute])
     return list(found)

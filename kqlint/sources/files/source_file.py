@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import os
 import re
+from functools import lru_cache
 
 from kqlint.kube.kinds import WORKLOAD_KINDS, known_kinds_named
 from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.sources.documents import Read, read_file
 from kqlint.sources.files.listing import TEMPLATE_ENDINGS
+from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.origin import file_reason
 from kqlint.text.decode import decode
-from kqlint.text.problems import MAX_BYTES, Unreadable, too_large
+from kqlint.text.problems import Unreadable
 
 # Not a kind that anyone writes: it marks files whose Pods are looked up by their group.
 POD_GROUP = "pod group"
@@ -21,9 +22,6 @@ _KIND = re.compile(rb"""kind\\?["']?[ \t]*:\s*(?:[&!]\S+\s+)?\\?["']?(\w+)""")
 _KUEUE_ITSELF = re.compile(rb"kueue(?:(?!\.x-k8s)|(?<=config\.kueue))")
 _SETTINGS_HOLDERS = frozenset({"Application", "ConfigMap", "HelmRelease", "Kueue"})
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
-_KINDS_BY_SPELLING: dict[frozenset[bytes], frozenset[str]] = {}
-_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
-_FIRST_READ = 1 << 16
 _MAKE_READABLE = "make it readable, or add it to `exclude`"
 
 
@@ -48,11 +46,11 @@ class SourceFile:
 
     @staticmethod
     def load(
-        path: str, *, namespace: str | None, templated: bool, named: bool, walked: bool = False
+        path: str, provider: FileProvider, *, namespace: str | None, templated: bool, named: bool, walked: bool = False
     ) -> SourceFile | None:
         """None for a template that has nothing to do with Kueue. A file that was `walked` to is a regular one."""
         try:
-            file = SourceFile(path, _content(path, walked), namespace=namespace, templated=templated, named=named)
+            file = SourceFile(path, provider.read(path, walked), namespace=namespace, templated=templated, named=named)
         except (OSError, Unreadable) as error:
             file = SourceFile(path, b"", namespace=namespace, templated=templated, named=named)
             cause, help = (error.strerror, _MAKE_READABLE) if isinstance(error, OSError) else (error.cause, error.help)
@@ -95,22 +93,6 @@ def embedded_in(manifests: list[Manifest] | tuple[Manifest, ...]) -> list[Manife
     return [inner for holder in holders for inner in embedded_manifests(holder)]
 
 
-def _content(path: str, walked: bool) -> bytes:
-    """Without `open`'s buffering, which is most of the cost of a small file. Raises Unreadable for an oversized one."""
-    descriptor = os.open(path, _OPEN_FLAGS)
-    try:
-        raw = os.read(descriptor, _FIRST_READ)
-        if len(raw) < _FIRST_READ and walked:
-            return raw  # only a pipe or a device gives less than it has, and no folder's walk yields those
-        while more := os.read(descriptor, max(len(raw), _FIRST_READ)):
-            if max(len(raw) + len(more), os.fstat(descriptor).st_size) > MAX_BYTES:
-                raise too_large()
-            raw += more
-        return raw
-    finally:
-        os.close(descriptor)
-
-
 def _as_utf8(raw: bytes) -> bytes:
     try:
         return decode(raw).text.encode()
@@ -118,8 +100,7 @@ def _as_utf8(raw: bytes) -> bytes:
         return raw
 
 
+@lru_cache(maxsize=1024)
 def _kinds(spellings: frozenset[bytes]) -> frozenset[str]:
-    if spellings not in _KINDS_BY_SPELLING:
-        written = frozenset(kind.decode().removesuffix("List") for kind in spellings) - {""}
-        _KINDS_BY_SPELLING[spellings] = written.union(*map(known_kinds_named, written))
-    return _KINDS_BY_SPELLING[spellings]
+    written = frozenset(kind.decode().removesuffix("List") for kind in spellings) - {""}
+    return written.union(*map(known_kinds_named, written))

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Set
 
 from kqlint.kube.kinds import GROUP_OF, WORKLOAD_KINDS, written_kind
 from kqlint.sources.files.listing import is_within
+from kqlint.sources.files.provider import FileProvider
+from kqlint.text.problems import Unreadable
 
 LARGEST_INPUT = 64 * 2**20
 
@@ -49,9 +51,10 @@ _SETS_UP_NAMESPACE = _kind_pattern(_NAMESPACE_KINDS)
 class Inputs:
     """Reads each file once. `also` names everyday kinds that this run needs all the same."""
 
-    def __init__(self, root: str, also: Collection[str] = ()) -> None:
+    def __init__(self, root: str, provider: FileProvider, also: Collection[str] = ()) -> None:
         self.root = root
-        self._real_root = os.path.realpath(root)
+        self.provider = provider
+        self._real_root = provider.real_path(root)
         self._real_folders: dict[str, str] = {}
         self._contents: dict[str, bytes | None] = {}
         self._matters: dict[str, bool] = {}
@@ -63,9 +66,9 @@ class Inputs:
             return None
         folder, name = os.path.split(path)
         if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder)
+            self._real_folders[folder] = self.provider.real_path(folder)
         real = os.path.normpath(os.path.join(self._real_folders[folder], name))
-        real = os.path.realpath(real) if os.path.islink(real) else real
+        real = self.provider.real_path(real) if self.provider.is_link(real) else real
         if not is_within(real, self._real_root):
             return None
         return os.path.normpath(os.path.join(self.root, real[len(self._real_root) :].lstrip(os.sep)))
@@ -73,12 +76,18 @@ class Inputs:
     def read(self, path: str) -> bytes | None:
         """None for anything but a readable, regular file of the project."""
         if path not in self._contents:
-            self._contents[path] = None
-            real = self.inside(path)
-            if real and os.path.isfile(real) and os.path.getsize(real) <= LARGEST_INPUT and os.access(real, os.R_OK):
-                with open(real, "rb") as file:
-                    self._contents[path] = file.read()
+            self._contents[path] = self._read(path)
         return self._contents[path]
+
+    def _read(self, path: str) -> bytes | None:
+        real = self.inside(path)
+        if real is None or not self.provider.is_file(real):
+            return None
+        try:
+            content = self.provider.read(real, regular=True)
+        except (OSError, Unreadable):
+            return None
+        return content if len(content) <= LARGEST_INPUT else None
 
     def can_matter(self, paths: Iterable[str]) -> bool:
         """Whether the bytes of some file show a queue, a job, a GPU or something that the gates look up by name."""

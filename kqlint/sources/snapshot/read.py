@@ -9,6 +9,7 @@ from kqlint.kube.kinds import NODE_GROUP
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.target import Version
+from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.origin import FileOrigin
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
@@ -40,8 +41,8 @@ def parse_version(written: object) -> Version | None:
     return (int(found[1]), int(found[2])) if found else None
 
 
-def read_snapshot(path: str) -> Snapshot:
-    manifests = _manifests_in(path)
+def read_snapshot(path: str, provider: FileProvider) -> Snapshot:
+    manifests = _manifests_in(path, provider)
     if not manifests or manifests[0].kind != "Snapshot" or manifests[0].group != "kqlint":
         raise CannotRun(f"{path}:1: this is not a snapshot, which starts with `kind: Snapshot`; {_AGAIN}")
     header, *objects = manifests
@@ -62,11 +63,10 @@ def read_snapshot(path: str) -> Snapshot:
     )
 
 
-def _manifests_in(path: str) -> list[Manifest]:
+def _manifests_in(path: str, provider: FileProvider) -> list[Manifest]:
     manifests = []
     try:
-        with open(path, "rb") as file:
-            text = decode(file.read()).text
+        text = decode(provider.read(path)).text
         for document in read_documents(text):
             if isinstance(document, Unreadable):
                 raise document

@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from kqlint.sources.files.listing import is_within
+from kqlint.sources.files.listing import CHART_FILE, is_within
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import Document, read_documents
 from kqlint.text.values import Fields
 
-CHART_FILE = "Chart.yaml"
 _DEEPEST = 10
 
 
@@ -62,21 +61,22 @@ class Chart:
 
     def _collect(self, folder: str, prefix: str, walked: tuple[str, ...]) -> None:
         try:
-            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+            entries = sorted(self._inputs.provider.entries(folder))
         except OSError:
             return
-        for entry in entries:
-            path = self._inputs.inside(entry.path) if entry.is_symlink() else entry.path
-            if entry.name[0] == "." and entry.name != ".helmignore":
+        for name, file_type in entries:
+            listed = os.path.join(folder, name)
+            path = self._inputs.inside(listed) if file_type == "link" else listed
+            if name[0] == "." and name != ".helmignore":
                 continue
-            if path is None or not os.path.isdir(path):
+            if path is None or not self._inputs.provider.is_dir(path):
                 # A link that leads out of the project is the chart's, and cannot be read.
-                self.files[prefix + entry.name] = path or entry.path
-            elif os.path.isfile(os.path.join(path, CHART_FILE)):
+                self.files[prefix + name] = path or listed
+            elif self._inputs.provider.is_file(os.path.join(path, CHART_FILE)):
                 if prefix == "charts/":
                     self._add_subchart(path)
             elif len(walked) < _DEEPEST and not any(is_within(each, path) for each in walked):
-                self._collect(path, f"{prefix}{entry.name}/", (*walked, path))
+                self._collect(path, f"{prefix}{name}/", (*walked, path))
 
     def _add_subchart(self, folder: str) -> None:
         if folder not in self._above and len(self._above) < _DEEPEST:
@@ -91,7 +91,7 @@ class Chart:
             name, repository = str(dependency.get("name")), str(dependency.get("repository"))
             if repository.startswith("file://") and not self._has(name):
                 folder = self._inputs.inside(os.path.join(self.folder, repository.removeprefix("file://")))
-                if folder and os.path.isfile(os.path.join(folder, CHART_FILE)):
+                if folder and self._inputs.provider.is_file(os.path.join(folder, CHART_FILE)):
                     self._add_subchart(folder)
             if self._has(name):
                 self.dependencies.append(dependency)

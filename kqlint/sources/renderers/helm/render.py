@@ -1,7 +1,7 @@
 """Which charts can matter, and what they render."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
 from typing import NamedTuple
@@ -11,12 +11,15 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.documents import Read, read_manifests
 from kqlint.sources.embedded import in_values
+from kqlint.sources.files.listing import CHART_FILE
+from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.helm.alignment import Template
-from kqlint.sources.renderers.helm.charts import CHART_FILE, Chart, text_of
+from kqlint.sources.renderers.helm.charts import Chart, text_of
 from kqlint.sources.renderers.helm.output import FindTemplate, read_rendered, trace_piped
 from kqlint.sources.renderers.inputs import Inputs
+from kqlint.sources.scope import Scope
 
 _PIPE = "pipe `helm template` to `kqlint check -`"
 PASSED_OVER = Gap("a Helm chart with no queue, job or GPU in it was not rendered", f"to check it, {_PIPE}")
@@ -35,9 +38,10 @@ class _Plan(NamedTuple):
     inputs: frozenset[str]
 
 
-def render_charts(root: str, charts: Sequence[str], values: Mapping[str, Sequence[str]], needs: Needs) -> Builds:
-    """`values` has the values files of some charts, in order."""
-    inputs = Inputs(root, needs.kinds)
+def render_charts(chart_files: Sequence[SourceFile], scope: Scope, needs: Needs) -> Builds:
+    inputs = Inputs(scope.root, scope.provider, needs.kinds)
+    values = scope.config.helm
+    charts = [os.path.dirname(file.path) for file in chart_files]
     found = [Chart(folder, inputs) for folder in charts if inputs.inside(folder)]
     subcharts = {below.folder for chart in found for below in chart.subcharts} - values.keys()
     used = {file for chart in found for file in _belonging(chart)} | {file for each in values.values() for file in each}
@@ -128,8 +132,9 @@ def _finder(charts: Sequence[Chart], inputs: Inputs) -> FindTemplate:
     return find
 
 
-def read_piped(text: str, root: str, charts: Sequence[str], *, namespace: str | None, templated: bool) -> Read:
-    """Helm's output on stdin. Each object is traced to the template that `# Source:` names, in one of `charts`."""
+def read_piped(text: str, scope: Scope, *, namespace: str | None, templated: bool) -> Read:
+    """Helm's output on stdin. Each object is traced to the template that `# Source:` names."""
     read = read_manifests(text, STDIN, namespace=namespace, templated=templated, named=True)
-    inputs = Inputs(root)
+    inputs = Inputs(scope.root, scope.provider)
+    charts = [os.path.dirname(path) for path in scope.files if os.path.basename(path) == CHART_FILE]
     return trace_piped(read, text, _finder([Chart(folder, inputs) for folder in charts], inputs))

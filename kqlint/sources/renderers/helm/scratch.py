@@ -4,8 +4,9 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
+from kqlint.sources.files.listing import CHART_FILE
 from kqlint.sources.renderers.helm.alignment import ACTION
-from kqlint.sources.renderers.helm.charts import CHART_FILE, Chart
+from kqlint.sources.renderers.helm.charts import Chart
 from kqlint.sources.renderers.helm.output import NAMESPACE, RANDOM, RELEASE
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.renderers.programs import Task

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kqlint.kube.reasons import Gap, Note
+from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.renderers.kustomize.layers import GENERATORS, Layer, Layers, env_files, generator_files
 from kqlint.sources.renderers.kustomize.parts import Parts
+from kqlint.sources.scope import Scope
 
 PASSED_OVER = Gap(
     "an overlay with no queue, job or GPU in it was not built",
@@ -28,11 +30,11 @@ class _Leaf(NamedTuple):
     matters: bool
 
 
-def build_kustomizations(root: str, kustomizations: Sequence[str], needs: Needs) -> Builds:
-    inputs = Inputs(root, needs.kinds)
+def build_kustomizations(kustomizations: Sequence[SourceFile], scope: Scope, needs: Needs) -> Builds:
+    inputs = Inputs(scope.root, scope.provider, needs.kinds)
     project = Layers(inputs)
     for file in kustomizations:
-        project.load(inputs.inside(file) or file)
+        project.load(inputs.inside(file.path) or file.path)
     leaves = [_leaf(layer, inputs) for layer in sorted(project.outermost(), key=lambda layer: layer.folder)]
     leaves = [leaf for leaf in leaves if needs.wanted(leaf.build.inputs)]
     needs.namespaces.update(inputs.job_namespaces({file for leaf in leaves if leaf.matters for file in leaf.searched}))

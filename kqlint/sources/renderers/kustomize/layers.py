@@ -96,6 +96,7 @@ class Layers:
 
     def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
+        self._provider = inputs.provider
         self._read: dict[str, Layer | None] = {}
         self._used: set[Layer] = set()
         self._depth = 0
@@ -157,7 +158,7 @@ class Layers:
 
     def _base(self, layer: Layer, entry: str) -> str | Layer | None:
         path = self._inputs.inside(os.path.join(layer.folder, entry))
-        found = self._folder(path) if path and os.path.isdir(path) else self._file(layer, entry, say=False)
+        found = self._folder(path) if path and self._provider.is_dir(path) else self._file(layer, entry, say=False)
         if found is None:
             gap = self._why_absent(layer, entry)
             layer.notes.append(gap)
@@ -167,7 +168,7 @@ class Layers:
 
     def _folder(self, folder: str) -> Layer | None:
         files = (os.path.join(folder, name) for name in sorted(KUSTOMIZATION_NAMES, reverse=True))
-        below = next((self.load(file) for file in files if os.path.isfile(file)), None)
+        below = next((self.load(file) for file in files if self._provider.is_file(file)), None)
         if below:
             self._used.add(below)
         return below
@@ -175,8 +176,8 @@ class Layers:
     def _file(self, layer: Layer, entry: str, say: bool = True) -> str | None:
         spelt = os.path.join(layer.folder, entry)
         path = self._inputs.inside(spelt)
-        if path is None or not os.path.isfile(path):
-            layer.named |= {os.path.normpath(spelt)} if os.path.islink(spelt) else set()
+        if path is None or not self._provider.is_file(path):
+            layer.named |= {os.path.normpath(spelt)} if self._provider.is_link(spelt) else set()
             layer.notes += [self._why_absent(layer, entry)] if say else []
             return None
         layer.files[entry] = path
@@ -191,7 +192,7 @@ class Layers:
     def _plugin(self, layer: Layer, entry: str) -> None:
         """A plugin's settings are a file, a kustomization or inline, and may name a patch in turn."""
         path = None if is_inline(entry) else self._inputs.inside(os.path.join(layer.folder, entry))
-        if path and os.path.isdir(path):
+        if path and self._provider.is_dir(path):
             self._folder(path)
             return
         if not is_inline(entry) and not self._file(layer, entry):

@@ -1,0 +1,34 @@
+"""The renderers: what turns some of a project's files into builds. Each is imported only if it has files to read."""
+
+import os
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import NamedTuple
+
+from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES
+from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.renderers.build import Builds, Needs
+from kqlint.sources.scope import Scope
+
+
+class Renderer(NamedTuple):
+    """`function` of `module` takes the files that `selects` picks, the Scope and the Needs, and returns Builds."""
+
+    selects: Callable[[SourceFile], bool]
+    module: str
+    function: str
+
+    def render(self, files: Sequence[SourceFile], scope: Scope, needs: Needs) -> Builds:
+        builds: Builds = getattr(import_module(self.module), self.function)(files, scope, needs)
+        return builds
+
+
+def _named(*names: str) -> Callable[[SourceFile], bool]:
+    endings = tuple(os.sep + name for name in names)
+    return lambda file: file.path.endswith(endings)
+
+
+RENDERERS = (
+    Renderer(_named(CHART_FILE), "kqlint.sources.renderers.helm.render", "render_charts"),
+    Renderer(_named(*KUSTOMIZATION_NAMES), "kqlint.sources.renderers.kustomize.build", "build_kustomizations"),
+)
