@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from kqlint.kube.manifest import FieldRef
+from kqlint.kube.unknowns import is_unknown
 from kqlint.text.values import KeyPath
 
 Severity = Literal["error", "warning", "note"]
@@ -52,6 +53,7 @@ class Reason(NamedTuple):
     `says` is a plain string only where the sentence does not divide into subject, effect and cause. `at` is the line
     to change. `stops` is True for a cause of the outcome, and False for a remark beside it. `doubt` says what evidence
     is missing: such a reason is at most a warning, and the outcome that rests on it is `unknown`.
+    `despite_unknowns` is for a check that has allowed for placeholders itself; see `is_guess`.
     """
 
     rule: str
@@ -64,6 +66,12 @@ class Reason(NamedTuple):
     stops: bool = True
     doubt: str = ""
     fixes: tuple[Fix, ...] = ()
+    despite_unknowns: bool = False
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether it points at a value that a template has yet to fill in. Such a reason counts as a gap."""
+        return not self.despite_unknowns and any(map(is_unknown, (self.at, *self.related)))
 
     @property
     def message(self) -> str:
@@ -119,20 +127,36 @@ PLACEHOLDER_GAP = Gap("a value is a template placeholder", "check the rendered m
 
 
 def stoppers(notes: Iterable[Note]) -> tuple[Reason, ...]:
-    return tuple(note for note in notes if isinstance(note, Reason) and note.stops) if notes else ()
+    """The reasons that stop the object, certainly or not."""
+    if not notes:
+        return ()
+    return tuple([note for note in notes if isinstance(note, Reason) and note.stops and not note.is_guess])
 
 
 def is_stopped(notes: Iterable[Note]) -> bool:
     """Whether something stops the object, beyond doubt."""
-    return bool(notes) and any(isinstance(note, Reason) and note.stops and not note.doubt for note in notes)
+    return bool(notes) and any(not reason.doubt for reason in stoppers(notes))
 
 
 def is_lost(notes: Iterable[Note]) -> bool:
-    """Past an error there is no more to say. Past a hold, a doubt or a gap, the rest is still worth judging."""
-    return any(isinstance(note, Reason) and note.stops and note.severity == "error" for note in notes)
+    """Whether an error stops the object. After a mere hold, doubt or gap, the later gates are still worth judging."""
+    return bool(notes) and any(reason.severity == "error" for reason in stoppers(notes))
 
 
 def is_unsure(notes: Iterable[Note]) -> bool:
-    return bool(notes) and any(
-        isinstance(note, Gap) or (isinstance(note, Reason) and note.stops and note.doubt) for note in notes
-    )
+    """Whether something was not in view, or may stop the object."""
+    for note in notes:
+        if isinstance(note, Gap) or (isinstance(note, Reason) and note.stops and (note.doubt or note.is_guess)):
+            return True
+    return False
+
+
+def without_guesses(notes: Notes) -> Notes:
+    """The notes as they are reported: a guess becomes a gap, or is dropped if it was only a remark."""
+    kept: list[Note] = []
+    for note in notes:
+        if not isinstance(note, Reason) or not note.is_guess:
+            kept.append(note)
+        elif note.stops:
+            kept.append(PLACEHOLDER_GAP)
+    return tuple(kept)

@@ -1,7 +1,6 @@
-"""The safety net under placeholders: a reason that rests on a value nobody knows yet is no reason."""
+"""Whether a field is one that a template has yet to fill in."""
 
 from kqlint.kube.manifest import FieldRef
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Note, Notes, Reason
 from kqlint.text.values import Placeholder
 
 
@@ -17,14 +16,3 @@ def is_unknown(ref: FieldRef) -> bool:
     if isinstance(holder, dict) and Placeholder in map(type, holder):
         return True
     return any(path[: len(hole)] == hole or hole[:-1] == path for hole in ref.manifest.unknown_paths)
-
-
-def without_guesses(notes: Notes) -> Notes:
-    """Each reason that points at an unknown value becomes a gap, or goes if it was only a remark."""
-    kept: list[Note] = []
-    for note in notes:
-        if not isinstance(note, Reason) or not any(map(is_unknown, (note.at, *note.related))):
-            kept.append(note)
-        elif note.stops:
-            kept.append(PLACEHOLDER_GAP)
-    return tuple(kept)

@@ -1,1 +1,1 @@
-"""Leads an object through the four gates: apply, admit, create pods and schedule."""
+"""Leads an object through the four gates: apply, admit, create pods and schedule. Start reading at `judge.py`."""

@@ -1,7 +1,8 @@
-"""The apply gate for an object that makes pods, after its own validation: Kueue's webhook, policies and quotas."""
+"""The apply gate for an object that makes pods: mutation, validation, Kueue's webhooks, policies and quotas."""
 
 from typing import NamedTuple
 
+from kqlint.cluster.apiserver.crd.validation import settled_by_crd
 from kqlint.cluster.apiserver.plugins.resource_quota import object_count_notes
 from kqlint.cluster.kueue.jobframework.ignored_metadata import stray_key_remarks
 from kqlint.cluster.kueue.jobframework.unmanaged import annotation_to_label, misplaced_queue
@@ -15,61 +16,86 @@ from kqlint.cluster.kueue.webhooks.defaulting import (
 from kqlint.cluster.kueue.webhooks.rewriting import SILENT_WHEN_UNCHANGED
 from kqlint.cluster.kueue.webhooks.validating import gate_refusals, job_refusals
 from kqlint.cluster.pipeline.apply import has_policies
+from kqlint.cluster.pipeline.policies import go_between_policy_notes, object_policy_notes, scheduled_job_policy_notes
 from kqlint.cluster.pipeline.trace import Trace
+from kqlint.cluster.pipeline.validation import unless_rewritten, validate
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import PLACEHOLDER_GAP, REJECTED, Message, Notes, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, REJECTED, Gap, Message, Notes, Reason, is_stopped
 from kqlint.kube.target import show_version
-from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
+from kqlint.model.jobs.registry import read_job
+
+_OWNED = Gap("an object was read from a cluster, where its owner runs it")
 
 
 class AppliedJob(NamedTuple):
+    """A job that the API server has stored, with what Kueue's mutating webhook did to it."""
+
     job: Job
     defaults: WebhookDefaults
     scope: NamespaceScope
 
 
-def apply_job(job: Job, view: View, trace: Trace) -> AppliedJob | None:
-    """None where it, or the Job that it would make, is refused. A bare Pod's turn comes with the other pods."""
-    manifest = job.manifest
-    scope = namespace_scope(manifest, view)
+def apply_job(manifest: Manifest, view: View, trace: Trace) -> AppliedJob | None:
+    """None if the object, or the Job that a CronJob makes, is refused, or if another object in the cluster owns it."""
+    # The object by itself. Whatever mutates the manifest belongs before this step, as in the API server.
+    trace.record(_validation_notes(manifest, view), "rejected")
+    if trace.ended:
+        return None
+    if _is_owned_in_cluster(manifest):
+        trace.add((_OWNED,))
+        return None
+
+    # Kueue's mutating webhook. A bare Pod meets the webhooks at the create pods gate, as other pods do.
+    job, scope = read_job(manifest), namespace_scope(manifest, view)
     defaults = default_job(job, scope)
     if manifest.known_kind == "Pod":
         return AppliedJob(job, defaults._replace(held=False), scope)
-    job, notes = _completed(job, view)
-    if not trace.passes(notes, "rejected" if defaults.seen else "uncreatable"):
+    job, notes = _with_runtime(job, view)
+    trace.record(notes, "rejected" if defaults.seen else "uncreatable")
+    if trace.ended:
         return None
-    refusals = _refusals(job, defaults, scope)
-    is_scheduled, is_dump = bool(job.written.path), manifest.from_cluster
-    if not is_scheduled and not trace.passes(refusals, "rejected"):
-        return None
-    policed = has_policies(manifest, view)
-    if policed:
-        from kqlint.cluster.pipeline import policies
 
-    notes = policies.object_policy_notes(job, defaults, view) if policed and not is_dump else ()
-    if not trace.passes(notes + (() if is_dump else object_count_notes(manifest, view)), "rejected"):
+    # Validating admission: webhooks, then policies and quotas. Kueue has no webhook for a CronJob, only for its Jobs.
+    refusals = _webhook_refusals(job, defaults, scope)
+    is_cron_job = bool(job.written.path)
+    if not is_cron_job:
+        trace.record(refusals, "rejected")
+    if not trace.ended and not manifest.from_cluster:
+        policy_notes = object_policy_notes(job, defaults, view) if has_policies(manifest, view) else ()
+        trace.record(policy_notes + object_count_notes(manifest, view), "rejected")
+    if trace.ended:
         return None
     trace.step("apply", "the API server accepts it")
-    if is_scheduled:
-        notes = tuple(
-            note.restated("will have its Jobs refused") if isinstance(note, Reason) else note for note in refusals
-        )
-        notes = notes or (policies.scheduled_job_policy_notes(job, defaults, view) if policed else ())
-        if not trace.passes(notes, "uncreatable"):
-            return None
-    if policed and not is_dump and not trace.passes(policies.go_between_policy_notes(job, view), "uncreatable"):
+
+    # The objects that controllers make on the way to the pods.
+    if is_cron_job:
+        trace.record(_scheduled_job_notes(job, defaults, refusals, view), "uncreatable")
+    if not trace.ended and not manifest.from_cluster and has_policies(manifest, view):
+        trace.record(go_between_policy_notes(job, view), "uncreatable")
+    if trace.ended:
         return None
     if defaults.held:
-        trace.add(without_guesses(_remarks(job, defaults)))
+        trace.add(_remarks(job, defaults))
     return AppliedJob(job, defaults, scope)
 
 
-def unmended(faults: Notes, job: Job, view: View) -> Notes:
-    """Those faults stand only if Kueue's webhook does not write the job back."""
+def _validation_notes(manifest: Manifest, view: View) -> Notes:
+    target = view.target(manifest)
+    notes = validate(manifest, target)
+    if "." not in manifest.group:
+        return notes
+    mendable = unless_rewritten(manifest, target)
+    if mendable and not is_stopped(notes):
+        notes += _unless_webhook_rewrites(mendable, read_job(manifest), view)
+    return settled_by_crd(notes, manifest, view) if notes else ()
+
+
+def _unless_webhook_rewrites(faults: Notes, job: Job, view: View) -> Notes:
+    """Schema faults that go away if Kueue's webhook writes the job back from its Go type."""
     scope = namespace_scope(job.manifest, view)
     defaults, config = default_job(job, scope), scope.config
     if defaults.changes(job) or (defaults.seen and defaults.queue and config.version < SILENT_WHEN_UNCHANGED):
@@ -78,8 +104,24 @@ def unmended(faults: Notes, job: Job, view: View) -> Notes:
     return tuple(fault.doubted(doubt) if isinstance(fault, Reason) else fault for fault in faults)
 
 
-def _completed(job: Job, view: View) -> tuple[Job, Notes]:
-    """With the pod templates that another object has for it."""
+def _is_owned_in_cluster(manifest: Manifest) -> bool:
+    if not manifest.from_cluster or manifest.known_kind == "Workload":
+        return False
+    return any(owner.get("controller") for owner in manifest.metadata.get("ownerReferences") or ())
+
+
+def _scheduled_job_notes(job: Job, defaults: WebhookDefaults, refusals: Notes, view: View) -> Notes:
+    """What the API server says of the Jobs that a CronJob makes. `refusals` are those of Kueue's webhook."""
+    notes = tuple(
+        note.restated("will have its Jobs refused") if isinstance(note, Reason) else note for note in refusals
+    )
+    if notes or not has_policies(job.manifest, view):
+        return notes
+    return scheduled_job_policy_notes(job, defaults, view)
+
+
+def _with_runtime(job: Job, view: View) -> tuple[Job, Notes]:
+    """A TrainJob with the pod templates of its runtime."""
     runtime_ref = job.runtime_ref
     if runtime_ref is None:
         return job, ()
@@ -94,23 +136,23 @@ def _completed(job: Job, view: View) -> tuple[Job, Notes]:
     return job, found.reasons("training-runtime-not-found", message, runtime_ref.at, help)
 
 
-def _refusals(job: Job, defaults: WebhookDefaults, scope: NamespaceScope) -> Notes:
+def _webhook_refusals(job: Job, defaults: WebhookDefaults, scope: NamespaceScope) -> Notes:
     config = scope.config
     if job.kind.hold == "itself" and config.feature_enabled("AdmissionGatedBy"):
-        return without_guesses(tuple(gate_refusals(job.annotation_at(keys.GATED_BY))))
-    refusals = tuple(job_refusals(job, defaults, config)) if defaults.seen else ()
-    return refusals and without_guesses(refusals)
+        return tuple(gate_refusals(job.annotation_at(keys.GATED_BY)))
+    return tuple(job_refusals(job, defaults, config)) if defaults.seen else ()
 
 
 def _remarks(job: Job, defaults: WebhookDefaults) -> Notes:
+    """On Kueue's labels and annotations that are misplaced, misspelt or on their way out."""
     if job.kind.hold == "itself":
         return ()
     remarks = list(stray_key_remarks(job))
-    at = defaults.queue_at
     if defaults.defaulted:
         stray = misplaced_queue(job, f"will go to the LocalQueue {defaults.queue}")
-        remarks += [stray.as_remark()] if stray and stray.at.value != defaults.queue else []
-    elif at == job.annotation_at(QUEUE_NAME):
+        if stray and stray.at.value != defaults.queue:
+            remarks.append(stray.as_remark())
+    elif defaults.queue_at == job.annotation_at(QUEUE_NAME):
         message = f"{job.manifest.title} has its queue as an annotation, which Kueue stops reading in "
         remarks.append(annotation_to_label(job, message + show_version(ANNOTATION_DROPPED)).as_remark())
     return tuple(remarks)

@@ -1,21 +1,28 @@
 """The verdict on any object."""
 
 from kqlint.cluster.apiserver.plugins.resource_quota import object_count_notes
+from kqlint.cluster.kueue.admission.queues import judge_queue
 from kqlint.cluster.pipeline.jobs import judge_job
+from kqlint.cluster.pipeline.queue_nodes import queue_node_remarks
 from kqlint.cluster.verdict import Verdict
 from kqlint.cluster.view import View
 from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import Gap, is_stopped, is_unsure
+from kqlint.kube.reasons import Gap, is_stopped, is_unsure, without_guesses
 from kqlint.kube.served import is_builtin
 
 _UNKNOWN_KIND = Gap("an object names a queue, and is of a kind that kqlint does not know")
 
 
 def judge(manifest: Manifest, view: View) -> Verdict:
-    if manifest.known_kind in WORKLOAD_KINDS:
-        return judge_job(manifest, view)
+    """No check needs to mind placeholders: a reason that points at one is replaced with a gap here."""
+    verdict = judge_job(manifest, view) if manifest.known_kind in WORKLOAD_KINDS else _judge_definition(manifest, view)
+    return verdict._replace(notes=without_guesses(verdict.notes)) if verdict.notes else verdict
+
+
+def _judge_definition(manifest: Manifest, view: View) -> Verdict:
+    """An object that makes no pods is only applied. One of Kueue's may then turn out to be inactive."""
     notes = view.applied(manifest)
     if not is_stopped(notes) and not manifest.from_cluster:
         notes += object_count_notes(manifest, view)
@@ -25,10 +32,8 @@ def judge(manifest: Manifest, view: View) -> Verdict:
         notes += (_UNKNOWN_KIND,)
     verdict = Verdict(manifest, "ok")
     if manifest.group == KUEUE_GROUP and manifest.known_kind:
-        from kqlint.cluster.kueue.admission.queues import judge_queue
-        from kqlint.cluster.pipeline.queue_nodes import queue_node_remarks
-
         verdict = judge_queue(manifest, view)
         notes += queue_node_remarks(manifest, view)
-    is_open = verdict.outcome == "ok" and is_unsure(notes)
-    return verdict._replace(outcome="unknown" if is_open else verdict.outcome, notes=notes + verdict.notes)
+    if verdict.outcome == "ok" and is_unsure(notes):
+        verdict = verdict._replace(outcome="unknown")
+    return verdict._replace(notes=notes + verdict.notes)

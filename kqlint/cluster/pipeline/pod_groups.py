@@ -11,13 +11,13 @@ from kqlint.cluster.kueue.jobframework.workloads import CreatedWorkload, workloa
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults, default_pod, namespace_scope
 from kqlint.cluster.kueue.webhooks.validating import identifier
 from kqlint.cluster.pipeline.applied_job import AppliedJob
-from kqlint.cluster.pipeline.pods import place_pods, stored_pod
+from kqlint.cluster.pipeline.pods import schedule_pods, stored_pod
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.scheduler.schedule import schedule
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.labels import POD_GROUP_NAME
-from kqlint.kube.manifest import FieldRef, Manifest
+from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes, Reason, is_stopped
 from kqlint.model.configuration import KueueConfig
@@ -26,40 +26,48 @@ from kqlint.model.jobs.registry import read_job
 from kqlint.model.workload import PodSet, Workload
 
 
-class _Fate(NamedTuple):
-    """`crowding` says why the pods do not all fit on the nodes together."""
+class _GroupOutcome(NamedTuple):
+    """What becomes of a whole pod group. `crowding` says why its pods do not all fit on the nodes together."""
 
     group: PodGroup
-    intake: CreatedWorkload
+    created: CreatedWorkload
     admission: Admission
     crowding: Notes = ()
 
 
-def queue_group(batch: Batch, applied: AppliedJob, own: WebhookDefaults, view: View, trace: Trace) -> bool:
-    """False where this release of Kueue does not take the pod for one of a group."""
+def group_name(pod: Pod, config: KueueConfig) -> str | None:
+    """The pod group that this release of Kueue takes the pod to be in."""
+    if POD_GROUP_NAME not in pod.labels and POD_GROUP_NAME not in pod.annotations:
+        return None
+    at = identifier(POD_GROUP_NAME, pod.at("metadata", "labels"), pod.at("metadata", "annotations"), config)
+    return at.value if at else None
+
+
+def run_group_member(
+    name: str, batch: Batch, applied: AppliedJob, pod_defaults: WebhookDefaults, view: View, trace: Trace
+) -> None:
+    """The pods of `batch` are admitted with the rest of their group, and then scheduled."""
     job, pod = applied.job, batch.pod
-    name = _group_name(pod, applied.scope.config)
-    if name is None:
-        return False
     if job.manifest.known_kind == "Pod":
-        fate = view.remember(_fate_of_pods, view.pod_group(job.manifest, name.value).items[0])
+        outcome = view.remember(_judge_bare_pods, view.pod_group(job.manifest, name).items[0])
     else:
-        fate = _fate(name.value, [PodGroupMember(pod, batch.size, own)], applied, view)
-    trace.queued = fate.intake.workload is not None
-    if not trace.passes(fate.group.notes + fate.intake.notes, "unadmittable"):
-        return True
-    if trace.queued and (trace.admitted(fate.admission) is None or fate.admission.elsewhere):
-        return True
-    if not trace.passes(_role_not_found(pod), "unschedulable"):
-        return True
-    roles = [each.name for each in fate.group.pod_sets]
+        outcome = _judge_group(name, [PodGroupMember(pod, batch.size, pod_defaults)], applied, view)
+    trace.queued = outcome.created.workload is not None
+    trace.record(outcome.group.notes + outcome.created.notes, "unadmittable")
+    if trace.queued and not trace.ended:
+        trace.record_admission(outcome.admission)
+    if trace.ended or outcome.admission.elsewhere:
+        return
+    trace.record(_role_not_found(pod), "unschedulable")
+    if trace.ended:
+        return
+    roles = [each.name for each in outcome.group.pod_sets]
     role = role_of(pod) if role_of(pod) in roles else next(iter(roles), "")
-    admitted = batches_of(fate.admission, [PodSet(role, batch.size, pod)])
+    admitted = batches_of(outcome.admission, [PodSet(role, batch.size, pod)])
     batches = [each._replace(size=min(each.size, batch.size)) for each in admitted[:1]]
-    place_pods(batches or [batch], job, view, trace, flavors_unknown=not batches)
+    schedule_pods(batches or [batch], job, view, trace, flavors_unknown=not batches)
     if not trace.failure:
-        trace.some_pass(fate.crowding, batch.size, "unschedulable")
-    return True
+        trace.record_pods(outcome.crowding, batch.size, "unschedulable")
 
 
 def _role_not_found(pod: Pod) -> Notes:
@@ -71,36 +79,34 @@ def _role_not_found(pod: Pod) -> Notes:
     return (Reason("invalid-pod-group", message, at, f"write {at.value.lower()}"),)
 
 
-def _group_name(pod: Pod, config: KueueConfig) -> FieldRef | None:
-    return identifier(POD_GROUP_NAME, pod.at("metadata", "labels"), pod.at("metadata", "annotations"), config)
-
-
-def _fate_of_pods(first: Manifest, view: View) -> _Fate:
-    """Worked out once, for the first Pod of the group."""
+def _judge_bare_pods(first: Manifest, view: View) -> _GroupOutcome:
+    """The outcome of a group of Pod manifests. It is worked out once, for the first of them."""
     scope = namespace_scope(first, view)
     name = first.annotations.get(POD_GROUP_NAME) or first.labels[POD_GROUP_NAME]
-    members, arrivals = [], []
+    members, accepted = [], []
     for job in map(read_job, view.pod_group(first, name).items):
         defaults = default_pod(job.pod_sets[0].pod, scope)
         applied = AppliedJob(job, defaults._replace(held=False), scope)
         pod, notes = stored_pod(job.pod_sets[0].pod, applied, defaults, view)
         if not is_stopped(notes):
             members.append(PodGroupMember(pod, 1, defaults))
-            arrivals.append(applied)
-    return _fate(name, members, arrivals[0], view)
+            accepted.append(applied)
+    return _judge_group(name, members, accepted[0], view)
 
 
-def _fate(name: str, members: Sequence[PodGroupMember], applied: AppliedJob, view: View) -> _Fate:
+def _judge_group(name: str, members: Sequence[PodGroupMember], applied: AppliedJob, view: View) -> _GroupOutcome:
     job, parent, scope = applied
     group = compose(name, members, view.settings.closed_world or len(members) > 1)
     if not group.pod_sets:
-        return _Fate(group, CreatedWorkload(None), Admission())
+        return _GroupOutcome(group, CreatedWorkload(None), Admission())
     first = members[0].defaults
-    intake = workload_for_pods(
-        job, Workload(job.manifest, first.queue, first.queue_at, group.pod_sets), parent, scope, view
-    )
-    admission = admit(intake.workload, view) if intake.workload else Admission()
+    workload = Workload(job.manifest, first.queue, first.queue_at, group.pod_sets)
+    created = workload_for_pods(job, workload, parent, scope, view)
+    admission = admit(created.workload, view) if created.workload else Admission()
     is_whole = sum(each.size for each in members) >= sum(each.size for each in group.pod_sets)
-    running, notes, _ = schedule(batches_of(admission, group.pod_sets) if is_whole and len(members) > 1 else (), view)
-    crowding = tuple(note for note in notes if is_stopped((note,))) if running else ()
-    return _Fate(group, intake, admission, crowding)
+    if not is_whole or len(members) == 1:
+        return _GroupOutcome(group, created, admission)
+    placement = schedule(batches_of(admission, group.pod_sets), view)
+    # If no pod at all is placed, each pod's own verdict says why.
+    crowding = tuple(note for note in placement.notes if is_stopped((note,))) if placement.running else ()
+    return _GroupOutcome(group, created, admission, crowding)

@@ -1,4 +1,4 @@
-"""The last two gates for the pods of one workload: being made, and getting a node."""
+"""The create pods gate and the schedule gate, for the pods of one workload."""
 
 from collections.abc import Sequence
 
@@ -11,70 +11,104 @@ from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
 from kqlint.cluster.kueue.webhooks.validating import pod_refusals
 from kqlint.cluster.pipeline.applied_job import AppliedJob
 from kqlint.cluster.pipeline.apply import has_policies
+from kqlint.cluster.pipeline.flavor_fallback import with_other_flavors
+from kqlint.cluster.pipeline.policies import pod_policy_notes
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.scheduler.node_pools import node_pools_in_view
-from kqlint.cluster.scheduler.schedule import schedule
+from kqlint.cluster.scheduler.schedule import Placement, schedule
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import PODS_REFUSED, Gap, Notes, is_stopped
-from kqlint.kube.unknowns import without_guesses
+from kqlint.kube.reasons import PODS_REFUSED, Gap, Notes, Reason, is_stopped
 from kqlint.model.jobs.job import Job
 from kqlint.model.queues import read_flavor
 from kqlint.model.workload import PodSet
 from kqlint.text.words import plural
 
 _ANY_TAINT = [{"operator": "Exists"}]
+_OTHER_CONTROLLER = Gap("a Job is run by another controller than Kubernetes' own")
+_MULTIKUEUE = "kueue.x-k8s.io/multikueue"
 
 
 def unadmitted_batches(pod_sets: Sequence[PodSet], copies: int, least: bool = False) -> tuple[Batch, ...]:
     """The pods as they are written. With `least`, as few as partial admission may leave."""
-    return tuple(
-        Batch(each.name, ((least and each.min_size) or each.size) * copies, each.pod, each.size_at) for each in pod_sets
-    )
+    batches = []
+    for each in pod_sets:
+        size = each.min_size if least and each.min_size else each.size
+        batches.append(Batch(each.name, size * copies, each.pod, each.size_at))
+    return tuple(batches)
 
 
-def make_pods(
-    batches: Sequence[Batch], applied: AppliedJob, defaults: WebhookDefaults | None, view: View, trace: Trace
+def create_pods(
+    batches: Sequence[Batch],
+    applied: AppliedJob,
+    pod_defaults: WebhookDefaults | None,
+    view: View,
+    trace: Trace,
+    *,
+    elsewhere: bool = False,
 ) -> tuple[Batch, ...]:
-    """The pods that the API server takes, as it stores them. `defaults` is given where Kueue may gate them."""
-    made: list[Batch] = []
+    """The create pods gate. Returns the pods that the API server accepts, as it stores them.
+
+    `pod_defaults` is given where Kueue's pod webhook may gate them. With `elsewhere`, the job's controller need not run
+    in this cluster.
+    """
+    job = applied.job
+    if not elsewhere and (job.zero_deadline or job.run_by):
+        trace.record((_why_no_pods(job, view),), "uncreatable")
+        return ()
+    is_bare = job.manifest.known_kind == "Pod"
+    created: list[Batch] = []
     notes: Notes = ()
-    is_bare = applied.job.manifest.known_kind == "Pod"
     for batch in batches:
         if batch.size > 0:
-            pod, said = stored_pod(batch.pod, applied, defaults, view)
-            notes += said
-            made += [] if said and is_stopped(said) else [batch._replace(pod=pod)]
-    if made and not is_bare:
-        room = quota_room(made, view)
+            pod, pod_notes = stored_pod(batch.pod, applied, pod_defaults, view)
+            notes += pod_notes
+            if not is_stopped(pod_notes):
+                created.append(batch._replace(pod=pod))
+    if created and not is_bare:
+        room = quota_room(created, view)
         if room.notes:
-            notes += without_guesses(room.notes)
-            made = [batch._replace(size=size) for batch, size in zip(made, room.sizes, strict=True) if size]
-    size = sum([batch.size for batch in made])
-    trace.some_pass(tuple(dict.fromkeys(notes)), size, "rejected" if is_bare else "uncreatable")
+            notes += room.notes
+            created = [batch._replace(size=size) for batch, size in zip(created, room.sizes, strict=True) if size]
+    size = sum([batch.size for batch in created])
+    trace.record_pods(tuple(dict.fromkeys(notes)), size, "rejected" if is_bare else "uncreatable")
     if size and view.settings.explain:
         trace.step("apply" if is_bare else "create pods", f"the API server accepts {plural(size, 'pod')}")
-    return tuple(made)
+    return tuple(created)
 
 
-def stored_pod(pod: Pod, applied: AppliedJob, defaults: WebhookDefaults | None, view: View) -> tuple[Pod, Notes]:
-    job, _, scope = applied
+def _why_no_pods(job: Job, view: View) -> Reason | Gap:
+    """For a job with a deadline of zero, or one that is managed by another controller."""
+    title = job.manifest.title
+    if job.zero_deadline:
+        message = f"{title} will get no pods: with a deadline of 0 seconds it fails as it starts"
+        help = "remove activeDeadlineSeconds for no deadline, or raise it"
+        return Reason("invalid-value", message, job.zero_deadline, help)
+    if not view.settings.closed_world:
+        return _OTHER_CONTROLLER
+    message = f"{title} will get no pods: it is left to {job.run_by}, which does not run it"
+    help = "queue it where a MultiKueue check applies" if job.run_by == _MULTIKUEUE else "install that controller"
+    return Reason("controller-not-found", message, job.written.at("spec", "managedBy"), f"{help}, or remove managedBy")
+
+
+def stored_pod(pod: Pod, applied: AppliedJob, pod_defaults: WebhookDefaults | None, view: View) -> tuple[Pod, Notes]:
+    """One pod through the API server: mutation, validation, Kueue's pod webhook, then policies."""
+    job, job_defaults, scope = applied
     made = job.manifest.known_kind != "Pod"
-    if not job.kind.exact_pods:
-        return mutate_pod(pod, view, made=made)
     pod, notes = mutate_pod(pod, view, made=made)
+    if not job.kind.exact_pods:
+        return pod, notes
     notes += check_pod(pod, view, made=made)
-    if scope.sees_pods and (refusals := tuple(pod_refusals(pod, scope.config, defaults))):
-        notes += without_guesses(tuple(each.restated(PODS_REFUSED) if made else each for each in refusals))
+    if scope.sees_pods:
+        for refusal in pod_refusals(pod, scope.config, pod_defaults):
+            notes += (refusal.restated(PODS_REFUSED) if made else refusal,)
     if has_policies(pod.owner, view) and not is_stopped(notes) and not pod.from_cluster:
-        from kqlint.cluster.pipeline.policies import pod_policy_notes
-
-        notes += pod_policy_notes(pod, job, applied.defaults, defaults, view)
+        notes += pod_policy_notes(pod, job, job_defaults, pod_defaults, view)
     return pod, notes
 
 
-def place_pods(
+def schedule_pods(
     batches: Sequence[Batch],
     job: Job,
     view: View,
@@ -83,25 +117,33 @@ def place_pods(
     flavors_unknown: bool = False,
     admitted: AdmissionRequest | None = None,
 ) -> None:
-    """`admitted` is the bid whose flavors the batches have."""
-    waiting = tuple([note for batch in batches for note in startup_reference_notes(batch.pod, view)])
-    if not trace.passes(waiting, "unschedulable") or job.kind.on_every_node:
+    """The schedule gate. `admitted` is the request to Kueue that gave the batches their flavors."""
+    missing_references = tuple([note for batch in batches for note in startup_reference_notes(batch.pod, view)])
+    trace.record(missing_references, "unschedulable")
+    if trace.ended or job.kind.on_every_node:
         return
     if flavors_unknown:
         # Whichever flavor it gets can only narrow its choice of nodes, but may let it past any taint.
         batches = [batch._replace(pod=batch.pod.with_spec(tolerations=_ANY_TAINT)) for batch in batches]
-    placement = schedule(batches, view)
-    if is_stopped(placement.notes) and (other := [*map(_with_last_flavors_labels, batches)]) != list(batches):
-        # Where two flavors disagree on a label either may win, so the pods are stuck only if both ways fail.
-        placement = max(placement, schedule(other, view), key=lambda each: each.running)
+    placement = _schedule_either_way(batches, view)
     notes, nodes = placement.notes, node_pools_in_view(job.manifest, view)
     if isinstance(nodes, Gap):
-        notes += () if admitted else tuple(note for batch in batches for note in gpu_name_remarks(batch.pod))
+        if not admitted:
+            notes += tuple(note for batch in batches for note in gpu_name_remarks(batch.pod))
     elif admitted and admitted.workload.copies == 1:
-        from kqlint.cluster.pipeline.flavor_fallback import with_other_flavors
-
         notes = with_other_flavors(placement, batches, admitted, job, nodes)
-    trace.some_pass(notes, placement.running, "unschedulable")
+    trace.record_pods(notes, placement.running, "unschedulable")
+
+
+def _schedule_either_way(batches: Sequence[Batch], view: View) -> Placement:
+    """Where two flavors disagree on a label either may win, so the pods are stuck only if both ways fail."""
+    placement = schedule(batches, view)
+    if not is_stopped(placement.notes):
+        return placement
+    other_way = [_with_last_flavors_labels(batch) for batch in batches]
+    if other_way == list(batches):
+        return placement
+    return max(placement, schedule(other_way, view), key=lambda each: each.running)
 
 
 def _with_last_flavors_labels(batch: Batch) -> Batch:

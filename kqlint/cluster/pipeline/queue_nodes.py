@@ -10,7 +10,6 @@ from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE, is_bytes, parse_quantity, show_quantity
 from kqlint.kube.reasons import Notes, Reason
-from kqlint.kube.unknowns import without_guesses
 from kqlint.model.nodes import NodePools
 from kqlint.text.values import dig
 
@@ -27,13 +26,13 @@ def queue_node_remarks(manifest: Manifest, view: View) -> Notes:
     if manifest.known_kind == "ResourceFlavor" and manifest.spec.get("nodeLabels"):
         return _flavor_remarks(manifest, nodes)
     if manifest.known_kind in ("ClusterQueue", "Cohort") and not nodes.doubt:
-        return without_guesses(tuple(_quota_remarks(manifest, nodes, view)))
+        return tuple(_quota_remarks(manifest, nodes, view))
     return ()
 
 
 def _flavor_remarks(flavor: Manifest, nodes: NodePools) -> Notes:
     fault = flavor_fault(flavor.at("spec"), nodes)
-    return without_guesses((fault.as_remark("note" if nodes.doubt else "warning"),)) if fault else ()
+    return (fault.as_remark("note" if nodes.doubt else "warning"),) if fault else ()
 
 
 def _quota_remarks(queue: Manifest, nodes: NodePools, view: View) -> Iterator[Reason]:

@@ -9,60 +9,71 @@ _NOT_ADMITTED = Admission()
 
 
 class Trace:
-    """`failure` is the outcome of the first gate that stopped it."""
+    """Each gate records its notes here.
 
-    __slots__ = ("_admission", "_explain", "_losses", "_manifest", "_notes", "failure", "queued")
+    `failure` is the outcome of the first gate that stopped the object. `ended` is True after an error, when later gates
+    have nothing to add. A deliberate hold, such as a stopped queue, is a failure that does not end the trace. `queued`
+    is True once Kueue has made a Workload.
+    """
+
+    __slots__ = ("_admission", "_explain", "_manifest", "_notes", "_partial", "ended", "failure", "queued")
 
     def __init__(self, manifest: Manifest, explain: bool) -> None:
         self._manifest = manifest
         self._explain = explain
         self._notes: list[Note] = []
-        self._losses: list[Note] = []
+        self._partial = False
         self._admission = _NOT_ADMITTED
         self.failure: Outcome | None = None
+        self.ended = False
         self.queued = False
 
     def add(self, notes: Notes) -> None:
+        """Records remarks and gaps, which stop nothing."""
         self._notes += notes
 
     def step(self, gate: Gate, text: str) -> None:
         if self._explain:
             self._notes.append(Step(gate, text))
 
-    def passes(self, notes: Notes, otherwise: Outcome) -> bool:
-        """Whether it is worth going on. A hold settles the outcome, and the later gates are still tried."""
-        if not notes:
-            return True
-        self._notes += notes
-        if not is_stopped(notes):
-            return True
-        self.failure = self.failure or otherwise
-        return not is_lost(notes)
-
-    def some_pass(self, notes: Notes, through: int, otherwise: Outcome) -> None:
-        """`through` pods get past a gate. What stops the others is an error only if none is left in the end."""
+    def record(self, notes: Notes, outcome: Outcome) -> None:
+        """Records a gate's notes. If one of them stops the object, the gate fails with `outcome`."""
         if not notes:
             return
-        if through:
-            self._losses += notes if is_stopped(notes) else ()
-            self._notes += (note.as_warning() if isinstance(note, Reason) else note for note in notes)
-        else:
-            self.passes(notes, otherwise)
+        self._notes += notes
+        if is_stopped(notes):
+            self.failure = self.failure or outcome
+            self.ended = self.ended or is_lost(notes)
 
-    def admitted(self, admission: Admission) -> Admission | None:
+    def record_pods(self, notes: Notes, passed: int, outcome: Outcome) -> None:
+        """Records a gate that `passed` pods get through. What stops the others is an error only if none does."""
+        if not passed:
+            self.record(notes, outcome)
+        elif notes:
+            self._partial = self._partial or is_stopped(notes)
+            self._notes += (note.as_warning() if isinstance(note, Reason) else note for note in notes)
+
+    def record_admission(self, admission: Admission) -> None:
         self.queued = True
-        # What is held is not admitted, though it is known how it would be.
+        # A Workload that is held gets no flavors, though it is known which it would get.
         self._admission = admission._replace(rounds=()) if self.failure else admission
-        if admission.rounds:
-            self.some_pass(admission.notes, admission.admitted_copies, "unadmittable")
-            return admission
-        return admission if self.passes(admission.notes, "unadmittable") else None
+        self.record_pods(admission.notes, admission.admitted_copies, "unadmittable")
 
     def verdict(self) -> Verdict:
-        notes, admission = tuple(self._notes), self._admission
-        outcome = self.failure or ("partial" if self._losses else "unknown" if is_unsure(notes) else "ok")
-        assignments = admission.rounds[0].assignments if admission.rounds else ()
-
+        admission = self._admission
         return Verdict(
-            self._manifest, outcome, notes, self.queued, assignments, admission.local_queue, admission.cluster_queue
+            self._manifest,
+            self._outcome(),
+            tuple(self._notes),
+            self.queued,
+            admission.rounds[0].assignments if admission.rounds else (),
+            admission.local_queue,
+            admission.cluster_queue,
         )
+
+    def _outcome(self) -> Outcome:
+        if self.failure:
+            return self.failure
+        if self._partial:
+            return "partial"
+        return "unknown" if is_unsure(self._notes) else "ok"

@@ -17,7 +17,7 @@ from kqlint.cluster.kueue.webhooks.rewriting import (
 )
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import Notes, Reason, is_stopped
+from kqlint.kube.reasons import Notes, Reason, is_stopped, without_guesses
 from kqlint.kube.schema.validate import (
     Schema,
     check_metadata_shape,
@@ -29,7 +29,6 @@ from kqlint.kube.schema.validate import (
 from kqlint.kube.schema.walk import Reading, Walk
 from kqlint.kube.served import KUEUE_GROUPS, is_builtin, lifetime
 from kqlint.kube.target import Target
-from kqlint.kube.unknowns import without_guesses
 
 _UNREADABLE = "will be accepted, and its controller will fail to read it"
 
@@ -41,7 +40,7 @@ def validate(manifest: Manifest, target: Target) -> Notes:
     key = (validate, target)
     notes: Notes | None = manifest.derived.get(key)
     if notes is None:
-        notes = manifest.derived[key] = _validate(manifest, target)
+        notes = manifest.derived[key] = without_guesses(_validate(manifest, target))
     return notes
 
 
@@ -57,7 +56,7 @@ def _validate(manifest: Manifest, target: Target) -> Notes:
         if is_stopped(notes):
             return notes
     found = [*check_object_meta(manifest), *_rules_of(manifest.group)(manifest, target)]
-    return notes + without_guesses(tuple(found)) if found else notes
+    return (*notes, *found)
 
 
 def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> Notes:
@@ -81,10 +80,15 @@ def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> Notes:
         reasons += deprecated_pod_fields(manifest, spec, trail, target)
     if not reasons:
         return ()
-    notes = without_guesses(tuple(reasons))
+    notes = _as_written(reasons)
     # Past a fault that is in doubt the object is still judged. The blanks that stand in for its fields are not facts.
     manifest.unknown_paths += tuple(fault.path for fault in walk.faults if fault.keyword in ("required", "enum"))
     return notes
+
+
+def _as_written(reasons: Iterable[Reason]) -> Notes:
+    """Schema faults stay faults when the fields that they are about are marked as unknown for the later gates."""
+    return tuple(each if each.is_guess else each._replace(despite_unknowns=True) for each in reasons)
 
 
 def _walk_job(manifest: Manifest, schema: Schema, reading: Reading, target: Target) -> Walk:
@@ -95,9 +99,7 @@ def _walk_job(manifest: Manifest, schema: Schema, reading: Reading, target: Targ
     is_told = len(mendable.faults) < len(walk.faults) and reading == "schema"
     if mendable.faults and not is_told:
         walk.faults = [fault for fault in walk.faults if fault not in mendable.faults]
-        manifest.derived[unless_rewritten, target] = without_guesses(
-            tuple(reasons_of(mendable, schema, manifest.at(), target))
-        )
+        manifest.derived[unless_rewritten, target] = _as_written(reasons_of(mendable, schema, manifest.at(), target))
     return walk
 
 
@@ -116,7 +118,7 @@ def _without_schema(manifest: Manifest, target: Target) -> Notes:
         return ()
     if lifetime(manifest.api_version, manifest.kind) is None:
         return ()
-    return without_guesses(tuple(check_metadata_shape(manifest, target) or check_object_meta(manifest)))
+    return tuple(check_metadata_shape(manifest, target) or check_object_meta(manifest))
 
 
 @cache

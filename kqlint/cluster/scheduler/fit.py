@@ -10,7 +10,6 @@ from kqlint.cluster.scheduler.steps import steps
 from kqlint.cluster.view import View
 from kqlint.kube.reasons import Gap, Note, Notes, Step, stoppers
 from kqlint.kube.requests import is_extended
-from kqlint.kube.unknowns import without_guesses
 from kqlint.model.nodes import NodePools
 
 _TOO_MANY = Gap("a workload has too many pods, with too many rules among them, to place one by one")
@@ -43,7 +42,7 @@ def fit(all_needs: list[PodRequirements], several: bool, nodes: NodePools, view:
                 doubt = _MAYBE_TOLERATED
             else:
                 all_needs, counts, running = lenient, at_best, _running(at_best)
-        found = without_guesses(tuple(each.doubted(doubt) for each in faults(all_needs, rules, counts, several, nodes)))
+        found = tuple(each.doubted(doubt) for each in faults(all_needs, rules, counts, several, nodes))
         notes += found
         running = running if stoppers(found) else wanted
     notes += (gap for needs in all_needs if needs.claims for gap in needs.claims.gaps)

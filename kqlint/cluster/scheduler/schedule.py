@@ -13,7 +13,6 @@ from kqlint.cluster.scheduler.wording import scheduling_outcome, subject
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.reasons import Gap, Note, Notes, stoppers
-from kqlint.kube.unknowns import without_guesses
 from kqlint.model.nodes import NodePools
 
 
@@ -42,7 +41,6 @@ def schedule(batches: Sequence[Batch], view: View) -> Placement:
         if isinstance(found, PodRequirements):
             all_needs.append(found)
         elif found:
-            found = without_guesses(found)
             notes += found
             running += 0 if stoppers(found) else batch.size
         else:

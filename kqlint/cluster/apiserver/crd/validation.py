@@ -5,7 +5,6 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.kube.schema.validate import other_release_doubt
-from kqlint.kube.unknowns import without_guesses
 from kqlint.text.values import Placeholder, copied, dig
 from kqlint.text.words import listed
 
@@ -42,7 +41,7 @@ def check_custom_resource(manifest: Manifest, view: View) -> Notes:
     if version not in served:
         help = f"use {listed(map(str, served), 'or')}" if served else "set `served: true` on a version of the CRD"
         why = f"its CRD does not serve version {version}"
-        return without_guesses((refusal("api-not-served", manifest.at("apiVersion"), why, help, versions),))
+        return (refusal("api-not-served", manifest.at("apiVersion"), why, help, versions),)
     from kqlint.cluster.apiserver.crd.rules import check_rules
     from kqlint.cluster.apiserver.crd.schema import check_schema
 
@@ -52,5 +51,5 @@ def check_custom_resource(manifest: Manifest, view: View) -> Notes:
         return ()
     # With a status subresource, the server drops the status of a new object.
     ignored = ("status",) if entry.at("subresources", "status").value is not None else ()
-    notes = without_guesses(check_schema(manifest, schema, ignored))
+    notes = check_schema(manifest, schema, ignored)
     return notes if stoppers(notes) else (*notes, *check_rules(manifest, schema))

@@ -13,7 +13,6 @@ from kqlint.cluster.apiserver.plugins.resource_quota import single_pod_notes
 from kqlint.cluster.view import View
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes, stoppers
-from kqlint.kube.unknowns import without_guesses
 
 
 class Created(NamedTuple):
@@ -32,14 +31,13 @@ def mutate_pod(pod: Pod, view: View, *, made: bool) -> Created:
     pod = with_default_tolerations(pod, bool(view.settings.extended_resource_toleration))
     pod, runtime_notes = with_runtime_class(pod, view, made)
     notes = service_account_notes(pod, view, made) + priority_notes + runtime_notes
-    return Created(pod, notes and without_guesses(notes))
+    return Created(pod, notes)
 
 
 def check_pod(pod: Pod, view: View, *, made: bool) -> Notes:
     """All that happens after Kueue's webhook, for a pod as `mutate_pod` returned it."""
     ranges = limit_ranges(pod.owner, view)
     notes = validation_notes(pod, view, made, got_defaults=bool(ranges))
-    notes = notes and without_guesses(notes)
     if stoppers(notes):
         return notes
     later: Notes = ()
@@ -50,4 +48,4 @@ def check_pod(pod: Pod, view: View, *, made: bool) -> Notes:
     found = later + pod_security_notes(pod, view, made) + single_pod_notes(pod, view, made)
     if not pod.spec.get("runtimeClassName"):
         found += gpu_runtime_remarks(pod, view)
-    return notes + (found and without_guesses(found))
+    return notes + found

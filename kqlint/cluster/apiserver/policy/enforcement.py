@@ -129,7 +129,7 @@ def _reason(failure: _Failure, bound: BoundPolicy, request: Request, params: Man
         help = "set what the expression reads, or make the policy allow for it with has() or .?"
     rule = "local-policy-failed" if bound.local else "policy-denied" if denies else "policy-warning"
     message = f"{_consequence(bound, request, denies)}: {said}"
-    reason = Reason(rule, message, failure.at or request.at(()), help, tuple(related))
+    reason = Reason(rule, message, failure.at or request.at(()), help, tuple(related), despite_unknowns=True)
     if bound.local:
         details = ("only kqlint enforces this policy: the cluster will not refuse the object for it",)
         return reason._replace(details=details).as_remark("error" if denies else "warning")

@@ -15,7 +15,6 @@ from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason, is_lost, stoppers
-from kqlint.kube.unknowns import without_guesses
 from kqlint.model.workload import Workload
 
 LENDERS_UNKNOWN = Gap(
@@ -31,14 +30,14 @@ def admit(workload: Workload, view: View) -> Admission:
     cluster_queue = state.queue.manifest if state else None
     if state and local_queue:
         notes += namespace_notes(state.queue, manifest if manifest.namespace else local_queue, view)
-    if (notes and is_lost(notes := without_guesses(notes))) or not workload.pod_sets:
+    if is_lost(notes) or not workload.pod_sets:
         return Admission(notes, (), local_queue, cluster_queue)
     config, ranges = kueue_config(manifest, view), limit_ranges(manifest, view)
     demands = tuple([demand_of(pod_set, ranges, config, view) for pod_set in workload.pod_sets])
     for demand in demands:
         notes += (*demand.notes, *bound_reasons(demand, ranges))
-    if not state or (notes and is_lost(notes := without_guesses(notes))):
-        return Admission(without_guesses(notes), (), local_queue, cluster_queue)
+    if not state or is_lost(notes):
+        return Admission(notes, (), local_queue, cluster_queue)
     request = AdmissionRequest(
         workload, demands, state, config, view, config.feature_enabled("TopologyAwareScheduling")
     )
@@ -93,7 +92,7 @@ def _decide(request: AdmissionRequest) -> tuple[Notes, tuple[Round, ...]]:
         rounds = _rounds(request, passes[-1], notes)
     elif not request.avoid:
         notes += _refused(request, uncovered, passes)
-    return (without_guesses(tuple(notes)) if notes else ()), rounds
+    return tuple(notes), rounds
 
 
 def _uncovered(request: AdmissionRequest) -> dict[str, PodSetRequests]:

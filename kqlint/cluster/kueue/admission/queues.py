@@ -11,7 +11,6 @@ from kqlint.cluster.view import View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, is_stopped, is_unsure, stoppers
 from kqlint.kube.requests import is_extended
-from kqlint.kube.unknowns import without_guesses
 from kqlint.model.queues import Reference, read_cohort, read_flavor
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
@@ -24,7 +23,7 @@ def judge_queue(manifest: Manifest, view: View) -> Verdict:
     if manifest.known_kind == "LocalQueue":
         return _judge_local_queue(manifest, view)
     faults = _FAULTS.get(manifest.known_kind)
-    return Verdict(manifest, "ok", without_guesses(as_remarks(faults(manifest, view), manifest)) if faults else ())
+    return Verdict(manifest, "ok", as_remarks(faults(manifest, view), manifest) if faults else ())
 
 
 def _outcome(notes: Notes) -> Outcome:
@@ -39,7 +38,7 @@ def _judge_cluster_queue(manifest: Manifest, view: View) -> Verdict:
     elif not state.queue.parent:
         # In a cohort, a queue that takes no work is there to lend its quota.
         remarks = (missing_selector(manifest).as_remark(),)
-    return Verdict(manifest, _outcome(state.notes), state.notes + without_guesses(remarks))
+    return Verdict(manifest, _outcome(state.notes), state.notes + remarks)
 
 
 def _judge_local_queue(manifest: Manifest, view: View) -> Verdict:
@@ -47,7 +46,7 @@ def _judge_local_queue(manifest: Manifest, view: View) -> Verdict:
     if not state:
         return Verdict(manifest, _outcome(notes), notes)
     remarks = tuple(reason.as_remark() for reason in stoppers(namespace_notes(state.queue, manifest, view)))
-    return Verdict(manifest, _outcome(notes), notes + without_guesses(remarks), cluster_queue=state.queue.manifest)
+    return Verdict(manifest, _outcome(notes), notes + remarks, cluster_queue=state.queue.manifest)
 
 
 def _device_only(state: ClusterQueueSnapshot, view: View) -> Notes:

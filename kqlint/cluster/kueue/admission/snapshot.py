@@ -10,7 +10,6 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Note, Notes, Reason
 from kqlint.kube.requests import Amounts
-from kqlint.kube.unknowns import without_guesses
 from kqlint.model.queues import (
     ClusterQueue,
     Flavor,
@@ -80,7 +79,7 @@ def route(local_queue: Manifest, view: View) -> Route:
         unnamed = Reason(
             "cluster-queue-not-found", message, local_queue.at("spec", "clusterQueue"), "set spec.clusterQueue"
         )
-        return Route(without_guesses((*notes, unnamed)))
+        return Route((*notes, unnamed))
     cluster_queue, trouble = follow("ClusterQueue", name, view)
     state = view.remember(queue_state, cluster_queue) if cluster_queue else None
     return Route(notes + (state.notes if state else trouble), state)
@@ -152,4 +151,4 @@ def _held(queue: Manifest) -> Notes:
 
 
 def _once_each(notes: list[Note]) -> Notes:
-    return without_guesses(tuple(note for index, note in enumerate(notes) if note not in notes[:index]))
+    return tuple(note for index, note in enumerate(notes) if note not in notes[:index])

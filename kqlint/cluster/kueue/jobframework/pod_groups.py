@@ -10,7 +10,6 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.names import dns_label_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason
-from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import MOST_POD_SETS, pod_set
 from kqlint.model.workload import PodSet
@@ -41,7 +40,7 @@ def compose(name: str, members: Sequence[PodGroupMember], all_in_view: bool) -> 
     if total is None or any(type(each.pod.annotations.get(keys.GROUP_TOTAL)) is Placeholder for each in members):
         return PodGroup((), (PLACEHOLDER_GAP,))
     is_fast = first.annotations.get(keys.GROUP_FAST) == "true"
-    if notes := without_guesses(tuple(_faults(name, members, total, is_fast, all_in_view))):
+    if notes := tuple(_faults(name, members, total, is_fast, all_in_view)):
         return PodGroup((), notes)
     if is_fast:
         return PodGroup((pod_set(role_of(first), total, first, _total_at(first)),))

@@ -12,7 +12,6 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.names import dns_label_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Note, Notes, Reason, is_stopped
-from kqlint.kube.unknowns import without_guesses
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import MOST_POD_SETS, Job
 from kqlint.model.workload import PodSet, Workload
@@ -54,7 +53,7 @@ def workload_for_job(job: Job, defaults: WebhookDefaults, scope: NamespaceScope,
     marks = Marks(job.labels_at, job.written.at("metadata", "annotations"), job.labels_at.at(keys.PRIORITY_CLASS))
     if job.kind.hold == "itself":
         return CreatedWorkload(workload, tuple(_holds(job, marks, scope)))
-    notes = without_guesses(tuple(_job_obstacles(job, view))) if job.kind.operator else ()
+    notes = tuple(_job_obstacles(job, view)) if job.kind.operator else ()
     return CreatedWorkload(None, notes) if is_stopped(notes) else _intake(job, workload, marks, scope, view, notes)
 
 
