@@ -17,7 +17,7 @@ from kqlint.sources.options import Options
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    Path = str | os.PathLike[str]
+Path = str | os.PathLike[str]
 
 
 class InView(TypedDict, total=False):

@@ -14,6 +14,7 @@ from kqlint.engine.workers import Progress, in_parallel
 from kqlint.findings.finding import Finding, finding_of
 from kqlint.findings.fingerprints import with_fingerprints
 from kqlint.findings.merging import merged
+from kqlint.findings.rules import require_rules
 from kqlint.kube.reasons import Severity
 from kqlint.sources.config.settings import Config
 from kqlint.sources.options import Options
@@ -54,8 +55,6 @@ def check_session(
 ) -> Report:
     """No baseline is applied yet: see `without_baselined`."""
     if select or ignore:
-        from kqlint.findings.rules import require_rules
-
         require_rules([*select, *ignore])
     total = Results()
     comments = IgnoreComments()

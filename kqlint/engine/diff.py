@@ -119,7 +119,7 @@ Change = TypeVar("Change", VerdictChange, Move, QuotaChange, DeletedReference, I
 
 
 def run_diff(name: str, options: Options, progress: Progress | None = None) -> Difference:
-    # A fault in today's paths or config is said first, and not laid at the revision's door.
+    # Read today's paths and config first, so that a fault in them is not blamed on the revision.
     focus = whole_scope(options, project_config(options)).focus
     revision = revision_files(name, options)
     before = side_before(revision, options, progress)
@@ -156,7 +156,7 @@ def _subject(judged: Judged) -> Subject:
 
 
 def _severity(verdict: Verdict) -> int:
-    """From running, through running in part and being held on purpose, to being stopped at an ever earlier gate."""
+    """0 for running; then running in part, held on purpose, and stopped. The earlier the gate, the higher."""
     if verdict.outcome not in STOPPED_AT:
         return _PARTIAL if verdict.outcome == "partial" else 0
     if not errors(stoppers(verdict.notes)):
@@ -170,7 +170,7 @@ def _direction(old: Verdict | None, new: Verdict) -> Direction:
         return "neither" if severity in (0, _HELD) else "worse"
     if severity > _severity(old):
         return "worse"
-    # To lose sight of a fault is not to mend it.
+    # An outcome that merely became unknown is not better.
     is_mended = new.outcome in ("ok", "partial") or (lacks_only_nodes(new) and old.outcome not in _ON_NODES)
     return "better" if severity < _severity(old) and is_mended else "neither"
 

@@ -1,4 +1,4 @@
-"""Every object of a project, whichever paths were named: a queue's story takes in files that nobody asked about."""
+"""Every object of a project, whichever paths were named, since a queue affects files that nobody asked about."""
 
 from __future__ import annotations
 
@@ -23,9 +23,12 @@ class InventoryEntry(NamedTuple):
 
 
 class Inventory(NamedTuple):
-    """Of one cluster. Of the snapshot and `--context` it has the queues alone. `notes` are about files and builds."""
+    """One cluster's objects; of the snapshot and `--context`, only the queues.
 
-    session: ClusterSession
+    `notes` are about files and builds.
+    """
+
+    cluster: ClusterSession
     whole: Scope
     members: list[InventoryEntry]
     notes: list[Note]
@@ -38,8 +41,8 @@ def inventories(session: Session, explain: bool = False) -> Iterator[Inventory]:
         yield take_inventory(cluster, whole)
 
 
-def take_inventory(session: ClusterSession, whole: Scope) -> Inventory:
-    project, index, judged = session.project, session.resolver.index, session.scope.focus
+def take_inventory(cluster: ClusterSession, whole: Scope) -> Inventory:
+    project, index, judged = cluster.project, cluster.resolver.index, cluster.scope.focus
     members: list[InventoryEntry] = []
     notes: list[Note] = list(project.notes)
     for file in project.files:
@@ -63,8 +66,8 @@ def take_inventory(session: ClusterSession, whole: Scope) -> Inventory:
             members += (
                 InventoryEntry(each, build.folder, False) for each in build.manifests if each.known_kind in QUEUE_KINDS
             )
-    members += (InventoryEntry(each, "", each.origin.file in whole.focus) for each in _only_in_snapshot(session))
-    return Inventory(session, whole, members, notes)
+    members += (InventoryEntry(each, "", each.origin.file in whole.focus) for each in _only_in_snapshot(cluster))
+    return Inventory(cluster, whole, members, notes)
 
 
 def errors(notes: Iterable[Note]) -> list[Reason]:
@@ -76,9 +79,9 @@ def not_judged(notes: Iterable[Note]) -> tuple[NotJudged, ...]:
     return tuple(NotJudged(*gap, gaps[gap]) for gap in sorted(gaps, key=lambda gap: (-gaps[gap], gap)))
 
 
-def _only_in_snapshot(session: ClusterSession) -> Iterator[Manifest]:
-    index = session.resolver.index
-    for manifest in session.project.snapshot.manifests if session.project.snapshot else ():
+def _only_in_snapshot(cluster: ClusterSession) -> Iterator[Manifest]:
+    index = cluster.resolver.index
+    for manifest in cluster.project.snapshot.manifests if cluster.project.snapshot else ():
         if manifest.known_kind in QUEUE_KINDS:
             namesakes = index.definitions(manifest.known_kind)[manifest.name]
             if all(index.location(each).outside for each in namesakes if each.namespace in (None, manifest.namespace)):

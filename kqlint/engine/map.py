@@ -94,9 +94,9 @@ def run_map(options: Options, progress: Progress | None = None) -> QueueMap:
     for inventory in inventories(Session(options), explain=True):
         drawn = _ClusterMap(inventory).nodes(progress)
         if options.paths:
-            drawn = _around_the_asked(drawn)
+            drawn = _related_to_named_paths(drawn)
         if drawn or not targets:
-            targets.append(inventory.session.target_used)
+            targets.append(inventory.cluster.target_used)
         nodes += drawn
         focus = inventory.whole.focus
         notes += (
@@ -117,12 +117,12 @@ def run_map(options: Options, progress: Progress | None = None) -> QueueMap:
 
 
 class _ClusterMap:
-    """The nodes of one cluster. Each is hung where the gates found the name that it gives."""
+    """The nodes of one cluster. Each is put under the object that its queue or cohort name resolves to."""
 
     def __init__(self, inventory: Inventory) -> None:
         self._members = inventory.members
-        self._resolver = inventory.session.resolver
-        self._cluster = inventory.session.scope.cluster
+        self._resolver = inventory.cluster.resolver
+        self._cluster = inventory.cluster.scope.cluster
         self._nodes: dict[Hashable, MapNode] = {}
         self._unattached: list[tuple[MapNode, str, tuple[Manifest, ...]]] = []
 
@@ -185,7 +185,7 @@ def _upwards(node: MapNode | None) -> Iterator[MapNode]:
         node = node.parent
 
 
-def _around_the_asked(nodes: list[MapNode]) -> list[MapNode]:
+def _related_to_named_paths(nodes: list[MapNode]) -> list[MapNode]:
     """What the named paths hold, all below and above it, and the queues that it shares quota with."""
     chains = {node: list(_upwards(node)) for node in nodes}
     kept = {

@@ -1,4 +1,4 @@
-"""Judges some parts of a survey, and keeps what `check` reports of them."""
+"""Judges some parts of a cluster, and keeps what `check` reports of them."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ def judge_parts(cluster: ClusterSession, parts: Sequence[Part], notes: Notes = (
 
 
 def _read_ahead(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Contents]:
-    """Doing one stage for several files before the next keeps its code in the processor's cache, and saves a fifth."""
+    """Reads and validates files in batches. Each stage's code stays in the processor's cache, which saves a fifth."""
     for start in range(0, len(parts), _PARTS_AT_ONCE):
         read = [cluster.read(part) for part in parts[start : start + _PARTS_AT_ONCE]]
         for manifest in (each for contents in read for each in contents.manifests if each.known_kind in WORKLOAD_KINDS):
@@ -109,5 +109,7 @@ def _note_object(
             each = _occurrences_of(note, occurrences)
             # What stops an object that was asked about is reported wherever it lies.
             each.asked |= asked and (note.stops or note.at.manifest is manifest)
-            each.affects += [ObjectName.of(manifest)] if note.stops else []
-            each.contexts |= {context} if context else set()
+            if note.stops:
+                each.affects.append(ObjectName.of(manifest))
+            if context:
+                each.contexts.add(context)

@@ -87,7 +87,7 @@ class ClusterSession:
         return [*(file for file in self.project.files if file.path in focus), *builds]
 
     def affected_parts(self) -> list[Part]:
-        """With a queue among the files asked about, any workload may have a finding that points at it."""
+        """The parts asked about; or all, if those define a name, since any workload's finding may point at it."""
         project, focus, context = self.project, self.scope.focus, self.scope.context
         asked = (file for file in (*project.files, *project.inputs) if file.path in focus and file.path != STDIN)
         if not any(file.kinds & LOOKED_UP_KINDS for file in asked) and not project.patches_definitions:
@@ -96,7 +96,7 @@ class ClusterSession:
         return [*(file for file in project.files if file.path not in context), *builds]
 
     def broken_policies(self) -> list[Reason]:
-        """A local policy may lie outside what is checked, and must not stop being enforced unseen."""
+        """Faults of the local policies. They are reported wherever they lie, since a broken one is not enforced."""
         policies = self.project.policies
         return [reason for each in policies for reason in stoppers(validate(each, self.resolver.target(each)))]
 
@@ -110,7 +110,8 @@ class ClusterSession:
         # A patch, a values file or the kustomization itself may touch any object of the build.
         shapes_all = not focus.isdisjoint(part.inputs - {manifest.origin.file for manifest in part.manifests})
         asked = frozenset(manifest for manifest in part.manifests if shapes_all or manifest.origin.file in focus)
-        return Contents(part.manifests, asked, (), cluster or ("" if STDIN in part.inputs else shown_path(part.folder)))
+        overlay = "" if STDIN in part.inputs else shown_path(part.folder)
+        return Contents(part.manifests, asked, (), cluster or overlay)
 
 
 def weight(part: Part) -> int:

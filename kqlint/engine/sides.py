@@ -71,7 +71,7 @@ def side_before(revision: RevisionFiles, options: Options, progress: Progress | 
         if options.cluster and options.cluster not in project_config(older).clusters:
             return side
         for inventory in inventories(Session(older)):
-            side.definitions[inventory.session.scope.cluster] = _definitions(inventory)
+            side.definitions[inventory.cluster.scope.cluster] = _definitions(inventory)
             _add(inventory, side, progress)
     except CannotRun as error:
         said = str(error).replace(os.path.join(project_root(options) or os.getcwd(), ""), "")
@@ -99,17 +99,17 @@ def _at_revision(options: Options, revision: RevisionFiles) -> Options:
 def side_after(before: Side, options: Options, progress: Progress | None) -> Side:
     side = Side([], {}, [], [])
     for inventory in inventories(Session(options)):
-        session = inventory.session
-        if deleted := list(_deleted(before.definitions.get(session.scope.cluster, {}), inventory)):
-            resolver = ResolverAfterChange(session.project, options, deleted, session.resolver)
-            session.project, session.resolver = resolver.project, resolver
-            inventory = take_inventory(session, inventory.whole)
+        cluster = inventory.cluster
+        if deleted := list(_deleted(before.definitions.get(cluster.scope.cluster, {}), inventory)):
+            resolver = ResolverAfterChange(cluster.project, options, deleted, cluster.resolver)
+            cluster.project, cluster.resolver = resolver.project, resolver
+            inventory = take_inventory(cluster, inventory.whole)
         _add(inventory, side, progress)
     return side
 
 
 def _add(inventory: Inventory, side: Side, progress: Progress | None) -> None:
-    focus, cluster, resolver = inventory.whole.focus, inventory.session.scope.cluster, inventory.session.resolver
+    focus, cluster, resolver = inventory.whole.focus, inventory.cluster.scope.cluster, inventory.cluster.resolver
     for done, (manifest, build, asked) in enumerate(inventory.members):
         if progress and not done % 100:
             progress(done, len(inventory.members))
@@ -120,7 +120,7 @@ def _add(inventory: Inventory, side: Side, progress: Progress | None) -> None:
         name, path = ObjectName.of(manifest), manifest.origin.file
         side.objects.append(Judged(name, path, cluster, build, verdict, shape, touched, resolver))
     side.notes.extend(inventory.notes)
-    side.targets.append(inventory.session.target_used)
+    side.targets.append(inventory.cluster.target_used)
 
 
 def _involved(verdict: Verdict, shape: Outline | None) -> Iterator[Manifest]:
@@ -133,7 +133,7 @@ def _involved(verdict: Verdict, shape: Outline | None) -> Iterator[Manifest]:
 
 
 def _definitions(inventory: Inventory) -> dict[Deleted, bool]:
-    index, found = inventory.session.resolver.index, {}
+    index, found = inventory.cluster.resolver.index, {}
     for kind in sorted(LOOKED_UP_KINDS):
         for manifest in index.all_of(kind):
             location, path = index.location(manifest), manifest.origin.file
@@ -145,9 +145,9 @@ def _definitions(inventory: Inventory) -> dict[Deleted, bool]:
 
 
 def _deleted(earlier: dict[Deleted, bool], inventory: Inventory) -> Iterator[Deleted]:
-    """What is merely out of sight is not deleted: its file is excluded or does not parse, or its build fails."""
+    """The definitions that are gone. One is not deleted if its file is excluded or unreadable, or its build fails."""
     kept = {each._replace(path="") for each in _definitions(inventory)}
-    project, seen = inventory.session.project, set(inventory.whole.files)
+    project, seen = inventory.cluster.project, set(inventory.whole.files)
     broken = {note.at.manifest.origin.file for note in errors(inventory.notes)}
     built, inputs = {build.folder for build in project.builds}, {file.path: file.raw for file in project.inputs}
     for each, is_built in earlier.items():
@@ -160,7 +160,7 @@ def _deleted(earlier: dict[Deleted, bool], inventory: Inventory) -> Iterator[Del
             yield each
 
 
-# From the surest to the loosest. After the first, a key counts only where it picks out one object on each side.
+# Ways to recognise an object on both sides, strictest first. After the first, a match counts only if it is unique.
 _IDENTITIES: tuple[Callable[[Judged], Hashable], ...] = (
     lambda each: (each.cluster, each.build, each.path),
     lambda each: (each.cluster, each.build),
@@ -173,7 +173,7 @@ _IDENTITIES: tuple[Callable[[Judged], Hashable], ...] = (
 
 
 def paired(before: Sequence[Judged], after: Sequence[Judged]) -> list[Pair]:
-    """An object is followed when its file or overlay is renamed. Namesakes in one file are taken in order."""
+    """An object is followed when its file or overlay is renamed. Those of one name in one file pair in order."""
     old, new = dict(enumerate(before)), dict(enumerate(after))
     earlier: dict[int, Judged] = {}
     for identity in _IDENTITIES:

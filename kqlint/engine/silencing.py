@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from kqlint.engine.results import Results
 from kqlint.engine.session import ClusterSession
 from kqlint.findings.finding import Finding, finding_of
+from kqlint.findings.ignores import Ignore, idle_ignore, read_ignores
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import is_within
-
-if TYPE_CHECKING:
-    from kqlint.findings.ignores import Ignore
 
 
 class IgnoreComments:
@@ -33,8 +29,6 @@ class IgnoreComments:
         files = [file for file in (*project.files, *project.inputs) if file.path in wanted and b"kqlint:" in file.raw]
         if not files:
             return results.findings
-        from kqlint.findings.ignores import read_ignores
-
         by_file = {file.path: [*read_ignores(file.path, file.raw.decode("utf-8-sig", "replace"))] for file in files}
         self._asked.update(ignore for path in reported for ignore in by_file.get(path, ()))
         kept: list[Finding] = []
@@ -48,8 +42,6 @@ class IgnoreComments:
     def idle(self) -> list[Finding]:
         if not self._asked:
             return []
-        from kqlint.findings.ignores import idle_ignore
-
         faults = ((ignore.file, idle_ignore(ignore)) for ignore in self._asked - self._used)
         return [finding_of(fault) for file, fault in faults if fault.rule != "unused-ignore" or self._saw_all_of(file)]
 

@@ -15,6 +15,7 @@ from kqlint.resolve.evidence import Evidence, Wanted, find_evidence
 from kqlint.resolve.index import Index, may_be_in
 from kqlint.resolve.near_miss import could_become, is_near_miss
 from kqlint.resolve.unread import unread_names
+from kqlint.sources.embedded import generated_names
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.project import Project
 from kqlint.text.values import Placeholder
@@ -47,7 +48,8 @@ class Absence:
         self._unread: dict[str, list[tuple[str, SourceFile]]] = {}
         self._closed_world = closed_world
         self._complete = config.complete | (snapshot.complete if snapshot else frozenset())
-        self._complete |= {"Node"} if config.node_pools else frozenset()
+        if config.node_pools:
+            self._complete |= {"Node"}
         self._external = {kind: list(patterns) for kind, patterns in config.external.items()}
         if config.gpu_runtime_class:
             self._external.setdefault("RuntimeClass", []).append(config.gpu_runtime_class)
@@ -85,7 +87,8 @@ class Absence:
     def _without_evidence(self, wanted: Wanted, referrer: Manifest, opaque: bool) -> Absent | Gap:
         kind, name = wanted.kind, wanted.name
         known = _WELL_KNOWN.get(kind, ())
-        if name not in known and (meant := next((each for each in known if is_near_miss(name, each)), None)):
+        meant = next((each for each in known if is_near_miss(name, each)), None)
+        if meant and name not in known:
             doubt = f"the cluster may have a {_noun(kind)} of that name"
             return Absent(doubt, _or_external(f"did you mean `{meant}`?", wanted))
         if referrer.group == KUEUE_GROUP and referrer.known_kind not in WORKLOAD_KINDS and not opaque:
@@ -104,7 +107,9 @@ class Absence:
         for pattern in self._external.get(wanted.kind, ()):
             if not re.search(r"[*?\[/]", pattern) and is_near_miss(wanted.name, pattern):
                 yield Evidence(0, f"did you mean `{pattern}`?")
-        for each in () if self._closed_world else self._all_generated():
+        if self._closed_world:
+            return
+        for each in self._all_generated():
             if each.name and _could_make(each._replace(name=None), wanted) and is_near_miss(wanted.name, each.name):
                 yield Evidence(self._index.nearness(wanted.location, each.policy), f"did you mean `{each.name}`?")
 
@@ -115,7 +120,9 @@ class Absence:
             if location.build is not None and location.build.opaque:
                 yield wanted.location.nearness(location, index.flat), location.build.opaque
         for name, named in index.definitions(wanted.kind).items():
-            for definition in named if type(name) is Placeholder and could_become(name, wanted.name) else ():
+            if type(name) is not Placeholder or not could_become(name, wanted.name):
+                continue
+            for definition in named:
                 if may_be_in(definition, wanted.namespace):
                     yield index.nearness(wanted.location, definition), f"the template for {definition.title}"
         for name, file in self._unread_names(wanted.kind):
@@ -135,13 +142,9 @@ class Absence:
     def _all_generated(self) -> list[GeneratedByPolicy]:
         if self._generated is None:
             policies = [policy for kind in _GENERATORS for policy in self._index.all_of(kind)]
-            self._generated = []
-            if policies:
-                from kqlint.sources.embedded import generated_names
-
-                self._generated = [
-                    GeneratedByPolicy(*made, policy) for policy in policies for made in generated_names(policy)
-                ]
+            self._generated = [
+                GeneratedByPolicy(*made, policy) for policy in policies for made in generated_names(policy)
+            ]
         return self._generated
 
 

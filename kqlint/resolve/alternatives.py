@@ -1,7 +1,6 @@
 """One verdict from an object's verdicts under each alternative: a finding stands only if it holds under all."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from kqlint.cluster.verdict import Verdict
 from kqlint.kube.reasons import Gap, Note, Reason, stoppers
@@ -18,12 +17,13 @@ _DIFFERENT_FAULTS = Gap(
 
 
 def least_severe(first: Verdict, others: Iterator[Verdict]) -> Verdict:
+    """Stops at the first verdict with no reason, as none can be less severe."""
     seen = [first]
     while any(isinstance(note, Reason) for note in seen[-1].notes) and len(seen) < MOST_ALTERNATIVES:
-        following = list(islice(others, 1))
-        if not following:
+        following = next(others, None)
+        if following is None:
             return _merged(seen)
-        seen += following
+        seen.append(following)
     best = _merged(seen)
     if stoppers(best.notes) and best.outcome != "rejected" and next(others, None) is not None:
         kept = tuple(note for note in best.notes if not (isinstance(note, Reason) and note.stops))

@@ -5,19 +5,23 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-# A fork is the alternatives themselves, so that names defined in the same rival files are always chosen together.
+# A choice is known by the locations to choose from, so that names defined in the same files are chosen together.
 Alternatives = tuple[Hashable, ...]
+# For each key, its results, each with the choices that it rests on.
 Memory = dict[Any, list[tuple[dict[Alternatives, int], Any]]]
 
 
 class Choices:
+    """Runs a piece of work once for each combination of the choices that it makes with `pick`."""
+
     def __init__(self) -> None:
         self._forced: dict[Alternatives, int] = {}
         self._taken: list[tuple[Alternatives, int]] = []
 
-    def pick(self, alternatives_key: Alternatives) -> int:
-        choice = self._forced.get(alternatives_key, 0)
-        self._taken.append((alternatives_key, choice))
+    def pick(self, alternatives: Alternatives) -> int:
+        """The index of the alternative to take in this run."""
+        choice = self._forced.get(alternatives, 0)
+        self._taken.append((alternatives, choice))
         return choice
 
     def remember(self, memory: Memory, key: Hashable, work: Callable[..., T], *arguments: Any) -> T:
@@ -26,7 +30,7 @@ class Choices:
         for depends_on, result in memory.get(key, ()):
             if not depends_on:
                 return result
-            if all(self._forced.get(alternatives_key, 0) == choice for alternatives_key, choice in depends_on.items()):
+            if all(self._forced.get(alternatives, 0) == choice for alternatives, choice in depends_on.items()):
                 self._taken += depends_on.items()
                 return result
         start = len(self._taken)
@@ -40,13 +44,13 @@ class Choices:
         return work(*arguments), bool(self._taken)
 
     def run_others(self, work: Callable[..., T], *arguments: Any) -> Iterator[T]:
-        """After `run_first`: the result for each other combination, the last fork changing first."""
+        """After `run_first`: the result for each other combination, the last choice changing first."""
         while True:
             taken = list(dict(self._taken).items())
             while taken and taken[-1][1] == len(taken[-1][0]) - 1:
                 taken.pop()
             if not taken:
                 return
-            alternatives_key, choice = taken.pop()
-            self._forced, self._taken = {**dict(taken), alternatives_key: choice + 1}, []
+            alternatives, choice = taken.pop()
+            self._forced, self._taken = {**dict(taken), alternatives: choice + 1}, []
             yield work(*arguments)

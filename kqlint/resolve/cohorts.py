@@ -10,7 +10,7 @@ from kqlint.resolve.references import cohort_above
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.text.values import Placeholder
 
-# The accepted one of a name's definitions, as seen from a home.
+# The accepted one of a name's definitions, as seen from a location.
 Resolve = Callable[[SourceLocation, Sequence[Manifest]], Manifest | None]
 
 
@@ -21,27 +21,30 @@ class Cohorts:
         self._complete = complete
         self._has_external = has_external
         self._children: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
+        # Members whose cohort is a placeholder, and so may be any.
         self._unplaced: list[Manifest] = []
         self._shared: dict[Manifest, Listing] = {}
         self._nearest: dict[tuple[SourceLocation, str, str], frozenset[Manifest]] = {}
         for kind in ("ClusterQueue", "Cohort"):
             for name, named in index.definitions(kind).items():
                 for member in named:
-                    if above := cohort_above(member):
+                    above = cohort_above(member)
+                    if above:
                         self._children[above][kind, name] = None
-                        self._unplaced += [member] if type(above) is Placeholder else []
+                    if above and type(above) is Placeholder:
+                        self._unplaced.append(member)
 
     def tree(self, member: Manifest) -> Listing:
         if member in self._shared:
             return self._shared[member]
-        members, redefining = self._linked(member)
+        members, is_redefined = self._linked(member)
         listing = Listing(tuple(sorted(members, key=lambda each: (each.kind, each.name))), self._complete)
         location = self._index.location(member)
-        strays = (self._index.location(each) for each in self._unplaced if each not in members)
+        unplaced = (self._index.location(each) for each in self._unplaced if each not in members)
         listing.open_ended = self._has_external or any(
-            not self._index.in_different_clusters(location, each) for each in strays
+            not self._index.in_different_clusters(location, each) for each in unplaced
         )
-        if not redefining:
+        if not is_redefined:
             self._shared |= dict.fromkeys(members, listing)
         return listing
 
@@ -49,7 +52,7 @@ class Cohorts:
         """The members, and whether any name among them has several definitions."""
         index, location = self._index, self._index.location(member)
         namesakes = index.definitions(member.kind).get(member.name, [])
-        redefining = len(namesakes) > 1
+        is_redefined = len(namesakes) > 1
         members = {member}
         pending = _cohort_names(member)
         seen = set(pending)
@@ -57,18 +60,21 @@ class Cohorts:
             cohort = pending.pop()
             for kind, name in [("Cohort", cohort), *self._children.get(cohort, ())]:
                 named = index.definitions(kind).get(name, [])
-                redefining |= len(named) > 1
+                is_redefined |= len(named) > 1
                 if (kind, name) == (member.kind, member.name):
                     continue
-                own_side = [each for each in named if len(namesakes) < 2 or self._sides_with(each, member, namesakes)]
-                found = self._resolve(location, own_side)
+                same_cluster = [
+                    each for each in named if len(namesakes) < 2 or self._is_nearest_to(each, member, namesakes)
+                ]
+                found = self._resolve(location, same_cluster)
                 if found is not None and cohort in _cohort_names(found):
                     members.add(found)
                     pending += [each for each in _cohort_names(found) if each not in seen]
                     seen.update(pending)
-        return members, redefining
+        return members, is_redefined
 
-    def _sides_with(self, other: Manifest, member: Manifest, namesakes: list[Manifest]) -> bool:
+    def _is_nearest_to(self, other: Manifest, member: Manifest, namesakes: list[Manifest]) -> bool:
+        """Whether, seen from `other`, `member` is among the nearest of the definitions of its name."""
         location = self._index.location(other)
         key = (location, member.kind, member.name)
         if key not in self._nearest:

@@ -1,4 +1,4 @@
-"""The world after a change: what the change deleted is gone, whatever a snapshot or another cluster still holds."""
+"""The resolver for after a change: what was deleted is gone, whatever a snapshot or another cluster still holds."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _IN_EVERY_CLUSTER = ("default", "kube-system", "kube-public", "kube-node-lease")
 
 
 class Deleted(NamedTuple):
-    """A definition that is no longer in its folder or build. `path` and `folder` are of the working tree."""
+    """A definition that is no longer in its folder or build."""
 
     kind: str
     name: str
@@ -53,14 +53,14 @@ class ResolverAfterChange(Resolver):
         return Absent(help=deleted.help) if deleted else found
 
     def complete(self, kind: str, referrer: Manifest) -> bool:
-        """A pod's ConfigMaps and the like are looked up only where this holds."""
+        """A kind with a deletion counts as complete, or a pod's ConfigMaps and the like would not be looked up."""
         return super().complete(kind, referrer) or (kind in self._kinds and referrer.known_kind in WORKLOAD_KINDS)
 
     def deletion_behind(self, reason: Reason) -> Deleted | None:
         return self._missed.get(reason.help)
 
     def deleted_namespace(self, manifest: Manifest) -> tuple[Deleted, FieldRef] | None:
-        """No gate asks for a Namespace, as most projects leave them out."""
+        """The object's Namespace, if it was deleted. No gate looks one up, as most projects leave them out."""
         name = manifest.namespace
         if not name or name in _IN_EVERY_CLUSTER or not (gone := self._gone("Namespace", name, manifest)):
             return None
@@ -73,7 +73,7 @@ class ResolverAfterChange(Resolver):
         return [each for each in self._deleted.get((kind, name), ()) if not wanted or each.namespace in (None, wanted)]
 
     def _instead_of(self, found: Manifest | Absent | Gap, gone: list[Deleted], referrer: Manifest) -> Deleted | None:
-        """A namesake stands in for a deleted object unless it is farther off, and belongs to another cluster."""
+        """The deleted object that the referrer meant, unless one of the same name is as near or in the same cluster."""
         if not gone or (isinstance(found, Absent) and found.rejected):
             return None
         index, location = self.index, self.index.location(referrer)

@@ -30,7 +30,7 @@ class Evidence(NamedTuple):
 
 
 def find_evidence(wanted: Wanted, referrer: Manifest, index: Index) -> list[Evidence]:
-    """The most telling first."""
+    """The strongest first."""
     found = [*_near_misses(wanted, index)]
     if wanted.kind == "LocalQueue":
         found = [*_cluster_queue_named(wanted, index), *_other_namespaces(wanted, index), *found]
@@ -47,6 +47,7 @@ def _pointing_at(definition: Manifest, label: str, help: str, wanted: Wanted, in
 
 
 def _literal(kind: str, namespace: str | None, index: Index) -> list[Manifest]:
+    """The definitions whose names are not placeholders."""
     return [
         definition
         for name, named in index.definitions(kind).items()
@@ -91,7 +92,7 @@ def _cluster_queue_named(wanted: Wanted, index: Index) -> Iterator[Evidence]:
 
 
 def _nearest_of_ours(definitions: Sequence[Manifest], wanted: Wanted, index: Index) -> Sequence[Manifest]:
-    """That another example has other queues says nothing of this one."""
+    """The nearest, leaving out those of another example, which say nothing about this one."""
     ours = [each for each in definitions if not index.are_separate_examples(wanted.location, index.location(each))]
     return index.nearest(wanted.location, ours)
 

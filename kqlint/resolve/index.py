@@ -18,14 +18,14 @@ from kqlint.text.values import Placeholder
 Definitions = dict[str, list[Manifest]]
 Folder = tuple[str, ...]
 
-# Two definitions of one of these names show that a project holds more than one cluster, or example.
+# Two definitions of one name, of one of these kinds, show that a project holds more than one cluster or example.
 _QUEUE_KINDS = ("ClusterQueue", "LocalQueue", "ResourceFlavor")
 
 
 class DefinitionsOfKind(NamedTuple):
-    """A kind's definitions in one namespace, grouped by name, and the homes that they come from.
+    """A kind's definitions in one namespace, grouped by name, and the locations that they come from.
 
-    `redefining` are the homes that define a name which another defines too.
+    `redefining` are the locations that define a name which another defines too.
     """
 
     groups: list[list[Manifest]]
@@ -34,6 +34,8 @@ class DefinitionsOfKind(NamedTuple):
 
 
 class Index:
+    """With `flat`, folders do not count towards nearness. With `one_cluster`, every object has the same location."""
+
     def __init__(self, project: Project, flat: bool, one_cluster: bool) -> None:
         self.flat = flat
         self.top = SourceLocation(project.scope.root)
@@ -79,7 +81,7 @@ class Index:
 
     def location(self, manifest: Manifest) -> SourceLocation:
         """Of an object that was built, given or read through `read`."""
-        return self._placed.get(manifest) or self._file_locations.get(manifest.origin.file, self.top)
+        return self._placed.get(manifest.written) or self._file_locations.get(manifest.origin.file, self.top)
 
     def read(self, file: SourceFile) -> Read:
         read, location = file.read(), self.location_of_file(file)
@@ -89,7 +91,7 @@ class Index:
         return read
 
     def all_of(self, kind: str, marker: str | None = None) -> list[Manifest]:
-        """In the order of their files. `marker` narrows the files to parse."""
+        """Every object of a kind, in the order of their files. Only files that have `marker` are parsed."""
         written = [manifest for file in self._files.get(marker or kind, ()) for manifest in self.read(file).manifests]
         return [
             manifest
@@ -101,7 +103,7 @@ class Index:
         return self.all_of("Pod", POD_GROUP)
 
     def definitions(self, kind: str) -> Definitions:
-        """A scheduler is defined by the KubeSchedulerConfiguration that has its profile."""
+        """By name. A scheduler is defined by the KubeSchedulerConfiguration that has its profile."""
         if kind not in self._definitions:
             by_name: Definitions = {}
             for manifest in self.all_of("KubeSchedulerConfiguration" if kind == "Scheduler" else kind):
@@ -111,7 +113,7 @@ class Index:
         return self._definitions[kind]
 
     def of_kind(self, kind: str, namespace: str | None) -> DefinitionsOfKind:
-        """An object of a namespaced kind that names no namespace, such as a LimitRange, binds nothing."""
+        """A namespaced object that names no namespace, such as a LimitRange, is in none of these."""
         if kind not in self._by_kind:
             grouped: dict[str | None, list[list[Manifest]]] = defaultdict(list)
             for named in self.definitions(kind).values():
@@ -166,6 +168,7 @@ class Index:
         return ours[: len(theirs)] != theirs[: len(ours)] and max(len(ours), len(theirs)) > len(self.top.folder) + 1
 
     def _example(self, folder: Folder) -> Folder:
+        """The nearest folder, at or above this one, that has a README; else the project's."""
         if folder not in self._examples:
             is_top = len(folder) <= len(self.top.folder)
             is_example = is_top or self._provider.is_file(os.sep.join((*folder, "README.md")))
@@ -173,6 +176,7 @@ class Index:
         return self._examples[folder]
 
     def _nearest_definitions(self, location: SourceLocation) -> list[frozenset[Manifest]]:
+        """For each name of a queue or flavor that is defined more than once, its definitions nearest to a location."""
         if self._redefined is None:
             self._redefined = [
                 same
@@ -182,9 +186,11 @@ class Index:
                 for same in by_namespace(named).values()
                 if len(same) > 1
             ]
-        if "meanings" not in location.memory:
-            location.memory["meanings"] = [frozenset(self.nearest(location, same)) for same in self._redefined]
-        nearest: list[frozenset[Manifest]] = location.memory["meanings"]
+        if "nearest definitions" not in location.memory:
+            location.memory["nearest definitions"] = [
+                frozenset(self.nearest(location, same)) for same in self._redefined
+            ]
+        nearest: list[frozenset[Manifest]] = location.memory["nearest definitions"]
         return nearest
 
 

@@ -1,4 +1,4 @@
-"""Whether one name is a slip for another, rather than its sibling."""
+"""Whether one name is a typo of another, rather than the next in a series."""
 
 import re
 from fnmatch import fnmatchcase

@@ -1,4 +1,4 @@
-"""The names that Kueue's objects mention, read without trust: the objects have not passed the apply gate yet."""
+"""The names that Kueue's objects mention, read defensively: the objects have not been validated yet."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -59,7 +59,7 @@ class Resolver:
         return least_severe(verdict, self._choices.run_others(judge, manifest, self)) if has_alternatives else verdict
 
     def ask(self, question: Callable[[Manifest, View], T], manifest: Manifest) -> T:
-        """Put another question than the verdict to the gates, with the first of any alternatives."""
+        """`question(manifest, view)`. Where names have equally near definitions, the first of each is taken."""
         return self._choices.run_first(question, manifest, self)[0]
 
     def target(self, referrer: Manifest) -> Target:
@@ -137,10 +137,10 @@ class Resolver:
         return self._choices.remember(self.index.location(referrer).memory, key, work, referrer, self)
 
     def applied(self, manifest: Manifest) -> Notes:
-        # The cluster has taken what is in its snapshot, whatever its policies say today.
+        # The cluster has accepted what is in its snapshot, whatever its policies say today.
         if self.index.location(manifest).outside:
             return _refusals(validate(manifest, self.target(manifest)))
-        # A policy on Namespaces asks for the Namespace that it is judging.
+        # A policy on Namespaces looks up the Namespace that it is judging: do not recurse.
         if manifest in self._applying:
             return ()
         self._applying.add(manifest)
@@ -163,8 +163,9 @@ class Resolver:
             return nearest[0] if nearest else None
         # Of two in one file or build, the later one is applied over the earlier.
         alternatives = {(self.index.location(each), each.namespace): each for each in nearest}
-        alternatives_key = tuple(alternatives)
-        return alternatives[alternatives_key[self._choices.pick(alternatives_key) if len(alternatives_key) > 1 else 0]]
+        places = tuple(alternatives)
+        choice = self._choices.pick(places) if len(places) > 1 else 0
+        return alternatives[places[choice]]
 
     def _accepted(self, location: SourceLocation, candidates: Sequence[Manifest]) -> Manifest | None:
         chosen = self._choose(location, candidates)
@@ -175,7 +176,7 @@ class Resolver:
     ) -> Manifest | Absent | Gap:
         named = [each for each in self.index.definitions(kind).get(name, ()) if may_be_in(each, namespace)]
         if type(name) is Placeholder:
-            # One template fills one placeholder with one value.
+            # Within one template a placeholder has one value, so it can match a name with the same placeholder.
             return (
                 self._accepted(location, [each for each in named if self.index.location(each) is location])
                 or PLACEHOLDER_GAP
@@ -189,7 +190,7 @@ class Resolver:
     def _peek(
         self, kind: str, named: list[Manifest], namespace: str | None, location: SourceLocation
     ) -> Manifest | None:
-        """Nothing asked for it by name, so it counts only where it is surely in the same cluster and namespace."""
+        """No manifest names it, so it counts only where it is surely in the same cluster and namespace."""
         surely_here = [
             each
             for each in named
@@ -206,11 +207,11 @@ class Resolver:
             # Another overlay may go to another cluster, with another release of the operator.
             visible = tuple(each for each in visible if each is location or not each.build)
         if not self.index.flat and location in of_kind.locations:
-            # It brings its own, and those that others define over and over are theirs, as in a folder of examples.
+            # This location has its own, so leave out the locations that redefine each other's names, as examples do.
             visible = tuple(
                 each for each in visible if each is location or each.outside or each not in of_kind.redefining
             )
-        # Unless names are defined twice, all who see the same homes see the same objects.
+        # Unless names are defined twice, all who see the same locations see the same objects.
         key = (kind, namespace, visible, location if of_kind.redefining else None)
         return self._choices.remember(self._memory, key, self._list, kind, of_kind.groups, frozenset(visible), location)
 
@@ -254,7 +255,7 @@ def _namespace_labels(referrer: Manifest, view: View) -> dict[str, str] | Gap:
 
 
 def _worth_trying(kind: str, alternatives: Sequence[Manifest]) -> list[Manifest]:
-    """Every pod is held against these lists, so alternatives that agree on the field which counts are tried as one."""
+    """Every pod reads these lists, so alternatives that agree on the one field that matters are tried as one."""
     field = _LISTED_FOR_EVERY_POD[kind]
     if len({repr(dig(each.data, *field)) for each in alternatives}) > 1:
         return list(alternatives)

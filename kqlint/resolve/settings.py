@@ -1,4 +1,4 @@
-"""What the config, the snapshot and the project's habits say of the cluster."""
+"""What the config, the snapshot and the project's other workloads say of the cluster."""
 
 import re
 from collections import Counter

@@ -13,9 +13,9 @@ FARTHEST = -1
 
 
 class SourceLocation:
-    """A build, a file that defines names, or else a folder: workloads of one folder all see the same things.
+    """A build, a file that defines names, or else a folder. Objects at one location resolve every name alike.
 
-    An `outside` home holds what the snapshot and the config say of the cluster, which the project's objects override.
+    The `outside` location holds the objects of the snapshot and the config, which those of the project override.
     """
 
     __slots__ = ("build", "file", "folder", "memory", "outside")

@@ -67,16 +67,19 @@ class Targets:
         return target._replace(kueue_doubt="it may be for another release of Kueue; `kueueVersion` would settle it")
 
     def _agreed(self, pins: list[Pin]) -> Version | None:
+        """The version of the pins, if they all have the same one and kqlint knows it."""
         versions = {pin.version for pin in pins}
         is_known = len(versions) == 1 and not target_fault(self._unpinned._replace(kueue=pins[0].version))
         return pins[0].version if is_known else None
 
     def _own(self, location: SourceLocation) -> Target | None:
+        """What the location's own file or build pins."""
         own_files = location.build.inputs if location.build else {location.file}
         version = self._agreed([pin for pin in self._pins if pin.file.path in own_files])
         return self._unpinned._replace(kueue=version) if version else None
 
     def _from_elsewhere(self, location: SourceLocation) -> Target:
+        """The project's pin, in doubt; or no pin, where all of them belong to other clusters."""
         index = self._index
         places = [index.location_of_file(pin.file) for pin in self._pins] if self._only_version else []
         if all(

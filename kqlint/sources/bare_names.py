@@ -6,24 +6,24 @@ from typing import Any
 from kqlint.kube.manifest import Manifest
 from kqlint.text.values import Placeholder
 
-_SHOUTED = r"(?<![A-Za-z0-9_])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![A-Za-z0-9_])"
+_UPPER_SNAKE_CASE = r"(?<![A-Za-z0-9_])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![A-Za-z0-9_])"
 _ANY_CAPITALS = r"[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)+|[A-Z]{4,}"
 # Two patterns, because one that starts with a literal is searched for many times faster.
 _JOINED, _CAPITAL_VALUE = re.compile(r"_[A-Z0-9]"), re.compile(r": [A-Z]{4}")
 _VARIABLE = re.compile(r"- name: [A-Z0-9_]+\n +value")
-# Here no real value is all capitals.
+# Fields in which no real value is all capitals.
 _NAME_FIELDS = frozenset(
     {"name", "namespace", "generateName", "clusterQueue", "cohort", "cohortName", "kueue.x-k8s.io/queue-name"}
     | {"serviceAccountName", "claimName", "secretName", "priorityClassName", "runtimeClassName", "schedulerName"}
     | {"containerPort", "port", "replicas", "parallelism", "completions", "nominalQuota", "cpu", "memory"}
     | {"nvidia.com/gpu", "google.com/tpu"}
 )
-# In these, capitals are what people mean.
+# Fields in which capitals are meant literally.
 _LITERAL = frozenset({"env", "envFrom", "command", "args", "capabilities", "data", "stringData", "annotations"})
 
 
 def mark_bare_names(manifest: Manifest, written: str | None) -> Manifest:
-    """The manifest, with each such value made a Placeholder. `written` is its text, to spare most of them the walk.
+    """The manifest, with each such value made a Placeholder. `written` is its text, searched first to avoid the walk.
 
     A List's item has none: searching the whole List for each would take quadratic time.
     """
@@ -49,6 +49,6 @@ def _mark(holder: dict[str, Any] | list[Any]) -> bool:
 
 
 def _is_bare_name(key: str | int, value: str) -> bool:
-    if "_" in value and re.search(_SHOUTED, value):
+    if "_" in value and re.search(_UPPER_SNAKE_CASE, value):
         return True
     return key in _NAME_FIELDS and re.fullmatch(_ANY_CAPITALS, value) is not None

@@ -80,14 +80,14 @@ def _objects(data: Any, prefix: KeyPath) -> Iterator[tuple[KeyPath, dict[str, An
 
 
 def _within(prefix: KeyPath, paths: tuple[KeyPath, ...]) -> Iterator[KeyPath]:
-    """Holes for mappings and lists that a template may add entries to."""
+    """The paths below `prefix`, relative to it."""
     for path in paths:
         if path[: len(prefix)] == prefix:
             yield path[len(prefix) :]
 
 
 def _untyped(manifest: Manifest) -> Iterator[Reason]:
-    """Only a document that is plainly meant for Kueue is told that it lacks its type: other YAML has a `kind` too."""
+    """A missing `kind` or `apiVersion`. Only for a document that is plainly Kueue's: other YAML has a `kind` too."""
     of_kueue = "kueue.x-k8s.io" in f"{manifest.group} {GROUP_OF.get(manifest.kind)} {list(manifest.labels)}"
     if of_kueue and manifest.name and (manifest.api_version or manifest.kind in GROUP_OF):
         field = "kind" if manifest.api_version else "apiVersion"

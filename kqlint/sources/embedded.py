@@ -6,6 +6,7 @@ from typing import Any
 
 from kqlint.kube.manifest import Manifest, Origin
 from kqlint.sources.nested import documents_in_string
+from kqlint.sources.openshift import configuration_of
 from kqlint.sources.origin import FileOrigin
 from kqlint.text.placeholders import marked
 from kqlint.text.read import Document, read_documents
@@ -32,8 +33,6 @@ def embedded_manifests(manifest: Manifest) -> list[Manifest]:
     if (manifest.group, manifest.kind) in _HOLDS_VALUES:
         return list(_in_tree(manifest.spec, manifest.origin, ("spec",)))
     if manifest.kind == "Kueue" and manifest.group in ("kueue.openshift.io", "operator.openshift.io"):
-        from kqlint.sources.openshift import configuration_of
-
         return configuration_of(manifest)
     return []
 

@@ -28,7 +28,7 @@ _WITHOUT_IMAGES = frozenset({"SparkApplication", "TrainJob"})
 
 
 def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
-    """It takes two signs: where the file lies, what it is called, and that it lacks what every whole object has."""
+    """The files with two of three signs: where they lie, what they are called, and a required field that they lack."""
     names = (*KUSTOMIZATION_NAMES, _CHAINSAW)
     markers = [os.path.split(file.path) for file in files if file.path.endswith(names)]
     kustomized = {folder for folder, name in markers if name in KUSTOMIZATION_NAMES}
@@ -49,7 +49,9 @@ def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
         is_assertion = (folder in tested and re.search(_ASSERTION, name)) or re.search(_KUTTL_ASSERTION, ending)
         is_sure = is_assertion or (is_patch and (folder in kustomized or parent in kustomized))
         is_template = "template" in ending
-        for manifest in file.read().manifests if is_sure or beside or is_patch or is_template else ():
+        if not (is_sure or beside or is_patch or is_template):
+            continue
+        for manifest in file.read().manifests:
             if is_sure or _is_partial(manifest) or (is_template and _has_blanks(manifest)):
                 yield file.path
 
@@ -68,13 +70,15 @@ def _is_partial(manifest: Manifest) -> bool:
 
 
 def _has_blanks(manifest: Manifest) -> bool:
-    """As in a skeleton that a program fills in."""
+    """Whether it has empty values, as a skeleton does that a program fills in."""
     return manifest.metadata.get("name", "") is None or (not manifest.known_kind and None in manifest.spec.values())
 
 
 def _containers(value: Any) -> Iterator[Any]:
-    """A placeholder may stand for one, or for the list."""
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value if isinstance(value, list) else ()):
+    """Every container at any depth. A placeholder may stand for one, or for the list."""
+    if not isinstance(value, dict | list):
+        return
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if key != "containers":
             yield from _containers(item)
         else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
@@ -11,14 +11,13 @@ from kqlint.kube.reasons import Notes
 from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.files.source_file import SourceFile, embedded_in
 from kqlint.sources.fragments import FRAGMENT, fragments
+from kqlint.sources.local_policies import read_policies
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.registry import RENDERERS
 from kqlint.sources.scope import Scope
-
-if TYPE_CHECKING:
-    from kqlint.sources.snapshot.read import Snapshot
+from kqlint.sources.snapshot.read import Snapshot, read_snapshot
 
 _IN_EVERY_APPLICATION = {"ConfigMap", "CustomResourceDefinition", "PersistentVolumeClaim", "Secret", "ServiceAccount"}
 
@@ -68,11 +67,13 @@ def read_project(scope: Scope, options: Options) -> Project:
     files = [file for file in files if file.path not in snapshots] if snapshots else files
     given = (path for path in map(os.path.abspath, options.context) if path in snapshots)
     made = _builds(scope, options, files, namespace)
-    made = _with_fragments(made, scope, files) if templated else made
+    if templated:
+        made = _with_fragments(made, scope, files)
     if STDIN in scope.focus:
         piped = SourceFile(STDIN, options.stdin, namespace=namespace, templated=templated, named=True)
         files.append(piped)
-        made = _with_piped_chart(made, piped, scope) if b"# Source: " in piped.raw else made
+        if b"# Source: " in piped.raw:
+            made = _with_piped_chart(made, piped, scope)
     return Project(
         scope,
         tuple(file for file in files if file.path not in made.used),
@@ -101,8 +102,8 @@ def _needs(scope: Scope, options: Options, files: list[SourceFile], namespace: s
     from kqlint.sources.renderers.inputs import job_namespaces
 
     also = _kinds_that_matter(scope, options)
-    telling = LOOKED_UP_KINDS if also else LOOKED_UP_KINDS - _IN_EVERY_APPLICATION
-    defining = {file.path for file in files if file.kinds & telling}
+    defining_kinds = LOOKED_UP_KINDS if also else LOOKED_UP_KINDS - _IN_EVERY_APPLICATION
+    defining = {file.path for file in files if file.kinds & defining_kinds}
     # A change to a queue can break any workload; a change to a workload needs only the builds that define names.
     everything = not defining.isdisjoint(scope.focus)
 
@@ -115,7 +116,7 @@ def _needs(scope: Scope, options: Options, files: list[SourceFile], namespace: s
 
 
 def _kinds_that_matter(scope: Scope, options: Options) -> frozenset[str]:
-    """Once the cluster or its policies are known, there is something to say of a Deployment without a queue or GPU."""
+    """Common kinds that are worth a build all the same, because the cluster or its policies are known."""
     config = scope.config
     known = options.closed_world or options.policies or config.policies or config.snapshot or config.node_pools
     return config.complete | WORKLOAD_KINDS if known or config.complete else frozenset()
@@ -138,14 +139,10 @@ def _with_piped_chart(made: Builds, piped: SourceFile, scope: Scope) -> Builds:
 def _snapshot(path: str | None, provider: FileProvider) -> Snapshot | None:
     if path is None:
         return None
-    from kqlint.sources.snapshot.read import read_snapshot
-
     return read_snapshot(path, provider)
 
 
 def _policies(given: tuple[str, ...], provider: FileProvider) -> tuple[Manifest, ...]:
     if not given:
         return ()
-    from kqlint.sources.local_policies import read_policies
-
     return read_policies(given, provider)

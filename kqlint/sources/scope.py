@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kqlint.errors import CannotRun
-from kqlint.sources.config.settings import Config, find_config, start_folder
+from kqlint.sources.config.settings import Config, start_folder
 from kqlint.sources.files.listing import (
     CONFIG_NAME,
     KUSTOMIZATION_NAMES,
@@ -37,9 +37,16 @@ class Scope(NamedTuple):
 
 
 def project_config(options: Options) -> Config:
-    if options.closed_world and not options.config:
+    """The config that `--config` names, else the nearest one above the paths, else an empty one."""
+    path, provider = options.config, options.provider
+    if path is None and not options.closed_world:
+        folder = nearest_with(CONFIG_NAME, start_folder(options.paths, provider), provider)
+        path = folder and os.path.join(folder, CONFIG_NAME)
+    if path is None:
         return Config()
-    return find_config(options.paths, options.config, options.provider)
+    from kqlint.sources.config.reader import read_config
+
+    return read_config(os.path.abspath(path), provider)
 
 
 def project_root(options: Options) -> str | None:
@@ -54,13 +61,15 @@ def whole_scope(options: Options, config: Config) -> Scope:
     if options.force_exclude and exclude:
         paths = [path for path in paths if not _excluded(path, config)]
     piped = "-" in options.paths
-    home = root or os.getcwd()
-    asked = discover(paths if options.paths else [home], provider, exclude)
+    project_folder = root or os.getcwd()
+    asked = discover(paths if options.paths else [project_folder], provider, exclude)
     context = frozenset(discover(options.context, provider, exclude))
     named = frozenset(os.path.abspath(path) for path in paths if not provider.is_dir(path))
-    seen_already = not options.paths or any(os.path.abspath(path) == home for path in paths)
+    seen_already = not options.paths or any(os.path.abspath(path) == project_folder for path in paths)
     has_project = not options.closed_world and (root is not None or piped)
-    around = discover([home], provider, exclude) if has_project and not seen_already else []
+    around: list[str] = []
+    if has_project and not seen_already:
+        around = discover([project_folder], provider, exclude)
     focus = (frozenset(asked) - context) | named | ({STDIN} if piped else set())
     files = tuple(sorted({*asked, *context, *around}))
     return Scope(root or start_folder(options.paths, provider), config, files, focus, named, context - focus, provider)
@@ -73,17 +82,13 @@ def _excluded(path: str, config: Config) -> bool:
 
 
 def _used_by_overlays(files: set[str], whole: Scope) -> set[str]:
-    """A base belongs to each cluster whose overlays use it."""
+    """The files that the kustomizations among `files` reach: a base belongs to each cluster that uses it."""
     kustomizations = sorted(file for file in files if os.path.basename(file) in KUSTOMIZATION_NAMES)
     if not kustomizations:
         return set()
-    from kqlint.sources.renderers.inputs import Inputs
-    from kqlint.sources.renderers.kustomize.layers import Layers
+    from kqlint.sources.renderers.kustomize.layers import files_named_by
 
-    layers = Layers(Inputs(whole.root, whole.provider))
-    for file in kustomizations:
-        layers.load(file)
-    return {file for layer in layers.all() for file in layer.named}
+    return files_named_by(kustomizations, whole.root, whole.provider)
 
 
 def cluster_scopes(whole: Scope, wanted: str | None) -> Iterator[Scope]:
@@ -100,7 +105,8 @@ def cluster_scopes(whole: Scope, wanted: str | None) -> Iterator[Scope]:
         members |= _used_by_overlays(members, whole) & set(whole.files)
         members = {file for file in members if file in whole.named or not _excluded(file, config)}
         # Stdin belongs to no folder: it goes to the cluster that was asked for.
-        members |= {STDIN} & whole.focus if wanted else set()
+        if wanted and STDIN in whole.focus:
+            members.add(STDIN)
         claimed |= members
         files = tuple(file for file in whole.files if file in members or file in whole.context)
         if whole.focus & members:

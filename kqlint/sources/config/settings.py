@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.target import Version
-from kqlint.sources.files.listing import CONFIG_NAME, Ignore, nearest_with, patterns_in
+from kqlint.sources.files.listing import Ignore, patterns_in
 from kqlint.sources.files.provider import FileProvider
 
 
@@ -44,15 +44,3 @@ def start_folder(paths: Sequence[str], provider: FileProvider) -> str:
     absolute = [os.path.abspath(path) for path in paths if path != "-"]
     folders = {path if provider.is_dir(path) else os.path.dirname(path) for path in absolute}
     return os.path.commonpath(list(folders)) if folders else os.getcwd()
-
-
-def find_config(paths: Sequence[str], given: str | None, provider: FileProvider) -> Config:
-    """The config that `--config` names, else the nearest one above the paths, else an empty one."""
-    if given is None:
-        folder = nearest_with(CONFIG_NAME, start_folder(paths, provider), provider)
-        if folder is None:
-            return Config()
-        given = os.path.join(folder, CONFIG_NAME)
-    from kqlint.sources.config.reader import read_config
-
-    return read_config(os.path.abspath(given), provider)

@@ -9,6 +9,7 @@ from kqlint.kube.kinds import WORKLOAD_KINDS, known_kinds_named
 from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.sources.documents import Read, read_file
+from kqlint.sources.embedded import embedded_manifests, in_values
 from kqlint.sources.files.listing import TEMPLATE_ENDINGS
 from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.origin import file_reason
@@ -78,8 +79,6 @@ class SourceFile:
 
     def _embedded(self, manifests: list[Manifest]) -> list[Manifest]:
         if not manifests and self._is_values:
-            from kqlint.sources.embedded import in_values
-
             return in_values(self.raw.decode("utf-8-sig", "replace"), self.path)
         return embedded_in(manifests)
 
@@ -88,8 +87,6 @@ def embedded_in(manifests: list[Manifest] | tuple[Manifest, ...]) -> list[Manife
     holders = [manifest for manifest in manifests if manifest.kind in _SETTINGS_HOLDERS]
     if not holders:
         return []
-    from kqlint.sources.embedded import embedded_manifests
-
     return [inner for holder in holders for inner in embedded_manifests(holder)]
 
 

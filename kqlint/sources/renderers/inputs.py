@@ -18,7 +18,7 @@ _EVERYDAY_KINDS = frozenset(
 )
 # These decide a verdict only where a workload goes to their namespace.
 _NAMESPACE_KINDS = frozenset({"LimitRange", "Namespace", "ResourceQuota"})
-_TELLING_WORDS = (
+_RELEVANT_WORDS = (
     *(b"kueue.x-k8s.io/", b"kueue.openshift.io/v1", b"kind: Kueue", b"controllerManagerConfigYaml"),
     *(b"nvidia.com/", b"amd.com/gpu", b"google.com/tpu", b"runtimeClassName", b"schedulerName"),
 )
@@ -31,12 +31,12 @@ _SET_BY_KUSTOMIZE = rb"""(?m)^namespace: *["']?([a-z0-9-]+)"""
 def job_namespaces(raw: bytes) -> set[bytes]:
     """Where its workloads go, but for Deployments and the like that have nothing to do with Kueue or GPUs."""
     documents = (b"\n" + raw).split(b"\n---") if b"namespace" in raw else ()
-    jobs = (each for each in documents if _holds(_JOBS, each) or (b"containers" in each and _tells(each)))
+    jobs = (each for each in documents if _holds(_JOBS, each) or (b"containers" in each and _has_relevant_word(each)))
     return {name for each in jobs for name in re.findall(_NAMESPACE, each)}
 
 
-def _tells(raw: bytes) -> bool:
-    return any(word in raw for word in _TELLING_WORDS)
+def _has_relevant_word(raw: bytes) -> bool:
+    return any(word in raw for word in _RELEVANT_WORDS)
 
 
 def _kind_pattern(kinds: Iterable[str]) -> re.Pattern[bytes]:
@@ -111,7 +111,7 @@ class Inputs:
     def _can_matter(self, path: str) -> bool:
         if path not in self._matters:
             raw = self._searchable(path)
-            self._matters[path] = _tells(raw) or _holds(self._kinds, raw)
+            self._matters[path] = _has_relevant_word(raw) or _holds(self._kinds, raw)
         return self._matters[path]
 
     def _searchable(self, path: str) -> bytes:

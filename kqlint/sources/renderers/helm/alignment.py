@@ -8,7 +8,7 @@ from typing import NamedTuple
 ACTION = re.compile(r"\{\{-?\s*/\*.*?\*/\s*-?\}\}|\{\{.*?\}\}", re.DOTALL)
 _SILENT = re.compile(r"\{\{-?\s*(?:/\*|(?:if|else|end|range|with|define|break|continue|fail)\b|\$\w*\s*:?=)")
 _VALUE = "\0"
-# What a match is worth, and what it costs to get to it. Loops go back, so that is allowed, at a price.
+# Scores for an alignment: two bonuses and two penalties. A `range` jumps back, so that is allowed.
 _SAME_INDENT, _LITERAL, _SKIPPED_LINE, _JUMP_BACK = 0.5, 0.5, 0.01, 1.6
 _MOST_CANDIDATES = 60
 _MOST_PAIRS = 20_000

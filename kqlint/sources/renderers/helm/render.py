@@ -18,7 +18,9 @@ from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.helm.alignment import Template
 from kqlint.sources.renderers.helm.charts import Chart, text_of
 from kqlint.sources.renderers.helm.output import FindTemplate, read_rendered, trace_piped
+from kqlint.sources.renderers.helm.scratch import helm_task
 from kqlint.sources.renderers.inputs import Inputs
+from kqlint.sources.renderers.programs import find_program, run_all
 from kqlint.sources.scope import Scope
 
 _PIPE = "pipe `helm template` to `kqlint check -`"
@@ -81,9 +83,6 @@ def _readable(values: Sequence[str], inputs: Inputs) -> Sequence[str]:
 
 
 def _render(plans: Sequence[_Plan], inputs: Inputs, namespace: str | None) -> Iterator[tuple[Build, list[Gap]]]:
-    from kqlint.sources.renderers.helm.scratch import helm_task
-    from kqlint.sources.renderers.programs import find_program, run_all
-
     program = find_program("helm")
     results = run_all([helm_task(program, plan.chart, plan.values, inputs) for plan in plans]) if program else []
     for plan, ran in zip_longest(plans, results):
@@ -127,7 +126,10 @@ def _finder(charts: Sequence[Chart], inputs: Inputs) -> FindTemplate:
         """None where two charts could be meant."""
         named = (chart for chart in charts if chart.name == source.partition("/")[0])
         files = {file for chart in named if (file := chart.file_of(source))}
-        return Template(file := files.pop(), text_of(file, inputs)) if len(files) == 1 else None
+        if len(files) != 1:
+            return None
+        (only,) = files
+        return Template(only, text_of(only, inputs))
 
     return find
 

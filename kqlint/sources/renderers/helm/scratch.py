@@ -16,7 +16,7 @@ _LEFT_OUT = ("values.schema.json", "Chart.lock", "requirements.lock", "templates
 _LARGEST_FILE = 5 * 2**20
 _LONG_TEMPLATE = 50_000
 # Left as they are, these would give other names, and so other findings, on every run.
-_CHANCE = re.compile(r'\brand(?:AlphaNum|Alpha|Numeric) +\d+|\buuidv4\b|\bnow *\| *(?:date +"[^"]*"|unixEpoch)')
+_RANDOM_CALL = re.compile(r'\brand(?:AlphaNum|Alpha|Numeric) +\d+|\buuidv4\b|\bnow *\| *(?:date +"[^"]*"|unixEpoch)')
 
 
 def helm_task(program: str, chart: Chart, values: Sequence[str], inputs: Inputs) -> Task:
@@ -34,7 +34,7 @@ def _copy(chart: Chart, folder: str, inputs: Inputs) -> Iterator[tuple[str, byte
     for name, file in chart.files.items():
         content = inputs.read(file) if name not in _LEFT_OUT else None
         if content is not None and len(content) <= _LARGEST_FILE and not _only_crds(name, content):
-            yield f"{folder}/{name}", _without_chance(content) if name.startswith("templates/") else content
+            yield f"{folder}/{name}", _without_random_calls(content) if name.startswith("templates/") else content
     if chart.fields:
         yield f"{folder}/{CHART_FILE}", _chart_file(chart)
     for number, subchart in enumerate(chart.subcharts):
@@ -54,8 +54,8 @@ def _chart_file(chart: Chart) -> bytes:
     return json.dumps(fields | {"apiVersion": "v2", "dependencies": chart.dependencies}).encode()
 
 
-def _without_chance(template: bytes) -> bytes:
+def _without_random_calls(template: bytes) -> bytes:
     text = template.decode(errors="surrogateescape")
-    if _CHANCE.search(text):
-        text = ACTION.sub(lambda action: _CHANCE.sub(f'"{RANDOM}"', action[0]), text)
+    if _RANDOM_CALL.search(text):
+        text = ACTION.sub(lambda action: _RANDOM_CALL.sub(f'"{RANDOM}"', action[0]), text)
     return text.encode(errors="surrogateescape")

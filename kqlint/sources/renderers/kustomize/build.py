@@ -45,7 +45,8 @@ def build_kustomizations(kustomizations: Sequence[SourceFile], scope: Scope, nee
             planned.append((leaf.layers, leaf.build))
         else:
             notes.append(PASSED_OVER)
-            builds += [leaf.build] if leaf.build.opaque else []
+            if leaf.build.opaque:
+                builds.append(leaf.build)
     reached = dict.fromkeys(layer for layers, _ in planned for layer in layers)
     parts = Parts(inputs, needs.templated)
     notes += _faults(reached, parts)
@@ -53,9 +54,9 @@ def build_kustomizations(kustomizations: Sequence[SourceFile], scope: Scope, nee
     if planned:
         from kqlint.sources.renderers.kustomize.overlays import build_overlays
 
-        made, said = build_overlays(planned, parts, needs.namespace)
+        made, build_notes = build_overlays(planned, parts, needs.namespace)
         builds += made
-        notes += said
+        notes += build_notes
     used = frozenset(file for layer in project.all() for file in layer.named)
     return Builds(tuple(builds), used, tuple(notes))
 
@@ -69,7 +70,7 @@ def _leaf(outermost: Layer, inputs: Inputs) -> _Leaf:
 
 
 def _only_installs(layer: Layer, inputs: Inputs) -> bool:
-    """Whether all that it lacks is a controller's own manifests, in a kustomization that has no part in the queues."""
+    """Whether it left out only a controller's install manifests, and has no Kueue object of its own."""
     if not layer.left_out or not all(re.search(_CONTROLLER_INSTALL, entry) for entry in layer.left_out):
         return False
     files = (file for each in layer.closure() for file in each.files.values())

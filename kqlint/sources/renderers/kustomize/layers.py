@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.documents import read_file
 from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
+from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.origin import FileOrigin
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.text.decode import decode
@@ -142,7 +143,8 @@ class Layers:
 
     def _link(self, layer: Layer) -> None:
         for field in ("resources", "bases"):
-            layer.resources += [found for _, entry in layer.entries(field, str) if (found := self._base(layer, entry))]
+            bases = (self._base(layer, entry) for _, entry in layer.entries(field, str))
+            layer.resources += filter(None, bases)
         for _, entry in layer.entries("components", str):
             if isinstance(found := self._base(layer, entry), Layer):
                 layer.components.append(found)
@@ -158,7 +160,7 @@ class Layers:
 
     def _base(self, layer: Layer, entry: str) -> str | Layer | None:
         path = self._inputs.inside(os.path.join(layer.folder, entry))
-        found = self._folder(path) if path and self._provider.is_dir(path) else self._file(layer, entry, say=False)
+        found = self._folder(path) if path and self._provider.is_dir(path) else self._file(layer, entry, report=False)
         if found is None:
             gap = self._why_absent(layer, entry)
             layer.notes.append(gap)
@@ -173,12 +175,14 @@ class Layers:
             self._used.add(below)
         return below
 
-    def _file(self, layer: Layer, entry: str, say: bool = True) -> str | None:
+    def _file(self, layer: Layer, entry: str, report: bool = True) -> str | None:
         spelt = os.path.join(layer.folder, entry)
         path = self._inputs.inside(spelt)
         if path is None or not self._provider.is_file(path):
-            layer.named |= {os.path.normpath(spelt)} if self._provider.is_link(spelt) else set()
-            layer.notes += [self._why_absent(layer, entry)] if say else []
+            if self._provider.is_link(spelt):
+                layer.named.add(os.path.normpath(spelt))
+            if report:
+                layer.notes.append(self._why_absent(layer, entry))
             return None
         layer.files[entry] = path
         layer.named |= {path, os.path.normpath(spelt)}
@@ -200,6 +204,14 @@ class Layers:
         text = (self._inputs.read(path) or b"").decode(errors="replace") if path else entry
         for name in re.findall(r"""(?m)^(?:- |  - )?path: *["']?([^\s"']+\.(?:ya?ml|json))""", text):
             self._file(layer, name)
+
+
+def files_named_by(kustomizations: Iterable[str], root: str, provider: FileProvider) -> set[str]:
+    """Every file that these kustomizations reach, themselves included."""
+    layers = Layers(Inputs(root, provider))
+    for file in kustomizations:
+        layers.load(file)
+    return {file for layer in layers.all() for file in layer.named}
 
 
 def _file_entries(layer: Layer) -> Iterator[str]:

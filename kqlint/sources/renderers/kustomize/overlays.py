@@ -12,7 +12,7 @@ from kqlint.sources.renderers.kustomize.layers import PLUGIN, Layer
 from kqlint.sources.renderers.kustomize.marks import MARK_LINE
 from kqlint.sources.renderers.kustomize.parts import Part, Parts
 from kqlint.sources.renderers.kustomize.scratch import Scratch
-from kqlint.sources.renderers.kustomize.trace import BuiltOrigin, Generated, Story
+from kqlint.sources.renderers.kustomize.trace import BuildHistory, BuiltOrigin, Generated
 from kqlint.sources.renderers.kustomize.unbuilt import as_on_disk
 from kqlint.sources.renderers.programs import Ran, Task, find_program, run_all
 from kqlint.text.values import dig
@@ -44,7 +44,7 @@ class Overlay:
         return [as_on_disk(source, self.edits, namespace) for source in self.sources]
 
     def read(self, output: str, scratch: Scratch, namespace: str | None) -> Iterator[Manifest]:
-        story = Story(self.edits, self.sources, self._parts, [])
+        history = BuildHistory(self.edits, self.sources, self._parts, [])
         patches = [edit.part for edit in self.edits if isinstance(edit, Patch)]
         generators = [part for _, part in scratch.generators.values()]
         # A patch that replaces a whole object takes the source's mark away, and is then the source itself.
@@ -55,14 +55,14 @@ class Overlay:
             applied |= marks
             text = MARK_LINE.sub("", written + "\n")
             generated = [Generated(*scratch.generators[mark]) for mark in sorted(marks & scratch.generators.keys())]
-            source = min((candidates[mark] for mark in marks), default=(0, self._stand_in()))[1]
-            story.built.append(origin := BuiltOrigin(source, generated, marks, text, story))
+            source = min((candidates[mark] for mark in marks), default=(0, self._fallback_source()))[1]
+            history.built.append(origin := BuiltOrigin(source, generated, marks, text, history))
             for manifest in read_manifests(text, origin.file, namespace=namespace, templated=self._parts.templated)[0]:
                 manifest.origin, manifest.unknown_paths = origin, source.unknown_paths
                 yield manifest
         yield from _remote_config_maps([part for part in patches if part.mark not in applied], namespace)
 
-    def _stand_in(self) -> Part:
+    def _fallback_source(self) -> Part:
         return Part(0, {}, self.leaf.origin, self.leaf.origin)
 
 
@@ -91,8 +91,10 @@ def build_overlays(
             manifests = list(overlay.read(ran.output, copies[overlay], namespace))
         else:
             manifests = overlay.on_disk(namespace)
-            failures += [_failure(overlay, ran, copies[overlay], parts)] if ran else []
-            notes += [] if command else [NO_PROGRAM]
+            if ran:
+                failures.append(_failure(overlay, ran, copies[overlay], parts))
+            if not command:
+                notes.append(NO_PROGRAM)
         builds.append(build._replace(manifests=tuple(manifests), made=bool(ran and not ran.complaint)))
     return builds, [*notes, *failures[:_MOST_FAILURES], *(_MORE_FAILURES for _ in failures[_MOST_FAILURES:])]
 
@@ -107,5 +109,5 @@ def _failure(overlay: Overlay, ran: Ran, scratch: Scratch, parts: Parts) -> Gap:
     folder = os.path.relpath(overlay.leaf.folder, parts.inputs.root)
     return Gap(
         f"kustomize could not build {folder}, so only its whole objects were checked",
-        f"mend the build: {scratch.in_own_words(ran.complaint, parts.inputs.root)}",
+        f"mend the build: {scratch.with_project_paths(ran.complaint, parts.inputs.root)}",
     )

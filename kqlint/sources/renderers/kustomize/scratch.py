@@ -15,7 +15,7 @@ from kqlint.sources.renderers.kustomize.marks import MARK, marked_text
 from kqlint.sources.renderers.kustomize.parts import Part, Parts
 from kqlint.text.values import Fields, dig
 
-_HARMLESS = (
+_SAFE_FIELDS = (
     "commonAnnotations commonLabels generatorOptions images imageTags labels namePrefix nameSuffix namespace replicas "
     "vars"
 )
@@ -38,7 +38,7 @@ class Scratch:
             self._write(layer, edits[layer])
         self.leaf = self._folders[layers[-1]]
 
-    def in_own_words(self, complaint: str, root: str) -> str:
+    def with_project_paths(self, complaint: str, root: str) -> str:
         """The cause at the end of kustomize's chain of errors, with the project's paths for the copy's."""
         cause = re.split(r"accumulation of path '[^']*': |accumulating (?:resources|components): ", complaint)[-1]
         cause = re.sub(r"(?:\.\./)?(layer\d+(?:/file\d+)?)", lambda m: self._originals.get(m[1], m[1]), cause)
@@ -50,7 +50,7 @@ class Scratch:
         return {(data["kind"], str(dig(data, "metadata", "name"))) for data in objects}
 
     def _write(self, layer: Layer, edits: Iterable[Edit]) -> None:
-        fields = _only(layer.fields, _HARMLESS)
+        fields = _only(layer.fields, _SAFE_FIELDS)
         fields["kind"] = "Component" if layer.is_component else "Kustomization"
         # An empty kustomization is refused, and one may be empty once its remote base is left out.
         fields["sortOptions"] = {"order": "fifo"}

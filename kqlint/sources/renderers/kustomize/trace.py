@@ -24,8 +24,8 @@ from kqlint.text.problems import Unreadable
 from kqlint.text.read import Document, read_documents
 from kqlint.text.values import KeyPath, Span, dig
 
-# A patch has to repeat these to say what it is aimed at: it does not set them.
-_AIMING_FIELDS = ("apiVersion", "kind", "namespace", *MERGE_KEYS)
+# A patch has to repeat these to say which object or item it patches: it does not set them.
+_IDENTIFYING_FIELDS = ("apiVersion", "kind", "namespace", *MERGE_KEYS)
 
 
 class Generated(NamedTuple):
@@ -33,7 +33,7 @@ class Generated(NamedTuple):
     part: Part
 
 
-class Story(NamedTuple):
+class BuildHistory(NamedTuple):
     """What one build did, in order. `built` gains the build's objects as they are read."""
 
     edits: Sequence[Edit]
@@ -45,18 +45,20 @@ class Story(NamedTuple):
 class _Write(NamedTuple):
     value: Any
     locate: Callable[[], Location]
-    aims: bool = False
+    identifies: bool = False
 
 
 class BuiltOrigin:
     """`marks` are those that kustomize left on the object, and `text` is the object as it came out."""
 
-    def __init__(self, source: Part, generated: list[Generated], marks: set[int], text: str, story: Story) -> None:
+    def __init__(
+        self, source: Part, generated: list[Generated], marks: set[int], text: str, history: BuildHistory
+    ) -> None:
         self._source = source
         self._generated = generated
         self._marks = marks
         self._text = text
-        self._story = story
+        self._history = history
 
     @property
     def file(self) -> str:
@@ -72,7 +74,7 @@ class BuiltOrigin:
         return next((each.data for each in read_documents(self._text) if isinstance(each, Document)), {})
 
     def locate(self, path: KeyPath) -> Location:
-        return self._trace(path, self._story.edits)
+        return self._trace(path, self._history.edits)
 
     def _trace(self, path: KeyPath, edits: Sequence[Edit]) -> Location:
         steps = steps_to(self._built, path)
@@ -83,16 +85,16 @@ class BuiltOrigin:
         return self._source.origin.locate(())
 
     def _last_write(self, steps: list[PathStep], edits: Sequence[Edit]) -> _Write | None:
-        """The last to write the value as it is now; else the first to write a collection, the last a scalar."""
+        """The last edit that wrote this very value. Else the first to write a collection, or the last a scalar."""
         value = steps[-1].value
         writes = list(self._writes(steps, edits, moved=False))
         same = [write for write in writes if write.value == value]
         same = same or [write for write in self._writes(steps, edits, moved=True) if write.value == value]
         if same:
-            return next((write for write in same if not write.aims), same[-1])
+            return next((write for write in same if not write.identifies), same[-1])
         if isinstance(value, dict | list):
             return writes[-1] if writes else None
-        return next((write for write in writes if not write.aims), writes[-1] if writes else None)
+        return next((write for write in writes if not write.identifies), writes[-1] if writes else None)
 
     def _writes(self, steps: list[PathStep], edits: Sequence[Edit], moved: bool) -> Iterator[_Write]:
         """Newest first."""
@@ -105,7 +107,7 @@ class BuiltOrigin:
             elif isinstance(edit, Replacement) and self._is_replaced(edit, steps):
                 yield _Write(steps[-1].value, partial(self._copied_from, edit, edits[:position]))
         for generated in reversed(self._generated):
-            yield from _generator_writes(generated, steps, self._story.parts)
+            yield from _generator_writes(generated, steps, self._history.parts)
         if found := find(self._source.data, steps):
             yield _Write(found.value, partial(self._source.origin.locate, found.path))
 
@@ -153,10 +155,10 @@ class BuiltOrigin:
         """The value that a replacement copies, in a built object or one that is only there to be copied from."""
         selector = replacement.rule.get("source")
         field_path = str(dig(selector, "fieldPath") or "metadata.name")
-        for other in self._story.built if selector else ():
+        for other in self._history.built if selector else ():
             if other._is_selected(selector) and (path := follow(other._built, field_path)):
                 return other._trace(path, earlier)
-        for part in self._story.sources if selector else ():
+        for part in self._history.sources if selector else ():
             own = (dig(part.data, "kind"), dig(part.data, "metadata", "name"))
             if own == (dig(selector, "kind"), dig(selector, "name")) and (path := follow(part.data, field_path)):
                 return part.origin.locate(path)
@@ -169,8 +171,8 @@ def _patch_writes(patch: Part, steps: list[PathStep], moved: bool) -> Iterator[_
             yield _Write(each.value, partial(patch.origin.locate, each.path))
     elif found := find(patch.data, steps):
         in_a_list_item = len(steps) > 1 and isinstance(steps[-2].key, int)
-        aims = steps[-1].key in _AIMING_FIELDS and (in_a_list_item or steps[0].key != "spec")
-        yield _Write(found.value, partial(patch.origin.locate, found.path), aims)
+        identifies = steps[-1].key in _IDENTIFYING_FIELDS and (in_a_list_item or steps[0].key != "spec")
+        yield _Write(found.value, partial(patch.origin.locate, found.path), identifies)
 
 
 def _generator_writes(generated: Generated, steps: list[PathStep], parts: Parts) -> Iterator[_Write]:

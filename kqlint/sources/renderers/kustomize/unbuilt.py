@@ -13,11 +13,11 @@ from kqlint.sources.renderers.kustomize.layers import entries
 from kqlint.sources.renderers.kustomize.parts import Part
 from kqlint.text.values import KeyPath, Placeholder, dig
 
-_AIM: tuple[KeyPath, ...] = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
+_IDENTITY: tuple[KeyPath, ...] = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
 
 
 def as_on_disk(source: Part, edits: Sequence[Edit], namespace: str | None) -> Manifest:
-    """Each place that an edit may reach is a hole, so that no finding rests on what is written there."""
+    """Each place that an edit may reach is an unknown path, so that no finding rests on what is written there."""
     data = copy.deepcopy(source.data)
     unknown_paths = [path for edit in edits for path in _reached(edit, data)]
     if any(isinstance(edit, Setting) and edit.name == "namespace" for edit in edits):
@@ -36,7 +36,7 @@ def _reached(edit: Edit, data: Any) -> Iterator[KeyPath]:
         if isinstance(edit.part.data, list):
             yield from map(_operation_path, edit.part.data)
         else:
-            yield from (path for path in _merged_paths(edit.part.data, ()) if path not in _AIM)
+            yield from (path for path in _merged_paths(edit.part.data, ()) if path not in _IDENTITY)
     elif isinstance(edit, Replacement):
         for _, target in entries(edit.rule, "targets", dict):
             if _may_select(target.get("select"), data):
