@@ -44,9 +44,9 @@ def _may_write(path: str, scope: Scope) -> bool:
 
 
 def _in_sources(findings: list[Finding], options: Options) -> list[Finding]:
-    """A built object has no text to edit. Its fault is fixed where the source file has the same one by itself.
+    """Fixes for findings on kustomize's output, found by checking their source files alone.
 
-    No list is put in order there: a JSON patch may name its items by number.
+    Lists are not reordered there, since a JSON patch may refer to their items by index.
     """
     built = {
         (each.rule, each.severity, each.place.path, each.place.span): each.place.path

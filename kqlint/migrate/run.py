@@ -68,7 +68,7 @@ def plan_migration(options: Options, progress: Progress | None = None) -> Migrat
 
 
 def _read(scope: Scope, stdin: bytes) -> tuple[dict[str, Decoded], list[FileMigration]]:
-    """A file that was named must be readable. One that was only come across is left, and said to be."""
+    """The files' texts, and a remark for each unreadable one. Raises CannotRun if that is a file the user named."""
     decoded, unread = {}, []
     for path in (*scope.files, *({STDIN} & scope.focus)):
         try:
@@ -113,7 +113,7 @@ def _migrate(
 
 
 def _cut(text: str) -> Iterator[tuple[str, int]]:
-    """At lines that separate documents, so that workers can share one long file. Aliases are limited file by file."""
+    """Splits a long file between documents, for the workers. One with anchors stays whole, to keep its alias limit."""
     start = lines = 0
     can_cut = len(text) > _PIECE_SIZE and not looks_like_json(text) and not re.search(r"(?<![\w&])&\w", text)
     while can_cut and (end := text.find("\n---", start + _PIECE_SIZE) + 1):

@@ -8,13 +8,13 @@ from kqlint.errors import CannotRun
 from kqlint.kube.target import DEFAULT_KUEUE, Target, Version, show_version
 from kqlint.kube.versions import kueue_pins, target_fault
 from kqlint.sources.config.settings import Config
-from kqlint.sources.files.provider import DISK
+from kqlint.sources.snapshot.read import read_snapshot
 
 FIRST_WITH_V1BETA2: Version = (0, 15)
 
 
 class KueueTarget(NamedTuple):
-    """`caution` is said once, of a project that pins a release too old for the result."""
+    """`caution` is a warning for a project that pins a release which does not serve v1beta2."""
 
     version: Version
     source: str
@@ -41,11 +41,8 @@ def _stated(given: Version | None, config: Config) -> KueueTarget | None:
         return KueueTarget(given, "--kueue-version")
     if config.kueue_version:
         return KueueTarget(config.kueue_version, "config")
-    if config.snapshot:
-        from kqlint.sources.snapshot.read import read_snapshot
-
-        if version := read_snapshot(config.snapshot, DISK).kueue:
-            return KueueTarget(version, "snapshot")
+    if config.snapshot and (version := read_snapshot(config.snapshot).kueue):
+        return KueueTarget(version, "snapshot")
     return None
 
 

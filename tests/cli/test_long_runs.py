@@ -56,10 +56,9 @@ def test_a_worker_that_is_killed_gives_a_clear_error(monkeypatch):
 
 def test_progress_shows_on_a_terminal_and_is_wiped(monkeypatch):
     screen, terminal = pty.openpty()
-    monkeypatch.setattr(output, "_PATIENCE", -1)
     with open(terminal, "w") as stream:
         monkeypatch.setattr(sys, "stderr", stream)
-        with output.progress_line() as progress:
+        with output.progress_line(after_seconds=-1) as progress:
             progress(1, 4)
         shown = b""
         while not shown.endswith(b"[K"):
