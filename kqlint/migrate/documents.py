@@ -60,7 +60,7 @@ def migrate_text(text: str, context: Context) -> Migrated:
         if isinstance(document, Unreadable):
             remarks += _unread(text, document, context)
         else:
-            source, said = _Migration(text, document, context).run()
+            source, said = _DocumentMigration(text, document, context).run()
             parts += (text[reached : document.start], source)
             reached = document.end
             remarks += said
@@ -94,7 +94,7 @@ def _is_object(fields: Fields, place: KeyPath) -> bool:
     return is_typed and place[-1:] != ("paramKind",)
 
 
-class _Migration:
+class _DocumentMigration:
     """One document. Its objects are planned on the data as it was read, and edited one by one."""
 
     def __init__(self, text: str, document: Document, context: Context) -> None:

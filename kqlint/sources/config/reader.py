@@ -133,7 +133,7 @@ class _Reader:
         return version
 
     def _kind(self, kind: str, at: KeyPath) -> str:
-        """Any kind can be a policy's parameters, so only a slip for a known one is refused."""
+        """Refuses only a likely typo of a known kind, since a policy's parameters can be of any kind."""
         if kind not in _KINDS and closest(kind, _KINDS):
             self._refuse(at, f"there is no kind `{kind}`: {suggestion(kind, _KINDS)}")
         return kind
