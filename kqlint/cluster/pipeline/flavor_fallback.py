@@ -30,7 +30,7 @@ def with_other_flavors(
             others = (note for note in notes if note not in failures)
             return (*others, *(_with_way_out(reason, first, later) for reason in failures))
         if not failures and stranded and not stranded[0].doubt:
-            return (*notes, _trap(request.workload, first, later, stranded[0]))
+            return (*notes, _stranded_on_fallback(request.workload, first, later, stranded[0]))
     return notes
 
 
@@ -39,7 +39,7 @@ def _fallbacks(
 ) -> Iterator[tuple[Manifest, Manifest, Placement]]:
     """Each flavor that it gets, each one that it falls to as those before fill up, and the pods' fate there."""
     chosen = dict.fromkeys(flavor for batch in batches for flavor in batch.flavors)
-    for group in request.state.queue.groups:
+    for group in request.snapshot.queue.groups:
         names = {flavor.name for flavor in group.flavors}
         full = [flavor for flavor in chosen if flavor.name in names]
         while full and len(full) < len(names):
@@ -69,7 +69,7 @@ def _with_way_out(reason: Reason, first: Manifest, later: Manifest) -> Reason:
     return reason._replace(details=(*reason.details, detail), help=help)
 
 
-def _trap(workload: Workload, first: Manifest, later: Manifest, cause: Reason) -> Reason:
+def _stranded_on_fallback(workload: Workload, first: Manifest, later: Manifest, cause: Reason) -> Reason:
     message = (
         f"{workload.manifest.title} runs on flavor {first.name}, but when that is busy Kueue admits it on "
         f"flavor {later.name}, whose nodes cannot run it"

@@ -143,8 +143,8 @@ def _put(body: Fields, path: KeyPath, value: object) -> None:
 
 def _cluster_queue(job: Job, defaults: WebhookDefaults, view: View) -> Manifest | None:
     found = view.find("LocalQueue", defaults.queue, job.manifest) if defaults.held and defaults.queue else None
-    state = view.remember(route, found).state if isinstance(found, Manifest) else None
-    return state.queue.manifest if state else None
+    snapshot = view.remember(route, found).snapshot if isinstance(found, Manifest) else None
+    return snapshot.queue.manifest if snapshot else None
 
 
 def _facts(job: Job, defaults: WebhookDefaults, view: View) -> Fields:

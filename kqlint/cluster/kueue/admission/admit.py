@@ -3,10 +3,10 @@
 from kqlint.cluster.apiserver.plugins.limit_ranges import limit_ranges
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment
 from kqlint.cluster.kueue.admission.namespaces import namespace_notes
-from kqlint.cluster.kueue.admission.requests import PodSetRequests, demand_of
+from kqlint.cluster.kueue.admission.requests import PodSetRequests, requests_of
 from kqlint.cluster.kueue.admission.resource_bounds import bound_reasons
 from kqlint.cluster.kueue.admission.result import Admission, Round
-from kqlint.cluster.kueue.admission.retries import MOST_PASSES, settle
+from kqlint.cluster.kueue.admission.retries import MOST_PASSES, try_assignments
 from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas, ResourceGroup, Route, route
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.verdict import PodSetAdmission
@@ -26,22 +26,22 @@ TOO_MANY_STEPS = Gap("a workload takes Kueue too many separate decisions to foll
 
 def admit(workload: Workload, view: View) -> Admission:
     manifest = workload.manifest
-    local_queue, (notes, state) = _enter(workload, view)
-    cluster_queue = state.queue.manifest if state else None
-    if state and local_queue:
-        notes += namespace_notes(state.queue, manifest if manifest.namespace else local_queue, view)
+    local_queue, (notes, snapshot) = _find_queues(workload, view)
+    cluster_queue = snapshot.queue.manifest if snapshot else None
+    if snapshot and local_queue:
+        notes += namespace_notes(snapshot.queue, manifest if manifest.namespace else local_queue, view)
     if is_lost(notes) or not workload.pod_sets:
         return Admission(notes, (), local_queue, cluster_queue)
     config, ranges = kueue_config(manifest, view), limit_ranges(manifest, view)
-    demands = tuple([demand_of(pod_set, ranges, config, view) for pod_set in workload.pod_sets])
-    for demand in demands:
-        notes += (*demand.notes, *bound_reasons(demand, ranges))
-    if not state or is_lost(notes):
+    pod_set_requests = tuple([requests_of(pod_set, ranges, config, view) for pod_set in workload.pod_sets])
+    for requests in pod_set_requests:
+        notes += (*requests.notes, *bound_reasons(requests, ranges))
+    if not snapshot or is_lost(notes):
         return Admission(notes, (), local_queue, cluster_queue)
     request = AdmissionRequest(
-        workload, demands, state, config, view, config.feature_enabled("TopologyAwareScheduling")
+        workload, pod_set_requests, snapshot, config, view, config.feature_enabled("TopologyAwareScheduling")
     )
-    decided, rounds = _decide(request)
+    decided, rounds = _assign(request)
     if notes and stoppers(notes):
         return Admission(notes + decided, (), local_queue, cluster_queue)
     return Admission(notes + decided, rounds, local_queue, cluster_queue, _is_elsewhere(request, rounds), request)
@@ -49,18 +49,18 @@ def admit(workload: Workload, view: View) -> Admission:
 
 def admit_without(full: frozenset[str], request: AdmissionRequest) -> Admission:
     """The same bid while those flavors are full. A refusal comes without its reason."""
-    notes, rounds = _decide(request._replace(avoid=full))
+    notes, rounds = _assign(request._replace(avoid=full))
     return Admission(notes, rounds, elsewhere=_is_elsewhere(request, rounds))
 
 
 def _is_elsewhere(request: AdmissionRequest, rounds: tuple[Round, ...]) -> bool:
-    elsewhere = request.state.elsewhere
+    elsewhere = request.snapshot.elsewhere
     return bool(elsewhere) and any(
         flavor.name in elsewhere for each in rounds for given in each.assignments for flavor in given.flavors.values()
     )
 
 
-def _enter(workload: Workload, view: View) -> tuple[Manifest | None, Route]:
+def _find_queues(workload: Workload, view: View) -> tuple[Manifest | None, Route]:
     manifest, name = workload.manifest, workload.queue
     if not name:
         message = f"{manifest.title} can never be admitted: it names no LocalQueue"
@@ -79,9 +79,9 @@ def _enter(workload: Workload, view: View) -> tuple[Manifest | None, Route]:
     return None, Route(found.reasons("local-queue-not-found", message, workload.queue_at, help))
 
 
-def _decide(request: AdmissionRequest) -> tuple[Notes, tuple[Round, ...]]:
+def _assign(request: AdmissionRequest) -> tuple[Notes, tuple[Round, ...]]:
     uncovered = _uncovered(request)
-    passes = [] if uncovered else settle(request, request.sizes, shrink=True)
+    passes = [] if uncovered else try_assignments(request, request.sizes, shrink=True)
     notes: list[Note] = []
     if request.view.settings.explain and not request.avoid:
         from kqlint.cluster.kueue.admission.steps import steps
@@ -97,11 +97,11 @@ def _decide(request: AdmissionRequest) -> tuple[Notes, tuple[Round, ...]]:
 
 def _uncovered(request: AdmissionRequest) -> dict[str, PodSetRequests]:
     wanted: dict[str, PodSetRequests] = {}
-    covered = request.state.menu_of
-    for demand in () if request.config.ignores_undeclared else request.demands:
-        for resource, amount in demand.charge.items():
-            if resource not in covered and amount and demand.pod_set.size:
-                wanted.setdefault(resource, demand)
+    covered = request.snapshot.group_by_resource
+    for requests in () if request.config.ignores_undeclared else request.pod_set_requests:
+        for resource, amount in requests.charge.items():
+            if resource not in covered and amount and requests.pod_set.size:
+                wanted.setdefault(resource, requests)
     return wanted
 
 
@@ -111,26 +111,32 @@ def _refused(request: AdmissionRequest, uncovered: dict[str, PodSetRequests], pa
 
     if len(passes) >= MOST_PASSES:
         return (TOO_MANY_STEPS,)
-    if request.state.queue.has_unknown_quotas or (passes and passes[0].unserved == ()):
+    if request.snapshot.queue.has_unknown_quotas or (passes and passes[0].failed_attempts == ()):
         return (PLACEHOLDER_GAP,)
     if _rests_on_unseen_flavor(request, passes):
         return ()
     notes = uncovered_notes(request, uncovered) if uncovered else (refusal(request, passes),)
-    doubt = request.config.doubt if any(demand.charge != demand.on_node for demand in request.demands) else ""
+    doubt = (
+        request.config.doubt
+        if any(requests.charge != requests.on_node for requests in request.pod_set_requests)
+        else ""
+    )
     return tuple(note.doubted(doubt) if isinstance(note, Reason) else note for note in notes)
 
 
 def _rests_on_unseen_flavor(request: AdmissionRequest, passes: list[Assignment]) -> bool:
     """Such a flavor may turn away the pod set that used it up, or make the queue one of topology flavors only."""
-    trials = [trial for each in passes for trial in each.trials]
-    if len(request.demands) > 1 and any(not trial.quotas.flavor and not trial.short for trial in trials):
+    attempts = [attempt for each in passes for attempt in each.attempts]
+    if len(request.pod_set_requests) > 1 and any(
+        not attempt.quotas.flavor and not attempt.short for attempt in attempts
+    ):
         return True
     may_be_topology_only = all(
         each.topological or not each.flavor
-        for resource_group in request.state.resource_groups
+        for resource_group in request.snapshot.resource_groups
         for each in resource_group.flavor_quotas
     )
-    return may_be_topology_only and any(each.mismatch and each.mismatch.misfit == "topology only" for each in trials)
+    return may_be_topology_only and any(each.mismatch and each.mismatch.misfit == "topology only" for each in attempts)
 
 
 def _is_guessed(quotas: FlavorQuotas, resource_group: ResourceGroup) -> bool:
@@ -143,37 +149,41 @@ def _rounds(request: AdmissionRequest, first: Assignment, notes: list[Note]) -> 
     copies = request.workload.copies
     fitted = [(first, copies)]
     if copies > 1:
-        from kqlint.cluster.kueue.admission.copies import waves
+        from kqlint.cluster.kueue.admission.copies import admit_copies
         from kqlint.cluster.kueue.admission.remarks import copies_left_waiting
 
-        found, failed = waves(request, first)
+        found, failed = admit_copies(request, first)
         fitted = [*found]
-        admitted = sum(wave.copies for wave in found)
+        admitted = sum(group.copies for group in found)
         if admitted < copies:
             notes.append(copies_left_waiting(request, admitted, failed) if failed else TOO_MANY_STEPS)
-    for attempt, times in fitted:
-        for note in _remarks(request, attempt, times):
+    for assignment, times in fitted:
+        for note in _remarks(request, assignment, times):
             notes += () if note in notes else (note,)
-    flavor_quotas = (entry for each, _ in fitted for grant in each.grants for entry in grant.flavor_quotas.items())
-    if any(_is_guessed(quotas, request.state.menu_of[name]) for name, quotas in flavor_quotas):
+    flavor_quotas = (
+        entry for each, _ in fitted for assigned in each.pod_sets for entry in assigned.flavor_quotas.items()
+    )
+    if any(_is_guessed(quotas, request.snapshot.group_by_resource[name]) for name, quotas in flavor_quotas):
         return ()
-    return tuple([Round(_assignments(attempt), times) for attempt, times in fitted])
+    return tuple([Round(_assignments(assignment), times) for assignment, times in fitted])
 
 
 def _remarks(request: AdmissionRequest, fitted: Assignment, copies: int) -> list[Note]:
-    notes: list[Note] = list(fitted.layout.notes) if fitted.layout else []
-    for grant in () if request.state.quotas_in_view else fitted.grants:
-        for resource, quotas in grant.flavor_quotas.items():
-            reach = quotas.reach.get(resource)
-            if reach is None or reach.own >= UNLIMITED:
+    notes: list[Note] = list(fitted.placement.notes) if fitted.placement else []
+    for assigned in () if request.snapshot.quotas_in_view else fitted.pod_sets:
+        for resource, quotas in assigned.flavor_quotas.items():
+            available = quotas.available.get(resource)
+            if available is None or available.nominal >= UNLIMITED:
                 notes.append(PLACEHOLDER_GAP)
-            elif reach.borrowing_unknown and (grant.borrows or grant.usage[resource] * copies > reach.own):
+            elif available.borrowing_unknown and (
+                assigned.borrows or assigned.usage[resource] * copies > available.nominal
+            ):
                 notes.append(LENDERS_UNKNOWN)
-    if len(request.state.resource_groups) > 1 or fitted.sizes != request.sizes:
+    if len(request.snapshot.resource_groups) > 1 or fitted.sizes != request.sizes:
         from kqlint.cluster.kueue.admission.remarks import label_conflicts, shrunk
 
         notes += shrunk(request, fitted)
-        notes += (reason for grant in fitted.grants for reason in label_conflicts(request, grant))
+        notes += (reason for assigned in fitted.pod_sets for reason in label_conflicts(request, assigned))
     return notes
 
 
@@ -181,13 +191,17 @@ def _assignments(fitted: Assignment) -> tuple[PodSetAdmission, ...]:
     return tuple(
         [
             PodSetAdmission(
-                grant.demand.pod_set,
-                grant.size,
-                {resource: quotas.flavor.manifest for resource, quotas in grant.flavor_quotas.items() if quotas.flavor},
-                grant.usage,
-                grant.borrows,
-                fitted.layout.domains(index) if fitted.layout else (),
+                assigned.requests.pod_set,
+                assigned.size,
+                {
+                    resource: quotas.flavor.manifest
+                    for resource, quotas in assigned.flavor_quotas.items()
+                    if quotas.flavor
+                },
+                assigned.usage,
+                assigned.borrows,
+                fitted.placement.domains(index) if fitted.placement else (),
             )
-            for index, grant in enumerate(fitted.grants)
+            for index, assigned in enumerate(fitted.pod_sets)
         ]
     )

@@ -24,8 +24,8 @@ class AdmissionRequest(NamedTuple):
     """A Workload before a ClusterQueue. `used` and `nodes_used` are what its earlier copies took."""
 
     workload: Workload
-    demands: tuple[PodSetRequests, ...]
-    state: ClusterQueueSnapshot
+    pod_set_requests: tuple[PodSetRequests, ...]
+    snapshot: ClusterQueueSnapshot
     config: KueueConfig
     view: View
     topology_on: bool
@@ -35,7 +35,7 @@ class AdmissionRequest(NamedTuple):
 
     @property
     def sizes(self) -> tuple[int, ...]:
-        return tuple([demand.pod_set.size for demand in self.demands])
+        return tuple([requests.pod_set.size for requests in self.pod_set_requests])
 
 
 class FlavorAttempt(NamedTuple):
@@ -56,7 +56,7 @@ class FlavorAttempt(NamedTuple):
 class PodSetAssignment(NamedTuple):
     """The flavors that one pod set gets, by resource, and its totals."""
 
-    demand: PodSetRequests
+    requests: PodSetRequests
     size: int
     flavor_quotas: dict[str, FlavorQuotas]
     usage: Amounts
@@ -64,20 +64,20 @@ class PodSetAssignment(NamedTuple):
 
 
 class Assignment(NamedTuple):
-    """One pass over the pod sets. It succeeded unless it has an `unserved` resource group or a `refusal`.
+    """One pass over the pod sets. It succeeded unless it has an `failed_attempts` resource group or a `refusal`.
 
     `resume` is where the next pass starts, by pod set and resource. `used` is the quota that is then taken in all.
     """
 
     sizes: tuple[int, ...]
-    trials: list[FlavorAttempt]
+    attempts: list[FlavorAttempt]
     resume: dict[tuple[int, str], int]
-    grants: tuple[PodSetAssignment, ...] = ()
+    pod_sets: tuple[PodSetAssignment, ...] = ()
     used: Mapping[FlavorResource, int] = {}
-    unserved: tuple[FlavorAttempt, ...] | None = None
+    failed_attempts: tuple[FlavorAttempt, ...] | None = None
     refusal: Reason | None = None
-    layout: TopologyPlacement | None = None
+    placement: TopologyPlacement | None = None
 
     @property
     def fits(self) -> bool:
-        return self.unserved is None and self.refusal is None
+        return self.failed_attempts is None and self.refusal is None

@@ -18,7 +18,7 @@ class AvailableQuota(NamedTuple):
     """One resource of one flavor, for one ClusterQueue.
 
     Where `borrowing_unknown`, the lenders are not in view: `borrowable` is the borrowing limit, or UNLIMITED.
-    `rings` is the most that the queue can use without going beyond itself, beyond its cohort, and so on up the tree. It
+    `within_height` is the most that the queue can use without going beyond itself, beyond its cohort, and so on up the tree. It
     is only worked out for a queue that shuns borrowing, as no other minds where quota comes from.
     """
 
@@ -26,28 +26,30 @@ class AvailableQuota(NamedTuple):
     lendable: int = 0
     borrowable: int = 0
     borrowing_unknown: bool = False
-    rings: tuple[int, ...] = ()
+    within_height: tuple[int, ...] = ()
 
     @property
-    def own(self) -> int:
+    def nominal(self) -> int:
         return self.quota.nominal
 
     @property
-    def total(self) -> int:
+    def potential_available(self) -> int:
         return self.quota.nominal + self.borrowable
 
     def distance(self, amount: int) -> int:
         """How far up the tree the queue must go for this amount: 0 where it need not borrow."""
-        return next((height for height, most in enumerate(self.rings) if amount <= most), len(self.rings))
+        return next(
+            (height for height, most in enumerate(self.within_height) if amount <= most), len(self.within_height)
+        )
 
 
-def queue_reach(cluster_queue: Manifest, view: View) -> dict[FlavorResource, AvailableQuota]:
+def available_quotas(cluster_queue: Manifest, view: View) -> dict[FlavorResource, AvailableQuota]:
     """By flavor and resource, in the order written. A queue under a cohort cycle has only its own quota."""
     queue = read_cluster_queue(cluster_queue)
     tree = cohort_tree(cluster_queue, view) if queue.parent else None
     if tree is None or tree.cycle:
         return {key: AvailableQuota(quota) for key, quota in _quotas(queue)}
-    return {key: tree.reach(queue, key, quota) for key, quota in _quotas(queue)}
+    return {key: tree.available(queue, key, quota) for key, quota in _quotas(queue)}
 
 
 def cohort_tree(member: Manifest, view: View) -> CohortTree:
@@ -80,58 +82,60 @@ class CohortTree:
     def __init__(self, members: Listing) -> None:
         queues = [read_cluster_queue(each) for each in members.items if each.known_kind == "ClusterQueue"]
         cohorts = [read_cohort(each) for each in members.items if each.known_kind == "Cohort"]
-        self._pots: dict[str, CohortNode] = {}
+        self._nodes: dict[str, CohortNode] = {}
         for cohort in cohorts:
             self._add_cohort(cohort)
         for queue in queues:
             self._add_queue(queue)
         self.cycle = self._sum_upwards()
         alone = len(queues) < 2 and not any(cohort.groups for cohort in cohorts)
-        vague = any(map(_is_vague, queues)) or any(map(_is_vague, cohorts))
-        self._lenders_unknown = vague or members.open_ended or (alone and not members.complete)
+        templated = any(map(_is_templated, queues)) or any(map(_is_templated, cohorts))
+        self._lenders_unknown = templated or members.open_ended or (alone and not members.complete)
 
-    def reach(self, queue: ClusterQueue, key: FlavorResource, quota: Quota) -> AvailableQuota:
-        pot = self._pot(queue.parent.name if queue.parent else "")
+    def available(self, queue: ClusterQueue, key: FlavorResource, quota: Quota) -> AvailableQuota:
+        node = self._node(queue.parent.name if queue.parent else "")
         kept = _kept(quota.nominal, quota)
-        offered = UNLIMITED + quota.nominal if self._lenders_unknown else _reachable(pot, key)
+        offered = UNLIMITED + quota.nominal if self._lenders_unknown else _reachable(node, key)
         borrowable = max(0, _within_limit(kept + offered, quota.nominal, quota) - quota.nominal)
-        rings = (quota.nominal, *_rings(pot, key, kept)) if queue.avoids_borrowing else ()
-        return AvailableQuota(quota, quota.nominal - kept, min(borrowable, UNLIMITED), self._lenders_unknown, rings)
+        within_height = (quota.nominal, *_within_height(node, key, kept)) if queue.avoids_borrowing else ()
+        return AvailableQuota(
+            quota, quota.nominal - kept, min(borrowable, UNLIMITED), self._lenders_unknown, within_height
+        )
 
-    def _pot(self, name: str) -> CohortNode:
-        if name not in self._pots:
-            self._pots[name] = CohortNode()
-        return self._pots[name]
+    def _node(self, name: str) -> CohortNode:
+        if name not in self._nodes:
+            self._nodes[name] = CohortNode()
+        return self._nodes[name]
 
     def _add_cohort(self, cohort: Cohort) -> None:
-        pot = self._pot(cohort.manifest.name)
-        if pot.cohort:
+        node = self._node(cohort.manifest.name)
+        if node.cohort:
             return
-        pot.cohort, pot.quotas = cohort, dict(_quotas(cohort))
-        for key, quota in pot.quotas.items():
-            pot.add(key, quota.nominal)
+        node.cohort, node.quotas = cohort, dict(_quotas(cohort))
+        for key, quota in node.quotas.items():
+            node.add(key, quota.nominal)
         if cohort.parent:
-            pot.parent = self._pot(cohort.parent.name)
-            pot.parent.waiting_for += 1
+            node.parent = self._node(cohort.parent.name)
+            node.parent.waiting_for += 1
 
     def _add_queue(self, queue: ClusterQueue) -> None:
         if queue.parent:
-            pot = self._pot(queue.parent.name)
+            node = self._node(queue.parent.name)
             for key, quota in _quotas(queue):
-                pot.add(key, quota.nominal - _kept(quota.nominal, quota))
+                node.add(key, quota.nominal - _kept(quota.nominal, quota))
 
     def _sum_upwards(self) -> tuple[Cohort, ...]:
         """Pass each cohort's loan to its parent once its children have passed theirs. Those left over are a cycle."""
-        ready = [pot for pot in self._pots.values() if not pot.waiting_for]
+        ready = [node for node in self._nodes.values() if not node.waiting_for]
         while ready:
-            pot = ready.pop()
-            if pot.parent:
-                for key, amount in pot.held.items():
-                    pot.parent.add(key, amount - pot.kept(key))
-                pot.parent.waiting_for -= 1
-                if not pot.parent.waiting_for:
-                    ready.append(pot.parent)
-        stuck = (pot.cohort for pot in self._pots.values() if pot.waiting_for and pot.cohort)
+            node = ready.pop()
+            if node.parent:
+                for key, amount in node.held.items():
+                    node.parent.add(key, amount - node.kept(key))
+                node.parent.waiting_for -= 1
+                if not node.parent.waiting_for:
+                    ready.append(node.parent)
+        stuck = (node.cohort for node in self._nodes.values() if node.waiting_for and node.cohort)
         return tuple(sorted(stuck, key=lambda cohort: cohort.manifest.name))
 
 
@@ -142,7 +146,7 @@ def _quotas(member: ClusterQueue | Cohort) -> Iterator[tuple[FlavorResource, Quo
                 yield (flavor.name, resource), quota
 
 
-def _is_vague(member: ClusterQueue | Cohort) -> bool:
+def _is_templated(member: ClusterQueue | Cohort) -> bool:
     """Whether a template decides what it lends, or to whom."""
     names = [name for key, _ in _quotas(member) for name in key] + [member.parent and member.parent.name]
     return Placeholder in map(type, names) or member.has_unknown_quotas
@@ -164,15 +168,15 @@ def _reachable(cohort: CohortNode, key: FlavorResource) -> int:
     while above and key not in above.reachable:
         path.append(above)
         above = above.parent
-    for pot in reversed(path):
-        held = pot.held.get(key, 0)
-        amount = pot.kept(key) + pot.parent.reachable[key] if pot.parent else held
-        pot.reachable[key] = _within_limit(amount, held, pot.quotas.get(key))
+    for node in reversed(path):
+        held = node.held.get(key, 0)
+        amount = node.kept(key) + node.parent.reachable[key] if node.parent else held
+        node.reachable[key] = _within_limit(amount, held, node.quotas.get(key))
     return cohort.reachable[key]
 
 
-def _rings(pot: CohortNode, key: FlavorResource, kept_below: int) -> Iterator[int]:
-    while pot.parent:
-        yield kept_below + pot.held.get(key, 0)
-        kept_below += pot.kept(key)
-        pot = pot.parent
+def _within_height(node: CohortNode, key: FlavorResource, kept_below: int) -> Iterator[int]:
+    while node.parent:
+        yield kept_below + node.held.get(key, 0)
+        kept_below += node.kept(key)
+        node = node.parent

@@ -30,8 +30,8 @@ def queue_checks(queue: ClusterQueue, view: View) -> Checks:
     by_controller: dict[str, list[AdmissionCheckRule]] = {MULTIKUEUE: [], PROVISIONING: []}
     elsewhere: set[str] = set()
     for use in queue.checks:
-        check, trouble = follow("AdmissionCheck", use.check, view)
-        notes += view.remember(check_notes, check) if check else trouble
+        check, problems = follow("AdmissionCheck", use.check, view)
+        notes += view.remember(check_notes, check) if check else problems
         controller = check.spec.get("controllerName", "") if check else ""
         by_controller.setdefault(controller, []).append(use)
         if not check or controller in _PARAMETERS or type(controller) is Placeholder:
@@ -53,9 +53,9 @@ def check_notes(check: Manifest, view: View) -> Notes:
         message = f"{check.title} never becomes active: its parameters must name a {kind}"
         help = f"set parameters to {{apiGroup: {KUEUE_GROUP}, kind: {kind}, name: ...}}"
         return (Reason("admission-check-inactive", message, parameters.at(*wrong[:1]), help),)
-    config, trouble = follow(kind, name, view)
+    config, problems = follow(kind, name, view)
     if not config or controller == PROVISIONING:
-        return trouble
+        return problems
     workers = worker_notes(config, view)
     if not all(stoppers(notes) for notes in workers):
         return ()
@@ -67,8 +67,8 @@ def worker_notes(config: Manifest, view: View) -> list[Notes]:
     clusters = config.at("spec", "clusters")
     workers = []
     for index, name in enumerate(clusters.value or ()):
-        cluster, trouble = follow("MultiKueueCluster", Reference(name or "", clusters.at(index)), view)
-        workers.append(credential_notes(cluster, view) if cluster else trouble)
+        cluster, problems = follow("MultiKueueCluster", Reference(name or "", clusters.at(index)), view)
+        workers.append(credential_notes(cluster, view) if cluster else problems)
     return workers
 
 

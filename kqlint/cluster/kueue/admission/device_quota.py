@@ -49,11 +49,11 @@ def _switched_off(pod: Pod, config: KueueConfig, opening: Message) -> Notes:
     return (Reason(_UNSUPPORTED, message, at, help, config.refs("featureGates")).doubted(config.doubt),)
 
 
-def _charge_claim(claim: Claim, charge: Amounts, census: DeviceCount, named_at: FieldRef) -> Notes:
-    config, opening = census.config, census.opening
+def _charge_claim(claim: Claim, charge: Amounts, device_count: DeviceCount, named_at: FieldRef) -> Notes:
+    config, opening = device_count.config, device_count.opening
     if refused := [reason for choice in claim.choices if (reason := _unsupported(choice, named_at, opening))]:
         return (refused[0],)
-    if notes := census.check_selectors(claim):
+    if notes := device_count.check_selectors(claim):
         return notes
     for choice in claim.choices:
         resource = config.device_resources.get(choice.class_name)
@@ -61,7 +61,7 @@ def _charge_claim(claim: Claim, charge: Amounts, census: DeviceCount, named_at: 
             if config.manifest and (config.manifest.unknown_paths or Placeholder in map(type, config.device_resources)):
                 return (PLACEHOLDER_GAP,)
             return (_MAPPINGS_UNKNOWN if config.assumed else _unmapped(choice, config, opening),)
-        metered = census.metered(choice)
+        metered = device_count.metered(choice)
         if isinstance(metered, tuple):
             return metered
         add_to(charge, {resource: (choice.size or 0) * (ONE if metered is None else metered)})

@@ -12,29 +12,29 @@ from kqlint.kube.requests import Amounts, add_to
 Starts = Mapping[tuple[int, str], int]
 
 
-def attempt(request: AdmissionRequest, sizes: tuple[int, ...], starts: Starts) -> Assignment:
+def assign_flavors(request: AdmissionRequest, sizes: tuple[int, ...], starts: Starts) -> Assignment:
     """`starts` is where an earlier pass left off in each list of flavors."""
     used = dict(request.used)
     tried: list[FlavorAttempt] = []
     resume: dict[tuple[int, str], int] = {}
-    grants: dict[int, PodSetAssignment] = {}
-    is_topological = request.topology_on and request.state.topology_only
+    pod_sets: dict[int, PodSetAssignment] = {}
+    is_topological = request.topology_on and request.snapshot.topology_only
     # Kueue goes no further than a pod set that asks only for what the queue passes over, not even to topology.
     stopped_at: PodSetAssignment | None = None
-    for members in _together(request):
+    for members in _pod_set_groups(request):
         if stopped_at:
             from kqlint.cluster.kueue.admission.uncovered import pod_sets_left_out
 
-            return Assignment(sizes, tried, {}, (), used, refusal=pod_sets_left_out(request, stopped_at.demand))
+            return Assignment(sizes, tried, {}, (), used, refusal=pod_sets_left_out(request, stopped_at.requests))
         needs = {index: needs_of(request, index, sizes[index]) for index in members}
         chosen: dict[str, tuple[FlavorQuotas, int]] = {}
-        for resource, resource_group, wanted in _wanted(request, needs):
-            trials, best, following = _scan(
+        for resource, resource_group, wanted in _needs_by_group(request, needs):
+            attempts, best, following = _find_flavor(
                 request, members, resource_group, wanted, used, starts.get((members[0], resource), 0)
             )
-            tried += trials
+            tried += attempts
             if best is None:
-                return Assignment(sizes, tried, resume, (), used, tuple(trials))
+                return Assignment(sizes, tried, resume, (), used, tuple(attempts))
             chosen |= dict.fromkeys(wanted, (best, following))
         for index in members:
             flavor_quotas = {}
@@ -44,45 +44,47 @@ def attempt(request: AdmissionRequest, sizes: tuple[int, ...], starts: Starts) -
                     flavor_quotas[resource] = quotas
                     if following:
                         resume[index, resource] = following
-            grants[index] = _grant(request, index, sizes[index], flavor_quotas, needs[index], used)
-            stopped_at = grants[index] if needs[index] and not flavor_quotas else stopped_at
-            is_topological |= request.topology_on and asks_for_topology(request.demands[index].pod_set.topology)
-    result = Assignment(sizes, tried, resume, tuple(map(grants.__getitem__, range(len(sizes)))), used)
+            pod_sets[index] = _assign_pod_set(request, index, sizes[index], flavor_quotas, needs[index], used)
+            stopped_at = pod_sets[index] if needs[index] and not flavor_quotas else stopped_at
+            is_topological |= request.topology_on and asks_for_topology(
+                request.pod_set_requests[index].pod_set.topology
+            )
+    result = Assignment(sizes, tried, resume, tuple(map(pod_sets.__getitem__, range(len(sizes)))), used)
     if is_topological and stopped_at is None:
-        from kqlint.cluster.kueue.admission.tas.placement import with_layout
+        from kqlint.cluster.kueue.admission.tas.placement import with_placement
 
-        return with_layout(request, result)
+        return with_placement(request, result)
     return result
 
 
 def needs_of(request: AdmissionRequest, index: int, size: int) -> Amounts:
-    needs = {resource: amount * size for resource, amount in request.demands[index].charge.items()}
-    if "pods" in request.state.menu_of:
+    needs = {resource: amount * size for resource, amount in request.pod_set_requests[index].charge.items()}
+    if "pods" in request.snapshot.group_by_resource:
         needs["pods"] = size * ONE
     return needs
 
 
-def _together(request: AdmissionRequest) -> list[tuple[int, ...]]:
+def _pod_set_groups(request: AdmissionRequest) -> list[tuple[int, ...]]:
     """Pod sets of one topology group share their flavors; any other stands alone."""
     groups: dict[str | int, tuple[int, ...]] = {}
-    for index, demand in enumerate(request.demands):
-        topology_request = demand.pod_set.topology
+    for index, requests in enumerate(request.pod_set_requests):
+        topology_request = requests.pod_set.topology
         key = topology_request.group if topology_request and topology_request.group is not None else index
         groups[key] = (*groups.get(key, ()), index)
     return list(groups.values())
 
 
-def _wanted(request: AdmissionRequest, needs: dict[int, Amounts]) -> list[tuple[str, ResourceGroup, Amounts]]:
+def _needs_by_group(request: AdmissionRequest, needs: dict[int, Amounts]) -> list[tuple[str, ResourceGroup, Amounts]]:
     """Each resource group that is drawn on, with the resource by which Kueue comes to it, and the amounts."""
     total, *others = map(dict, needs.values())
     for amounts in others:
         add_to(total, amounts)
-    resource_groups = request.state.resource_groups
-    if total and not others and len(resource_groups) == 1 and total.keys() <= request.state.menu_of.keys():
+    resource_groups = request.snapshot.resource_groups
+    if total and not others and len(resource_groups) == 1 and total.keys() <= request.snapshot.group_by_resource.keys():
         return [(next(iter(total)), resource_groups[0], total)]
     wanted: dict[int, tuple[str, ResourceGroup, Amounts]] = {}
     for resource in sorted(total, key=_kueue_order) if others else total:
-        if resource_group := request.state.menu_of.get(resource):
+        if resource_group := request.snapshot.group_by_resource.get(resource):
             wanted.setdefault(id(resource_group), (resource, resource_group, {}))[2][resource] = total[resource]
     return list(wanted.values())
 
@@ -98,7 +100,7 @@ def _kueue_order(resource: str) -> int:
     return digest
 
 
-def _scan(
+def _find_flavor(
     request: AdmissionRequest,
     members: tuple[int, ...],
     resource_group: ResourceGroup,
@@ -107,29 +109,29 @@ def _scan(
     start: int,
 ) -> tuple[list[FlavorAttempt], FlavorQuotas | None, int]:
     """The flavors tried, the one chosen, and where the next pass would start."""
-    trials = []
+    attempts = []
     best: tuple[int, FlavorQuotas] | None = None
     for position in range(start, len(resource_group.flavor_quotas)):
         quotas = resource_group.flavor_quotas[position]
         if quotas.name in request.avoid:
             continue
-        trial = _try(request, members, resource_group, quotas, needs, used)
-        trials.append(trial)
-        if trial.mismatch or trial.short:
+        attempt = _try_flavor(request, members, resource_group, quotas, needs, used)
+        attempts.append(attempt)
+        if attempt.mismatch or attempt.short:
             continue
         distance = (
-            _distance(trial)
-            if request.state.queue.avoids_borrowing and request.config.feature_enabled("FlavorFungibility")
+            _distance(attempt)
+            if request.snapshot.queue.avoids_borrowing and request.config.feature_enabled("FlavorFungibility")
             else 0
         )
         if not distance:
-            return trials, quotas, (position + 1) % len(resource_group.flavor_quotas)
+            return attempts, quotas, (position + 1) % len(resource_group.flavor_quotas)
         if best is None or distance < best[0]:
             best = distance, quotas
-    return trials, best[1] if best else None, 0
+    return attempts, best[1] if best else None, 0
 
 
-def _try(
+def _try_flavor(
     request: AdmissionRequest,
     members: tuple[int, ...],
     resource_group: ResourceGroup,
@@ -139,20 +141,26 @@ def _try(
 ) -> FlavorAttempt:
     totals = {name: amount + used.get((quotas.name, name), 0) for name, amount in needs.items()} if used else needs
     for index in members:
-        demand = request.demands[index]
+        requests = request.pod_set_requests[index]
         if found := mismatch(
-            demand, quotas, resource_group, topology_on=request.topology_on, topology_only=request.state.topology_only
+            requests,
+            quotas,
+            resource_group,
+            topology_on=request.topology_on,
+            topology_only=request.snapshot.topology_only,
         ):
             return FlavorAttempt(members, resource_group, quotas, needs, totals, found)
     return FlavorAttempt(members, resource_group, quotas, needs, totals, None, quotas.lacks(totals))
 
 
-def _distance(trial: FlavorAttempt) -> int:
-    reach = trial.quotas.reach
-    return max((reach[name].distance(amount) for name, amount in trial.totals.items() if name in reach), default=0)
+def _distance(attempt: FlavorAttempt) -> int:
+    available = attempt.quotas.available
+    return max(
+        (available[name].distance(amount) for name, amount in attempt.totals.items() if name in available), default=0
+    )
 
 
-def _grant(
+def _assign_pod_set(
     request: AdmissionRequest,
     index: int,
     size: int,
@@ -166,5 +174,5 @@ def _grant(
     for resource, quotas in flavor_quotas.items():
         amount = usage[resource] = needs.get(resource, 0)
         total = used[quotas.name, resource] = used.get((quotas.name, resource), 0) + amount
-        borrows = borrows or (resource in quotas.reach and total > quotas.reach[resource].own)
-    return PodSetAssignment(request.demands[index], size, flavor_quotas, usage, borrows)
+        borrows = borrows or (resource in quotas.available and total > quotas.available[resource].nominal)
+    return PodSetAssignment(request.pod_set_requests[index], size, flavor_quotas, usage, borrows)

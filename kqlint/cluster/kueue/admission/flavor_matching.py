@@ -18,7 +18,7 @@ Misfit = Literal["topology only", "no topology", "level", "selector", "affinity"
 class Mismatch(NamedTuple):
     """`subject` is the level or label key at fault, or the taint."""
 
-    demand: PodSetRequests
+    requests: PodSetRequests
     misfit: Misfit
     subject: str = ""
     taint: Fields | None = None
@@ -32,7 +32,7 @@ def asks_for_topology(request: TopologyRequest | None) -> bool:
 
 
 def mismatch(
-    demand: PodSetRequests,
+    requests: PodSetRequests,
     quotas: FlavorQuotas,
     resource_group: ResourceGroup,
     *,
@@ -43,43 +43,45 @@ def mismatch(
     flavor = quotas.flavor
     if flavor is None:
         return None
-    request = demand.pod_set.topology
+    request = requests.pod_set.topology
     if topology_on and request and asks_for_topology(request):
-        if found := _topology_mismatch(demand, request, quotas, resource_group):
+        if found := _topology_mismatch(requests, request, quotas, resource_group):
             return found
     elif quotas.topological and not topology_only:
-        return Mismatch(demand, "topology only")
-    spec = demand.pod.spec
-    if ("nodeSelector" in spec or "affinity" in spec) and (found := _label_mismatch(demand, flavor)):
+        return Mismatch(requests, "topology only")
+    spec = requests.pod.spec
+    if ("nodeSelector" in spec or "affinity" in spec) and (found := _label_mismatch(requests, flavor)):
         return found
-    if flavor.taints and (taints := untolerated(flavor.taints, [*demand.pod.tolerations, *flavor.tolerations])):
-        return Mismatch(demand, "taint", taint=taints[0])
+    if flavor.taints and (taints := untolerated(flavor.taints, [*requests.pod.tolerations, *flavor.tolerations])):
+        return Mismatch(requests, "taint", taint=taints[0])
     return None
 
 
 def _topology_mismatch(
-    demand: PodSetRequests, request: TopologyRequest, quotas: FlavorQuotas, resource_group: ResourceGroup
+    requests: PodSetRequests, request: TopologyRequest, quotas: FlavorQuotas, resource_group: ResourceGroup
 ) -> Mismatch | None:
     if not quotas.topological:
-        return None if demand.on_node.keys().isdisjoint(resource_group.resources) else Mismatch(demand, "no topology")
+        return (
+            None if requests.on_node.keys().isdisjoint(resource_group.resources) else Mismatch(requests, "no topology")
+        )
     main = request.preferred if request.required is None else request.required
     if main is None and not request.slices and not request.unconstrained:
-        return Mismatch(demand, "level")
+        return Mismatch(requests, "level")
     for level in (main, *(layer.level for layer in request.slices)):
         if level is None or not quotas.topology:
             continue
         if not any(may_equal(level, known) for known in read_levels(quotas.topology)):
-            return Mismatch(demand, "level", level)
+            return Mismatch(requests, "level", level)
     return None
 
 
-def _label_mismatch(demand: PodSetRequests, flavor: Flavor) -> Mismatch | None:
+def _label_mismatch(requests: PodSetRequests, flavor: Flavor) -> Mismatch | None:
     """Only the flavor's own label keys are compared."""
-    for key, value in demand.pod.node_selector.items():
+    for key, value in requests.pod.node_selector.items():
         if key in flavor.labels and not may_equal(value, flavor.labels[key]):
-            return Mismatch(demand, "selector", key)
-    key = _key_against_affinity(demand.pod, flavor.labels) if "affinity" in demand.pod.spec else ""
-    return Mismatch(demand, "affinity", key) if key else None
+            return Mismatch(requests, "selector", key)
+    key = _key_against_affinity(requests.pod, flavor.labels) if "affinity" in requests.pod.spec else ""
+    return Mismatch(requests, "affinity", key) if key else None
 
 
 def _key_against_affinity(pod: Pod, labels: dict[str, str]) -> str:

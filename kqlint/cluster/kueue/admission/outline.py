@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, queue_reach
+from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, available_quotas
 from kqlint.cluster.scheduler.node_pools import NO_NODES_IN_VIEW
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.cluster.view import Absent, View
@@ -70,13 +70,13 @@ def outline(member: Manifest, view: View) -> Outline:
     if member.known_kind == "ClusterQueue":
         queue = read_cluster_queue(member)
         parent, groups, takes_work = queue.parent, queue.groups, queue.namespace_selector is not None
-        shares = [_share(*key, reach) for key, reach in queue_reach(member, view).items()]
+        shares = [_resource_quota(*key, available) for key, available in available_quotas(member, view).items()]
     else:
         cohort = read_cohort(member)
         parent, groups, takes_work = cohort.parent, cohort.groups, False
         # All of a cohort's own quota is there for its members.
         shares = [
-            _share(flavor.name, resource, AvailableQuota(quota, lendable=quota.nominal))
+            _resource_quota(flavor.name, resource, AvailableQuota(quota, lendable=quota.nominal))
             for group in groups
             for flavor in group.flavors
             for resource, quota in flavor.quotas.items()
@@ -115,11 +115,12 @@ def _link(kind: str, name: str, referrer: Manifest, view: View) -> Link:
     return Link(kind, str(name), "missing" if isinstance(found, Absent) and not found.doubt else "unseen")
 
 
-def _share(flavor: str, resource: str, reach: AvailableQuota) -> ResourceQuota:
+def _resource_quota(flavor: str, resource: str, available: AvailableQuota) -> ResourceQuota:
     # A sum with a template's quota in it stays vast, though not exactly UNLIMITED.
     own, lendable, borrowable = (
-        each if each < UNLIMITED // 2 else None for each in (reach.own, reach.lendable, reach.borrowable)
+        each if each < UNLIMITED // 2 else None
+        for each in (available.nominal, available.lendable, available.borrowable)
     )
-    borrowable = None if reach.borrowing_unknown and reach.borrowable else borrowable
+    borrowable = None if available.borrowing_unknown and available.borrowable else borrowable
     most = None if own is None or borrowable is None else own + borrowable
     return ResourceQuota(str(flavor), str(resource), own, lendable, borrowable, most)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from kqlint.cluster.kueue.admission.namespaces import missing_selector, namespace_notes
 from kqlint.cluster.kueue.admission.references import as_remarks, follow
-from kqlint.cluster.kueue.admission.snapshot import ClusterQueueSnapshot, cycle_notes, queue_state, route
+from kqlint.cluster.kueue.admission.snapshot import ClusterQueueSnapshot, cycle_notes, route, snapshot_of
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.cluster.view import View
@@ -31,44 +31,44 @@ def _outcome(notes: Notes) -> Outcome:
 
 
 def _judge_cluster_queue(manifest: Manifest, view: View) -> Verdict:
-    state = view.remember(queue_state, manifest)
+    snapshot = view.remember(snapshot_of, manifest)
     remarks: Notes = ()
-    if state.queue.namespace_selector is not None:
-        remarks = _device_only(state, view)
-    elif not state.queue.parent:
+    if snapshot.queue.namespace_selector is not None:
+        remarks = _device_only(snapshot, view)
+    elif not snapshot.queue.parent:
         # In a cohort, a queue that takes no work is there to lend its quota.
         remarks = (missing_selector(manifest).as_remark(),)
-    return Verdict(manifest, _outcome(state.notes), state.notes + remarks)
+    return Verdict(manifest, _outcome(snapshot.notes), snapshot.notes + remarks)
 
 
 def _judge_local_queue(manifest: Manifest, view: View) -> Verdict:
-    notes, state = view.remember(route, manifest)
-    if not state:
+    notes, snapshot = view.remember(route, manifest)
+    if not snapshot:
         return Verdict(manifest, _outcome(notes), notes)
-    remarks = tuple(reason.as_remark() for reason in stoppers(namespace_notes(state.queue, manifest, view)))
-    return Verdict(manifest, _outcome(notes), notes + remarks, cluster_queue=state.queue.manifest)
+    remarks = tuple(reason.as_remark() for reason in stoppers(namespace_notes(snapshot.queue, manifest, view)))
+    return Verdict(manifest, _outcome(notes), notes + remarks, cluster_queue=snapshot.queue.manifest)
 
 
-def _device_only(state: ClusterQueueSnapshot, view: View) -> Notes:
-    manifest = state.queue.manifest
+def _device_only(snapshot: ClusterQueueSnapshot, view: View) -> Notes:
+    manifest = snapshot.queue.manifest
     config = kueue_config(manifest, view)
     blocking = [
         resource
         for resource in ("cpu", "memory")
-        if resource not in state.menu_of
+        if resource not in snapshot.group_by_resource
         and resource not in config.transformations
         and not resource.startswith(config.excluded_prefixes)
     ]
-    devices = [resource for resource in state.menu_of if is_extended(resource)]
-    vague = state.queue.has_unknown_quotas or Placeholder in map(type, state.menu_of)
-    if not devices or not blocking or config.ignores_undeclared or vague:
+    devices = [resource for resource in snapshot.group_by_resource if is_extended(resource)]
+    templated = snapshot.queue.has_unknown_quotas or Placeholder in map(type, snapshot.group_by_resource)
+    if not devices or not blocking or config.ignores_undeclared or templated:
         return ()
     message = (
         f"{manifest.title} covers {listed(devices)} but not {listed(blocking, 'or')}, "
         f"so it never admits a pod that also asks for {listed(blocking, 'or')}"
     )
     help = f"cover {listed(blocking)} with a generous quota, or set excludeResourcePrefixes in Kueue's configuration"
-    at = state.menu_of[devices[0]].at.at("coveredResources")
+    at = snapshot.group_by_resource[devices[0]].at.at("coveredResources")
     return (Reason("queue-covers-only-devices", message, at, help).as_remark("note"),)
 
 

@@ -11,7 +11,7 @@ from kqlint.cluster.kueue.admission.wording import (
     fewer_pods,
     never,
     passed_over,
-    size_spots,
+    size_refs,
     sources,
     subject,
 )
@@ -33,13 +33,13 @@ def refusal(request: AdmissionRequest, passes: list[Assignment]) -> Reason:
         (each for each in passes if not each.refusal or each.refusal.at.manifest.known_kind != "ResourceFlavor"), None
     )
     told = told if told and (told.refusal or told is passes[0]) else passes[0]
-    reason = told.refusal or _unserved(request, told, told.unserved or ())
+    reason = told.refusal or _nearest_miss(request, told, told.failed_attempts or ())
     if reason.at.manifest.known_kind in ("ResourceFlavor", "ClusterQueue"):
         return reason
     details = [*reason.details, *_also_tried(told, passes)]
     if len(details) > _MOST_DETAILS:
         details[_MOST_DETAILS - 1 :] = [f"and {len(details) - _MOST_DETAILS + 1} more; `kqlint explain` lists them all"]
-    if request.state.queue.manifest.spec.get("queueingStrategy") == "StrictFIFO":
+    if request.snapshot.queue.manifest.spec.get("queueingStrategy") == "StrictFIFO":
         details.append("the queue is StrictFIFO, so it also holds up all the work behind it")
     return reason._replace(details=tuple(details))
 
@@ -47,46 +47,50 @@ def refusal(request: AdmissionRequest, passes: list[Assignment]) -> Reason:
 def _also_tried(told: Assignment, passes: list[Assignment]) -> list[str]:
     if not told.refusal:
         return ["other flavors for its earlier pod sets do not help either"] if passes[1:] else []
-    lines = [passed_over(trial) for each in passes for trial in each.trials if trial.mismatch or trial.short]
+    lines = [passed_over(attempt) for each in passes for attempt in each.attempts if attempt.mismatch or attempt.short]
     for each in passes:
         if each is not told and each.refusal:
-            flavors = dict.fromkeys(quotas.name for grant in each.grants for quotas in grant.flavor_quotas.values())
+            flavors = dict.fromkeys(
+                quotas.name for assigned in each.pod_sets for quotas in assigned.flavor_quotas.values()
+            )
             lines.append(f"the pods do not fit on the nodes of flavor {listed(flavors)} either")
     return list(dict.fromkeys(lines))
 
 
-def _unserved(request: AdmissionRequest, attempt: Assignment, trials: tuple[FlavorAttempt, ...]) -> Reason:
+def _nearest_miss(request: AdmissionRequest, assignment: Assignment, attempts: tuple[FlavorAttempt, ...]) -> Reason:
     """It is about the flavor that came nearest to serving; the others are details."""
-    if short := [trial for trial in trials if trial.short]:
-        nearest = max(short, key=lambda trial: min(_share_held(trial, resource) for resource in trial.short))
-        reason = _quota_exceeded(request, attempt, nearest)
+    if short := [attempt for attempt in attempts if attempt.short]:
+        nearest = max(short, key=lambda attempt: min(_share_held(attempt, resource) for resource in attempt.short))
+        reason = _quota_exceeded(request, assignment, nearest)
     else:
-        misfits = [(trial, trial.mismatch) for trial in trials if trial.mismatch]
+        misfits = [(attempt, attempt.mismatch) for attempt in attempts if attempt.mismatch]
         nearest, mismatch = max(misfits, key=lambda each: get_args(Misfit).index(each[1].misfit))
-        reason = _no_matching_flavor(request, nearest, mismatch, trials)
-    return reason._replace(details=(*reason.details, *(passed_over(each) for each in trials if each is not nearest)))
+        reason = _no_matching_flavor(request, nearest, mismatch, attempts)
+    return reason._replace(details=(*reason.details, *(passed_over(each) for each in attempts if each is not nearest)))
 
 
-def _share_held(trial: FlavorAttempt, resource: str) -> float:
-    return trial.quotas.reach[resource].total / trial.totals[resource]
+def _share_held(attempt: FlavorAttempt, resource: str) -> float:
+    return attempt.quotas.available[resource].potential_available / attempt.totals[resource]
 
 
-def _quota_exceeded(request: AdmissionRequest, attempt: Assignment, trial: FlavorAttempt) -> Reason:
-    resource = min(trial.short, key=lambda name: (_share_held(trial, name), name))
-    reach, total = trial.quotas.reach[resource], trial.totals[resource]
-    index = max(trial.members, key=lambda member: needs_of(request, member, attempt.sizes[member]).get(resource, 0))
-    demand = request.demands[index]
-    pod_set, each = demand.pod_set, demand.charge.get(resource, ONE)
-    why = f"it needs {amount_of(total, resource)}, and at most {show_quantity(reach.total, resource)} can be had"
-    at = demand.ref(resource, request.config, f"{show_quantity(each, resource)} each" if pod_set.size > 1 else "")
-    quota_at = reach.quota.at.at(
-        "nominalQuota", label=f"flavor {trial.quotas.name}: {sources(request, reach, resource)}"
+def _quota_exceeded(request: AdmissionRequest, assignment: Assignment, attempt: FlavorAttempt) -> Reason:
+    resource = min(attempt.short, key=lambda name: (_share_held(attempt, name), name))
+    available, total = attempt.quotas.available[resource], attempt.totals[resource]
+    index = max(
+        attempt.members, key=lambda member: needs_of(request, member, assignment.sizes[member]).get(resource, 0)
     )
-    related = [*(size_spots(pod_set) if resource != "pods" else ()), quota_at]
+    requests = request.pod_set_requests[index]
+    pod_set, each = requests.pod_set, requests.charge.get(resource, ONE)
+    why = f"it needs {amount_of(total, resource)}, and at most {show_quantity(available.potential_available, resource)} can be had"
+    at = requests.ref(resource, request.config, f"{show_quantity(each, resource)} each" if pod_set.size > 1 else "")
+    quota_at = available.quota.at.at(
+        "nominalQuota", label=f"flavor {attempt.quotas.name}: {sources(request, available, resource)}"
+    )
+    related = [*(size_refs(pod_set) if resource != "pods" else ()), quota_at]
     if at.manifest.known_kind in ("LimitRange", "RuntimeClass"):
         related.append(at)
-        at = demand.pod.at("spec", "containers", 0)
-    details = [passed_over(trial._replace(short=(name,))) for name in trial.short if name != resource]
+        at = requests.pod.at("spec", "containers", 0)
+    details = [passed_over(attempt._replace(short=(name,))) for name in attempt.short if name != resource]
     if others := total - each * pod_set.size:
         mine = show_quantity(total - others, resource)
         details.insert(
@@ -94,13 +98,16 @@ def _quota_exceeded(request: AdmissionRequest, attempt: Assignment, trial: Flavo
         )
     if pod_set.min_size is not None and request.config.feature_enabled("PartialAdmission"):
         details.append(f"even its minimum of {pod_set.min_size} pods does not fit")
-    help = _quota_help(request, trial, index, resource, reach.total - others)
+    help = _quota_help(request, attempt, index, resource, available.potential_available - others)
     return Reason("quota-exceeded", never(request, why), at, help, tuple(related), tuple(details))
 
 
-def _quota_help(request: AdmissionRequest, trial: FlavorAttempt, index: int, resource: str, left: int) -> str:
-    pod_set, reach = request.demands[index].pod_set, trial.quotas.reach
-    quotas = {name: reach[name].own + trial.totals[name] - reach[name].total for name in trial.short}
+def _quota_help(request: AdmissionRequest, attempt: FlavorAttempt, index: int, resource: str, left: int) -> str:
+    pod_set, available = request.pod_set_requests[index].pod_set, attempt.quotas.available
+    quotas = {
+        name: available[name].nominal + attempt.totals[name] - available[name].potential_available
+        for name in attempt.short
+    }
     if len(quotas) == 1:
         more = f"raise the quota to {show_quantity(quotas[resource], resource)}"
     else:
@@ -113,30 +120,30 @@ def _quota_help(request: AdmissionRequest, trial: FlavorAttempt, index: int, res
 
 
 def _no_matching_flavor(
-    request: AdmissionRequest, trial: FlavorAttempt, mismatch: Mismatch, trials: tuple[FlavorAttempt, ...]
+    request: AdmissionRequest, attempt: FlavorAttempt, mismatch: Mismatch, attempts: tuple[FlavorAttempt, ...]
 ) -> Reason:
-    queue = request.state.queue.manifest
-    why = f"no flavor of {queue.title} suits {subject(request, mismatch.demand)}; {passed_over(trial)}"
-    rule, at, help, cause = _remedy(trial, mismatch, trials)
+    queue = request.snapshot.queue.manifest
+    why = f"no flavor of {queue.title} suits {subject(request, mismatch.requests)}; {passed_over(attempt)}"
+    rule, at, help, cause = _remedy(attempt, mismatch, attempts)
     reason = Reason(rule, never(request, why), at, help, (cause,))
-    vague = (each.quotas.flavor for each in trials if each.mismatch and each.mismatch.misfit == "no topology")
-    is_guess = any(flavor and is_unknown(flavor.manifest.at("spec", "topologyName")) for flavor in vague)
+    templated = (each.quotas.flavor for each in attempts if each.mismatch and each.mismatch.misfit == "no topology")
+    is_guess = any(flavor and is_unknown(flavor.manifest.at("spec", "topologyName")) for flavor in templated)
     return reason.doubted(PLACEHOLDER_GAP.reason if is_guess else "")
 
 
-def _level_spot(pod: Pod, level: str) -> FieldRef | None:
+def _level_ref(pod: Pod, level: str) -> FieldRef | None:
     """The annotation that names a level: the pod set's own, or that of its slices."""
     names = (key for key, value in pod.annotations.items() if key in TOPOLOGY_KEYS and value == level)
     return next((pod.at("metadata", "annotations", key) for key in names), None)
 
 
 def _remedy(
-    trial: FlavorAttempt, mismatch: Mismatch, trials: tuple[FlavorAttempt, ...]
+    attempt: FlavorAttempt, mismatch: Mismatch, attempts: tuple[FlavorAttempt, ...]
 ) -> tuple[str, FieldRef, str, FieldRef]:
     """The rule, the line to change, how to change it, and the line of the flavor that it runs into."""
-    pod, key, quotas = mismatch.demand.pod, mismatch.subject, trial.quotas
+    pod, key, quotas = mismatch.requests.pod, mismatch.subject, attempt.quotas
     flavor = quotas.flavor.manifest if quotas.flavor else quotas.at.manifest
-    request = mismatch.demand.pod_set.topology
+    request = mismatch.requests.pod_set.topology
     request_at = request.at if request else pod.at("metadata", "annotations")
     if taint := mismatch.taint:
         fields = f'value: "{taint["value"]}"' if taint.get("value") else "operator: Exists"
@@ -144,7 +151,7 @@ def _remedy(
         cause = flavor.at("spec", "nodeTaints", flavor.spec["nodeTaints"].index(taint), label="the taint")
         return "flavor-taint-not-tolerated", pod.at("spec", "tolerations"), help, cause
     if mismatch.misfit in ("selector", "affinity"):
-        ruled_out = [t.quotas.flavor for t in trials if t.mismatch and t.mismatch.misfit in ("selector", "affinity")]
+        ruled_out = [t.quotas.flavor for t in attempts if t.mismatch and t.mismatch.misfit in ("selector", "affinity")]
         values = dict.fromkeys(each.labels[key] for each in ruled_out if each and key in each.labels)
         at = (
             pod.at("spec", "nodeSelector", key)
@@ -157,7 +164,7 @@ def _remedy(
         levels = read_levels(quotas.topology) if quotas.topology else ()
         help = f"name one of its levels in full: {listed(levels, 'or')}"
         cause = quotas.topology.at("spec", "levels", label="the levels") if quotas.topology else quotas.at
-        return "topology-level-not-found", _level_spot(pod, key) or request_at, help, cause
+        return "topology-level-not-found", _level_ref(pod, key) or request_at, help, cause
     if mismatch.misfit == "no topology":
         help = "remove the topology annotation, or set topologyName on a flavor that covers all of the pods' resources"
         return "topology-not-offered", request_at, help, quotas.at.at(label="has no topologyName")

@@ -40,7 +40,7 @@ class PodSetRequests(NamedTuple):
         return ref
 
 
-def demand_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig, view: View) -> PodSetRequests:
+def requests_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig, view: View) -> PodSetRequests:
     """Unlike the API server, Kueue applies a LimitRange's defaults before it lets limits stand in for requests."""
     pod = _with_overhead(pod_set.pod, view) if "runtimeClassName" in pod_set.pod.spec else pod_set.pod
     if ranges:

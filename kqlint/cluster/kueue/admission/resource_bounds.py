@@ -12,15 +12,15 @@ from kqlint.kube.requests import request_spot
 from kqlint.text.values import Fields, KeyPath
 
 
-def bound_reasons(demand: PodSetRequests, ranges: LimitRanges | None) -> Iterator[Reason]:
-    pod = demand.pod
+def bound_reasons(requests: PodSetRequests, ranges: LimitRanges | None) -> Iterator[Reason]:
+    pod = requests.pod
     for path, holder in ((("spec",), pod.spec), *pod.containers()):
         if resources := holder.get("resources"):
             yield from _requests_over_limits(pod, path, resources)
             if ranges and holder is not pod.spec:
                 yield from _container_out_of_range(pod, path, resources, ranges.container)
     if ranges:
-        for resource, amount in demand.on_node.items():
+        for resource, amount in requests.on_node.items():
             if broken := _broken_bound(resource, amount, ranges.pod):
                 yield _out_of_range(pod, "pod", resource, amount, request_spot(pod, resource), broken)
 
@@ -81,7 +81,7 @@ def _out_of_range(pod: Pod, unit: str, resource: str, amount: int, at: FieldRef,
     too_much, allowed = amount > bound.amount, show_quantity(bound.amount, resource)
     message = (
         f"{pod.owner.title} can never be admitted: a {unit} has {show_quantity(amount, resource)} {resource}, "
-        f"and {bound.at.manifest.title} {'allows at most' if too_much else 'demands at least'} {allowed}"
+        f"and {bound.at.manifest.title} {'allows at most' if too_much else 'pod_set_requests at least'} {allowed}"
     )
     help = f"{'lower' if too_much else 'raise'} it to {allowed}, or change the LimitRange"
     return Reason("limit-range-violated", message, at, help, (bound.at.at(label=f"the bound for each {unit}"),))

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment
-from kqlint.cluster.kueue.admission.flavor_assigner import Starts, attempt
+from kqlint.cluster.kueue.admission.flavor_assigner import Starts, assign_flavors
 
 MOST_PODS = 2**31 - 1
 MOST_PASSES = 2000
 
 
-def settle(request: AdmissionRequest, sizes: tuple[int, ...], *, shrink: bool = False) -> list[Assignment]:
+def try_assignments(request: AdmissionRequest, sizes: tuple[int, ...], *, shrink: bool = False) -> list[Assignment]:
     """Every pass at full size, and last the one that fits, if any does.
 
     After a failure each pod set that had been served moves on to its next flavor. That is no full search: it ends when
@@ -19,7 +19,7 @@ def settle(request: AdmissionRequest, sizes: tuple[int, ...], *, shrink: bool = 
     seen: set[frozenset[tuple[tuple[int, str], int]]] = set()
     starts: Starts = {}
     while len(passes) < MOST_PASSES:
-        passes.append(full := attempt(request, sizes, starts))
+        passes.append(full := assign_flavors(request, sizes, starts))
         if full.fits:
             break
         if shrink and (smaller := _shrunk(request, starts)):
@@ -28,10 +28,10 @@ def settle(request: AdmissionRequest, sizes: tuple[int, ...], *, shrink: bool = 
         if (
             not starts
             or not request.config.feature_enabled("FlavorFungibility")
-            or (state := frozenset(starts.items())) in seen
+            or (position := frozenset(starts.items())) in seen
         ):
             break
-        seen.add(state)
+        seen.add(position)
     return passes
 
 
@@ -39,7 +39,10 @@ def largest_size(request: AdmissionRequest, index: int, most: int) -> int:
     """The most pods, up to `most`, with which one pod set lets the Workload in whole. 0 where not even one does."""
 
     def too_many(size: int) -> bool:
-        return size > 0 and not settle(request, (*request.sizes[:index], size, *request.sizes[index + 1 :]))[-1].fits
+        return (
+            size > 0
+            and not try_assignments(request, (*request.sizes[:index], size, *request.sizes[index + 1 :]))[-1].fits
+        )
 
     return _first(most + 1, too_many) - 1
 
@@ -47,13 +50,15 @@ def largest_size(request: AdmissionRequest, index: int, most: int) -> int:
 def _shrunk(request: AdmissionRequest, starts: Starts) -> Assignment | None:
     """Partial admission: the pod sets give way together, each in proportion to how far it may."""
     sizes = request.sizes
-    slack = [0 if (least := d.pod_set.min_size) is None else max(0, d.pod_set.size - least) for d in request.demands]
+    slack = [
+        0 if (least := d.pod_set.min_size) is None else max(0, d.pod_set.size - least) for d in request.pod_set_requests
+    ]
     steps = sum(slack)
     if not steps or not request.config.feature_enabled("PartialAdmission"):
         return None
 
     def at_step(step: int) -> Assignment:
-        return attempt(
+        return assign_flavors(
             request, tuple(size - give * step // steps for size, give in zip(sizes, slack, strict=True)), starts
         )
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, CohortTree, queue_reach
+from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, CohortTree, available_quotas
 from kqlint.cluster.kueue.admission.references import follow
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.view import Listing, View
@@ -29,15 +29,21 @@ class FlavorQuotas(NamedTuple):
 
     name: str
     at: FieldRef
-    reach: dict[str, AvailableQuota]
+    available: dict[str, AvailableQuota]
     flavor: Flavor | None
     topological: bool
     topology: Manifest | None
 
     def lacks(self, needs: Amounts) -> tuple[str, ...]:
         """The resources of which less can be had."""
-        reach = self.reach
-        return tuple([name for name, amount in needs.items() if name in reach and amount > reach[name].total])
+        available = self.available
+        return tuple(
+            [
+                name
+                for name, amount in needs.items()
+                if name in available and amount > available[name].potential_available
+            ]
+        )
 
 
 class ResourceGroup(NamedTuple):
@@ -58,7 +64,7 @@ class ClusterQueueSnapshot(NamedTuple):
     queue: ClusterQueue
     notes: Notes
     resource_groups: tuple[ResourceGroup, ...]
-    menu_of: dict[str, ResourceGroup]
+    group_by_resource: dict[str, ResourceGroup]
     topology_only: bool
     elsewhere: frozenset[str]
     quotas_in_view: bool
@@ -68,7 +74,7 @@ class Route(NamedTuple):
     """Where a LocalQueue leads. `notes` are its own and then its ClusterQueue's."""
 
     notes: Notes
-    state: ClusterQueueSnapshot | None = None
+    snapshot: ClusterQueueSnapshot | None = None
 
 
 def route(local_queue: Manifest, view: View) -> Route:
@@ -80,24 +86,24 @@ def route(local_queue: Manifest, view: View) -> Route:
             "cluster-queue-not-found", message, local_queue.at("spec", "clusterQueue"), "set spec.clusterQueue"
         )
         return Route((*notes, unnamed))
-    cluster_queue, trouble = follow("ClusterQueue", name, view)
-    state = view.remember(queue_state, cluster_queue) if cluster_queue else None
-    return Route(notes + (state.notes if state else trouble), state)
+    cluster_queue, problems = follow("ClusterQueue", name, view)
+    snapshot = view.remember(snapshot_of, cluster_queue) if cluster_queue else None
+    return Route(notes + (snapshot.notes if snapshot else problems), snapshot)
 
 
-def queue_state(cluster_queue: Manifest, view: View) -> ClusterQueueSnapshot:
+def snapshot_of(cluster_queue: Manifest, view: View) -> ClusterQueueSnapshot:
     queue = read_cluster_queue(cluster_queue)
-    reach = queue_reach(cluster_queue, view)
+    available = available_quotas(cluster_queue, view)
     topology_on = kueue_config(cluster_queue, view).feature_enabled("TopologyAwareScheduling")
     notes: list[Note] = [*_held(cluster_queue), *(cycle_notes(cluster_queue, view) if queue.parent else ())]
 
     def quotas(spec: FlavorQuotasSpec) -> FlavorQuotas:
-        manifest, trouble = follow("ResourceFlavor", Reference(spec.name, spec.at), view)
+        manifest, problems = follow("ResourceFlavor", Reference(spec.name, spec.at), view)
         flavor = read_flavor(manifest) if manifest else None
         name = flavor.topology if flavor and topology_on else None
         topology, missing = follow("Topology", name, view) if name else (None, ())
-        notes.extend(trouble + missing)
-        amounts = {resource: reach[spec.name, resource] for resource in spec.quotas}
+        notes.extend(problems + missing)
+        amounts = {resource: available[spec.name, resource] for resource in spec.quotas}
         return FlavorQuotas(spec.name, spec.at, amounts, flavor, name is not None, topology)
 
     resource_groups = tuple(
@@ -111,18 +117,22 @@ def queue_state(cluster_queue: Manifest, view: View) -> ClusterQueueSnapshot:
         notes += check_notes
     flavor_quotas = [each for resource_group in resource_groups for each in resource_group.flavor_quotas]
     topology_only = topology_on and not queue.has_unknown_quotas and all(each.topological for each in flavor_quotas)
-    menu_of = {resource: resource_group for resource_group in resource_groups for resource in resource_group.resources}
+    group_by_resource = {
+        resource: resource_group for resource_group in resource_groups for resource in resource_group.resources
+    }
     quotas_in_view = all(map(_has_known_quotas, resource_groups))
     return ClusterQueueSnapshot(
-        queue, _once_each(notes), resource_groups, menu_of, topology_only, elsewhere, quotas_in_view
+        queue, _once_each(notes), resource_groups, group_by_resource, topology_only, elsewhere, quotas_in_view
     )
 
 
 def _has_known_quotas(resource_group: ResourceGroup) -> bool:
-    reaches = (
-        quotas.reach.get(resource) for quotas in resource_group.flavor_quotas for resource in resource_group.resources
+    amounts = (
+        quotas.available.get(resource)
+        for quotas in resource_group.flavor_quotas
+        for resource in resource_group.resources
     )
-    return all(reach and reach.own < UNLIMITED and not reach.borrowing_unknown for reach in reaches)
+    return all(available and available.nominal < UNLIMITED and not available.borrowing_unknown for available in amounts)
 
 
 def cycle_notes(member: Manifest, view: View) -> Notes:

@@ -15,61 +15,64 @@ _MOST_PASSES_SHOWN = 6
 
 
 def steps(request: AdmissionRequest, passes: list[Assignment]) -> Iterator[Step]:
-    queue = request.state.queue
+    queue = request.snapshot.queue
     cohort = f", in cohort {queue.parent.name}" if queue.parent else ""
     yield Step("admit", f"LocalQueue {request.workload.queue} leads to {queue.manifest.title}{cohort}")
-    for demand in request.demands:
-        charge = listed((amount_of(amount, name) for name, amount in demand.charge.items()), most=12) or "nothing"
+    for requests in request.pod_set_requests:
+        charge = listed((amount_of(amount, name) for name, amount in requests.charge.items()), most=12) or "nothing"
         yield Step(
-            "admit", f"pod set {demand.pod_set.name}: {plural(demand.pod_set.size, 'pod')}, each charged {charge}"
+            "admit", f"pod set {requests.pod_set.name}: {plural(requests.pod_set.size, 'pod')}, each charged {charge}"
         )
     if not passes:
         yield Step("admit", "no flavor is tried, as the queue does not cover all of these resources", 1)
     shown = passes if len(passes) <= _MOST_PASSES_SHOWN else [*passes[: _MOST_PASSES_SHOWN - 1], passes[-1]]
-    for attempt in shown:
-        if attempt.sizes != request.sizes:
-            yield Step("admit", f"partial admission: again with {plural(sum(attempt.sizes), 'pod')}")
-        elif attempt is not passes[0]:
+    for assignment in shown:
+        if assignment.sizes != request.sizes:
+            yield Step("admit", f"partial admission: again with {plural(sum(assignment.sizes), 'pod')}")
+        elif assignment is not passes[0]:
             yield Step("admit", "again, from the next flavor")
-        yield from _attempt_steps(request, attempt)
+        yield from _assignment_steps(request, assignment)
     if passes and request.workload.copies == 1:
-        yield from _headroom(request)
+        yield from _largest_size_steps(request)
 
 
-def _attempt_steps(request: AdmissionRequest, attempt: Assignment) -> Iterator[Step]:
-    for trial in attempt.trials:
-        names = listed(request.demands[index].pod_set.name for index in trial.members)
-        prefix = f"{names}: " if len(request.demands) > 1 else ""
-        if trial.mismatch or trial.short:
-            yield Step("admit", prefix + passed_over(trial), 1)
-        elif _lost(attempt, trial):
+def _assignment_steps(request: AdmissionRequest, assignment: Assignment) -> Iterator[Step]:
+    for attempt in assignment.attempts:
+        names = listed(request.pod_set_requests[index].pod_set.name for index in attempt.members)
+        prefix = f"{names}: " if len(request.pod_set_requests) > 1 else ""
+        if attempt.mismatch or attempt.short:
+            yield Step("admit", prefix + passed_over(attempt), 1)
+        elif _lost(assignment, attempt):
             yield Step(
-                "admit", f"{prefix}flavor {trial.quotas.name} fits only by borrowing, and another is preferred", 1
+                "admit", f"{prefix}flavor {attempt.quotas.name} fits only by borrowing, and another is preferred", 1
             )
         else:
-            yield Step("admit", f"{prefix}flavor {trial.quotas.name} has the quota", 1)
-        if not trial.mismatch:
-            yield from _quota_steps(request, trial)
-    if attempt.refusal:
-        yield Step("admit", attempt.refusal.cause, 1)
-    for index in sorted(attempt.layout.placed) if attempt.layout else ():
-        places = listed(map(_show_domain, attempt.layout.domains(index))) if attempt.layout else ""
-        yield Step("admit", f"topology places {request.demands[index].pod_set.name}: {places}", 1)
+            yield Step("admit", f"{prefix}flavor {attempt.quotas.name} has the quota", 1)
+        if not attempt.mismatch:
+            yield from _quota_steps(request, attempt)
+    if assignment.refusal:
+        yield Step("admit", assignment.refusal.cause, 1)
+    for index in sorted(assignment.placement.placed) if assignment.placement else ():
+        places = listed(map(_show_domain, assignment.placement.domains(index))) if assignment.placement else ""
+        yield Step("admit", f"topology places {request.pod_set_requests[index].pod_set.name}: {places}", 1)
 
 
-def _lost(attempt: Assignment, trial: FlavorAttempt) -> bool:
+def _lost(assignment: Assignment, attempt: FlavorAttempt) -> bool:
     chosen = [
-        quotas for index in trial.members if attempt.grants for quotas in attempt.grants[index].flavor_quotas.values()
+        quotas
+        for index in attempt.members
+        if assignment.pod_sets
+        for quotas in assignment.pod_sets[index].flavor_quotas.values()
     ]
-    return bool(chosen) and not any(quotas is trial.quotas for quotas in chosen)
+    return bool(chosen) and not any(quotas is attempt.quotas for quotas in chosen)
 
 
-def _quota_steps(request: AdmissionRequest, trial: FlavorAttempt) -> Iterator[Step]:
-    for resource, total in trial.totals.items():
-        if (reach := trial.quotas.reach.get(resource)) and (not trial.short or resource in trial.short):
-            borrowed = 0 if trial.short else total - reach.own
+def _quota_steps(request: AdmissionRequest, attempt: FlavorAttempt) -> Iterator[Step]:
+    for resource, total in attempt.totals.items():
+        if (available := attempt.quotas.available.get(resource)) and (not attempt.short or resource in attempt.short):
+            borrowed = 0 if attempt.short else total - available.nominal
             borrows = f", and borrows {show_quantity(borrowed, resource)}" if borrowed > 0 else ""
-            has = sources(request, reach, resource, loan="more to borrow")
+            has = sources(request, available, resource, loan="more to borrow")
             yield Step("admit", f"needs {amount_of(total, resource)}{borrows}; the queue has {has}", 2)
 
 
@@ -77,11 +80,11 @@ def _show_domain(domain: Domain) -> str:
     return f"{domain.size} on {show_labels(domain.labels) or 'no node'}"
 
 
-def _headroom(request: AdmissionRequest) -> Iterator[Step]:
-    for index, demand in enumerate(request.demands):
-        pod_set = demand.pod_set
+def _largest_size_steps(request: AdmissionRequest) -> Iterator[Step]:
+    for index, requests in enumerate(request.pod_set_requests):
+        pod_set = requests.pod_set
         if pod_set.size_at and (most := largest_size(request, index, MOST_PODS)):
-            what = "parallelism" if len(request.demands) == 1 else f"size of pod set {pod_set.name}"
+            what = "parallelism" if len(request.pod_set_requests) == 1 else f"size of pod set {pod_set.name}"
             if most < MOST_PODS:
                 yield Step("admit", f"the largest {what} that would be admitted is {most}")
             else:

@@ -11,19 +11,23 @@ from kqlint.text.words import closest, listed
 
 def uncovered_notes(request: AdmissionRequest, wanted: dict[str, PodSetRequests]) -> Notes:
     """One reason for all of `wanted`: each uncovered resource, with the first pod set that asks for it."""
-    state, queue = request.state, request.state.queue.manifest
-    if state.queue.has_unknown_quotas or Placeholder in map(type, (*state.menu_of, *wanted)):
+    snapshot, queue = request.snapshot, request.snapshot.queue.manifest
+    if snapshot.queue.has_unknown_quotas or Placeholder in map(type, (*snapshot.group_by_resource, *wanted)):
         return (PLACEHOLDER_GAP,)
-    unused = [name for name in state.menu_of if not any(name in demand.charge for demand in request.demands)]
+    unused = [
+        name
+        for name in snapshot.group_by_resource
+        if not any(name in requests.charge for requests in request.pod_set_requests)
+    ]
     meant = {resource: name for resource in wanted if (name := _meant(resource, unused))}
     first = next(iter(meant or wanted))
-    demand = wanted[first]
+    requests = wanted[first]
     asked = listed(amount_of(each.charge[resource], resource) for resource, each in wanted.items())
-    why = f"{subject(request, demand)} asks for {asked}, which {queue.title} does not cover"
+    why = f"{subject(request, requests)} asks for {asked}, which {queue.title} does not cover"
     refs = [each.ref(resource, request.config) for resource, each in wanted.items() if resource != first]
-    at = demand.ref(first, request.config)
+    at = requests.ref(first, request.config)
     if at.manifest is not request.workload.manifest and at.manifest.known_kind in ("LimitRange", "RuntimeClass"):
-        at, refs = demand.pod.at("spec", "containers", 0), [at, *refs]
+        at, refs = requests.pod.at("spec", "containers", 0), [at, *refs]
     related = (*(ref.at(label=_origin(ref)) for ref in refs), *_coverage(request))
     help = f"add {listed(wanted)} to coveredResources and to each flavor, or stop asking for it"
     if meant:
@@ -34,14 +38,14 @@ def uncovered_notes(request: AdmissionRequest, wanted: dict[str, PodSetRequests]
     return (reason,)
 
 
-def pod_sets_left_out(request: AdmissionRequest, demand: PodSetRequests) -> Reason:
-    asked, name = listed(demand.charge), demand.pod_set.name
+def pod_sets_left_out(request: AdmissionRequest, requests: PodSetRequests) -> Reason:
+    asked, name = listed(requests.charge), requests.pod_set.name
     why = (
-        f"pod set {name} asks only for {asked}, which {request.state.queue.manifest.title} does not cover, "
+        f"pod set {name} asks only for {asked}, which {request.snapshot.queue.manifest.title} does not cover, "
         "and Kueue then gives the pod sets after it no flavor"
     )
     help = f"give pod set {name} a small request for something that is covered, or remove its {asked}"
-    at = demand.ref(next(iter(demand.charge)), request.config)
+    at = requests.ref(next(iter(requests.charge)), request.config)
     return Reason("resource-not-covered", never(request, why), at, help, _coverage(request))
 
 
@@ -64,9 +68,9 @@ def _origin(ref: FieldRef) -> str:
 
 
 def _coverage(request: AdmissionRequest) -> tuple[FieldRef, ...]:
-    if not request.state.resource_groups:
-        return (request.state.queue.manifest.at("spec", "resourceGroups", label="covers nothing"),)
+    if not request.snapshot.resource_groups:
+        return (request.snapshot.queue.manifest.at("spec", "resourceGroups", label="covers nothing"),)
     return tuple(
         resource_group.at.at("coveredResources", label=f"covers {listed(resource_group.resources)}")
-        for resource_group in request.state.resource_groups[:3]
+        for resource_group in request.snapshot.resource_groups[:3]
     )

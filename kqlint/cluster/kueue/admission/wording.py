@@ -18,16 +18,16 @@ def never(request: AdmissionRequest, why: str) -> Message:
     return Message(request.workload.manifest.title, "can never be admitted", why)
 
 
-def subject(request: AdmissionRequest, demand: PodSetRequests) -> str:
+def subject(request: AdmissionRequest, requests: PodSetRequests) -> str:
     """What a sentence about the Workload calls one of its pod sets."""
-    return "it" if len(request.demands) == 1 else f"its pod set {demand.pod_set.name}"
+    return "it" if len(request.pod_set_requests) == 1 else f"its pod set {requests.pod_set.name}"
 
 
 def amount_of(amount: int, resource: str) -> str:
     return f"{show_quantity(amount, resource)} {resource}"
 
 
-def size_spots(pod_set: PodSet) -> tuple[FieldRef, ...]:
+def size_refs(pod_set: PodSet) -> tuple[FieldRef, ...]:
     """The fields that make the pod set this large, where they are written and known."""
     refs = [ref for ref in pod_set.size_at if ref.value not in (None, 1) and not is_unknown(ref)]
     return tuple(ref.at(label=f"{plural(pod_set.size, 'pod')} at once") for ref in refs)
@@ -35,38 +35,38 @@ def size_spots(pod_set: PodSet) -> tuple[FieldRef, ...]:
 
 def fewer_pods(pod_set: PodSet, size: int) -> str:
     """`lower parallelism to 3`, where one field gives the number of pods."""
-    refs = size_spots(pod_set)
+    refs = size_refs(pod_set)
     if len(refs) == 1 and refs[0].value == pod_set.size:
         return f"lower {refs[0].path[-1]} to {size}"
     return f"run at most {plural(size, 'pod')} at once" + (f" in pod set {pod_set.name}" if pod_set.name_at else "")
 
 
-def sources(request: AdmissionRequest, reach: AvailableQuota, resource: str, loan: str = "borrowed") -> str:
+def sources(request: AdmissionRequest, available: AvailableQuota, resource: str, loan: str = "borrowed") -> str:
     """`8 of its own, 4 borrowed from cohort labs`. `loan` is the word for what the cohort gives."""
-    own = "a templated amount" if reach.own >= UNLIMITED else show_quantity(reach.own, resource)
-    cohort = request.state.queue.parent
+    own = "a templated amount" if available.nominal >= UNLIMITED else show_quantity(available.nominal, resource)
+    cohort = request.snapshot.queue.parent
     if not cohort:
         return f"{own} of its own, and no cohort to borrow from"
-    if reach.borrowable >= UNLIMITED:
+    if available.borrowable >= UNLIMITED:
         return f"{own} of its own, and an unknown amount from cohort {cohort.name}"
-    borrowed = show_quantity(reach.borrowable, resource)
-    if reach.borrowable == reach.quota.borrowing_limit:
+    borrowed = show_quantity(available.borrowable, resource)
+    if available.borrowable == available.quota.borrowing_limit:
         return f"{own} of its own, and a borrowingLimit of {borrowed} in cohort {cohort.name}"
-    if not reach.borrowable:
+    if not available.borrowable:
         return f"{own} of its own, and none to borrow from cohort {cohort.name}"
     return f"{own} of its own, {borrowed} {loan} from cohort {cohort.name}"
 
 
-def passed_over(trial: FlavorAttempt) -> str:
+def passed_over(attempt: FlavorAttempt) -> str:
     """Why a flavor that does not fit does not."""
-    quotas = trial.quotas
-    if trial.mismatch:
-        return f"flavor {quotas.name} {_misfit(trial.mismatch, quotas)}"
-    if absent := [resource for resource in trial.short if not quotas.reach[resource].total]:
+    quotas = attempt.quotas
+    if attempt.mismatch:
+        return f"flavor {quotas.name} {_misfit(attempt.mismatch, quotas)}"
+    if absent := [resource for resource in attempt.short if not quotas.available[resource].potential_available]:
         return f"flavor {quotas.name} has no quota for {listed(absent, 'or')}"
     lacks = (
-        f"{amount_of(quotas.reach[resource].total, resource)} of the {show_quantity(trial.totals[resource], resource)}"
-        for resource in trial.short
+        f"{amount_of(quotas.available[resource].potential_available, resource)} of the {show_quantity(attempt.totals[resource], resource)}"
+        for resource in attempt.short
     )
     return f"flavor {quotas.name} has only {' and '.join(lacks)} needed"
 
@@ -81,7 +81,7 @@ def _misfit(mismatch: Mismatch, quotas: FlavorQuotas) -> str:
         case "level":
             return f"has no topology level {key}" if key else "needs a topology level, and the pods name none"
         case "selector":
-            return f"is ruled out by nodeSelector {key}={mismatch.demand.pod.node_selector[key]}"
+            return f"is ruled out by nodeSelector {key}={mismatch.requests.pod.node_selector[key]}"
         case "affinity":
             value = quotas.flavor.labels[key] if quotas.flavor else ""
             return f"is ruled out by the node affinity, as it has {key}={value}"

@@ -25,8 +25,8 @@ def pod_set_update_conflicts(job: Job, admission: Admission, config: KueueConfig
         pod = pod_set.pod
         if not pod.metadata:
             continue
-        stamps = _labels(pod_set.name, admission, config)
-        clashes = [("labels", key) for key, value in stamps.items() if not may_equal(pod.labels.get(key, value), value)]
+        added = _labels(pod_set.name, admission, config)
+        clashes = [("labels", key) for key, value in added.items() if not may_equal(pod.labels.get(key, value), value)]
         clashes += [("annotations", _WORKLOAD)] if names_workload and _WORKLOAD in pod.annotations else []
         for section, key in clashes:
             message = f"{job.manifest.title} will be admitted and never start: Kueue sets {key} to another value"
@@ -50,7 +50,12 @@ def named_nodes(job: Job, admission: Admission, config: KueueConfig) -> Iterator
     """Kueue gates the pods of an elastic job, and those that it places by topology."""
     for pod_set in job.pod_sets:
         if pod_set.size and pod_set.pod.spec.get("nodeName"):
-            own = (each for wave in admission.rounds for each in wave.assignments if each.pod_set.name == pod_set.name)
+            own = (
+                each
+                for admitted in admission.rounds
+                for each in admitted.assignments
+                if each.pod_set.name == pod_set.name
+            )
             by_topology = any(read_flavor(flavor).topology for each in own for flavor in each.flavors.values())
             if is_elastic(job.annotations, config) or (
                 by_topology and config.feature_enabled("TopologyAwareScheduling")

@@ -36,7 +36,7 @@ class CreatedWorkload(NamedTuple):
     priority: Priority | None = None
 
 
-class Marks(NamedTuple):
+class JobMetadata(NamedTuple):
     """The labels and annotations that Kueue reads, and the priority class label, which may come from an owner."""
 
     labels: FieldRef
@@ -50,11 +50,17 @@ def workload_for_job(job: Job, defaults: WebhookDefaults, scope: NamespaceScope,
     if not scope.config.feature_enabled("PartialAdmission"):
         pod_sets = tuple(each._replace(min_size=None) for each in pod_sets)
     workload = Workload(job.manifest, defaults.queue, defaults.queue_at, pod_sets, job.copies, job.copies_at)
-    marks = Marks(job.labels_at, job.written.at("metadata", "annotations"), job.labels_at.at(keys.PRIORITY_CLASS))
+    metadata = JobMetadata(
+        job.labels_at, job.written.at("metadata", "annotations"), job.labels_at.at(keys.PRIORITY_CLASS)
+    )
     if job.kind.hold == "itself":
-        return CreatedWorkload(workload, tuple(_holds(job, marks, scope)))
-    notes = tuple(_job_obstacles(job, view)) if job.kind.operator else ()
-    return CreatedWorkload(None, notes) if is_stopped(notes) else _intake(job, workload, marks, scope, view, notes)
+        return CreatedWorkload(workload, tuple(_holds(job, metadata, scope)))
+    notes = tuple(_pod_set_faults(job, view)) if job.kind.operator else ()
+    return (
+        CreatedWorkload(None, notes)
+        if is_stopped(notes)
+        else _create_workload(job, workload, metadata, scope, view, notes)
+    )
 
 
 def workload_for_pods(
@@ -66,28 +72,30 @@ def workload_for_pods(
     priority = own if parent.held and own.value else labels.at(keys.PRIORITY_CLASS)
     if not parent.held and "pod" not in scope.config.frameworks:
         return CreatedWorkload(None, (integration_off(job, "pod", workload.queue_at, scope, HELD),))
-    return _intake(job, workload, Marks(labels, pod.at("metadata", "annotations"), priority), scope, view, ())
+    return _create_workload(
+        job, workload, JobMetadata(labels, pod.at("metadata", "annotations"), priority), scope, view, ()
+    )
 
 
-def _intake(
-    job: Job, workload: Workload, marks: Marks, scope: NamespaceScope, view: View, notes: Notes
+def _create_workload(
+    job: Job, workload: Workload, metadata: JobMetadata, scope: NamespaceScope, view: View, notes: Notes
 ) -> CreatedWorkload:
     config = scope.config
     if not scope.watched and config.feature_enabled("ManagedJobsNamespaceSelectorAlwaysRespected"):
         reason = unwatched_namespace(job, workload.queue_at, scope, HELD)
         return CreatedWorkload(None, (reason.doubted("" if view.settings.closed_world else _HELM_DIFFERS),))
-    if prebuilt := identifier(keys.PREBUILT_WORKLOAD, marks.labels, marks.annotations, config):
+    if prebuilt := identifier(keys.PREBUILT_WORKLOAD, metadata.labels, metadata.annotations, config):
         return CreatedWorkload(None, _prebuilt_notes(job, prebuilt, view))
-    if priority := _priority(job, workload.pod_sets, _priority_label(job, marks.priority, scope, view)):
+    if priority := _priority(job, workload.pod_sets, _priority_label(job, metadata.priority, scope, view)):
         notes += _priority_notes(job, priority, view)
     if is_stopped(notes):
         return CreatedWorkload(None, notes)
-    notes += (*_holds(job, marks, scope), *([scope.unsure] if scope.unsure else ()))
+    notes += (*_holds(job, metadata, scope), *([scope.unsure] if scope.unsure else ()))
     return CreatedWorkload(workload, notes, priority)
 
 
-def _holds(job: Job, marks: Marks, scope: NamespaceScope) -> Iterator[Reason]:
-    title, gates = job.manifest.title, marks.annotations.at(keys.GATED_BY)
+def _holds(job: Job, metadata: JobMetadata, scope: NamespaceScope) -> Iterator[Reason]:
+    title, gates = job.manifest.title, metadata.annotations.at(keys.GATED_BY)
     if gates.value and scope.config.feature_enabled("AdmissionGatedBy"):
         message = f"{title} will not be admitted until {gates.value} is removed from this annotation"
         help = "make sure that a controller removes it, or remove it yourself"
@@ -154,7 +162,7 @@ def _class_of(pod: Pod) -> FieldRef:
     return pod.at("spec", "priorityClassName")
 
 
-def _job_obstacles(job: Job, view: View) -> Iterator[Note]:
+def _pod_set_faults(job: Job, view: View) -> Iterator[Note]:
     """What an operator's CRD lets in, and a Workload cannot hold."""
     from kqlint.cluster.kueue.validation.workloads import check_pod_set_template
 

@@ -49,10 +49,10 @@ class WebhookDefaults(NamedTuple):
 
 
 def namespace_scope(manifest: Manifest, view: View) -> NamespaceScope:
-    return view.shared(_setting, manifest)
+    return view.shared(_namespace_scope, manifest)
 
 
-def _setting(manifest: Manifest, view: View) -> NamespaceScope:
+def _namespace_scope(manifest: Manifest, view: View) -> NamespaceScope:
     config = kueue_config(manifest, view)
     hooked = manifest.namespace not in ("kube-system", config.namespace)
     watched = hooked and _is_watched(manifest, config, view)
@@ -83,7 +83,7 @@ def default_job(job: Job, scope: NamespaceScope) -> WebhookDefaults:
     queue, at = named_queue(job, scope.config)
     if not scope.hooked or job.kind.integration not in scope.config.frameworks:
         return WebhookDefaults(False, False, queue, at)
-    return _received(queue, at, scope)
+    return _with_queue(queue, at, scope)
 
 
 def named_queue(job: Job, config: KueueConfig) -> tuple[str, FieldRef]:
@@ -98,10 +98,10 @@ def default_pod(pod: Pod, scope: NamespaceScope) -> WebhookDefaults:
     queue, at = pod.labels.get(QUEUE_NAME, ""), pod.at("metadata", "labels", QUEUE_NAME)
     if not scope.sees_pods or not scope.watched:
         return WebhookDefaults(scope.sees_pods, False, queue, at)
-    return _received(queue, at, scope)
+    return _with_queue(queue, at, scope)
 
 
-def _received(queue: str, at: FieldRef, scope: NamespaceScope) -> WebhookDefaults:
+def _with_queue(queue: str, at: FieldRef, scope: NamespaceScope) -> WebhookDefaults:
     if not queue and scope.default_queue:
         return WebhookDefaults(True, True, DEFAULT_QUEUE, at, defaulted=True)
     takes_all = scope.config.manages_unlabelled and scope.watched

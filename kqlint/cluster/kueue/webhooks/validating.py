@@ -16,7 +16,7 @@ from kqlint.model.jobs.job import Job, Review
 from kqlint.text.values import Placeholder
 
 _NAME_HELP = "use lower-case letters, digits, '-' and '.'"
-_JOB_MARKS = frozenset({keys.MAX_EXEC_TIME, keys.PREBUILT_WORKLOAD})
+_CHECKED_JOB_KEYS = frozenset({keys.MAX_EXEC_TIME, keys.PREBUILT_WORKLOAD})
 _GATE_PATH = r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+"
 
 
@@ -32,7 +32,7 @@ def job_refusals(job: Job, defaults: WebhookDefaults, config: KueueConfig) -> It
         yield from _name_refusals(labels_at.at(QUEUE_NAME), "queue name")
     if annotations:
         yield from _annotation_refusals(annotations_at, elastic and not kind.may_be_elastic, config)
-    if kind.hold == "suspend" and not _JOB_MARKS.isdisjoint((*job.labels, *annotations)):
+    if kind.hold == "suspend" and not _CHECKED_JOB_KEYS.isdisjoint((*job.labels, *annotations)):
         yield from _time_limit_refusals(labels_at.at(keys.MAX_EXEC_TIME))
         if prebuilt := identifier(keys.PREBUILT_WORKLOAD, labels_at, annotations_at, config):
             yield from _name_refusals(prebuilt, "Workload name")

@@ -35,14 +35,14 @@ class PlacementRequest(NamedTuple):
 
 
 class DomainCapacity(NamedTuple):
-    """One domain, or `copies` leaves that are alike. The `led` numbers are what is left beside the leader."""
+    """One domain, or `copies` leaves that are alike. The `with_leader` numbers are what is left beside the leader."""
 
     values: tuple[str, ...]
     pods: int
     slices: int
     takes_leader: bool
-    led_pods: int
-    led_slices: int
+    pods_with_leader: int
+    slices_with_leader: int
     children: tuple[DomainCapacity, ...] = ()
     leaves: Leaves | None = None
     copies: int = 1
@@ -57,53 +57,63 @@ class DomainCapacity(NamedTuple):
 class Exclusion(NamedTuple):
     """Why a node holds no pod: a taint or selector that bars it, or else the resource that it is short of."""
 
-    barrier: str
+    exclusion: str
     short_of: str
 
     def __str__(self) -> str:
-        return self.barrier or f"too little free {self.short_of} for one pod"
+        return self.exclusion or f"too little free {self.short_of} for one pod"
 
 
 class DomainsByLevel(NamedTuple):
     """The domains of each level, and why leaves have no room, with how many."""
 
     levels: list[list[DomainCapacity]]
-    shut: Counter[Exclusion]
+    excluded: Counter[Exclusion]
 
 
-def survey(tree: Tree, wish: PlacementRequest, usage: NodeUsage) -> DomainsByLevel:
-    shut: Counter[Exclusion] = Counter()
-    rooms = [
-        room for row in tree.rows.values() for leaves in row for room in _leaf_rooms(tree, leaves, wish, usage, shut)
+def count_capacity(tree: Tree, tas_request: PlacementRequest, usage: NodeUsage) -> DomainsByLevel:
+    excluded: Counter[Exclusion] = Counter()
+    domains = [
+        domain
+        for row in tree.rows.values()
+        for leaves in row
+        for domain in _leaf_capacities(tree, leaves, tas_request, usage, excluded)
     ]
-    levels = [rooms]
+    levels = [domains]
     for level in reversed(range(len(tree.levels) - 1)):
-        families: dict[tuple[str, ...], list[DomainCapacity]] = {}
-        for room in levels[0]:
-            families.setdefault(room.values[: level + 1], []).append(room)
-        levels.insert(0, [_parent(values, children, level, wish) for values, children in families.items()])
-    return DomainsByLevel(levels, shut)
+        children_by_parent: dict[tuple[str, ...], list[DomainCapacity]] = {}
+        for domain in levels[0]:
+            children_by_parent.setdefault(domain.values[: level + 1], []).append(domain)
+        levels.insert(
+            0, [_parent(values, children, level, tas_request) for values, children in children_by_parent.items()]
+        )
+    return DomainsByLevel(levels, excluded)
 
 
-def _leaf_rooms(
-    tree: Tree, leaves: Leaves, wish: PlacementRequest, usage: NodeUsage, shut: Counter[Exclusion]
+def _leaf_capacities(
+    tree: Tree, leaves: Leaves, tas_request: PlacementRequest, usage: NodeUsage, excluded: Counter[Exclusion]
 ) -> Iterator[DomainCapacity]:
-    unit = wish.units[-1]
-    for part in _one_by_one(leaves) if tree.by_host and _names_nodes(wish.pod) else (leaves,):
+    unit = tas_request.units[-1]
+    for part in _one_by_one(leaves) if tree.by_host and _names_nodes(tas_request.pod) else (leaves,):
         # Above the node, Kueue only adds up capacity: it sees neither taints nor selectors.
-        barrier = _barrier(part, wish) if tree.by_host else ""
+        exclusion = _exclusion(part, tas_request) if tree.by_host else ""
         for start, stop, load in usage.within(part.row, part.start, part.stop):
-            free = {name: part.flavor_quotas(name) - load.get(name, 0) for name in (*wish.needs, *(wish.leader or ()))}
-            pods, scarcest = (0, "") if barrier else _fitting(wish.needs, free)
-            takes_leader, led = False, pods
-            if wish.leader and not barrier and _fitting(wish.leader, free)[0]:
-                beside = {name: amount - wish.leader.get(name, 0) for name, amount in free.items()}
-                takes_leader, led = True, _fitting(wish.needs, beside)[0]
+            free = {
+                name: part.allocatable(name) - load.get(name, 0)
+                for name in (*tas_request.needs, *(tas_request.leader or ()))
+            }
+            pods, scarcest = (0, "") if exclusion else _fitting(tas_request.needs, free)
+            takes_leader, with_leader = False, pods
+            if tas_request.leader and not exclusion and _fitting(tas_request.leader, free)[0]:
+                beside = {name: amount - tas_request.leader.get(name, 0) for name, amount in free.items()}
+                takes_leader, with_leader = True, _fitting(tas_request.needs, beside)[0]
             if not pods:
-                shut[Exclusion(barrier, scarcest)] += stop - start
+                excluded[Exclusion(exclusion, scarcest)] += stop - start
             values = part.values if part.order is None else (*part.values, part.hostname(start))
             alike = part if stop - start == part.stop - part.start else part._replace(start=start, stop=stop)
-            yield DomainCapacity(values, pods, pods // unit, takes_leader, led, led // unit, (), alike, stop - start)
+            yield DomainCapacity(
+                values, pods, pods // unit, takes_leader, with_leader, with_leader // unit, (), alike, stop - start
+            )
 
 
 def _fitting(needs: Amounts, free: Amounts) -> tuple[int, str]:
@@ -124,9 +134,9 @@ def _one_by_one(leaves: Leaves) -> Iterator[Leaves]:
         yield from (leaves._replace(start=number, stop=number + 1) for number in range(leaves.start, leaves.stop))
 
 
-def _barrier(leaves: Leaves, wish: PlacementRequest) -> str:
-    pool, pod = leaves.pools[0], wish.pod
-    if pool.taints and (taints := untolerated(pool.taints, wish.tolerations)):
+def _exclusion(leaves: Leaves, tas_request: PlacementRequest) -> str:
+    pool, pod = leaves.pools[0], tas_request.pod
+    if pool.taints and (taints := untolerated(pool.taints, tas_request.tolerations)):
         return f"the taint {show_taint(taints[0])}, which the pods do not tolerate"
     terms = pod.required_node_terms
     if not pod.node_selector and terms is None:
@@ -142,16 +152,20 @@ def _barrier(leaves: Leaves, wish: PlacementRequest) -> str:
 
 
 def _parent(
-    values: tuple[str, ...], children: list[DomainCapacity], level: int, wish: PlacementRequest
+    values: tuple[str, ...], children: list[DomainCapacity], level: int, tas_request: PlacementRequest
 ) -> DomainCapacity:
     """The leader costs the domain what it costs the child where it costs least."""
-    unit = wish.units[level + 1] if level >= wish.slice_level else 1
-    hosts = [child for child in children if child.takes_leader] if wish.leader else children
+    unit = tas_request.units[level + 1] if level >= tas_request.slice_level else 1
+    hosts = [child for child in children if child.takes_leader] if tas_request.leader else children
     pods = sum(child.pods // unit * unit * child.copies for child in children)
-    led_pods = pods - min((child.pods // unit - child.led_pods // unit) * unit for child in hosts) if hosts else 0
-    if level >= wish.slice_level:
-        slices, led_slices = pods // wish.units[level], led_pods // wish.units[level]
+    pods_with_leader = (
+        pods - min((child.pods // unit - child.pods_with_leader // unit) * unit for child in hosts) if hosts else 0
+    )
+    if level >= tas_request.slice_level:
+        slices, slices_with_leader = pods // tas_request.units[level], pods_with_leader // tas_request.units[level]
     else:
         slices = sum(child.slices * child.copies for child in children)
-        led_slices = slices - min(child.slices - child.led_slices for child in hosts) if hosts else 0
-    return DomainCapacity(values, pods, slices, bool(wish.leader and hosts), led_pods, led_slices, tuple(children))
+        slices_with_leader = slices - min(child.slices - child.slices_with_leader for child in hosts) if hosts else 0
+    return DomainCapacity(
+        values, pods, slices, bool(tas_request.leader and hosts), pods_with_leader, slices_with_leader, tuple(children)
+    )

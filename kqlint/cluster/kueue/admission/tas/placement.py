@@ -10,7 +10,7 @@ from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignme
 from kqlint.cluster.kueue.admission.flavor_matching import asks_for_topology
 from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas
 from kqlint.cluster.kueue.admission.tas import refusals
-from kqlint.cluster.kueue.admission.tas.capacity import PlacementRequest, survey
+from kqlint.cluster.kueue.admission.tas.capacity import PlacementRequest, count_capacity
 from kqlint.cluster.kueue.admission.tas.domain_choice import choose
 from kqlint.cluster.kueue.admission.tas.tree import Leaves, Tree, tree_of
 from kqlint.cluster.kueue.admission.tas.usage import NodeUsage
@@ -46,74 +46,76 @@ class TopologyPlacement:
     def __init__(self, before: NodeUsage | None) -> None:
         self._before = before or NodeUsage({})
         self.usage = self._before.copy()
-        self.shares: list[LeafAssignment] = []
+        self.leaves_assigned: list[LeafAssignment] = []
         self.placed: set[int] = set()
         self.notes: list[Note] = []
 
-    def add(self, share: LeafAssignment) -> None:
-        self.shares.append(share)
-        self.usage.add(share.leaves.row, share.leaves.start, share.leaves.stop, share.load())
+    def add(self, leaf: LeafAssignment) -> None:
+        self.leaves_assigned.append(leaf)
+        self.usage.add(leaf.leaves.row, leaf.leaves.start, leaf.leaves.stop, leaf.load())
 
     def domains(self, index: int) -> tuple[Domain, ...]:
-        found = tuple(domain for share in self.shares if share.owner == index for domain in _domains(share))
+        found = tuple(domain for leaf in self.leaves_assigned if leaf.owner == index for domain in _domains(leaf))
         return found or ((Domain({}, 0),) if index in self.placed else ())
 
     def repeats(self, most: int) -> int:
         """How many copies of the Workload fit on the very same nodes, this one included."""
-        for share in self.shares:
-            leaves = share.leaves
+        for leaf in self.leaves_assigned:
+            leaves = leaf.leaves
             for start, stop, before in self._before.within(leaves.row, leaves.start, leaves.stop):
                 for _, _, after in self.usage.within(leaves.row, start, stop):
                     for resource, amount in after.items():
                         if added := amount - before.get(resource, 0):
-                            most = min(most, 1 + (leaves.flavor_quotas(resource) - amount) // added)
+                            most = min(most, 1 + (leaves.allocatable(resource) - amount) // added)
         return most
 
     def usage_after(self, copies: int) -> NodeUsage:
         usage = self._before.copy()
-        for share in self.shares:
-            usage.add(share.leaves.row, share.leaves.start, share.leaves.stop, share.load(copies))
+        for leaf in self.leaves_assigned:
+            usage.add(leaf.leaves.row, leaf.leaves.start, leaf.leaves.stop, leaf.load(copies))
         return usage
 
 
-def with_layout(request: AdmissionRequest, granted: Assignment) -> Assignment:
+def with_placement(request: AdmissionRequest, assignment: Assignment) -> Assignment:
     """The attempt with its pods placed, or with the reason why they cannot be."""
-    layout = TopologyPlacement(request.nodes_used)
+    placement = TopologyPlacement(request.nodes_used)
     groups: dict[tuple[str, str | int], tuple[FlavorQuotas, list[int]]] = {}
-    for index, grant in enumerate(granted.grants):
-        topology_request = grant.demand.pod_set.topology
-        if not grant.size or not (request.state.topology_only or asks_for_topology(topology_request)):
+    for index, assigned in enumerate(assignment.pod_sets):
+        topology_request = assigned.requests.pod_set.topology
+        if not assigned.size or not (request.snapshot.topology_only or asks_for_topology(topology_request)):
             continue
         flavor_quotas = {
-            quotas.name: quotas for quotas in grant.flavor_quotas.values() if quotas.topological or not quotas.flavor
+            quotas.name: quotas for quotas in assigned.flavor_quotas.values() if quotas.topological or not quotas.flavor
         }
         if any(not quotas.topology for quotas in flavor_quotas.values()):
             continue
         if len(flavor_quotas) != 1:
-            return granted._replace(refusal=refusals.no_single_flavor(request, grant, list(flavor_quotas.values())))
+            return assignment._replace(
+                refusal=refusals.no_single_flavor(request, assigned, list(flavor_quotas.values()))
+            )
         (quotas,) = flavor_quotas.values()
-        if quotas.name not in request.state.elsewhere:
+        if quotas.name not in request.snapshot.elsewhere:
             group = topology_request.group if topology_request and topology_request.group is not None else index
             groups.setdefault((quotas.name, group), (quotas, []))[1].append(index)
     for quotas, members in sorted(groups.values(), key=lambda group: group[0].name):
-        trouble = _place(request, granted.grants, quotas, members[:2], layout)
-        if isinstance(trouble, Reason):
-            return granted._replace(refusal=trouble)
-        if trouble:
-            layout.notes.append(trouble)
-    return granted._replace(layout=layout)
+        problems = _place(request, assignment.pod_sets, quotas, members[:2], placement)
+        if isinstance(problems, Reason):
+            return assignment._replace(refusal=problems)
+        if problems:
+            placement.notes.append(problems)
+    return assignment._replace(placement=placement)
 
 
 def _place(
     request: AdmissionRequest,
-    grants: tuple[PodSetAssignment, ...],
+    pod_sets: tuple[PodSetAssignment, ...],
     quotas: FlavorQuotas,
     members: list[int],
-    layout: TopologyPlacement,
+    placement: TopologyPlacement,
 ) -> Reason | Gap | None:
     """Add one pod set, or a leader with its workers, to the layout."""
-    workers, *leaders = sorted(members, key=lambda index: -grants[index].size)
-    if bare := next((grants[index] for index in members if not grants[index].demand.on_node), None):
+    workers, *leaders = sorted(members, key=lambda index: -pod_sets[index].size)
+    if bare := next((pod_sets[index] for index in members if not pod_sets[index].requests.on_node), None):
         return refusals.no_requests(request, bare)
     nodes = node_pools_in_view(request.workload.manifest, request.view)
     if isinstance(nodes, Gap):
@@ -121,37 +123,45 @@ def _place(
     tree = tree_of(quotas.flavor, quotas.topology, nodes) if quotas.flavor and quotas.topology else PLACEHOLDER_GAP
     if isinstance(tree, Gap):
         return tree
-    wish = _wish(request, grants[workers], grants[leaders[0]] if leaders else None, quotas, tree)
-    if not isinstance(wish, PlacementRequest):
-        return wish
-    if grants[workers].demand.pod_set.size < wish.units[0]:
-        return refusals.less_than_a_slice(request, grants[workers], wish.units[0])
-    rooms = survey(tree, wish, layout.usage)
-    takes = choose(rooms, wish, fullest_first=wish.unconstrained and request.config.feature_enabled("TASProfileMixed"))
-    if takes is None:
-        return refusals.no_room(request, grants[workers], quotas, tree, wish, rooms, bool(layout.shares)).doubted(
-            nodes.doubt
-        )
-    layout.placed.update(members)
-    for room, slices, leads in takes:
-        if room.leaves and leads and wish.leader:
-            layout.add(LeafAssignment(leaders[0], tree, room.leaves, 1, wish.leader))
-        if room.leaves and slices:
-            layout.add(LeafAssignment(workers, tree, room.leaves, slices * wish.units[-1], wish.needs))
-    if wish.size % wish.units[0]:
-        layout.notes.append(refusals.uneven_slices(request, grants[workers], wish.units[0]))
+    tas_request = _placement_request(
+        request, pod_sets[workers], pod_sets[leaders[0]] if leaders else None, quotas, tree
+    )
+    if not isinstance(tas_request, PlacementRequest):
+        return tas_request
+    if pod_sets[workers].requests.pod_set.size < tas_request.units[0]:
+        return refusals.less_than_a_slice(request, pod_sets[workers], tas_request.units[0])
+    capacity = count_capacity(tree, tas_request, placement.usage)
+    chosen = choose(
+        capacity,
+        tas_request,
+        fullest_first=tas_request.unconstrained and request.config.feature_enabled("TASProfileMixed"),
+    )
+    if chosen is None:
+        return refusals.no_room(
+            request, pod_sets[workers], quotas, tree, tas_request, capacity, bool(placement.leaves_assigned)
+        ).doubted(nodes.doubt)
+    placement.placed.update(members)
+    for domain, slices, leads in chosen:
+        if domain.leaves and leads and tas_request.leader:
+            placement.add(LeafAssignment(leaders[0], tree, domain.leaves, 1, tas_request.leader))
+        if domain.leaves and slices:
+            placement.add(
+                LeafAssignment(workers, tree, domain.leaves, slices * tas_request.units[-1], tas_request.needs)
+            )
+    if tas_request.size % tas_request.units[0]:
+        placement.notes.append(refusals.uneven_slices(request, pod_sets[workers], tas_request.units[0]))
     return None
 
 
-def _wish(
+def _placement_request(
     request: AdmissionRequest,
     workers: PodSetAssignment,
     leader: PodSetAssignment | None,
     quotas: FlavorQuotas,
     tree: Tree,
 ) -> PlacementRequest | Reason | Gap:
-    pod = workers.demand.pod
-    topology_request = workers.demand.pod_set.topology or TopologyRequest(pod.at())
+    pod = workers.requests.pod
+    topology_request = workers.requests.pod_set.topology or TopologyRequest(pod.at())
     main = topology_request.preferred if topology_request.required is None else topology_request.required
     named = [name for name in (main, *(layer.level for layer in topology_request.slices)) if name is not None]
     if any(name not in tree.levels for name in named):
@@ -188,18 +198,18 @@ def _slice_fault(level: int, layers: list[tuple[int, int]], names: tuple[str, ..
     return ""
 
 
-def _needs(grant: PodSetAssignment) -> Amounts:
-    return add_to({"pods": ONE}, grant.demand.on_node)
+def _needs(assigned: PodSetAssignment) -> Amounts:
+    return add_to({"pods": ONE}, assigned.requests.on_node)
 
 
-def _domains(share: LeafAssignment) -> Iterator[Domain]:
-    leaves, count = share.leaves, share.leaves.stop - share.leaves.start
-    if not share.tree.by_host:
-        yield Domain(dict(zip(share.tree.levels, leaves.values, strict=True)), share.pods)
+def _domains(leaf: LeafAssignment) -> Iterator[Domain]:
+    leaves, count = leaf.leaves, leaf.leaves.stop - leaf.leaves.start
+    if not leaf.tree.by_host:
+        yield Domain(dict(zip(leaf.tree.levels, leaves.values, strict=True)), leaf.pods)
     elif leaves.order is None:
-        yield Domain({HOSTNAME: leaves.values[-1]}, share.pods)
+        yield Domain({HOSTNAME: leaves.values[-1]}, leaf.pods)
     elif count > _MOST_PINNED or type(leaves.hostname(leaves.start)) is Placeholder:
-        yield Domain(leaves.pools[0].labels, share.pods * count)
+        yield Domain(leaves.pools[0].labels, leaf.pods * count)
     else:
         for number in range(leaves.start, leaves.stop):
-            yield Domain({HOSTNAME: leaves.hostname(number)}, share.pods)
+            yield Domain({HOSTNAME: leaves.hostname(number)}, leaf.pods)

@@ -6,7 +6,7 @@ from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, PodSetAs
 from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas
 from kqlint.cluster.kueue.admission.tas.capacity import DomainsByLevel, PlacementRequest
 from kqlint.cluster.kueue.admission.tas.tree import Tree
-from kqlint.cluster.kueue.admission.wording import fewer_pods, never, size_spots, subject
+from kqlint.cluster.kueue.admission.wording import fewer_pods, never, size_refs, subject
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Message, Reason
 from kqlint.kube.requests import request_spot
@@ -16,29 +16,29 @@ from kqlint.model.workload import TopologyRequest
 from kqlint.text.words import listed, plural
 
 
-def no_requests(request: AdmissionRequest, grant: PodSetAssignment) -> Reason:
-    queue = request.state.queue.manifest
-    if not request.state.resource_groups:
+def no_requests(request: AdmissionRequest, assigned: PodSetAssignment) -> Reason:
+    queue = request.snapshot.queue.manifest
+    if not request.snapshot.resource_groups:
         message = f"{queue.title} has no resourceGroups, so it admits nothing"
         return Reason("queue-has-no-quota", message, queue.at("spec", "resourceGroups"), "give it a flavor with quota")
-    why = f"{subject(request, grant.demand)} requests nothing, and {queue.title} can place pods only by their requests"
-    at = grant.demand.pod.at("spec", "containers", 0, "resources")
+    why = f"{subject(request, assigned.requests)} requests nothing, and {queue.title} can place pods only by their requests"
+    at = assigned.requests.pod.at("spec", "containers", 0, "resources")
     reason = Reason("topology-needs-requests", never(request, why), at, "add a small request, such as `cpu: 100m`")
-    return reason.doubted(PLACEHOLDER_GAP.reason if PLACEHOLDER_GAP in grant.demand.notes else "")
+    return reason.doubted(PLACEHOLDER_GAP.reason if PLACEHOLDER_GAP in assigned.requests.notes else "")
 
 
-def no_single_flavor(request: AdmissionRequest, grant: PodSetAssignment, flavor_quotas: list[FlavorQuotas]) -> Reason:
+def no_single_flavor(
+    request: AdmissionRequest, assigned: PodSetAssignment, flavor_quotas: list[FlavorQuotas]
+) -> Reason:
     if not flavor_quotas:
-        return no_requests(request, grant)
+        return no_requests(request, assigned)
     names = listed(quotas.name for quotas in flavor_quotas)
-    why = (
-        f"{subject(request, grant.demand)} would draw on the flavors {names}, and can use only one that has a topology"
-    )
-    resource = next(resource for resource, quotas in grant.flavor_quotas.items() if quotas is flavor_quotas[-1])
+    why = f"{subject(request, assigned.requests)} would draw on the flavors {names}, and can use only one that has a topology"
+    resource = next(resource for resource, quotas in assigned.flavor_quotas.items() if quotas is flavor_quotas[-1])
     related = tuple(quotas.at.at(label="has a topology") for quotas in flavor_quotas)
     help = "cover all of the pods' resources in one resource group"
     return Reason(
-        "topology-flavors-conflict", never(request, why), grant.demand.ref(resource, request.config), help, related
+        "topology-flavors-conflict", never(request, why), assigned.requests.ref(resource, request.config), help, related
     )
 
 
@@ -52,55 +52,64 @@ def bad_slices(request: AdmissionRequest, topology_request: TopologyRequest, fau
     return Reason("invalid-topology-request", never(request, fault), at, help)
 
 
-def uneven_slices(request: AdmissionRequest, grant: PodSetAssignment, unit: int) -> Reason:
-    pod_set, running = grant.demand.pod_set, grant.size // unit * unit
+def uneven_slices(request: AdmissionRequest, assigned: PodSetAssignment, unit: int) -> Reason:
+    pod_set, running = assigned.requests.pod_set, assigned.size // unit * unit
     message = Message(
         request.workload.manifest.title,
-        f"will run only {running} of {plural(grant.size, 'pod')}",
+        f"will run only {running} of {plural(assigned.size, 'pod')}",
         f"Kueue places whole slices of {unit}, and charges for the rest without placing them",
     )
-    at = _request_spot(grant)
-    reason = Reason("topology-slices-uneven", message, at, f"use a multiple of {unit} pods", size_spots(pod_set))
+    at = _request_ref(assigned)
+    reason = Reason("topology-slices-uneven", message, at, f"use a multiple of {unit} pods", size_refs(pod_set))
     return reason.as_warning() if running else reason
 
 
-def less_than_a_slice(request: AdmissionRequest, grant: PodSetAssignment, unit: int) -> Reason:
-    why = f"Kueue places whole slices of {unit}, and admits its pods {grant.size} at a time"
-    return Reason("topology-slices-uneven", never(request, why), _request_spot(grant), "remove the slice annotations")
+def less_than_a_slice(request: AdmissionRequest, assigned: PodSetAssignment, unit: int) -> Reason:
+    why = f"Kueue places whole slices of {unit}, and admits its pods {assigned.size} at a time"
+    return Reason("topology-slices-uneven", never(request, why), _request_ref(assigned), "remove the slice annotations")
 
 
 def no_room(
     request: AdmissionRequest,
-    grant: PodSetAssignment,
+    assigned: PodSetAssignment,
     quotas: FlavorQuotas,
     tree: Tree,
-    wish: PlacementRequest,
-    rooms: DomainsByLevel,
+    tas_request: PlacementRequest,
+    capacity: DomainsByLevel,
     crowded: bool,
 ) -> Reason:
     """`crowded` says that earlier pod sets have taken some of the nodes."""
     if not tree.rows:
         return _no_nodes(quotas, tree)
-    unit, level = wish.units[0], tree.levels[wish.level]
-    domains = rooms.levels[wish.level]
-    if wish.required:
-        most = unit * max((room.led_slices for room in domains if room.takes_leader or not wish.leader), default=0)
+    unit, level = tas_request.units[0], tree.levels[tas_request.level]
+    domains = capacity.levels[tas_request.level]
+    if tas_request.required:
+        most = unit * max(
+            (domain.slices_with_leader for domain in domains if domain.takes_leader or not tas_request.leader),
+            default=0,
+        )
         needs, has = f" in one {level}", f"the roomiest one in flavor {quotas.name} has room for {most}"
     else:
-        costs = [room.slices - room.led_slices for room in domains if room.takes_leader or not wish.leader]
-        most = unit * (sum(room.slices * room.copies for room in domains) - min(costs)) if costs else 0
+        costs = [
+            domain.slices - domain.slices_with_leader
+            for domain in domains
+            if domain.takes_leader or not tas_request.leader
+        ]
+        most = unit * (sum(domain.slices * domain.copies for domain in domains) - min(costs)) if costs else 0
         needs, has = "", f"the nodes of flavor {quotas.name} have room for {most}"
-    pods = plural(wish.size, "pod") + (" and their leader" if wish.leader else "")
-    why = f"{subject(request, grant.demand)} needs room for {pods}{needs}, and {has}"
-    details = [*_slicing(grant), *_left_out(tree, rooms)]
+    pods = plural(tas_request.size, "pod") + (" and their leader" if tas_request.leader else "")
+    why = f"{subject(request, assigned.requests)} needs room for {pods}{needs}, and {has}"
+    details = [*_slicing(assigned), *_left_out(tree, capacity)]
     if crowded:
         details.append("earlier pod sets were placed first, each in the tightest place that held it")
-    is_barred = bool(rooms.shut) and all(exclusion.barrier for exclusion in rooms.shut)
+    is_barred = bool(capacity.excluded) and all(exclusion.exclusion for exclusion in capacity.excluded)
     for_one = "match the nodes' labels and tolerate their taints" if is_barred else "ask for less in each pod"
-    remedies = [fewer_pods(grant.demand.pod_set, most) if most else for_one]
-    remedies.append("make the level preferred instead of required" if wish.required and most else "add nodes that fit")
-    related = (*size_spots(grant.demand.pod_set), quotas.at.at(label="placed by topology"))
-    at = _request_spot(grant)
+    remedies = [fewer_pods(assigned.requests.pod_set, most) if most else for_one]
+    remedies.append(
+        "make the level preferred instead of required" if tas_request.required and most else "add nodes that fit"
+    )
+    related = (*size_refs(assigned.requests.pod_set), quotas.at.at(label="placed by topology"))
+    at = _request_ref(assigned)
     return Reason("topology-does-not-fit", never(request, why), at, ", or ".join(remedies), related, tuple(details))
 
 
@@ -114,21 +123,21 @@ def _no_nodes(quotas: FlavorQuotas, tree: Tree) -> Reason:
     return Reason("topology-has-no-nodes", message, at, help, details=tuple(_unseen(tree)))
 
 
-def _request_spot(grant: PodSetAssignment) -> FieldRef:
-    demand = grant.demand
-    if demand.pod_set.topology:
-        return demand.pod_set.topology.at
-    return request_spot(demand.pod, max(demand.on_node, key=lambda resource: "/" in resource))
+def _request_ref(assigned: PodSetAssignment) -> FieldRef:
+    requests = assigned.requests
+    if requests.pod_set.topology:
+        return requests.pod_set.topology.at
+    return request_spot(requests.pod, max(requests.on_node, key=lambda resource: "/" in resource))
 
 
-def _slicing(grant: PodSetAssignment) -> Iterator[str]:
-    request = grant.demand.pod_set.topology
+def _slicing(assigned: PodSetAssignment) -> Iterator[str]:
+    request = assigned.requests.pod_set.topology
     for layer in request.slices if request else ():
         yield f"each {layer.size} pods must share one {layer.level}"
 
 
-def _left_out(tree: Tree, rooms: DomainsByLevel) -> Iterator[str]:
-    for why, count in rooms.shut.most_common(4):
+def _left_out(tree: Tree, capacity: DomainsByLevel) -> Iterator[str]:
+    for why, count in capacity.excluded.most_common(4):
         yield f"{plural(count, 'node' if tree.by_host else 'domain')} with {why}"
     yield from _unseen(tree)
 

@@ -34,7 +34,7 @@ class Leaves(NamedTuple):
     pools: tuple[NodePool, ...]
     order: Sequence[int] | None = None
 
-    def flavor_quotas(self, resource: str) -> int:
+    def allocatable(self, resource: str) -> int:
         if self.order is not None:
             return self.pools[0].allocatable_of(resource)
         return sum(pool.allocatable_of(resource) * pool.size for pool in self.pools)
@@ -64,7 +64,7 @@ def tree_of(flavor: Flavor, topology: Manifest, node_pools: NodePools) -> Tree |
     return trees[flavor.manifest, topology]
 
 
-def _trees(_fleet: NodePools) -> dict[tuple[Manifest, Manifest], Tree | Gap]:
+def _trees(_node_pools: NodePools) -> dict[tuple[Manifest, Manifest], Tree | Gap]:
     return {}
 
 

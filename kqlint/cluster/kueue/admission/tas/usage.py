@@ -25,18 +25,18 @@ class NodeUsage(NamedTuple):
     rows: dict[object, tuple[NodeRange, ...]]
 
     def within(self, row: object, start: int, stop: int) -> Iterator[NodeRange]:
-        for stretch in self.rows.get(row, _UNUSED):
-            if stretch.start < stop and start < stretch.stop:
-                yield NodeRange(max(start, stretch.start), min(stop, stretch.stop), stretch.load)
+        for each in self.rows.get(row, _UNUSED):
+            if each.start < stop and start < each.stop:
+                yield NodeRange(max(start, each.start), min(stop, each.stop), each.load)
 
     def add(self, row: object, start: int, stop: int, load: Amounts) -> None:
         """Put `load` on each of these nodes."""
         loaded = (each._replace(load=add_to(dict(each.load), load)) for each in self.within(row, start, stop))
         joined: list[NodeRange] = []
-        for stretch in (*self.within(row, 0, start), *loaded, *self.within(row, stop, _ENDLESS)):
-            if joined and joined[-1].load == stretch.load:
-                stretch = stretch._replace(start=joined.pop().start)
-            joined.append(stretch)
+        for each in (*self.within(row, 0, start), *loaded, *self.within(row, stop, _ENDLESS)):
+            if joined and joined[-1].load == each.load:
+                each = each._replace(start=joined.pop().start)
+            joined.append(each)
         self.rows[row] = tuple(joined)
 
     def copy(self) -> NodeUsage:
