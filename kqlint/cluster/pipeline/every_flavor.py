@@ -1,4 +1,4 @@
-"""A quick proof that a workload runs whichever flavor it gets, which spares it an admission for each."""
+"""A quick proof that a workload runs whichever flavor it gets, which saves admitting it on each in turn."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,10 @@ from kqlint.model.workload import PodSet
 def runs_on_every_flavor(
     requirements: Sequence[PodRequirements], pod_sets: Sequence[PodSet], request: AdmissionRequest, nodes: NodePools
 ) -> bool:
-    """`requirements` are those of the pods on the flavors that they got. A no settles nothing."""
+    """True if every flavor that it may get has nodes for it. False means that the full check must run.
+
+    `requirements` are those of the pods on the flavors that they got.
+    """
     choices = [
         resource_group for resource_group in request.snapshot.resource_groups if len(resource_group.flavor_quotas) > 1
     ]
@@ -48,7 +51,7 @@ def runs_on_every_flavor(
 def _other_flavors(
     requests: PodSetRequests, resource_group: ResourceGroup, request: AdmissionRequest, given: tuple[Manifest, ...]
 ) -> list[Flavor] | None:
-    """Those that it may also get. None where one is unknown, or places pods by topology."""
+    """The flavors that the pod set may also get. None if one of them is unknown, or places pods by topology."""
     others: list[Flavor] = []
     pod_set = requests.pod_set
     fewest = pod_set.size if pod_set.min_size is None else pod_set.min_size
@@ -64,6 +67,7 @@ def _other_flavors(
 
 
 def _only_flavors_steer(pod: Pod, request: AdmissionRequest) -> bool:
+    """Whether nothing but its nodeSelector and its flavors decides which nodes the pod may use."""
     name = pod.spec.get("runtimeClassName")
     runtime = request.view.find("RuntimeClass", name, pod.owner) if name else None
     return "affinity" not in pod.spec and not (isinstance(runtime, Manifest) and "scheduling" in runtime.data)
@@ -72,7 +76,7 @@ def _only_flavors_steer(pod: Pod, request: AdmissionRequest) -> bool:
 def _on_flavors(
     needs: PodRequirements, written: Pod, flavors: list[Flavor], nodes: NodePools
 ) -> PodRequirements | None:
-    """With no more tolerations than it will have. None where two labels are at odds."""
+    """The pod's requirements on these flavors, with only the tolerations that it is sure of. None if labels clash."""
     selector, tolerations = written.node_selector, written.tolerations
     for flavor in flavors:
         if not selector.items() <= (merged := selector | flavor.labels).items():

@@ -1,4 +1,4 @@
-"""Kueue picks a flavor by quota alone. What would become of the pods on the flavors that come after it?"""
+"""Kueue picks a flavor by quota alone. This tries the pods on the later flavors, which they get when one is full."""
 
 from collections.abc import Iterator, Sequence
 
@@ -20,7 +20,7 @@ from kqlint.model.workload import Workload
 def with_other_flavors(
     placed: Placement, batches: Sequence[Batch], request: AdmissionRequest, job: Job, nodes: NodePools
 ) -> Notes:
-    """The schedule gate's notes, with a way out for pods that fail, or a warning for pods that only happen to fit."""
+    """The schedule gate's notes, with help if a later flavor would run the pods, or a warning if one would not."""
     notes, failures = placed.notes, stoppers(placed.notes)
     if not failures and (is_unsure(notes) or runs_on_every_flavor(placed.requirements, job.pod_sets, request, nodes)):
         return notes
@@ -37,7 +37,7 @@ def with_other_flavors(
 def _fallbacks(
     batches: Sequence[Batch], request: AdmissionRequest, job: Job
 ) -> Iterator[tuple[Manifest, Manifest, Placement]]:
-    """Each flavor that it gets, each one that it falls to as those before fill up, and the pods' fate there."""
+    """For each later flavor: the first flavor of the job, the later one, and how its pods are scheduled there."""
     chosen = dict.fromkeys(flavor for batch in batches for flavor in batch.flavors)
     for group in request.snapshot.queue.groups:
         names = {flavor.name for flavor in group.flavors}

@@ -1,20 +1,27 @@
 """Whether Kueue would ever admit a Workload, and on which flavors."""
 
+from collections.abc import Iterator
+
 from kqlint.cluster.apiserver.plugins.limit_ranges import limit_ranges
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment
+from kqlint.cluster.kueue.admission.copies import admit_copies
 from kqlint.cluster.kueue.admission.namespaces import namespace_notes
+from kqlint.cluster.kueue.admission.refusals import refusal
+from kqlint.cluster.kueue.admission.remarks import copies_left_waiting, label_conflicts, shrunk
 from kqlint.cluster.kueue.admission.requests import PodSetRequests, requests_of
 from kqlint.cluster.kueue.admission.resource_bounds import bound_reasons
 from kqlint.cluster.kueue.admission.result import Admission, Round
 from kqlint.cluster.kueue.admission.retries import MOST_PASSES, try_assignments
 from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas, ResourceGroup, Route, route
+from kqlint.cluster.kueue.admission.steps import steps
+from kqlint.cluster.kueue.admission.uncovered import uncovered_notes
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.verdict import PodSetAdmission
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import UNLIMITED
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason, is_lost, stoppers
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Note, Notes, Reason, is_lost, stoppers
 from kqlint.model.workload import Workload
 
 LENDERS_UNKNOWN = Gap(
@@ -25,6 +32,7 @@ TOO_MANY_STEPS = Gap("a workload takes Kueue too many separate decisions to foll
 
 
 def admit(workload: Workload, view: View) -> Admission:
+    """Follows the Workload to its ClusterQueue, works out what it is charged, and assigns flavors."""
     manifest = workload.manifest
     local_queue, (notes, snapshot) = _find_queues(workload, view)
     cluster_queue = snapshot.queue.manifest if snapshot else None
@@ -32,28 +40,31 @@ def admit(workload: Workload, view: View) -> Admission:
         notes += namespace_notes(snapshot.queue, manifest if manifest.namespace else local_queue, view)
     if is_lost(notes) or not workload.pod_sets:
         return Admission(notes, (), local_queue, cluster_queue)
+
     config, ranges = kueue_config(manifest, view), limit_ranges(manifest, view)
     pod_set_requests = tuple([requests_of(pod_set, ranges, config, view) for pod_set in workload.pod_sets])
     for requests in pod_set_requests:
         notes += (*requests.notes, *bound_reasons(requests, ranges))
     if not snapshot or is_lost(notes):
         return Admission(notes, (), local_queue, cluster_queue)
-    request = AdmissionRequest(
-        workload, pod_set_requests, snapshot, config, view, config.feature_enabled("TopologyAwareScheduling")
-    )
-    decided, rounds = _assign(request)
-    if notes and stoppers(notes):
-        return Admission(notes + decided, (), local_queue, cluster_queue)
-    return Admission(notes + decided, rounds, local_queue, cluster_queue, _is_elsewhere(request, rounds), request)
+
+    topology_on = config.feature_enabled("TopologyAwareScheduling")
+    request = AdmissionRequest(workload, pod_set_requests, snapshot, config, view, topology_on)
+    assignment_notes, rounds = _assign(request)
+    if stoppers(notes):
+        return Admission(notes + assignment_notes, (), local_queue, cluster_queue)
+    elsewhere = _is_elsewhere(request, rounds)
+    return Admission(notes + assignment_notes, rounds, local_queue, cluster_queue, elsewhere, request)
 
 
 def admit_without(full: frozenset[str], request: AdmissionRequest) -> Admission:
-    """The same bid while those flavors are full. A refusal comes without its reason."""
+    """The admission that the request gets while these flavors are full. A refusal comes without its reason."""
     notes, rounds = _assign(request._replace(avoid=full))
     return Admission(notes, rounds, elsewhere=_is_elsewhere(request, rounds))
 
 
 def _is_elsewhere(request: AdmissionRequest, rounds: tuple[Round, ...]) -> bool:
+    """Whether the pods go to another cluster, or to nodes that are yet to be added."""
     elsewhere = request.snapshot.elsewhere
     return bool(elsewhere) and any(
         flavor.name in elsewhere for each in rounds for given in each.assignments for flavor in given.flavors.values()
@@ -61,9 +72,10 @@ def _is_elsewhere(request: AdmissionRequest, rounds: tuple[Round, ...]) -> bool:
 
 
 def _find_queues(workload: Workload, view: View) -> tuple[Manifest | None, Route]:
+    """The Workload's LocalQueue, and where that leads."""
     manifest, name = workload.manifest, workload.queue
     if not name:
-        message = f"{manifest.title} can never be admitted: it names no LocalQueue"
+        message = Message(manifest.title, "can never be admitted", "it names no LocalQueue")
         help = "set spec.queueName" if manifest.known_kind == "Workload" else f"add the label {QUEUE_NAME}"
         return None, Route((Reason("local-queue-not-found", message, workload.queue_at, help),))
     found = view.find("LocalQueue", name, manifest)
@@ -72,9 +84,8 @@ def _find_queues(workload: Workload, view: View) -> tuple[Manifest | None, Route
     if not isinstance(found, Absent):
         return None, Route((found,))
     place = f" in namespace {manifest.namespace}" if manifest.namespace else ""
-    message = (
-        f"{manifest.title} {'may' if found.doubt else 'can'} never be admitted: there is no LocalQueue {name}{place}"
-    )
+    effect = "may never be admitted" if found.doubt else "can never be admitted"
+    message = Message(manifest.title, effect, f"there is no LocalQueue {name}{place}")
     help = "create the LocalQueue, or correct the name"
     return None, Route(found.reasons("local-queue-not-found", message, workload.queue_at, help))
 
@@ -84,8 +95,6 @@ def _assign(request: AdmissionRequest) -> tuple[Notes, tuple[Round, ...]]:
     passes = [] if uncovered else try_assignments(request, request.sizes, shrink=True)
     notes: list[Note] = []
     if request.view.settings.explain and not request.avoid:
-        from kqlint.cluster.kueue.admission.steps import steps
-
         notes += steps(request, passes)
     rounds: tuple[Round, ...] = ()
     if passes and passes[-1].fits:
@@ -96,19 +105,20 @@ def _assign(request: AdmissionRequest) -> tuple[Notes, tuple[Round, ...]]:
 
 
 def _uncovered(request: AdmissionRequest) -> dict[str, PodSetRequests]:
-    wanted: dict[str, PodSetRequests] = {}
+    """Each resource that the ClusterQueue does not cover, with the first pod set that asks for it."""
+    uncovered: dict[str, PodSetRequests] = {}
+    if request.config.ignores_undeclared:
+        return uncovered
     covered = request.snapshot.group_by_resource
-    for requests in () if request.config.ignores_undeclared else request.pod_set_requests:
+    for requests in request.pod_set_requests:
         for resource, amount in requests.charge.items():
             if resource not in covered and amount and requests.pod_set.size:
-                wanted.setdefault(resource, requests)
-    return wanted
+                uncovered.setdefault(resource, requests)
+    return uncovered
 
 
 def _refused(request: AdmissionRequest, uncovered: dict[str, PodSetRequests], passes: list[Assignment]) -> Notes:
-    from kqlint.cluster.kueue.admission.refusals import refusal
-    from kqlint.cluster.kueue.admission.uncovered import uncovered_notes
-
+    """Why no pass fitted, or a gap if that may be down to something that is not in view."""
     if len(passes) >= MOST_PASSES:
         return (TOO_MANY_STEPS,)
     if request.snapshot.queue.has_unknown_quotas or (passes and passes[0].failed_attempts == ()):
@@ -125,7 +135,10 @@ def _refused(request: AdmissionRequest, uncovered: dict[str, PodSetRequests], pa
 
 
 def _rests_on_unseen_flavor(request: AdmissionRequest, passes: list[Assignment]) -> bool:
-    """Such a flavor may turn away the pod set that used it up, or make the queue one of topology flavors only."""
+    """Whether the refusal might not hold if a flavor that is out of view were known.
+
+    Such a flavor may reject the pod set that used up its quota, or leave the queue with only topology flavors.
+    """
     attempts = [attempt for each in passes for attempt in each.attempts]
     if len(request.pod_set_requests) > 1 and any(
         not attempt.quotas.flavor and not attempt.short for attempt in attempts
@@ -145,13 +158,10 @@ def _is_guessed(quotas: FlavorQuotas, resource_group: ResourceGroup) -> bool:
 
 
 def _rounds(request: AdmissionRequest, first: Assignment, notes: list[Note]) -> tuple[Round, ...]:
-    """The admitted copies, or none where that is unknown. What there is to say of them is added to `notes`."""
+    """The admitted copies of the Workload, or none if their flavors are unknown. Adds its remarks to `notes`."""
     copies = request.workload.copies
     fitted = [(first, copies)]
     if copies > 1:
-        from kqlint.cluster.kueue.admission.copies import admit_copies
-        from kqlint.cluster.kueue.admission.remarks import copies_left_waiting
-
         found, failed = admit_copies(request, first)
         fitted = [*found]
         admitted = sum(group.copies for group in found)
@@ -159,7 +169,8 @@ def _rounds(request: AdmissionRequest, first: Assignment, notes: list[Note]) -> 
             notes.append(copies_left_waiting(request, admitted, failed) if failed else TOO_MANY_STEPS)
     for assignment, times in fitted:
         for note in _remarks(request, assignment, times):
-            notes += () if note in notes else (note,)
+            if note not in notes:
+                notes.append(note)
     flavor_quotas = (
         entry for each, _ in fitted for assigned in each.pod_sets for entry in assigned.flavor_quotas.items()
     )
@@ -170,21 +181,25 @@ def _rounds(request: AdmissionRequest, first: Assignment, notes: list[Note]) -> 
 
 def _remarks(request: AdmissionRequest, fitted: Assignment, copies: int) -> list[Note]:
     notes: list[Note] = list(fitted.placement.notes) if fitted.placement else []
-    for assigned in () if request.snapshot.quotas_in_view else fitted.pod_sets:
-        for resource, quotas in assigned.flavor_quotas.items():
-            available = quotas.available.get(resource)
-            if available is None or available.nominal >= UNLIMITED:
-                notes.append(PLACEHOLDER_GAP)
-            elif available.borrowing_unknown and (
-                assigned.borrows or assigned.usage[resource] * copies > available.nominal
-            ):
-                notes.append(LENDERS_UNKNOWN)
+    if not request.snapshot.quotas_in_view:
+        notes += _quota_gaps(fitted, copies)
     if len(request.snapshot.resource_groups) > 1 or fitted.sizes != request.sizes:
-        from kqlint.cluster.kueue.admission.remarks import label_conflicts, shrunk
-
         notes += shrunk(request, fitted)
         notes += (reason for assigned in fitted.pod_sets for reason in label_conflicts(request, assigned))
     return notes
+
+
+def _quota_gaps(fitted: Assignment, copies: int) -> Iterator[Gap]:
+    """Where the assignment relies on quota that is templated, or lent by queues that are not in view."""
+    for assigned in fitted.pod_sets:
+        for resource, quotas in assigned.flavor_quotas.items():
+            available = quotas.available.get(resource)
+            if available is None or available.nominal >= UNLIMITED:
+                yield PLACEHOLDER_GAP
+                continue
+            borrows = assigned.borrows or assigned.usage[resource] * copies > available.nominal
+            if borrows and available.borrowing_unknown:
+                yield LENDERS_UNKNOWN
 
 
 def _assignments(fitted: Assignment) -> tuple[PodSetAdmission, ...]:

@@ -1,4 +1,4 @@
-"""What goes into an attempt at admission, and what comes out."""
+"""What goes into flavor assignment, and what comes out."""
 
 from __future__ import annotations
 
@@ -16,12 +16,16 @@ from kqlint.model.configuration import KueueConfig
 from kqlint.model.workload import Workload
 
 if TYPE_CHECKING:
-    from kqlint.cluster.kueue.admission.tas.placement import TopologyPlacement
+    from kqlint.cluster.kueue.admission.tas.topology_placement import TopologyPlacement
     from kqlint.cluster.kueue.admission.tas.usage import NodeUsage
 
 
 class AdmissionRequest(NamedTuple):
-    """A Workload before a ClusterQueue. `used` and `nodes_used` are what its earlier copies took."""
+    """A Workload in its ClusterQueue.
+
+    `avoid` are flavors to treat as full. `used` and `nodes_used` are the quota and the nodes that earlier copies of the
+    Workload took.
+    """
 
     workload: Workload
     pod_set_requests: tuple[PodSetRequests, ...]
@@ -39,9 +43,10 @@ class AdmissionRequest(NamedTuple):
 
 
 class FlavorAttempt(NamedTuple):
-    """One flavor, tried for the pod sets at `members`. `totals` count what was taken before them too.
+    """One flavor, tried for the pod sets whose indexes are `members`.
 
-    It fits unless there is a `mismatch`, or it is `short` of some resources.
+    `needs` is what they ask for, and `totals` adds what earlier pod sets took. The flavor fits unless there is a
+    `mismatch`, or it is `short` of some resources.
     """
 
     members: tuple[int, ...]
@@ -64,9 +69,11 @@ class PodSetAssignment(NamedTuple):
 
 
 class Assignment(NamedTuple):
-    """One pass over the pod sets. It succeeded unless it has an `failed_attempts` resource group or a `refusal`.
+    """One pass of the flavor assigner over the pod sets.
 
-    `resume` is where the next pass starts, by pod set and resource. `used` is the quota that is then taken in all.
+    It failed if a resource group had no flavor for them (`failed_attempts` are that group's), or for another reason
+    (`refusal`). `resume` is the flavor at which the next pass starts, by pod set and resource. `used` is all the quota
+    that is taken after this pass.
     """
 
     sizes: tuple[int, ...]

@@ -17,9 +17,9 @@ FlavorResource = tuple[str, str]
 class AvailableQuota(NamedTuple):
     """One resource of one flavor, for one ClusterQueue.
 
-    Where `borrowing_unknown`, the lenders are not in view: `borrowable` is the borrowing limit, or UNLIMITED.
-    `within_height` is the most that the queue can use without going beyond itself, beyond its cohort, and so on up the tree. It
-    is only worked out for a queue that shuns borrowing, as no other minds where quota comes from.
+    If `borrowing_unknown`, the lenders are not in view, and `borrowable` is the borrowing limit or UNLIMITED.
+    `within_height` is the most that the queue can get from itself, from its cohort, from that cohort's parent, and so
+    on. It is filled in only for a queue that prefers flavors that need less borrowing.
     """
 
     quota: Quota
@@ -34,6 +34,7 @@ class AvailableQuota(NamedTuple):
 
     @property
     def potential_available(self) -> int:
+        """The most that the queue can use, with all that it may borrow."""
         return self.quota.nominal + self.borrowable
 
     def distance(self, amount: int) -> int:
@@ -57,7 +58,7 @@ def cohort_tree(member: Manifest, view: View) -> CohortTree:
 
 
 class CohortNode:
-    """A cohort, which needs no object. `held` is its own quota and what its members lend to it."""
+    """A cohort in the tree, with or without a Cohort object. `held` is its quota and what its members lend to it."""
 
     __slots__ = ("cohort", "held", "parent", "quotas", "reachable", "waiting_for")
 
@@ -77,7 +78,7 @@ class CohortNode:
 
 
 class CohortTree:
-    """Linked queues and cohorts, summed once. `cycle` holds the Cohorts that are their own ancestors, by name."""
+    """Linked queues and cohorts, with their quotas summed. `cycle` holds Cohorts that are their own ancestors."""
 
     def __init__(self, members: Listing) -> None:
         queues = [read_cluster_queue(each) for each in members.items if each.known_kind == "ClusterQueue"]
@@ -125,7 +126,7 @@ class CohortTree:
                 node.add(key, quota.nominal - _kept(quota.nominal, quota))
 
     def _sum_upwards(self) -> tuple[Cohort, ...]:
-        """Pass each cohort's loan to its parent once its children have passed theirs. Those left over are a cycle."""
+        """Adds what each cohort lends to its parent, children first. Returns the cohorts in a cycle."""
         ready = [node for node in self._nodes.values() if not node.waiting_for]
         while ready:
             node = ready.pop()

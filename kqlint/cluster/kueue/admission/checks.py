@@ -86,7 +86,7 @@ def credential_notes(cluster: Manifest, view: View) -> Notes:
 
 
 def _least_certain(reasons: tuple[Reason, ...]) -> Notes:
-    """Reasons that stop something only together are each as doubtful as the most doubtful."""
+    """For reasons that stop something only together: if one is in doubt, all are."""
     doubt = next((reason.doubt for reason in reasons if reason.doubt), "")
     return tuple(reason.doubted(doubt) for reason in reasons)
 

@@ -5,19 +5,19 @@ from typing import NamedTuple
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment
 from kqlint.cluster.kueue.admission.retries import try_assignments
 
-# A wave fills a flavor, a borrowing ring or a node, so only topology-aware scheduling on a large fleet has this many.
+# Each group fills a flavor, a cohort's quota or a node, so only topology-aware scheduling on many nodes has this many.
 MOST_GROUPS = 256
 
 
 class AdmittedCopies(NamedTuple):
-    """`copies` that are admitted just as `assignment` was."""
+    """A number of copies that all get the same assignment."""
 
     assignment: Assignment
     copies: int
 
 
 def admit_copies(request: AdmissionRequest, first: Assignment) -> tuple[list[AdmittedCopies], Assignment | None]:
-    """The copies that get in, and the attempt that fails for the next, if the count stops at one."""
+    """The copies that are admitted, in groups, and the assignment that fails for the next copy, if one does."""
     found: list[AdmittedCopies] = []
     waiting, current = request.workload.copies, first
     while current.fits:
@@ -33,7 +33,7 @@ def admit_copies(request: AdmissionRequest, first: Assignment) -> tuple[list[Adm
 
 
 def _repeats(request: AdmissionRequest, fitted: Assignment, most: int) -> int:
-    """How often the same flavors and nodes serve before one is full, or Kueue would prefer another."""
+    """How many copies get the same flavors and nodes before one is full, or Kueue would prefer another."""
     for assigned in fitted.pod_sets:
         for resource, quotas in assigned.flavor_quotas.items():
             before, after = request.used.get((quotas.name, resource), 0), fitted.used[quotas.name, resource]

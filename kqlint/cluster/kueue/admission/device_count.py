@@ -19,6 +19,8 @@ _OLD_KUEUE = Gap("how Kueue before 0.18 treats a device request with selectors i
 
 
 class DeviceCount(NamedTuple):
+    """Counts devices for the pod `referrer`. `opening` is the subject and effect of any message."""
+
     referrer: Manifest
     view: View
     config: KueueConfig

@@ -1,4 +1,4 @@
-"""One pass of Kueue's flavor assignment: the pod sets in order, each resource group by itself, with no going back."""
+"""One pass of Kueue's flavor assigner: pod sets in order, each resource group by itself, with no backtracking."""
 
 from collections.abc import Mapping
 
@@ -6,6 +6,7 @@ from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignme
 from kqlint.cluster.kueue.admission.available_quota import FlavorResource
 from kqlint.cluster.kueue.admission.flavor_matching import asks_for_topology, mismatch
 from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas, ResourceGroup
+from kqlint.cluster.kueue.admission.uncovered import pod_sets_left_out
 from kqlint.kube.quantity import ONE
 from kqlint.kube.requests import Amounts, add_to
 
@@ -13,18 +14,16 @@ Starts = Mapping[tuple[int, str], int]
 
 
 def assign_flavors(request: AdmissionRequest, sizes: tuple[int, ...], starts: Starts) -> Assignment:
-    """`starts` is where an earlier pass left off in each list of flavors."""
+    """Tries the pod sets at these sizes. `starts` is where an earlier pass left off in each list of flavors."""
     used = dict(request.used)
     tried: list[FlavorAttempt] = []
     resume: dict[tuple[int, str], int] = {}
     pod_sets: dict[int, PodSetAssignment] = {}
     is_topological = request.topology_on and request.snapshot.topology_only
-    # Kueue goes no further than a pod set that asks only for what the queue passes over, not even to topology.
+    # Kueue stops, even before topology, after a pod set that asks only for resources that the queue ignores.
     stopped_at: PodSetAssignment | None = None
     for members in _pod_set_groups(request):
         if stopped_at:
-            from kqlint.cluster.kueue.admission.uncovered import pod_sets_left_out
-
             return Assignment(sizes, tried, {}, (), used, refusal=pod_sets_left_out(request, stopped_at.requests))
         needs = {index: needs_of(request, index, sizes[index]) for index in members}
         chosen: dict[str, tuple[FlavorQuotas, int]] = {}
@@ -40,17 +39,20 @@ def assign_flavors(request: AdmissionRequest, sizes: tuple[int, ...], starts: St
             flavor_quotas = {}
             for resource, (quotas, following) in chosen.items():
                 # A pod set that asks for nothing follows its group's topology flavor.
-                if resource in needs[index] if needs[index] else quotas.topological:
+                is_used = resource in needs[index] if needs[index] else quotas.topological
+                if is_used:
                     flavor_quotas[resource] = quotas
                     if following:
                         resume[index, resource] = following
             pod_sets[index] = _assign_pod_set(request, index, sizes[index], flavor_quotas, needs[index], used)
-            stopped_at = pod_sets[index] if needs[index] and not flavor_quotas else stopped_at
+            if needs[index] and not flavor_quotas:
+                stopped_at = pod_sets[index]
             is_topological |= request.topology_on and asks_for_topology(
                 request.pod_set_requests[index].pod_set.topology
             )
     result = Assignment(sizes, tried, resume, tuple(map(pod_sets.__getitem__, range(len(sizes)))), used)
     if is_topological and stopped_at is None:
+        # Loaded here because most queues have no topology.
         from kqlint.cluster.kueue.admission.tas.placement import with_placement
 
         return with_placement(request, result)
@@ -75,13 +77,10 @@ def _pod_set_groups(request: AdmissionRequest) -> list[tuple[int, ...]]:
 
 
 def _needs_by_group(request: AdmissionRequest, needs: dict[int, Amounts]) -> list[tuple[str, ResourceGroup, Amounts]]:
-    """Each resource group that is drawn on, with the resource by which Kueue comes to it, and the amounts."""
+    """Each resource group that is needed: the first of its resources in Kueue's order, the group, and the amounts."""
     total, *others = map(dict, needs.values())
     for amounts in others:
         add_to(total, amounts)
-    resource_groups = request.snapshot.resource_groups
-    if total and not others and len(resource_groups) == 1 and total.keys() <= request.snapshot.group_by_resource.keys():
-        return [(next(iter(total)), resource_groups[0], total)]
     wanted: dict[int, tuple[str, ResourceGroup, Amounts]] = {}
     for resource in sorted(total, key=_kueue_order) if others else total:
         if resource_group := request.snapshot.group_by_resource.get(resource):
@@ -92,7 +91,8 @@ def _needs_by_group(request: AdmissionRequest, needs: dict[int, Amounts]) -> lis
 def _kueue_order(resource: str) -> int:
     """Kueue takes resources in the order of their FNV-1a hashes.
 
-    That shows in a group, which only moves on to its next flavor if its first pod set asks for the first resource.
+    The order matters for a pod set group, which moves on to its next flavor only if its first pod set asks for the
+    first resource.
     """
     digest = 0xCBF29CE484222325
     for byte in resource.encode(errors="replace"):
@@ -111,6 +111,7 @@ def _find_flavor(
     """The flavors tried, the one chosen, and where the next pass would start."""
     attempts = []
     best: tuple[int, FlavorQuotas] | None = None
+    compares_borrowing = request.snapshot.queue.avoids_borrowing and request.config.feature_enabled("FlavorFungibility")
     for position in range(start, len(resource_group.flavor_quotas)):
         quotas = resource_group.flavor_quotas[position]
         if quotas.name in request.avoid:
@@ -119,11 +120,7 @@ def _find_flavor(
         attempts.append(attempt)
         if attempt.mismatch or attempt.short:
             continue
-        distance = (
-            _distance(attempt)
-            if request.snapshot.queue.avoids_borrowing and request.config.feature_enabled("FlavorFungibility")
-            else 0
-        )
+        distance = _distance(attempt) if compares_borrowing else 0
         if not distance:
             return attempts, quotas, (position + 1) % len(resource_group.flavor_quotas)
         if best is None or distance < best[0]:

@@ -11,7 +11,7 @@ from kqlint.model.queues import Flavor, read_levels
 from kqlint.model.workload import TopologyRequest
 from kqlint.text.values import Fields
 
-# From the misfit that is furthest from a match to the one that is nearest.
+# Why a flavor does not suit a pod set, from the furthest miss to the nearest.
 Misfit = Literal["topology only", "no topology", "level", "selector", "affinity", "taint"]
 
 
@@ -25,7 +25,7 @@ class Mismatch(NamedTuple):
 
 
 def asks_for_topology(request: TopologyRequest | None) -> bool:
-    """A group name alone asks for nothing, while `unconstrained: false` does."""
+    """A group name alone is no topology request, while `unconstrained: false` is one."""
     return request is not None and (
         bool(request.slices) or (request.required, request.preferred, request.unconstrained) != (None, None, None)
     )

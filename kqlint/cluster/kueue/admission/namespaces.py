@@ -18,7 +18,7 @@ def missing_selector(queue: Manifest) -> Reason:
 
 
 def namespace_notes(queue: ClusterQueue, resident: Manifest, view: View) -> Notes:
-    """Why the queue refuses the namespace that `resident` is in. The reason is the same for all who live there."""
+    """Why the queue refuses the namespace of `resident`. The reason is equal for all objects in that namespace."""
     if queue.namespace_selector is None:
         return (missing_selector(queue.manifest),)
     if not queue.namespace_selector:

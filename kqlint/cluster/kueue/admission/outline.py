@@ -1,4 +1,4 @@
-"""The shape of the queues, for `map` and `diff`: what each object hangs from, and what a queue has to give."""
+"""The queues as `map` and `diff` show them: each object's parent, and each queue's quota."""
 
 from typing import Literal, NamedTuple
 
@@ -57,7 +57,7 @@ class ResourceQuota(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """Of an accepted ClusterQueue or Cohort. `tree` is all that share cohorts with it, and is empty if it has none."""
+    """An accepted ClusterQueue or Cohort. `tree` is everything linked to it by cohorts, and empty if it has none."""
 
     cohort: str | None
     tree: tuple[Manifest, ...]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from kqlint.cluster.kueue.admission.checks import check_notes, credential_notes, worker_notes
 from kqlint.cluster.kueue.admission.namespaces import missing_selector, namespace_notes
 from kqlint.cluster.kueue.admission.references import as_remarks, follow
 from kqlint.cluster.kueue.admission.snapshot import ClusterQueueSnapshot, cycle_notes, route, snapshot_of
@@ -17,7 +18,7 @@ from kqlint.text.words import listed
 
 
 def judge_queue(manifest: Manifest, view: View) -> Verdict:
-    """Only a ClusterQueue or LocalQueue can be inactive. The faults of the other kinds are their queues' reasons."""
+    """Only a ClusterQueue or LocalQueue can be inactive. Faults of the other kinds stop the queues that use them."""
     if manifest.known_kind == "ClusterQueue":
         return _judge_cluster_queue(manifest, view)
     if manifest.known_kind == "LocalQueue":
@@ -27,7 +28,9 @@ def judge_queue(manifest: Manifest, view: View) -> Verdict:
 
 
 def _outcome(notes: Notes) -> Outcome:
-    return "inactive" if is_stopped(notes) else "unknown" if is_unsure(notes) else "ok"
+    if is_stopped(notes):
+        return "inactive"
+    return "unknown" if is_unsure(notes) else "ok"
 
 
 def _judge_cluster_queue(manifest: Manifest, view: View) -> Verdict:
@@ -50,6 +53,7 @@ def _judge_local_queue(manifest: Manifest, view: View) -> Verdict:
 
 
 def _device_only(snapshot: ClusterQueueSnapshot, view: View) -> Notes:
+    """A note on a queue that covers GPUs and not cpu or memory, which nearly every pod asks for too."""
     manifest = snapshot.queue.manifest
     config = kueue_config(manifest, view)
     blocking = [
@@ -86,8 +90,6 @@ def _flavor_faults(flavor: Manifest, view: View) -> Notes:
 
 
 def _check_faults(manifest: Manifest, view: View) -> Notes:
-    from kqlint.cluster.kueue.admission.checks import check_notes, credential_notes, worker_notes
-
     if manifest.known_kind == "MultiKueueConfig":
         return tuple(note for notes in worker_notes(manifest, view) for note in notes)
     return view.remember(check_notes if manifest.known_kind == "AdmissionCheck" else credential_notes, manifest)

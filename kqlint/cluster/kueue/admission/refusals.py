@@ -1,4 +1,4 @@
-"""The finding for a Workload that no attempt could admit."""
+"""The finding for a Workload that no pass of the flavor assigner could admit."""
 
 from typing import get_args
 
@@ -28,15 +28,13 @@ _MOST_DETAILS = 8
 
 
 def refusal(request: AdmissionRequest, passes: list[Assignment]) -> Reason:
-    """The first pass tells the story, unless it only met a flavor with no nodes. Later ones add what else was tried."""
-    told = next(
-        (each for each in passes if not each.refusal or each.refusal.at.manifest.known_kind != "ResourceFlavor"), None
-    )
-    told = told if told and (told.refusal or told is passes[0]) else passes[0]
-    reason = told.refusal or _nearest_miss(request, told, told.failed_attempts or ())
+    """The reason of one pass, with what the other passes tried as details."""
+    reported = _pass_to_report(passes)
+    reason = reported.refusal or _nearest_miss(request, reported, reported.failed_attempts or ())
     if reason.at.manifest.known_kind in ("ResourceFlavor", "ClusterQueue"):
+        # Such a fault is one finding for all the jobs that it stops, so it says nothing of this one.
         return reason
-    details = [*reason.details, *_also_tried(told, passes)]
+    details = [*reason.details, *_also_tried(reported, passes)]
     if len(details) > _MOST_DETAILS:
         details[_MOST_DETAILS - 1 :] = [f"and {len(details) - _MOST_DETAILS + 1} more; `kqlint explain` lists them all"]
     if request.snapshot.queue.manifest.spec.get("queueingStrategy") == "StrictFIFO":
@@ -44,12 +42,22 @@ def refusal(request: AdmissionRequest, passes: list[Assignment]) -> Reason:
     return reason._replace(details=tuple(details))
 
 
-def _also_tried(told: Assignment, passes: list[Assignment]) -> list[str]:
-    if not told.refusal:
+def _pass_to_report(passes: list[Assignment]) -> Assignment:
+    """The first pass, unless its flavor has no nodes at all and a later one got as far as placing pods."""
+    for each in passes:
+        if each.refusal is None:
+            break
+        if each.refusal.at.manifest.known_kind != "ResourceFlavor":
+            return each
+    return passes[0]
+
+
+def _also_tried(reported: Assignment, passes: list[Assignment]) -> list[str]:
+    if not reported.refusal:
         return ["other flavors for its earlier pod sets do not help either"] if passes[1:] else []
     lines = [passed_over(attempt) for each in passes for attempt in each.attempts if attempt.mismatch or attempt.short]
     for each in passes:
-        if each is not told and each.refusal:
+        if each is not reported and each.refusal:
             flavors = dict.fromkeys(
                 quotas.name for assigned in each.pod_sets for quotas in assigned.flavor_quotas.values()
             )
@@ -58,7 +66,7 @@ def _also_tried(told: Assignment, passes: list[Assignment]) -> list[str]:
 
 
 def _nearest_miss(request: AdmissionRequest, assignment: Assignment, attempts: tuple[FlavorAttempt, ...]) -> Reason:
-    """It is about the flavor that came nearest to serving; the others are details."""
+    """The reason for the flavor that came nearest to fitting. The other flavors are its details."""
     if short := [attempt for attempt in attempts if attempt.short]:
         nearest = max(short, key=lambda attempt: min(_share_held(attempt, resource) for resource in attempt.short))
         reason = _quota_exceeded(request, assignment, nearest)
@@ -81,7 +89,8 @@ def _quota_exceeded(request: AdmissionRequest, assignment: Assignment, attempt: 
     )
     requests = request.pod_set_requests[index]
     pod_set, each = requests.pod_set, requests.charge.get(resource, ONE)
-    why = f"it needs {amount_of(total, resource)}, and at most {show_quantity(available.potential_available, resource)} can be had"
+    most = show_quantity(available.potential_available, resource)
+    why = f"it needs {amount_of(total, resource)}, and at most {most} can be had"
     at = requests.ref(resource, request.config, f"{show_quantity(each, resource)} each" if pod_set.size > 1 else "")
     quota_at = available.quota.at.at(
         "nominalQuota", label=f"flavor {attempt.quotas.name}: {sources(request, available, resource)}"
@@ -140,7 +149,7 @@ def _level_ref(pod: Pod, level: str) -> FieldRef | None:
 def _remedy(
     attempt: FlavorAttempt, mismatch: Mismatch, attempts: tuple[FlavorAttempt, ...]
 ) -> tuple[str, FieldRef, str, FieldRef]:
-    """The rule, the line to change, how to change it, and the line of the flavor that it runs into."""
+    """The rule, the line to change, the help, and the line of the flavor that conflicts with it."""
     pod, key, quotas = mismatch.requests.pod, mismatch.subject, attempt.quotas
     flavor = quotas.flavor.manifest if quotas.flavor else quotas.at.manifest
     request = mismatch.requests.pod_set.topology

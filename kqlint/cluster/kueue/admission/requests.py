@@ -16,7 +16,10 @@ from kqlint.text.values import Fields, Placeholder, dig
 
 
 class PodSetRequests(NamedTuple):
-    """`pod` has Kueue's defaults. `on_node` is what it takes of a node, and `charge` what it takes of the quota."""
+    """One pod of a pod set. `on_node` is what it takes of a node, and `charge` what it takes of the quota.
+
+    `pod` has the defaults that Kueue applies.
+    """
 
     pod_set: PodSet
     pod: Pod
@@ -41,7 +44,7 @@ class PodSetRequests(NamedTuple):
 
 
 def requests_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig, view: View) -> PodSetRequests:
-    """Unlike the API server, Kueue applies a LimitRange's defaults before it lets limits stand in for requests."""
+    """Unlike the API server, Kueue applies a LimitRange's defaults before it copies limits to missing requests."""
     pod = _with_overhead(pod_set.pod, view) if "runtimeClassName" in pod_set.pod.spec else pod_set.pod
     if ranges:
         pod = with_limit_defaults(pod, ranges, pod_level=True)
@@ -57,6 +60,7 @@ def requests_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig
         charge, class_notes = as_charged(pod._replace(spec=_limits_as_requests(pod.spec)), charge, config, view)
         notes += class_notes
     if pod.spec.get("resourceClaims"):
+        # Loaded here because it brings in CEL.
         from kqlint.cluster.kueue.admission.device_quota import device_requests
 
         devices, device_notes = device_requests(pod, view)

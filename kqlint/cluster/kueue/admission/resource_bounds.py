@@ -81,7 +81,7 @@ def _out_of_range(pod: Pod, unit: str, resource: str, amount: int, at: FieldRef,
     too_much, allowed = amount > bound.amount, show_quantity(bound.amount, resource)
     message = (
         f"{pod.owner.title} can never be admitted: a {unit} has {show_quantity(amount, resource)} {resource}, "
-        f"and {bound.at.manifest.title} {'allows at most' if too_much else 'pod_set_requests at least'} {allowed}"
+        f"and {bound.at.manifest.title} {'allows at most' if too_much else 'demands at least'} {allowed}"
     )
     help = f"{'lower' if too_much else 'raise'} it to {allowed}, or change the LimitRange"
     return Reason("limit-range-violated", message, at, help, (bound.at.at(label=f"the bound for each {unit}"),))

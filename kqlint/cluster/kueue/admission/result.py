@@ -1,4 +1,4 @@
-"""The result of the admit gate, and the pods that it lets go."""
+"""The result of the admit gate, and the pods that it releases."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -22,11 +22,11 @@ class Round(NamedTuple):
 
 
 class Admission(NamedTuple):
-    """With no rounds it is unadmittable if the notes hold a stopper, else unknown.
+    """What Kueue decided.
 
-    With rounds, a stopper says why only some of the copies are admitted. `elsewhere` means that the pods are not for
-    the nodes in view: MultiKueue sends them away, or a ProvisioningRequest adds nodes for them. `request` is what was
-    decided on, for asking what would happen on other flavors.
+    With no `rounds`, the Workload is unadmittable if a note stops it, and otherwise unknown. With rounds, such a note
+    says why only some copies are admitted. `elsewhere` means that the pods are not for the nodes in view: MultiKueue
+    sends them away, or a ProvisioningRequest adds nodes for them. `request` is kept so that other flavors can be tried.
     """
 
     notes: Notes = ()
@@ -62,7 +62,7 @@ def batches_of(admission: Admission, pod_sets: Sequence[PodSet]) -> tuple[Batch,
 
 
 def _selector_overruled(pod: Pod, domain: Mapping[str, str]) -> Reason | None:
-    """With no hostname level Kueue picks a domain without a look at the selector, which it then may not change."""
+    """With no hostname level, Kueue picks a domain without reading the nodeSelector, and then cannot change it."""
     key = next((key for key, value in domain.items() if not may_equal(pod.node_selector.get(key, value), value)), None)
     if key is None:
         return None

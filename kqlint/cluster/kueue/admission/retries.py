@@ -1,5 +1,6 @@
 """Kueue's repeated attempts at one Workload: on later flavors, and with fewer pods."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment
@@ -10,10 +11,10 @@ MOST_PASSES = 2000
 
 
 def try_assignments(request: AdmissionRequest, sizes: tuple[int, ...], *, shrink: bool = False) -> list[Assignment]:
-    """Every pass at full size, and last the one that fits, if any does.
+    """Every pass at full size, and last the one that fits, if any does. `shrink` allows partial admission.
 
-    After a failure each pod set that had been served moves on to its next flavor. That is no full search: it ends when
-    the passes repeat, though another combination might fit.
+    After a failure, each pod set that had got a flavor moves on to its next one. As in Kueue, this is no full search:
+    it ends when the passes repeat, though another combination might fit.
     """
     passes: list[Assignment] = []
     seen: set[frozenset[tuple[tuple[int, str], int]]] = set()
@@ -25,18 +26,15 @@ def try_assignments(request: AdmissionRequest, sizes: tuple[int, ...], *, shrink
         if shrink and (smaller := _shrunk(request, starts)):
             return [*passes, smaller]
         starts = full.resume
-        if (
-            not starts
-            or not request.config.feature_enabled("FlavorFungibility")
-            or (position := frozenset(starts.items())) in seen
-        ):
+        position = frozenset(starts.items())
+        if not starts or position in seen or not request.config.feature_enabled("FlavorFungibility"):
             break
         seen.add(position)
     return passes
 
 
 def largest_size(request: AdmissionRequest, index: int, most: int) -> int:
-    """The most pods, up to `most`, with which one pod set lets the Workload in whole. 0 where not even one does."""
+    """The most pods, up to `most`, that one pod set can have for the Workload to be admitted. It may be 0."""
 
     def too_many(size: int) -> bool:
         return (
@@ -48,11 +46,10 @@ def largest_size(request: AdmissionRequest, index: int, most: int) -> int:
 
 
 def _shrunk(request: AdmissionRequest, starts: Starts) -> Assignment | None:
-    """Partial admission: the pod sets give way together, each in proportion to how far it may."""
+    """Partial admission: all pod sets shrink together, each in proportion to how far it is above its minimum."""
     sizes = request.sizes
-    slack = [
-        0 if (least := d.pod_set.min_size) is None else max(0, d.pod_set.size - least) for d in request.pod_set_requests
-    ]
+    pod_sets = [each.pod_set for each in request.pod_set_requests]
+    slack = [0 if each.min_size is None else max(0, each.size - each.min_size) for each in pod_sets]
     steps = sum(slack)
     if not steps or not request.config.feature_enabled("PartialAdmission"):
         return None
@@ -68,6 +65,4 @@ def _shrunk(request: AdmissionRequest, starts: Starts) -> Assignment | None:
 
 def _first(count: int, holds: Callable[[int], bool]) -> int:
     """The first number below `count` for which it holds, by halving; `count` where there is none."""
-    from bisect import bisect_left
-
     return bisect_left(range(count), True, key=holds)

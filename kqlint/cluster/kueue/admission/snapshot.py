@@ -1,8 +1,9 @@
-"""Queues with all that they name looked up: what they offer, and what keeps them from admitting anything."""
+"""A ClusterQueue with its flavors, cohort and checks looked up: what it can give, and why it may be inactive."""
 
 from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, CohortTree, available_quotas
+from kqlint.cluster.kueue.admission.checks import queue_checks
 from kqlint.cluster.kueue.admission.references import follow
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.view import Listing, View
@@ -25,7 +26,10 @@ from kqlint.text.words import listed
 
 
 class FlavorQuotas(NamedTuple):
-    """A flavor in one ClusterQueue. `flavor`, and the `topology` of a `topological` one, are None where not in view."""
+    """A flavor in one ClusterQueue, with the quota that is `available` for each resource.
+
+    `topological` says that it has a topologyName. `flavor` and `topology` are None if they are not in view.
+    """
 
     name: str
     at: FieldRef
@@ -35,7 +39,7 @@ class FlavorQuotas(NamedTuple):
     topology: Manifest | None
 
     def lacks(self, needs: Amounts) -> tuple[str, ...]:
-        """The resources of which less can be had."""
+        """The resources for which `needs` is more than the queue can ever get."""
         available = self.available
         return tuple(
             [
@@ -55,10 +59,11 @@ class ResourceGroup(NamedTuple):
 
 
 class ClusterQueueSnapshot(NamedTuple):
-    """A ClusterQueue is active unless `notes` hold a stopper.
+    """A ClusterQueue, which is active unless one of the `notes` stops it.
 
-    On one that is `topology_only`, every pod is placed by topology, whether it asks to be or not. `elsewhere` are the
-    flavors whose pods are not for the nodes in view. `quotas_in_view` takes in what can be borrowed.
+    If all its flavors have a topology it is `topology_only`, and every pod is placed by topology, asked for or not.
+    `elsewhere` are the flavors whose pods are not for the nodes in view. `quotas_in_view` says that all its quotas are
+    known, with what it can borrow.
     """
 
     queue: ClusterQueue
@@ -78,7 +83,7 @@ class Route(NamedTuple):
 
 
 def route(local_queue: Manifest, view: View) -> Route:
-    notes = _held(local_queue)
+    notes = _stop_policy_notes(local_queue)
     name = reference(local_queue.at("spec", "clusterQueue"))
     if not name:
         message = f"{local_queue.title} names no ClusterQueue, so nothing that is sent to it is admitted"
@@ -95,7 +100,10 @@ def snapshot_of(cluster_queue: Manifest, view: View) -> ClusterQueueSnapshot:
     queue = read_cluster_queue(cluster_queue)
     available = available_quotas(cluster_queue, view)
     topology_on = kueue_config(cluster_queue, view).feature_enabled("TopologyAwareScheduling")
-    notes: list[Note] = [*_held(cluster_queue), *(cycle_notes(cluster_queue, view) if queue.parent else ())]
+    notes: list[Note] = [
+        *_stop_policy_notes(cluster_queue),
+        *(cycle_notes(cluster_queue, view) if queue.parent else ()),
+    ]
 
     def quotas(spec: FlavorQuotasSpec) -> FlavorQuotas:
         manifest, problems = follow("ResourceFlavor", Reference(spec.name, spec.at), view)
@@ -111,8 +119,6 @@ def snapshot_of(cluster_queue: Manifest, view: View) -> ClusterQueueSnapshot:
     )
     elsewhere: frozenset[str] = frozenset()
     if queue.checks:
-        from kqlint.cluster.kueue.admission.checks import queue_checks
-
         check_notes, elsewhere = queue_checks(queue, view)
         notes += check_notes
     flavor_quotas = [each for resource_group in resource_groups for each in resource_group.flavor_quotas]
@@ -150,7 +156,7 @@ def _cycle_notes(members: Listing) -> Notes:
     return (Reason("cohort-cycle", message, links[0], "remove the parentName of the top cohort", related, details),)
 
 
-def _held(queue: Manifest) -> Notes:
+def _stop_policy_notes(queue: Manifest) -> Notes:
     if type(queue.spec.get("stopPolicy")) is Placeholder:
         return (PLACEHOLDER_GAP,)
     if not (policy := stop_policy(queue)):

@@ -50,7 +50,7 @@ def pod_sets_left_out(request: AdmissionRequest, requests: PodSetRequests) -> Re
 
 
 def _may_be_transformed(resource: str, covered: list[str]) -> bool:
-    """As `nvidia.com/gpumem` into `nvidia.com/total-gpumem`, which no node offers."""
+    """Whether a covered name looks like its transformation, as `nvidia.com/total-gpumem` of `nvidia.com/gpumem`."""
     domain, slash, name = resource.rpartition("/")
     return bool(slash) and any(each.startswith(f"{domain}/") and each.endswith(f"-{name}") for each in covered)
 

@@ -58,16 +58,16 @@ def sources(request: AdmissionRequest, available: AvailableQuota, resource: str,
 
 
 def passed_over(attempt: FlavorAttempt) -> str:
-    """Why a flavor that does not fit does not."""
+    """Why the flavor does not fit."""
     quotas = attempt.quotas
     if attempt.mismatch:
         return f"flavor {quotas.name} {_misfit(attempt.mismatch, quotas)}"
     if absent := [resource for resource in attempt.short if not quotas.available[resource].potential_available]:
         return f"flavor {quotas.name} has no quota for {listed(absent, 'or')}"
-    lacks = (
-        f"{amount_of(quotas.available[resource].potential_available, resource)} of the {show_quantity(attempt.totals[resource], resource)}"
-        for resource in attempt.short
-    )
+    lacks = []
+    for resource in attempt.short:
+        most = quotas.available[resource].potential_available
+        lacks.append(f"{amount_of(most, resource)} of the {show_quantity(attempt.totals[resource], resource)}")
     return f"flavor {quotas.name} has only {' and '.join(lacks)} needed"
 
 

@@ -1,1 +1,1 @@
-"""Whether Kueue takes an object in hand, and the Workload that it makes of it."""
+"""Whether Kueue manages an object, and the Workload that it makes for it."""

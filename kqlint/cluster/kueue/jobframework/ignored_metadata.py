@@ -27,9 +27,13 @@ def stray_key_remarks(job: Job) -> Iterator[Reason]:
     templates = [each.pod.at("metadata") for each in job.pod_sets]
     for holder in (own, *job.unread, *[each for each in templates if each != own]):
         metadata = holder.value
-        for section in _SECTIONS if type(metadata) is dict and holder.manifest is job.manifest else ():
+        if type(metadata) is not dict or holder.manifest is not job.manifest:
+            continue
+        for section in _SECTIONS:
             entries = metadata.get(section)
-            for key in entries if type(entries) is dict else ():
+            if type(entries) is not dict:
+                continue
+            for key in entries:
                 if key != QUEUE_NAME and key.startswith("kueue") and type(key) is not Placeholder:
                     annotates_pods = section == "annotations" and holder in templates
                     yield from _remarks(job, holder.at(section, key), key, annotates_pods)

@@ -17,7 +17,7 @@ _WORKLOAD = keys.PREFIX + "workload"
 
 
 def pod_set_update_conflicts(job: Job, admission: Admission, config: KueueConfig) -> Iterator[Reason]:
-    """Kueue marks the pods as it starts a job, and gives up if a template has such a mark with another value."""
+    """Kueue labels the pods as it starts a job, and gives up if a template has such a label with another value."""
     if job.runtime_ref or not job.kind.exact_pods or job.manifest.from_cluster:
         return
     names_workload = config.feature_enabled("TopologyAwareScheduling") and not is_elastic(job.annotations, config)
@@ -47,7 +47,7 @@ def _labels(pod_set: str, admission: Admission, config: KueueConfig) -> dict[str
 
 
 def named_nodes(job: Job, admission: Admission, config: KueueConfig) -> Iterator[Reason]:
-    """Kueue gates the pods of an elastic job, and those that it places by topology."""
+    """A pod with a nodeName cannot be gated, as Kueue gates those of elastic jobs and those placed by topology."""
     for pod_set in job.pod_sets:
         if pod_set.size and pod_set.pod.spec.get("nodeName"):
             own = (

@@ -14,7 +14,7 @@ _OTHER_SPELLINGS = ("kueue.x-k8s.io/queue", "kueue.x-k8s.io/local-queue", "kueue
 
 
 def bypass_notes(job: Job, defaults: WebhookDefaults, scope: NamespaceScope, pods_queued: bool) -> Notes:
-    """`pods_queued` says that Kueue takes its pods one by one instead."""
+    """Why a job that seems meant for Kueue is not managed. With `pods_queued`, Kueue takes its pods one by one."""
     if pods_queued and job.kind.hold != "suspend":
         return ()
     if defaults.queue and _is_external(job, scope):
@@ -61,7 +61,7 @@ def integration_off(job: Job, integration: str, queue_at: FieldRef, scope: Names
 
 
 def _overlooked(job: Job, defaults: WebhookDefaults, scope: NamespaceScope, effect: str) -> Reason:
-    """It has the label in the usual place, and Kueue does not look."""
+    """Why Kueue ignores a job that has the queue label in the usual place."""
     if not job.kind.integration:
         template = job.pod_sets[0].pod.at("metadata", "labels", QUEUE_NAME)
         message = f"{job.manifest.title} {effect}: Kueue does not read the labels of a {job.manifest.kind}"
@@ -93,7 +93,7 @@ def misplaced_queue(job: Job, effect: str) -> Reason | None:
 
 
 def annotation_to_label(job: Job, message: str) -> Reason:
-    """A Job's first label of its own ends its taking those of its pod template, so that move is not made for it."""
+    """A Job with no labels gets its pod template's. Moving the annotation would end that, so it then has no fix."""
     at, right = job.annotation_at(QUEUE_NAME), job.written.at("metadata", "labels", QUEUE_NAME)
     inherited = job.labels.items() if job.inherited_labels else ()
     if lost := [key for key, value in inherited if key.startswith(PREFIX) and (key, value) != (QUEUE_NAME, at.value)]:

@@ -1,10 +1,11 @@
-"""The Workload that Kueue's controller makes for what its webhook has held back, or why it makes none."""
+"""The Workload that Kueue's controller makes for a job or pod that its webhook holds, or why it makes none."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.classes import SYSTEM_PRIORITIES, global_default
 from kqlint.cluster.kueue.jobframework.unmanaged import integration_off, unwatched_namespace
+from kqlint.cluster.kueue.validation.workloads import check_pod_set_template
 from kqlint.cluster.kueue.webhooks.defaulting import NamespaceScope, WebhookDefaults
 from kqlint.cluster.kueue.webhooks.validating import identifier
 from kqlint.cluster.view import Absent, View
@@ -29,7 +30,7 @@ class Priority(NamedTuple):
 
 
 class CreatedWorkload(NamedTuple):
-    """Without a `workload`, the notes say why there is none or why it is unknown. With one, a stopper holds it back."""
+    """If `workload` is None, the notes say why there is none or why that is unknown. Else they may hold it."""
 
     workload: Workload | None
     notes: Notes = ()
@@ -66,7 +67,7 @@ def workload_for_job(job: Job, defaults: WebhookDefaults, scope: NamespaceScope,
 def workload_for_pods(
     job: Job, workload: Workload, parent: WebhookDefaults, scope: NamespaceScope, view: View
 ) -> CreatedWorkload:
-    """For pods that are queued by themselves or as a group. `parent` is the reception of what makes them."""
+    """For pods that are queued by themselves or as a group. `parent` is what the webhook did to their owner."""
     pod = job.pod_sets[0].pod
     labels, own = pod.at("metadata", "labels"), job.labels_at.at(keys.PRIORITY_CLASS)
     priority = own if parent.held and own.value else labels.at(keys.PRIORITY_CLASS)
@@ -114,7 +115,7 @@ def _prebuilt_notes(job: Job, at: FieldRef, view: View) -> Notes:
 
 
 def _priority_label(job: Job, label: FieldRef, scope: NamespaceScope, view: View) -> FieldRef:
-    """Behind a gate, a job with no label gets the WorkloadPriorityClass named `default`."""
+    """With WorkloadPriorityClassDefaulting on, a job with no label gets the WorkloadPriorityClass named `default`."""
     if label.value or not scope.config.feature_enabled("WorkloadPriorityClassDefaulting"):
         return label
     default = view.peek("WorkloadPriorityClass", "default", job.manifest)
@@ -163,9 +164,7 @@ def _class_of(pod: Pod) -> FieldRef:
 
 
 def _pod_set_faults(job: Job, view: View) -> Iterator[Note]:
-    """What an operator's CRD lets in, and a Workload cannot hold."""
-    from kqlint.cluster.kueue.validation.workloads import check_pod_set_template
-
+    """What an operator's CRD accepts, and a Workload may not hold."""
     manifest, pod_sets = job.manifest, job.pod_sets
 
     def held(rule: str, at: FieldRef, why: str, help: str) -> Reason:

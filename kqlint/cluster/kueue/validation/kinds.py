@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from kqlint.cluster.apiserver.deprecations import deprecated_node_labels
 from kqlint.cluster.kueue.validation.queues import check_cluster_queue, check_cohort
+from kqlint.cluster.kueue.validation.workloads import check_workload
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import check_labels, check_unique, refusal
@@ -33,8 +34,6 @@ def check_kueue_object(manifest: Manifest, target: Target) -> Iterator[Reason]:
             clusters = manifest.at("spec", "clusters")
             yield from check_unique("cluster", (clusters.at(index) for index in range(len(clusters.value or ()))))
         case "Workload":
-            from kqlint.cluster.kueue.validation.workloads import check_workload
-
             yield from check_workload(manifest, target)
 
 

@@ -155,7 +155,7 @@ def _check_preference(fungibility: Fields, ref: FieldRef) -> Iterator[Reason]:
 def _check_on_flavors(spec: Fields, ref: FieldRef) -> Iterator[Reason]:
     checks = ref.at("admissionChecksStrategy", "admissionChecks")
     flavors = [flavor["name"] for group in spec.get("resourceGroups", ()) for flavor in group["flavors"]]
-    if Placeholder in map(type, flavors) or any("resourceGroups" in hole for hole in ref.manifest.unknown_paths):
+    if Placeholder in map(type, flavors) or any("resourceGroups" in path for path in ref.manifest.unknown_paths):
         return
     for index, check in enumerate(checks.value or ()):
         for place, name in enumerate(check.get("onFlavors", ())):

@@ -9,7 +9,7 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.reasons import Reason
 from kqlint.kube.target import Target
-from kqlint.text.values import Fields, KeyPath, dig
+from kqlint.text.values import Fields
 
 _ELASTIC = "kueue.x-k8s.io/elastic-job"
 _GATED_BY = "kueue.x-k8s.io/admission-gated-by"
@@ -56,8 +56,6 @@ def _check_pod_set(pod_set: Fields, ref: FieldRef, target: Target) -> Iterator[R
 
 
 def check_pod_set_template(pod: Pod, target: Target) -> Iterator[Reason]:
-    if not pod.metadata and "resources" not in pod.spec and not any(map(_is_suspect, pod.containers())):
-        return
     resources = [pod.at(*path, "resources") for path, _ in pod.containers()]
     requests = [each.at("requests") for each in resources]
     yield from _check_reserved(requests)
@@ -69,11 +67,6 @@ def check_pod_set_template(pod: Pod, target: Target) -> Iterator[Reason]:
         check_annotations(pod.at("metadata", "annotations")),
     ):
         yield from from_release((0, 18), target, reasons)
-
-
-def _is_suspect(container: tuple[KeyPath, Fields]) -> bool:
-    stated = [dig(container[1], "resources", side) or {} for side in _SIDES]
-    return any(name == "pods" or (parse_quantity(amount) or 0) < 0 for each in stated for name, amount in each.items())
 
 
 def _check_reserved(resource_lists: list[FieldRef]) -> Iterator[Reason]:

@@ -1,4 +1,4 @@
-"""What Kueue's webhooks do to a new job or pod: give it a queue, and hold it back."""
+"""What Kueue's mutating webhooks do to a new job or pod: give it a queue, and suspend or gate it."""
 
 from typing import NamedTuple
 
@@ -18,10 +18,11 @@ ANNOTATION_DROPPED = (0, 15)
 
 
 class NamespaceScope(NamedTuple):
-    """Kueue as one namespace meets it.
+    """How Kueue treats one namespace.
 
-    Its webhooks are called for every namespace but the system ones. Its controllers act only in a `watched` one; where
-    that cannot be told, it counts as watched and `unsure` says why.
+    It is `hooked` if Kueue's webhooks are called there, which is everywhere but in the system namespaces. It is
+    `watched` if managedJobsNamespaceSelector matches it. If that cannot be told, it counts as watched and `unsure` says
+    why.
     """
 
     config: KueueConfig
@@ -36,7 +37,7 @@ class NamespaceScope(NamedTuple):
 
 
 class WebhookDefaults(NamedTuple):
-    """`seen` says that a webhook is called for it, and `held` that the webhook suspends or gates it."""
+    """`seen` says the webhook is called, `held` that it suspends or gates, and `defaulted` that it sets the queue."""
 
     seen: bool
     held: bool
@@ -105,5 +106,5 @@ def _with_queue(queue: str, at: FieldRef, scope: NamespaceScope) -> WebhookDefau
     if not queue and scope.default_queue:
         return WebhookDefaults(True, True, DEFAULT_QUEUE, at, defaulted=True)
     takes_all = scope.config.manages_unlabelled and scope.watched
-    # A guess that Kueue takes unlabelled work here would flag every plain workload of the project.
+    # Only if that is certain: a wrong guess would flag every plain workload of the project.
     return WebhookDefaults(True, bool(queue) or (takes_all and not scope.unsure and not scope.config.doubt), queue, at)

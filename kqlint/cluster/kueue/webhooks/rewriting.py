@@ -1,7 +1,7 @@
-"""When Kueue's defaulting webhooks mend a custom resource before the server holds it to its CRD.
+"""Schema faults that disappear when a Kueue webhook changes a custom resource before its CRD is checked.
 
-A webhook that changes anything answers with the whole object as written back from Go structs. That turns bare
-decimals into quantities, and fills in zero values.
+A webhook that changes anything answers with the whole object, written back from Go structs. That turns bare decimals
+into quantities, and fills in zero values.
 """
 
 from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS

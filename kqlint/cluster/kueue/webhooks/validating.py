@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
+from kqlint.cluster.kueue.webhooks.topology import annotation_refusals, job_topology_refusals
 from kqlint.kube.labels import HOSTNAME, POD_GROUP_NAME, QUEUE_NAME
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.metadata import refusal
@@ -49,8 +50,6 @@ def job_refusals(job: Job, defaults: WebhookDefaults, config: KueueConfig) -> It
     if checks_topology and config.feature_enabled("TopologyAwareScheduling"):
         yield from job.faults
         if any(not keys.TOPOLOGY_KEYS.isdisjoint(each.pod.annotations) for each in job.pod_sets):
-            from kqlint.cluster.kueue.webhooks.topology import job_topology_refusals
-
             yield from job_topology_refusals(job, config)
 
 
@@ -63,7 +62,7 @@ def _null_containers(job: Job) -> Iterator[Reason]:
 
 
 def pod_refusals(pod: Pod, config: KueueConfig, defaults: WebhookDefaults | None = None) -> Iterator[Reason]:
-    """`defaults` is that of a pod which Kueue queues by itself."""
+    """`defaults` is given for a pod that Kueue may queue by itself, rather than through its owner."""
     labels, annotations = pod.labels, pod.annotations
     held = defaults is not None and defaults.held
     if held and pod.spec.get("nodeName") and not pod.from_cluster:
@@ -88,8 +87,6 @@ def pod_refusals(pod: Pod, config: KueueConfig, defaults: WebhookDefaults | None
             why = "its prebuilt Workload must have the name of its pod group"
             yield refusal("invalid-kueue-metadata", prebuilt, why, "make the two names equal", group)
     if not keys.TOPOLOGY_KEYS.isdisjoint(annotations):
-        from kqlint.cluster.kueue.webhooks.topology import annotation_refusals
-
         yield from annotation_refusals(pod, config)
 
 

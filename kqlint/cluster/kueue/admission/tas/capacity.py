@@ -35,7 +35,10 @@ class PlacementRequest(NamedTuple):
 
 
 class DomainCapacity(NamedTuple):
-    """One domain, or `copies` leaves that are alike. The `with_leader` numbers are what is left beside the leader."""
+    """The room in one domain, or in each of `copies` identical leaves.
+
+    The `with_leader` numbers are what is left for workers if the domain also takes the leader.
+    """
 
     values: tuple[str, ...]
     pods: int
@@ -65,7 +68,7 @@ class Exclusion(NamedTuple):
 
 
 class DomainsByLevel(NamedTuple):
-    """The domains of each level, and why leaves have no room, with how many."""
+    """The domains of each level. `excluded` counts the leaves that take no pod, by reason."""
 
     levels: list[list[DomainCapacity]]
     excluded: Counter[Exclusion]
@@ -135,6 +138,7 @@ def _one_by_one(leaves: Leaves) -> Iterator[Leaves]:
 
 
 def _exclusion(leaves: Leaves, tas_request: PlacementRequest) -> str:
+    """Why the pods may not use these nodes, or the empty string."""
     pool, pod = leaves.pools[0], tas_request.pod
     if pool.taints and (taints := untolerated(pool.taints, tas_request.tolerations)):
         return f"the taint {show_taint(taints[0])}, which the pods do not tolerate"
@@ -154,7 +158,7 @@ def _exclusion(leaves: Leaves, tas_request: PlacementRequest) -> str:
 def _parent(
     values: tuple[str, ...], children: list[DomainCapacity], level: int, tas_request: PlacementRequest
 ) -> DomainCapacity:
-    """The leader costs the domain what it costs the child where it costs least."""
+    """Sums the children. The leader is assumed to go to the child where it displaces the fewest workers."""
     unit = tas_request.units[level + 1] if level >= tas_request.slice_level else 1
     hosts = [child for child in children if child.takes_leader] if tas_request.leader else children
     pods = sum(child.pods // unit * unit * child.copies for child in children)

@@ -9,7 +9,7 @@ Order = Callable[[DomainCapacity], Any]
 
 
 class ChosenDomain(NamedTuple):
-    """Each of the room's copies gets this many slices, and the leader where it `leads`."""
+    """Each of the domain's copies gets this many slices, and the leader too if it `leads`."""
 
     domain: DomainCapacity
     slices: int
@@ -19,9 +19,9 @@ class ChosenDomain(NamedTuple):
 def choose(
     capacity: DomainsByLevel, tas_request: PlacementRequest, *, fullest_first: bool
 ) -> list[ChosenDomain] | None:
-    """Takes at the lowest level, or None where the pods do not fit.
+    """The chosen domains of the lowest level, or None if the pods do not fit.
 
-    Pods that may go anywhere fill the fullest domains first; the others use as few domains as they can.
+    With `fullest_first`, the fullest domains are filled first. Otherwise the pods use as few domains as they can.
     """
     wanted, leader = tas_request.size // tas_request.units[tas_request.slice_level], tas_request.leader is not None
     sign = 1 if fullest_first else -1

@@ -1,10 +1,8 @@
-"""Placing all the pod sets of a Workload on their flavors' nodes, in order and with no going back."""
+"""Places all the pod sets of a Workload on their flavors' nodes, in order and with no backtracking."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment, PodSetAssignment
 from kqlint.cluster.kueue.admission.flavor_matching import asks_for_topology
@@ -12,72 +10,17 @@ from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas
 from kqlint.cluster.kueue.admission.tas import refusals
 from kqlint.cluster.kueue.admission.tas.capacity import PlacementRequest, count_capacity
 from kqlint.cluster.kueue.admission.tas.domain_choice import choose
-from kqlint.cluster.kueue.admission.tas.tree import Leaves, Tree, tree_of
-from kqlint.cluster.kueue.admission.tas.usage import NodeUsage
+from kqlint.cluster.kueue.admission.tas.topology_placement import LeafAssignment, TopologyPlacement
+from kqlint.cluster.kueue.admission.tas.tree import Tree, tree_of
 from kqlint.cluster.scheduler.node_pools import node_pools_in_view
-from kqlint.cluster.verdict import Domain
-from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.quantity import ONE
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Reason
 from kqlint.kube.requests import Amounts, add_to
 from kqlint.model.workload import TopologyRequest
-from kqlint.text.values import Placeholder
-
-# Pods on a longer run of like nodes are sent to its pool rather than to each node, which spares the scheduler's model.
-_MOST_PINNED = 64
-
-
-class LeafAssignment(NamedTuple):
-    """Each of these leaves gets `pods` pods of the pod set at `owner`, and each pod takes `needs`."""
-
-    owner: int
-    tree: Tree
-    leaves: Leaves
-    pods: int
-    needs: Amounts
-
-    def load(self, times: int = 1) -> Amounts:
-        return {resource: amount * self.pods * times for resource, amount in self.needs.items()}
-
-
-class TopologyPlacement:
-    """Where the pods of one Workload go. `placed` are the pod sets that topology-aware scheduling decides on."""
-
-    def __init__(self, before: NodeUsage | None) -> None:
-        self._before = before or NodeUsage({})
-        self.usage = self._before.copy()
-        self.leaves_assigned: list[LeafAssignment] = []
-        self.placed: set[int] = set()
-        self.notes: list[Note] = []
-
-    def add(self, leaf: LeafAssignment) -> None:
-        self.leaves_assigned.append(leaf)
-        self.usage.add(leaf.leaves.row, leaf.leaves.start, leaf.leaves.stop, leaf.load())
-
-    def domains(self, index: int) -> tuple[Domain, ...]:
-        found = tuple(domain for leaf in self.leaves_assigned if leaf.owner == index for domain in _domains(leaf))
-        return found or ((Domain({}, 0),) if index in self.placed else ())
-
-    def repeats(self, most: int) -> int:
-        """How many copies of the Workload fit on the very same nodes, this one included."""
-        for leaf in self.leaves_assigned:
-            leaves = leaf.leaves
-            for start, stop, before in self._before.within(leaves.row, leaves.start, leaves.stop):
-                for _, _, after in self.usage.within(leaves.row, start, stop):
-                    for resource, amount in after.items():
-                        if added := amount - before.get(resource, 0):
-                            most = min(most, 1 + (leaves.allocatable(resource) - amount) // added)
-        return most
-
-    def usage_after(self, copies: int) -> NodeUsage:
-        usage = self._before.copy()
-        for leaf in self.leaves_assigned:
-            usage.add(leaf.leaves.row, leaf.leaves.start, leaf.leaves.stop, leaf.load(copies))
-        return usage
 
 
 def with_placement(request: AdmissionRequest, assignment: Assignment) -> Assignment:
-    """The attempt with its pods placed, or with the reason why they cannot be."""
+    """The assignment with its pods placed, or with the reason why they cannot be."""
     placement = TopologyPlacement(request.nodes_used)
     groups: dict[tuple[str, str | int], tuple[FlavorQuotas, list[int]]] = {}
     for index, assigned in enumerate(assignment.pod_sets):
@@ -98,11 +41,11 @@ def with_placement(request: AdmissionRequest, assignment: Assignment) -> Assignm
             group = topology_request.group if topology_request and topology_request.group is not None else index
             groups.setdefault((quotas.name, group), (quotas, []))[1].append(index)
     for quotas, members in sorted(groups.values(), key=lambda group: group[0].name):
-        problems = _place(request, assignment.pod_sets, quotas, members[:2], placement)
-        if isinstance(problems, Reason):
-            return assignment._replace(refusal=problems)
-        if problems:
-            placement.notes.append(problems)
+        problem = _place(request, assignment.pod_sets, quotas, members[:2], placement)
+        if isinstance(problem, Reason):
+            return assignment._replace(refusal=problem)
+        if problem:
+            placement.notes.append(problem)
     return assignment._replace(placement=placement)
 
 
@@ -113,7 +56,7 @@ def _place(
     members: list[int],
     placement: TopologyPlacement,
 ) -> Reason | Gap | None:
-    """Add one pod set, or a leader with its workers, to the layout."""
+    """Adds one pod set, or a leader with its workers, to the placement. Returns what prevents that, if anything."""
     workers, *leaders = sorted(members, key=lambda index: -pod_sets[index].size)
     if bare := next((pod_sets[index] for index in members if not pod_sets[index].requests.on_node), None):
         return refusals.no_requests(request, bare)
@@ -200,16 +143,3 @@ def _slice_fault(level: int, layers: list[tuple[int, int]], names: tuple[str, ..
 
 def _needs(assigned: PodSetAssignment) -> Amounts:
     return add_to({"pods": ONE}, assigned.requests.on_node)
-
-
-def _domains(leaf: LeafAssignment) -> Iterator[Domain]:
-    leaves, count = leaf.leaves, leaf.leaves.stop - leaf.leaves.start
-    if not leaf.tree.by_host:
-        yield Domain(dict(zip(leaf.tree.levels, leaves.values, strict=True)), leaf.pods)
-    elif leaves.order is None:
-        yield Domain({HOSTNAME: leaves.values[-1]}, leaf.pods)
-    elif count > _MOST_PINNED or type(leaves.hostname(leaves.start)) is Placeholder:
-        yield Domain(leaves.pools[0].labels, leaf.pods * count)
-    else:
-        for number in range(leaves.start, leaves.stop):
-            yield Domain({HOSTNAME: leaves.hostname(number)}, leaf.pods)

@@ -21,7 +21,8 @@ def no_requests(request: AdmissionRequest, assigned: PodSetAssignment) -> Reason
     if not request.snapshot.resource_groups:
         message = f"{queue.title} has no resourceGroups, so it admits nothing"
         return Reason("queue-has-no-quota", message, queue.at("spec", "resourceGroups"), "give it a flavor with quota")
-    why = f"{subject(request, assigned.requests)} requests nothing, and {queue.title} can place pods only by their requests"
+    pods = subject(request, assigned.requests)
+    why = f"{pods} requests nothing, and {queue.title} can place pods only by their requests"
     at = assigned.requests.pod.at("spec", "containers", 0, "resources")
     reason = Reason("topology-needs-requests", never(request, why), at, "add a small request, such as `cpu: 100m`")
     return reason.doubted(PLACEHOLDER_GAP.reason if PLACEHOLDER_GAP in assigned.requests.notes else "")
@@ -33,7 +34,8 @@ def no_single_flavor(
     if not flavor_quotas:
         return no_requests(request, assigned)
     names = listed(quotas.name for quotas in flavor_quotas)
-    why = f"{subject(request, assigned.requests)} would draw on the flavors {names}, and can use only one that has a topology"
+    pods = subject(request, assigned.requests)
+    why = f"{pods} would draw on the flavors {names}, and can use only one that has a topology"
     resource = next(resource for resource, quotas in assigned.flavor_quotas.items() if quotas is flavor_quotas[-1])
     related = tuple(quotas.at.at(label="has a topology") for quotas in flavor_quotas)
     help = "cover all of the pods' resources in one resource group"

@@ -1,4 +1,4 @@
-"""What has been placed on the nodes so far. Nodes that carry the same load are one stretch, however many they are."""
+"""What has been placed on the nodes so far. Neighbouring nodes with the same load are one range."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _UNUSED = (NodeRange(0, _ENDLESS, {}),)
 
 
 class NodeUsage(NamedTuple):
-    """By row of numbered nodes: stretches that cover it, in order."""
+    """For each row of numbered nodes, the ranges that cover it, in order."""
 
     rows: dict[object, tuple[NodeRange, ...]]
 
@@ -30,13 +30,13 @@ class NodeUsage(NamedTuple):
                 yield NodeRange(max(start, each.start), min(stop, each.stop), each.load)
 
     def add(self, row: object, start: int, stop: int, load: Amounts) -> None:
-        """Put `load` on each of these nodes."""
+        """Puts `load` on each of these nodes."""
         loaded = (each._replace(load=add_to(dict(each.load), load)) for each in self.within(row, start, stop))
         joined: list[NodeRange] = []
-        for each in (*self.within(row, 0, start), *loaded, *self.within(row, stop, _ENDLESS)):
-            if joined and joined[-1].load == each.load:
-                each = each._replace(start=joined.pop().start)
-            joined.append(each)
+        for nodes in (*self.within(row, 0, start), *loaded, *self.within(row, stop, _ENDLESS)):
+            if joined and joined[-1].load == nodes.load:
+                nodes = nodes._replace(start=joined.pop().start)
+            joined.append(nodes)
         self.rows[row] = tuple(joined)
 
     def copy(self) -> NodeUsage:
