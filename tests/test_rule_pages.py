@@ -1,5 +1,6 @@
 import ast
 import json
+import os
 import re
 import shlex
 import shutil
@@ -27,6 +28,15 @@ def findings_for(rule, heading, folder):
     return files, json.loads(result.stdout)["findings"]
 
 
+def assert_as_recorded(rule_id, findings):
+    """Holds the whole wording. After a deliberate change, run with KQLINT_UPDATE_SNAPSHOTS=1 and read the diff."""
+    lines = [line for each in findings for line in (each["message"], *each["details"], f"help: {each['help']}")]
+    said, snapshot = "\n".join(lines) + "\n", ROOT / "tests" / "messages" / f"{rule_id}.txt"
+    if os.environ.get("KQLINT_UPDATE_SNAPSHOTS"):
+        snapshot.write_text(said, encoding="utf-8")
+    assert said == snapshot.read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("rule_id", rule_ids())
 def test_page_has_the_fixed_shape(rule_id):
     rule = read_rule(rule_id)
@@ -49,6 +59,7 @@ def test_bad_example_gets_the_finding_on_the_marked_line(rule_id, tmp_path):
     }
     assert marked
     assert {(each["file"], each["line"], each["severity"]) for each in findings if each["rule"] == rule_id} == marked
+    assert_as_recorded(rule_id, [each for each in findings if each["rule"] == rule_id])
 
 
 @pytest.mark.parametrize("rule_id", rule_ids())

@@ -29,6 +29,17 @@ class Settings(NamedTuple):
     gpu_runtime_hint: str | None = None
 
 
+class Decoded(NamedTuple):
+    """An object as the API server reads it, and what the server says of it. It is refused if a note stops it.
+
+    `unless_rewritten` are further faults of an operator's job, which stand if Kueue's webhook leaves it as written.
+    """
+
+    manifest: Manifest
+    notes: Notes = ()
+    unless_rewritten: Notes = ()
+
+
 class Absent(NamedTuple):
     """The name resolves nowhere, or to an object that the API server refuses, for the reasons in `rejected`."""
 
@@ -120,5 +131,8 @@ class View(Protocol):
     def shared(self, work: Callable[[Manifest, View], T], referrer: Manifest) -> T:
         """The same for all neighbours in a namespace, so `work` may read only the referrer's namespace and the view."""
 
-    def applied(self, manifest: Manifest) -> Notes:
+    def validated(self, manifest: Manifest) -> Decoded:
+        """The part of the apply gate that needs no other object, for a manifest that no lookup here returned."""
+
+    def applied(self, manifest: Manifest) -> Decoded:
         """What the apply gate said of an object that is no workload."""

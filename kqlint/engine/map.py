@@ -137,6 +137,7 @@ class _ClusterMap:
         return list(self._nodes.values())
 
     def _node(self, manifest: Manifest) -> MapNode:
+        manifest = manifest.written
         if manifest in self._nodes:
             return self._nodes[manifest]
         resolver, role = self._resolver, "workload" if manifest.known_kind in WORKLOAD_KINDS else manifest.known_kind
@@ -149,12 +150,12 @@ class _ClusterMap:
             link = resolver.ask(lambda _, view: queue_above(verdict, view), manifest)
             node.parent = self._end_of(link, node) if link else None
         elif role in COHORT_MEMBERS and verdict.outcome != "rejected":
-            shape = resolver.ask(outline, manifest)
+            shape = resolver.ask(outline, verdict.manifest)
             node.flavors = [self._end_of(link, node) for link in shape.flavors]
             node.shares, node.admits = shape.shares, shape.takes_work and not node.is_broken
             self._unattached += [(node, shape.cohort, shape.tree)] if shape.cohort else []
         elif role == "ResourceFlavor" and verdict.outcome != "rejected":
-            node.node_labels = {str(key): str(value) for key, value in read_flavor(manifest).labels.items()}
+            node.node_labels = {str(key): str(value) for key, value in read_flavor(verdict.manifest).labels.items()}
         return node
 
     def _end_of(self, link: Link, holder: MapNode) -> MapNode:

@@ -108,7 +108,7 @@ def _note_object(
         elif isinstance(note, Reason):
             each = _occurrences_of(note, occurrences)
             # What stops an object that was asked about is reported wherever it lies.
-            each.asked |= asked and (note.stops or note.at.manifest is manifest)
+            each.asked |= asked and (note.stops or note.at.manifest.written is manifest)
             if note.stops:
                 each.affects.append(ObjectName.of(manifest))
             if context:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kqlint.cluster.pipeline.validation import validate
 from kqlint.findings.finding import shown_path
 from kqlint.kube.kinds import LOOKED_UP_KINDS
 from kqlint.kube.manifest import Manifest
@@ -98,7 +97,7 @@ class ClusterSession:
     def broken_policies(self) -> list[Reason]:
         """Faults of the local policies. They are reported wherever they lie, since a broken one is not enforced."""
         policies = self.project.policies
-        return [reason for each in policies for reason in stoppers(validate(each, self.resolver.target(each)))]
+        return [reason for each in policies for reason in stoppers(self.resolver.validated(each).notes)]
 
     def read(self, part: Part) -> Contents:
         focus, cluster = self.scope.focus, self.scope.cluster

@@ -115,7 +115,7 @@ def _add(inventory: Inventory, side: Side, progress: Progress | None) -> None:
             progress(done, len(inventory.members))
         verdict = resolver.verdict(manifest)
         is_member = manifest.known_kind in COHORT_MEMBERS and verdict.outcome != "rejected"
-        shape = resolver.ask(outline, manifest) if is_member else None
+        shape = resolver.ask(outline, verdict.manifest) if is_member else None
         touched = asked or any(each.origin.file in focus for each in _involved(verdict, shape))
         name, path = ObjectName.of(manifest), manifest.origin.file
         side.objects.append(Judged(name, path, cluster, build, verdict, shape, touched, resolver))

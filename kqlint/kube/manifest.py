@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -11,7 +11,7 @@ from kqlint.text.values import Fields, KeyPath, Span, dig
 
 T = TypeVar("T")
 
-# FieldRefs are made by the million, and this spares each a call of Python code.
+# Millions of FieldRefs are made, and this skips NamedTuple's constructor, which is written in Python.
 _new = tuple.__new__
 
 
@@ -39,15 +39,17 @@ class Origin(Protocol):
 class Manifest:
     """One object. Two manifests are equal only if they are the same one.
 
-    `data` is as written until the apply gate has checked it against its schema. From then on every field of an
-    accepted object has the schema's type and default, and nulls are gone. A string or quantity may be a Placeholder.
-    Any other placeholder has been taken out, and its path is in `unknown_paths`.
+    Nothing edits `data`. Decoding gives a new Manifest, whose `written` is the one that was read. In a decoded and
+    accepted object every field has the schema's type and default, and nulls are gone. A string or quantity may be a
+    Placeholder. Any other placeholder has been taken out, and its path is in `unknown_paths`.
 
     `known_kind` is the name that `kinds.py` has for its group and kind, or "" if the gates do not read that kind.
     `namespace` is None for a cluster-scoped kind, and where the object may be applied to any namespace.
+    `derived` caches what is computed from the manifest. It carries nothing from one step to another.
     """
 
     __slots__ = (
+        "_written",
         "api_version",
         "data",
         "derived",
@@ -75,6 +77,17 @@ class Manifest:
             self.namespace = _text(metadata.get("namespace")) or default_namespace
         self.unknown_paths: tuple[KeyPath, ...] = ()
         self.derived: dict[Any, Any] = {}
+        self._written: Manifest | None = None
+
+    def with_data(self, data: Fields, unknown_paths: Iterable[KeyPath] = ()) -> Manifest:
+        """The same object at a later stage, such as decoded or defaulted. `unknown_paths` are added to its own."""
+        later = Manifest.__new__(Manifest)
+        later.data, later.origin, later.derived, later._written = data, self.origin, {}, self.written
+        later.api_version, later.group = self.api_version, self.group
+        later.kind, later.known_kind = self.kind, self.known_kind
+        later.name, later.namespace = self.name, self.namespace
+        later.unknown_paths = (*self.unknown_paths, *unknown_paths)
+        return later
 
     def __repr__(self) -> str:
         return f"<{self.title}>"
@@ -82,7 +95,7 @@ class Manifest:
     @property
     def written(self) -> Manifest:
         """The manifest as it was read, of which this one may be a decoded copy."""
-        return self
+        return self._written or self
 
     @property
     def title(self) -> str:
@@ -91,7 +104,8 @@ class Manifest:
 
     @property
     def metadata(self) -> Fields:
-        return found if type(found := self.data.get("metadata")) is dict else {}
+        found = self.data.get("metadata")
+        return found if type(found) is dict else {}
 
     @property
     def from_cluster(self) -> bool:
@@ -100,15 +114,18 @@ class Manifest:
 
     @property
     def labels(self) -> dict[str, str]:
-        return found if type(found := self.metadata.get("labels")) is dict else {}
+        found = self.metadata.get("labels")
+        return found if type(found) is dict else {}
 
     @property
     def annotations(self) -> dict[str, str]:
-        return found if type(found := self.metadata.get("annotations")) is dict else {}
+        found = self.metadata.get("annotations")
+        return found if type(found) is dict else {}
 
     @property
     def spec(self) -> Fields:
-        return found if type(found := self.data.get("spec")) is dict else {}
+        found = self.data.get("spec")
+        return found if type(found) is dict else {}
 
     def at(self, *path: str | int, label: str = "") -> FieldRef:
         return _new(FieldRef, (self, path, label))

@@ -1,6 +1,6 @@
 """The API server's rules for labels, annotations and label selectors, wherever they appear.
 
-Each check takes the spot of the mapping itself, such as `manifest.at("metadata", "labels")`, after the schema walk.
+Each check takes a FieldRef to the mapping itself, such as `manifest.at("metadata", "labels")`, after the schema walk.
 """
 
 from collections.abc import Iterable, Iterator
@@ -25,7 +25,7 @@ def refusal(rule: str, at: FieldRef, why: str, help: str, *related: FieldRef) ->
 
 
 def check_unique(what: str, refs: Iterable[FieldRef]) -> Iterator[Reason]:
-    """A refusal for each value that an earlier spot has too."""
+    """A refusal for each value that an earlier field has too."""
     first: dict[object, FieldRef] = {}
     for ref in refs:
         value = ref.value

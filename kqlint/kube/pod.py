@@ -1,4 +1,4 @@
-"""A pod, or the template for one, with the way back to where it was written."""
+"""A pod, or the template for one, which knows where each of its parts was written."""
 
 from __future__ import annotations
 

@@ -32,7 +32,7 @@ def parse_quantity(written: str | int | float) -> int | None:
 
 
 def amounts(written: dict[str, str | int | float] | None, unknown: int = 0) -> dict[str, int]:
-    """A resource list as amounts. Read a placeholder in the workload's favour: 0 as a request, UNLIMITED as room."""
+    """A resource list as amounts. A placeholder counts as `unknown`: pass UNLIMITED for a quota."""
     if not written:
         return {}
     return {name: unknown if (size := parse_quantity(value)) is None else size for name, value in written.items()}

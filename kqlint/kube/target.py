@@ -11,7 +11,7 @@ DEFAULT_KUBERNETES: Version = (1, 37)
 class Target(NamedTuple):
     """`kueue_doubt` is set where the Kueue version was only found elsewhere in the project, and says where.
 
-    `stock` is a closed world: the job kinds have the bundled CRDs, and APIs that are off by default are off.
+    `stock` means a default installation: the job kinds have the bundled CRDs, and APIs that are off by default are off.
     `kubernetes_assumed` says that nobody named the Kubernetes version.
     """
 

@@ -12,7 +12,7 @@ from kqlint.migrate.configuration import convert_configuration
 from kqlint.migrate.kinds import KUEUE_KINDS, convert_fields
 from kqlint.migrate.plan import Plan
 from kqlint.migrate.queue_label import convert_queue_annotation
-from kqlint.text.values import Fields, KeyPath, Placeholder, Span, copied
+from kqlint.text.values import Fields, KeyPath, Placeholder, Span
 
 CONFIG_GROUP = f"config.{KUEUE_GROUP}"
 OLD_VERSION = r"kueue\.x-k8s\.io/v1(?:alpha|beta)1\b"
@@ -94,7 +94,7 @@ def _require_accepted(plan: Plan, target: Version) -> None:
 def _faults(plan: Plan, data: Fields, target: Version) -> list[Reason]:
     if plan.place[-1:] == ("generate",) and isinstance(data.get("data"), dict):
         data = {"apiVersion": data["apiVersion"], "kind": data["kind"], **data["data"]}
-    notes = validate(Manifest(copied(data), _Unwritten()), Target(target))
+    notes = validate(Manifest(data, _Unwritten()), Target(target)).notes
     return [reason for reason in stoppers(notes) if not reason.doubt]
 
 

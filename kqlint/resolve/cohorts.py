@@ -40,7 +40,8 @@ class Cohorts:
         members, is_redefined = self._linked(member)
         listing = Listing(tuple(sorted(members, key=lambda each: (each.kind, each.name))), self._complete)
         location = self._index.location(member)
-        unplaced = (self._index.location(each) for each in self._unplaced if each not in members)
+        written = {each.written for each in members}
+        unplaced = (self._index.location(each) for each in self._unplaced if each not in written)
         listing.open_ended = self._has_external or any(
             not self._index.in_different_clusters(location, each) for each in unplaced
         )
@@ -79,7 +80,7 @@ class Cohorts:
         key = (location, member.kind, member.name)
         if key not in self._nearest:
             self._nearest[key] = frozenset(self._index.nearest(location, namesakes))
-        return location.outside or member in self._nearest[key]
+        return location.outside or member.written in self._nearest[key]
 
 
 def _cohort_names(member: Manifest) -> list[str]:

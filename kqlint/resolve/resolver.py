@@ -9,7 +9,7 @@ from kqlint.cluster.pipeline.apply import apply_definition
 from kqlint.cluster.pipeline.judge import judge
 from kqlint.cluster.pipeline.validation import validate
 from kqlint.cluster.verdict import Verdict
-from kqlint.cluster.view import Absent, Installed, Listing, Settings, View
+from kqlint.cluster.view import Absent, Decoded, Installed, Listing, Settings, View
 from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, KUEUE_GROUP, WORKLOAD_KINDS
 from kqlint.kube.labels import NAMESPACE_NAME, POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
@@ -123,7 +123,7 @@ class Resolver:
             other = self.index.location(each)
             if other is location or (location.is_beside(other) and each.name != pod.name):
                 beside.append(each)
-        members = tuple(each for each in beside if not _refusals(validate(each, self.target(each))))
+        members = tuple(each.manifest for each in map(self.validated, beside) if not _refusals(each.notes))
         return self._listing("Pod", members)
 
     def has_workload(self, name: str, referrer: Manifest) -> bool:
@@ -136,13 +136,18 @@ class Resolver:
         key = (work, referrer.namespace, type(referrer.namespace) is Placeholder)
         return self._choices.remember(self.index.location(referrer).memory, key, work, referrer, self)
 
-    def applied(self, manifest: Manifest) -> Notes:
+    def validated(self, manifest: Manifest) -> Decoded:
+        return validate(manifest, self.target(manifest))
+
+    def applied(self, manifest: Manifest) -> Decoded:
+        manifest = manifest.written
         # The cluster has accepted what is in its snapshot, whatever its policies say today.
         if self.index.location(manifest).outside:
-            return _refusals(validate(manifest, self.target(manifest)))
+            decoded = self.validated(manifest)
+            return Decoded(decoded.manifest, _refusals(decoded.notes))
         # A policy on Namespaces looks up the Namespace that it is judging: do not recurse.
         if manifest in self._applying:
-            return ()
+            return Decoded(self.validated(manifest).manifest)
         self._applying.add(manifest)
         try:
             return self.remember(apply_definition, manifest)
@@ -169,7 +174,10 @@ class Resolver:
 
     def _accepted(self, location: SourceLocation, candidates: Sequence[Manifest]) -> Manifest | None:
         chosen = self._choose(location, candidates)
-        return None if chosen is None or _refusals(self.applied(chosen)) else chosen
+        if chosen is None:
+            return None
+        applied = self.applied(chosen)
+        return None if _refusals(applied.notes) else applied.manifest
 
     def _find(
         self, kind: str, name: str, namespace: str | None, location: SourceLocation, referrer: Manifest
@@ -184,8 +192,9 @@ class Resolver:
         chosen = self._choose(location, named, anywhere=namespace is None and kind not in _CLUSTER_WIDE)
         if chosen is None:
             return self._absence.explain(Wanted(kind, name, namespace, location), referrer)
-        refusals = _refusals(self.applied(chosen))
-        return Absent(rejected=refusals) if refusals else chosen
+        applied = self.applied(chosen)
+        refusals = _refusals(applied.notes)
+        return Absent(rejected=refusals) if refusals else applied.manifest
 
     def _peek(
         self, kind: str, named: list[Manifest], namespace: str | None, location: SourceLocation

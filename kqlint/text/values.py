@@ -1,6 +1,5 @@
 """The values that a document is made of, and addresses within it."""
 
-import marshal
 from typing import Any, NamedTuple
 
 Fields = dict[str, Any]
@@ -41,12 +40,13 @@ def show_path(path: KeyPath) -> str:
     return "".join(steps).removeprefix(".")
 
 
-def content_key(value: Any) -> bytes:
-    """Equal only for values of equal types, order and content. Empty for one that holds a Placeholder."""
-    try:
-        return marshal.dumps(value, 2)  # later formats also record which parts are shared
-    except ValueError:
-        return b""
+def with_value(holder: Any, path: KeyPath, value: Any) -> Any:
+    """A copy of `holder` that has `value` at `path`. Missing mappings are made; what is off the path is shared."""
+    if not path:
+        return value
+    changed = holder.copy() if type(holder) in _COLLECTIONS else {}
+    changed[path[0]] = with_value(dig(holder, path[0]), path[1:], value)
+    return changed
 
 
 def copied(value: Any) -> Any:

@@ -1,14 +1,13 @@
 """A built-in object with all of the API server's defaults. Only admission policies can see most of them."""
 
 from collections.abc import Callable
-from copy import deepcopy
 
 from kqlint.cluster.apiserver.plugins.limit_ranges import default_sources
 from kqlint.cluster.apiserver.plugins.pod_defaults import defaulted_spec
-from kqlint.cluster.apiserver.validation.jobs import NAME_LABELS, UID_LABELS, default_job
+from kqlint.cluster.apiserver.validation.jobs import NAME_LABELS, UID_LABELS, with_job_defaults
 from kqlint.kube.kinds import known_kind
 from kqlint.kube.labels import NAMESPACE_NAME
-from kqlint.text.values import Fields, Placeholder, dig
+from kqlint.text.values import Fields, Placeholder, copied, dig
 
 _SOME_UID = "00000000-0000-0000-0000-000000000000"
 _FILE_MODE = 0o644
@@ -19,7 +18,7 @@ def as_stored(body: Fields) -> Fields:
     kind = known_kind(body.get("apiVersion", "").rpartition("/")[0], body.get("kind", ""))
     if kind not in _DEFAULTERS:
         return body
-    stored = deepcopy(body)
+    stored: Fields = copied(body)
     _DEFAULTERS[kind](stored)
     return stored
 
@@ -55,7 +54,7 @@ def _container(container: Fields) -> None:
     )
     for port in container.get("ports") or ():
         _fill(port, protocol="TCP")
-    _read_pod_facts([variable.get("valueFrom") or {} for variable in container.get("env") or ()])
+    _downward_api([variable.get("valueFrom") or {} for variable in container.get("env") or ()])
     probes = [container[name] for name in ("livenessProbe", "readinessProbe", "startupProbe") if name in container]
     for probe in probes:
         counts = {"timeoutSeconds": 1, "periodSeconds": 10, "successThreshold": 1, "failureThreshold": 3}
@@ -67,12 +66,12 @@ def _container(container: Fields) -> None:
             _fill(handler["httpGet"], path="/", scheme="HTTP")
 
 
-def _read_pod_facts(readers: list[Fields]) -> None:
-    for reader in readers:
-        if "fieldRef" in reader:
-            _fill(reader["fieldRef"], apiVersion="v1")
-        if "resourceFieldRef" in reader:
-            _fill(reader["resourceFieldRef"], divisor="0")
+def _downward_api(sources: list[Fields]) -> None:
+    for source in sources:
+        if "fieldRef" in source:
+            _fill(source["fieldRef"], apiVersion="v1")
+        if "resourceFieldRef" in source:
+            _fill(source["resourceFieldRef"], divisor="0")
 
 
 def _volume(volume: Fields) -> None:
@@ -88,7 +87,7 @@ def _volume(volume: Fields) -> None:
     if "ephemeral" in volume:
         _claim(_part(volume, "ephemeral", "volumeClaimTemplate"))
     for source_fields in (volume, *(dig(volume, "projected", "sources") or ())):
-        _read_pod_facts(dig(source_fields, "downwardAPI", "items") or [])
+        _downward_api(dig(source_fields, "downwardAPI", "items") or [])
         if "serviceAccountToken" in source_fields:
             _fill(source_fields["serviceAccountToken"], expirationSeconds=3600)
 
@@ -121,7 +120,7 @@ def _pod(pod: Fields) -> None:
 
 
 def _job(job: Fields) -> None:
-    default_job(job)
+    job |= with_job_defaults(job)
     spec = _fill(
         job["spec"],
         backoffLimit=2**31 - 1 if "backoffLimitPerIndex" in job["spec"] else 6,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import REQUIRED_NODE_TERMS
-from kqlint.kube.reasons import Fix, Reason
+from kqlint.kube.reasons import Fix, Message, Reason
 from kqlint.kube.schema.walk import Trail, flat
 from kqlint.kube.target import Target, Version, show_version
 from kqlint.text.values import Fields, dig
@@ -34,7 +34,6 @@ _ANNOTATIONS = (
     ("container.apparmor.security.beta.kubernetes.io/", (1, 30), "appArmorProfile"),
 )
 _PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
-_TELLTALES = frozenset(("serviceAccount", "volumes", "affinity", "topologySpreadConstraints"))
 
 
 def deprecated_pod_fields(manifest: Manifest, spec: Fields, trail: Trail, target: Target) -> list[Reason]:
@@ -42,10 +41,9 @@ def deprecated_pod_fields(manifest: Manifest, spec: Fields, trail: Trail, target
     ref = manifest.at(*flat(trail))
     annotations = manifest.at(*ref.path[:-1], "metadata", "annotations")
     reasons = [*_annotations(annotations, target)] if annotations.value else []
-    if not _NODE_LABELS.keys().isdisjoint(spec.get("nodeSelector", ())):
+    if "nodeSelector" in spec:
         reasons += deprecated_node_labels(ref.at("nodeSelector"))
-    if not _TELLTALES.isdisjoint(spec):
-        reasons += _spec_fields(spec, ref, target)
+    reasons += _spec_fields(spec, ref, target)
     return reasons
 
 
@@ -63,7 +61,7 @@ def _spec_fields(spec: Fields, ref: FieldRef, target: Target) -> Iterator[Reason
         for source in volume:
             if source in _VOLUME_TYPES:
                 yield _volume_type(source, ref.at("volumes", index, source), target)
-    for key in _label_keys(spec, ref) if "affinity" in spec or "topologySpreadConstraints" in spec else ():
+    for key in _label_keys(spec, ref):
         yield from _node_label(key.value, key)
 
 
@@ -104,6 +102,5 @@ def _annotations(ref: FieldRef, target: Target) -> Iterator[Reason]:
 
 
 def _deprecated(at: FieldRef, what: str, help: str, more: str = "") -> Reason:
-    return Reason(
-        "deprecated-field", f"{at.manifest.title} uses {what}, which is deprecated{more}", at, help
-    ).as_remark()
+    says = Message(at.manifest.title, f"uses {what}, which is deprecated{more}")
+    return Reason("deprecated-field", says, at, help).as_remark()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import refusal
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Notes, Reason
 from kqlint.kube.schema.validate import schema_of, stand_in_schema
 from kqlint.kube.served import (
     KUEUE_GROUPS,
@@ -38,8 +38,8 @@ _LOOKALIKES = ("Config", "Template")
 _RELEASES_IN_USE = 4
 
 
-class _Finding(NamedTuple):
-    """What holds for every object of one API version and kind."""
+class _ApiFault(NamedTuple):
+    """What is wrong with an API version and kind. One that `is_served` is only deprecated."""
 
     why: str
     help: str
@@ -51,33 +51,33 @@ class _Finding(NamedTuple):
 def api_notes(manifest: Manifest, target: Target) -> Notes:
     if type(manifest.api_version) is Placeholder or type(manifest.kind) is Placeholder:
         return (PLACEHOLDER_GAP,) if manifest.known_kind else ()
-    found = _standing(manifest.api_version, manifest.kind, target)
+    found = _api_fault(manifest.api_version, manifest.kind, target)
     if found is None:
         return ()
     if isinstance(found, Gap):
         return (found,)
     at = manifest.at(found.field)
     if found.is_served:
-        return (Reason("deprecated-api", f"{manifest.title} {found.why}", at, found.help).as_remark(),)
+        return (Reason("deprecated-api", Message(manifest.title, found.why), at, found.help).as_remark(),)
     return (refusal("api-not-served", at, found.why, found.help).doubted(found.doubt),)
 
 
 @lru_cache(maxsize=512)
-def _standing(api_version: str, kind: str, target: Target) -> _Finding | Gap | None:
+def _api_fault(api_version: str, kind: str, target: Target) -> _ApiFault | Gap | None:
     life = lifetime(api_version, kind)
     if life is None:
         return _never_served(api_version, kind, target)
     group = group_of(api_version)
     release = release_for(group, target)
     if not life.covers(release):
-        return _out_of_its_time(api_version, kind, life, target)
+        return _not_in_this_release(api_version, kind, life, target)
     if target.stock and _is_switched_off(api_version, kind, target):
         why = f"a stock cluster has {api_version} switched off"
-        return _Finding(why, _successor(api_version, kind, target))
+        return _ApiFault(why, _successor(api_version, kind, target))
     if life.deprecated and life.deprecated <= release:
         gone = f" and not served from {show_version(life.removed)}" if life.removed else ""
         why = f"uses {api_version}, which is deprecated since {product_of(group)} {show_version(life.deprecated)}{gone}"
-        return _Finding(why, _successor(api_version, kind, target), is_served=True)
+        return _ApiFault(why, _successor(api_version, kind, target), is_served=True)
     if schema_of(api_version, kind, target) is None and stand_in_schema(group, kind, target):
         return _no_schema(api_version, kind)
     return None
@@ -91,7 +91,7 @@ def _is_switched_off(api_version: str, kind: str, target: Target) -> bool:
     return any(group_of(each) == group and all(maturity(each)[:2]) for each in serving(kind, target))
 
 
-def _out_of_its_time(api_version: str, kind: str, life: Lifetime, target: Target) -> _Finding:
+def _not_in_this_release(api_version: str, kind: str, life: Lifetime, target: Target) -> _ApiFault:
     group = group_of(api_version)
     product, release = product_of(group), release_for(group, target)
     why = f"{product} {show_version(release)} does not serve {kind} as {api_version}"
@@ -99,13 +99,13 @@ def _out_of_its_time(api_version: str, kind: str, life: Lifetime, target: Target
     if life.removed and life.removed <= release:
         why += f", which was removed in {show_version(life.removed)}"
         if target.kubernetes_assumed and is_builtin(group) and release[1] - life.removed[1] < _RELEASES_IN_USE:
-            return _Finding(
+            return _ApiFault(
                 why, help, doubt="the cluster may run an older Kubernetes; `kubernetesVersion` would settle it"
             )
     elif life.since:
         why += f", which came with {show_version(life.since)}"
         help += f", or set --{product.lower()}-version if the cluster runs {show_version(life.since)} or newer"
-    return _Finding(why, help, doubt=target.kueue_doubt if group in KUEUE_GROUPS else "")
+    return _ApiFault(why, help, doubt=target.kueue_doubt if group in KUEUE_GROUPS else "")
 
 
 def _successor(api_version: str, kind: str, target: Target) -> str:
@@ -122,26 +122,26 @@ def _successor(api_version: str, kind: str, target: Target) -> str:
     return f"use {others[0]}"
 
 
-def _never_served(api_version: str, kind: str, target: Target) -> _Finding | Gap | None:
-    """An API that kqlint has not heard of is someone else's, unless it is plainly a slip for one that it has."""
+def _never_served(api_version: str, kind: str, target: Target) -> _ApiFault | Gap | None:
+    """An API that kqlint has not heard of is someone else's, unless it is plainly a typo for one that it has."""
     if not api_version or not kind or kind.endswith("List") or kind in _LOOKALIKES:
         return None
     group = group_of(api_version)
-    homes = serving(kind, target) or [each for each, kinds in served_kinds().items() if kind in kinds]
-    if same_group := [each for each in homes if group_of(each) == group]:
+    api_versions = serving(kind, target) or [each for each, kinds in served_kinds().items() if kind in kinds]
+    if same_group := [each for each in api_versions if group_of(each) == group]:
         return _wrong_version(api_version, kind, same_group[0], target)
-    if meant := next((each for each in homes if _is_slip_for(group, group_of(each))), None):
-        return _Finding(f"there is no {kind} in {api_version}", f"use {meant}")
+    if meant := next((each for each in api_versions if _is_typo_for(group, group_of(each))), None):
+        return _ApiFault(f"there is no {kind} in {api_version}", f"use {meant}")
     kinds = {name for each, names in served_kinds().items() if group_of(each) == group for name in names}
     meant = closest(kind, kinds)
     if meant or group == KUEUE_GROUP:
         help = f"did you mean {meant}?" if meant else "check the kind and its apiVersion"
-        return _Finding(f"there is no kind {kind} in {api_version}", help, "kind")
+        return _ApiFault(f"there is no kind {kind} in {api_version}", help, "kind")
     return None
 
 
-def _wrong_version(api_version: str, kind: str, served: str, target: Target) -> _Finding | Gap:
-    finding = _Finding(f"there is no {kind} in {api_version}", f"use {served}")
+def _wrong_version(api_version: str, kind: str, served: str, target: Target) -> _ApiFault | Gap:
+    finding = _ApiFault(f"there is no {kind} in {api_version}", f"use {served}")
     group = group_of(api_version)
     if target.stock or is_builtin(group) or group in KUEUE_GROUPS:
         return finding
@@ -150,18 +150,18 @@ def _wrong_version(api_version: str, kind: str, served: str, target: Target) -> 
     return finding._replace(doubt=f"another release of the {kind} operator may serve it")
 
 
-def _is_slip_for(group: str, home: str) -> bool:
-    """Whether an object in `group` must have meant `home`. Any other group may have a kind of the same name."""
+def _is_typo_for(group: str, known_group: str) -> bool:
+    """Whether `group` must mean `known_group`. An unrelated group may have a kind of the same name."""
     if group in ("", "core", "apps", "batch", *KUEUE_GROUPS):
         return True
-    if not home or not group:
+    if not known_group or not group:
         return False
     first, _, domain = group.partition(".")
     # A Kubernetes project tries a kind out under x-k8s.io, and goes on serving it there once Kubernetes has its own.
-    if domain in ("x-k8s.io", "sigs.k8s.io") and is_builtin(home):
+    if domain in ("x-k8s.io", "sigs.k8s.io") and is_builtin(known_group):
         return False
     is_upstream = domain in ("", "io", "k8s.io", "x-k8s.io", "sigs.k8s.io", "kubernetes.io")
-    return (is_upstream and first == home.partition(".")[0]) or closest(group, [home]) is not None
+    return (is_upstream and first == known_group.partition(".")[0]) or closest(group, [known_group]) is not None
 
 
 def _no_schema(api_version: str, kind: str) -> Gap:

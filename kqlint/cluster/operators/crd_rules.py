@@ -2,34 +2,35 @@
 
 from collections.abc import Callable, Iterator
 
+from kqlint.cluster.apiserver.decode import decode_part
+from kqlint.cluster.view import Decoded
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.names import dns1035_label_fault
 from kqlint.kube.reasons import Reason
-from kqlint.kube.schema.validate import check_as
 from kqlint.kube.target import Target
+from kqlint.model.jobs.appwrapper import wrapped_templates
 from kqlint.model.jobs.job import entries, number_at
 from kqlint.text.words import listed
 
 _MULTIKUEUE = "kueue.x-k8s.io/multikueue"
+_BAD_COMPONENT = "has a component that the cluster will refuse or misread"
 _FRAMEWORKS = ("torch", "mpi", "jax", "xgboost", "flux")
 
 
 def check_job_object(manifest: Manifest, target: Target) -> Iterator[Reason]:
-    if manifest.known_kind == "AppWrapper":
-        yield from _check_wrapped(manifest, target)
-    elif check := _CHECKS.get(manifest.known_kind):
+    if check := _CHECKS.get(manifest.known_kind):
         yield from check(manifest.at("spec"))
 
 
-def _check_wrapped(manifest: Manifest, target: Target) -> Iterator[Reason]:
-    """The server takes a component as it is. What is wrong in it shows only when the controller applies it."""
-    from kqlint.model.jobs.appwrapper import wrapped_templates
-
-    for wrapped in wrapped_templates(manifest):
+def decode_components(appwrapper: Manifest, target: Target) -> Decoded:
+    """Decodes an AppWrapper's pod templates. Their faults show only when its controller applies a component."""
+    remarks = []
+    for path in [wrapped.template.path for wrapped in wrapped_templates(appwrapper)]:
         for field, kind in (("metadata", "ObjectMeta"), ("spec", "PodSpec")):
-            for reason in check_as(kind, wrapped.template.at(field), target):
-                yield reason.restated("has a component that the cluster will refuse or misread").as_remark()
+            appwrapper, notes, _ = decode_part(appwrapper, (*path, field), kind, target)
+            remarks += [note.restated(_BAD_COMPONENT).as_remark() for note in notes if isinstance(note, Reason)]
+    return Decoded(appwrapper, tuple(remarks))
 
 
 def _check_jobset(spec: FieldRef) -> Iterator[Reason]:

@@ -15,11 +15,10 @@ from kqlint.cluster.kueue.webhooks.defaulting import (
 )
 from kqlint.cluster.kueue.webhooks.rewriting import SILENT_WHEN_UNCHANGED
 from kqlint.cluster.kueue.webhooks.validating import gate_refusals, job_refusals
-from kqlint.cluster.pipeline.apply import has_policies
-from kqlint.cluster.pipeline.policies import go_between_policy_notes, object_policy_notes, scheduled_job_policy_notes
+from kqlint.cluster.pipeline.apply import admission_policies
 from kqlint.cluster.pipeline.trace import Trace
-from kqlint.cluster.pipeline.validation import unless_rewritten, validate
-from kqlint.cluster.view import Absent, View
+from kqlint.cluster.pipeline.validation import validate
+from kqlint.cluster.view import Absent, Decoded, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, REJECTED, Gap, Message, Notes, Reason, is_stopped
@@ -39,10 +38,12 @@ class AppliedJob(NamedTuple):
     scope: NamespaceScope
 
 
-def apply_job(manifest: Manifest, view: View, trace: Trace) -> AppliedJob | None:
+def apply_job(written: Manifest, view: View, trace: Trace) -> AppliedJob | None:
     """None if the object, or the Job that a CronJob makes, is refused, or if another object in the cluster owns it."""
     # The object by itself. Whatever mutates the manifest belongs before this step, as in the API server.
-    trace.record(_validation_notes(manifest, view), "rejected")
+    decoded = validate(written, view.target(written))
+    manifest = trace.manifest = decoded.manifest
+    trace.record(_validation_notes(decoded, view), "rejected")
     if trace.ended:
         return None
     if _is_owned_in_cluster(manifest):
@@ -64,8 +65,9 @@ def apply_job(manifest: Manifest, view: View, trace: Trace) -> AppliedJob | None
     is_cron_job = bool(job.written.path)
     if not is_cron_job:
         trace.record(refusals, "rejected")
+    policies = admission_policies(manifest, view)
     if not trace.ended and not manifest.from_cluster:
-        policy_notes = object_policy_notes(job, defaults, view) if has_policies(manifest, view) else ()
+        policy_notes = policies.on_object(job, defaults) if policies else ()
         trace.record(policy_notes + object_count_notes(manifest, view), "rejected")
     if trace.ended:
         return None
@@ -74,8 +76,8 @@ def apply_job(manifest: Manifest, view: View, trace: Trace) -> AppliedJob | None
     # The objects that controllers make on the way to the pods.
     if is_cron_job:
         trace.record(_scheduled_job_notes(job, defaults, refusals, view), "uncreatable")
-    if not trace.ended and not manifest.from_cluster and has_policies(manifest, view):
-        trace.record(go_between_policy_notes(job, view), "uncreatable")
+    if not trace.ended and not manifest.from_cluster and policies:
+        trace.record(policies.on_owned_objects(job), "uncreatable")
     if trace.ended:
         return None
     if defaults.held:
@@ -83,12 +85,10 @@ def apply_job(manifest: Manifest, view: View, trace: Trace) -> AppliedJob | None
     return AppliedJob(job, defaults, scope)
 
 
-def _validation_notes(manifest: Manifest, view: View) -> Notes:
-    target = view.target(manifest)
-    notes = validate(manifest, target)
+def _validation_notes(decoded: Decoded, view: View) -> Notes:
+    manifest, notes, mendable = decoded
     if "." not in manifest.group:
         return notes
-    mendable = unless_rewritten(manifest, target)
     if mendable and not is_stopped(notes):
         notes += _unless_webhook_rewrites(mendable, read_job(manifest), view)
     return settled_by_crd(notes, manifest, view) if notes else ()
@@ -115,9 +115,10 @@ def _scheduled_job_notes(job: Job, defaults: WebhookDefaults, refusals: Notes, v
     notes = tuple(
         note.restated("will have its Jobs refused") if isinstance(note, Reason) else note for note in refusals
     )
-    if notes or not has_policies(job.manifest, view):
+    policies = admission_policies(job.manifest, view)
+    if notes or not policies:
         return notes
-    return scheduled_job_policy_notes(job, defaults, view)
+    return policies.on_scheduled_job(job, defaults)
 
 
 def _with_runtime(job: Job, view: View) -> tuple[Job, Notes]:

@@ -20,10 +20,9 @@ from kqlint.cluster.kueue.jobframework.unmanaged import bypass_notes
 from kqlint.cluster.kueue.jobframework.workloads import CreatedWorkload, workload_for_job, workload_for_pods
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults, default_pod
 from kqlint.cluster.pipeline.applied_job import AppliedJob, apply_job
-from kqlint.cluster.pipeline.apply import has_policies
+from kqlint.cluster.pipeline.apply import admission_policies
 from kqlint.cluster.pipeline.pod_groups import group_name, run_group_member
 from kqlint.cluster.pipeline.pods import create_pods, schedule_pods, unadmitted_batches
-from kqlint.cluster.pipeline.policies import resuming_policy_notes, workload_policy_notes
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.verdict import Batch, Verdict
 from kqlint.cluster.view import View
@@ -72,8 +71,9 @@ def _run_suspended(applied: AppliedJob, view: View, trace: Trace) -> None:
     if trace.ended:
         return
     batches = batches_of(admission, job.pod_sets) or unadmitted_batches(job.pod_sets, job.copies, least=True)
-    if admission.rounds and has_policies(job.manifest, view):
-        trace.record(resuming_policy_notes(job, defaults, batches, view), "uncreatable")
+    policies = admission_policies(job.manifest, view)
+    if admission.rounds and policies:
+        trace.record(policies.on_resume(job, defaults, batches), "uncreatable")
         if trace.ended:
             return
     pods = create_pods(batches, applied, None, view, trace, elsewhere=admission.elsewhere)
@@ -172,8 +172,9 @@ def _admit(created: CreatedWorkload, view: View, trace: Trace) -> Admission | No
         return None
     if created.workload is None:
         return Admission()
-    if has_policies(created.workload.manifest, view):
-        trace.record(workload_policy_notes(created.workload, created.priority, view), "unadmittable")
+    policies = admission_policies(created.workload.manifest, view)
+    if policies:
+        trace.record(policies.on_workload(created.workload, created.priority), "unadmittable")
         if trace.ended:
             return None
     admission = admit(created.workload, view)

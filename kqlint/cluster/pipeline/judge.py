@@ -23,7 +23,7 @@ def judge(manifest: Manifest, view: View) -> Verdict:
 
 def _judge_definition(manifest: Manifest, view: View) -> Verdict:
     """An object that makes no pods is only applied. One of Kueue's may then turn out to be inactive."""
-    notes = view.applied(manifest)
+    manifest, notes, _ = view.applied(manifest)
     if not is_stopped(notes) and not manifest.from_cluster:
         notes += object_count_notes(manifest, view)
     if is_stopped(notes):

@@ -10,9 +10,8 @@ from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
 from kqlint.cluster.kueue.webhooks.validating import pod_refusals
 from kqlint.cluster.pipeline.applied_job import AppliedJob
-from kqlint.cluster.pipeline.apply import has_policies
+from kqlint.cluster.pipeline.apply import admission_policies
 from kqlint.cluster.pipeline.flavor_fallback import with_other_flavors
-from kqlint.cluster.pipeline.policies import pod_policy_notes
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.scheduler.node_pools import node_pools_in_view
 from kqlint.cluster.scheduler.schedule import Placement, schedule
@@ -103,8 +102,9 @@ def stored_pod(pod: Pod, applied: AppliedJob, pod_defaults: WebhookDefaults | No
     if scope.sees_pods:
         for refusal in pod_refusals(pod, scope.config, pod_defaults):
             notes += (refusal.restated(PODS_REFUSED) if made else refusal,)
-    if has_policies(pod.owner, view) and not is_stopped(notes) and not pod.from_cluster:
-        notes += pod_policy_notes(pod, job, job_defaults, pod_defaults, view)
+    policies = admission_policies(pod.owner, view)
+    if policies and not is_stopped(notes) and not pod.from_cluster:
+        notes += policies.on_pod(pod, job, job_defaults, pod_defaults)
     return pod, notes
 
 

@@ -1,23 +1,26 @@
-"""A job before the admission policies, which see it after Kueue's webhook has changed it."""
+"""Builds the requests that admission policies see: a job after Kueue's webhook, and all that is made from it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from kqlint.cluster.apiserver.defaults import as_stored
+from kqlint.cluster.apiserver.policy.bindings import check_in_view
 from kqlint.cluster.apiserver.policy.enforcement import judge_request
 from kqlint.cluster.apiserver.policy.facts import workload_facts
 from kqlint.cluster.apiserver.policy.owned_objects import (
     SET_BY_CONTROLLER,
-    go_betweens,
+    Source,
     kueue_workload,
     owned_by,
+    owned_objects,
     pod_body,
 )
 from kqlint.cluster.apiserver.policy.request import Request
 from kqlint.cluster.kueue.admission.snapshot import route
 from kqlint.cluster.kueue.jobframework.workloads import Priority, priority_value
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
+from kqlint.cluster.kueue.webhooks.rewriting import prepare_reading
 from kqlint.cluster.kueue_config import kueue_config
-from kqlint.cluster.pipeline.apply import enforce
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.labels import QUEUE_NAME
@@ -28,78 +31,95 @@ from kqlint.kube.served import serving
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
 from kqlint.model.workload import Workload
-from kqlint.text.values import Fields, KeyPath, copied, dig
+from kqlint.text.values import Fields, copied, dig, with_value
 
 _POD_GATES = [{"name": f"{keys.PREFIX}admission"}, {"name": f"{keys.PREFIX}topology"}]
 
 
-def object_policy_notes(job: Job, defaults: WebhookDefaults, view: View) -> Notes:
-    """On the object that is applied. Kueue has no webhook for a CronJob itself."""
-    manifest = job.manifest
-    body = copied(as_stored(manifest.data))
-    if not job.written.path:
-        _as_received(body, job, defaults)
-    return enforce(body, lambda path: manifest.at(*path), manifest, view, lambda: _facts(job, defaults, view))
+class AdmissionPolicies:
+    """What the policies in view say of each request that applying an object leads to."""
 
+    def __init__(self, view: View) -> None:
+        self._view = view
 
-def scheduled_job_policy_notes(job: Job, defaults: WebhookDefaults, view: View) -> Notes:
-    """On the Jobs that a CronJob makes."""
-    manifest, template = job.manifest, job.written.value
-    metadata = owned_by(manifest, template.get("metadata"), f"{manifest.name}-0")
-    if job.labels:
-        metadata["labels"] = job.labels
-    body = copied(as_stored({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": template["spec"]}))
-    _as_received(body, job, defaults)
-    return enforce(body, lambda path: job.written.at(*path), manifest, view)
+    def check_policy(self, manifest: Manifest) -> Notes:
+        """What is wrong with a policy or binding itself, given the others in view."""
+        return tuple(check_in_view(manifest, self._view))
 
+    def on_definition(self, manifest: Manifest) -> Notes:
+        """On an object that is no workload."""
+        return judge_request(self._request(as_stored(manifest.data), manifest.at(), manifest))
 
-def resuming_policy_notes(job: Job, defaults: WebhookDefaults, batches: Sequence[Batch], view: View) -> Notes:
-    """On the update by which Kueue resumes an admitted job, and writes the flavors into its templates."""
-    manifest = job.manifest
-    if job.written.path or manifest.from_cluster:
-        return ()
-    old = copied(as_stored(manifest.data))
-    _as_received(old, job, defaults)
-    new = copied(old)
-    _put(new, job.kind.suspend, False)
-    for pod in (_as_admitted(batch.pod, job, defaults, view) for batch in batches):
-        template = dig(new, *pod.written.path) if pod.written.manifest is manifest else None
-        if job.kind.exact_pods and isinstance(template, dict) and "spec" in template:
-            template["metadata"] = pod.metadata
-            template["spec"] |= {key: pod.spec[key] for key in ("nodeSelector", "tolerations") if pod.spec.get(key)}
-    if job.pod_sets and job.pod_sets[0].min_size:
-        new["spec"]["parallelism"] = sum(batch.size for batch in batches)
+    def on_object(self, job: Job, defaults: WebhookDefaults) -> Notes:
+        """On the workload that is applied. Kueue has no webhook for a CronJob itself."""
+        body = as_stored(job.manifest.data)
+        if not job.written.path:
+            body = _after_webhook(body, job, defaults)
+        facts = partial(_facts, job, defaults, self._view)
+        return judge_request(self._request(body, job.manifest.at(), job.manifest, facts))
 
-    def request(body: Fields, before: Request | None) -> Request:
-        status = {"status": SET_BY_CONTROLLER}
-        return Request(body | status, lambda path: manifest.at(*path), manifest, view, None, before)
+    def on_scheduled_job(self, job: Job, defaults: WebhookDefaults) -> Notes:
+        """On the Jobs that a CronJob makes."""
+        manifest, template = job.manifest, job.written.value
+        metadata = owned_by(manifest, template.get("metadata"), f"{manifest.name}-0")
+        if job.labels:
+            metadata["labels"] = job.labels
+        body = as_stored({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": template["spec"]})
+        return judge_request(self._request(_after_webhook(body, job, defaults), job.written, manifest))
 
-    return judge_request(request(new, request(old, None)))
+    def on_resume(self, job: Job, defaults: WebhookDefaults, batches: Sequence[Batch]) -> Notes:
+        """On the update by which Kueue resumes an admitted job, and writes the flavors into its templates."""
+        manifest = job.manifest
+        if job.written.path or manifest.from_cluster:
+            return ()
+        old = _after_webhook(as_stored(manifest.data), job, defaults) | {"status": SET_BY_CONTROLLER}
+        new = copied(with_value(old, job.kind.suspend, False))
+        for batch in batches:
+            pod = _as_admitted(batch.pod, job, defaults, self._view)
+            template = dig(new, *pod.written.path) if pod.written.manifest is manifest else None
+            if job.kind.exact_pods and isinstance(template, dict) and "spec" in template:
+                template["metadata"] = pod.metadata
+                template["spec"] |= {key: pod.spec[key] for key in ("nodeSelector", "tolerations") if pod.spec.get(key)}
+        if job.pod_sets and job.pod_sets[0].min_size:
+            new["spec"]["parallelism"] = sum(batch.size for batch in batches)
+        before = self._request(old, manifest.at(), manifest)
+        return judge_request(self._request(new, manifest.at(), manifest, old=before))
 
+    def on_owned_objects(self, job: Job) -> Notes:
+        """On what a controller makes on the way to the pods."""
+        requests = (self._request(made.body, made.source, job.manifest) for made in owned_objects(job.manifest))
+        return tuple(note for request in requests for note in judge_request(request))
 
-def go_between_policy_notes(job: Job, view: View) -> Notes:
-    """On what a controller makes on the way to the pods."""
-    return tuple(note for made in go_betweens(job.manifest) for note in enforce(*made, job.manifest, view))
+    def on_workload(self, workload: Workload, priority: Priority | None) -> Notes:
+        """On the Workload that Kueue makes."""
+        owner = workload.manifest
+        versions = [each for each in serving("Workload", self._view.target(owner)) if each.startswith(keys.PREFIX)]
+        if owner.known_kind == "Workload" or not versions:
+            return ()
+        made = kueue_workload(workload, priority_value(priority, owner, self._view), versions[0])
+        return judge_request(self._request(made.body, made.source, owner))
 
+    def on_pod(self, pod: Pod, job: Job, own: WebhookDefaults, defaults: WebhookDefaults | None) -> Notes:
+        """`own` is what Kueue's webhook did to the job, and `defaults` what it does to a pod that it queues alone."""
+        is_made, seen = pod.written != job.manifest.at(), pod
+        if own.held and job.kind.hold == "suspend":
+            seen = _as_admitted(pod, job, own, self._view)
+        if defaults and defaults.held:
+            seen = _as_gated(pod, defaults)
+        facts = None if is_made or defaults is None else partial(_facts, job, defaults, self._view)
+        return judge_request(self._request(pod_body(seen, is_made), pod, pod.owner, facts))
 
-def workload_policy_notes(workload: Workload, priority: Priority | None, view: View) -> Notes:
-    """On the Workload that Kueue makes."""
-    versions = [each for each in serving("Workload", view.target(workload.manifest)) if each.startswith(keys.PREFIX)]
-    if workload.manifest.known_kind == "Workload" or not versions:
-        return ()
-    value = priority_value(priority, workload.manifest, view)
-    return enforce(*kueue_workload(workload, value, versions[0]), workload.manifest, view)
-
-
-def pod_policy_notes(pod: Pod, job: Job, own: WebhookDefaults, defaults: WebhookDefaults | None, view: View) -> Notes:
-    """`own` is the job's reception, and `defaults` that of a pod which Kueue queues by itself."""
-    made, seen = pod.written != job.manifest.at(), pod
-    if own.held and job.kind.hold == "suspend":
-        seen = _as_admitted(pod, job, own, view)
-    if defaults and defaults.held:
-        seen = _as_gated(pod, defaults)
-    facts = None if made or defaults is None else lambda: _facts(job, defaults, view)
-    return enforce(pod_body(seen, made), lambda path: pod.at(*path), pod.owner, view, facts)
+    def _request(
+        self,
+        body: Fields,
+        source: Source,
+        referrer: Manifest,
+        facts: Callable[[], Fields] | None = None,
+        old: Request | None = None,
+    ) -> Request:
+        is_made = body.get("kind") != referrer.kind
+        rewritten = is_made or prepare_reading(referrer, self._view.target(referrer)) == "rewritten"
+        return Request(body, lambda path: source.at(*path), referrer, self._view, rewritten, facts, old)
 
 
 def _as_gated(pod: Pod, defaults: WebhookDefaults) -> Pod:
@@ -123,22 +143,19 @@ def _as_admitted(pod: Pod, job: Job, defaults: WebhookDefaults, view: View) -> P
     return pod._replace(metadata=pod.metadata | {"annotations": annotations}).with_labels(labels)
 
 
-def _as_received(body: Fields, job: Job, defaults: WebhookDefaults) -> None:
+def _after_webhook(body: Fields, job: Job, defaults: WebhookDefaults) -> Fields:
+    """A copy of the job's body with what Kueue's defaulting webhook writes into it."""
+    template = ("spec", "template", "metadata")
     if defaults.defaulted:
-        _put(body, ("metadata", "labels", QUEUE_NAME), defaults.queue)
+        body = with_value(body, ("metadata", "labels", QUEUE_NAME), defaults.queue)
     if defaults.held and job.kind.suspend:
-        _put(body, job.kind.suspend, True)
+        body = with_value(body, job.kind.suspend, True)
     if defaults.held and job.kind.integration in ("deployment", "statefulset"):
-        _put(body, ("spec", "template", "metadata", "annotations", keys.HELD_BY_PARENT), job.kind.integration)
+        body = with_value(body, (*template, "annotations", keys.HELD_BY_PARENT), job.kind.integration)
     if defaults.held and defaults.queue and job.kind.integration == "deployment":
-        _put(body, ("spec", "template", "metadata", "labels", QUEUE_NAME), defaults.queue)
-        _put(body, ("spec", "template", "metadata", "labels", keys.MANAGED), "true")
-
-
-def _put(body: Fields, path: KeyPath, value: object) -> None:
-    for step in path[:-1]:
-        body = body.setdefault(str(step), {})
-    body[str(path[-1])] = value
+        body = with_value(body, (*template, "labels", QUEUE_NAME), defaults.queue)
+        body = with_value(body, (*template, "labels", keys.MANAGED), "true")
+    return body
 
 
 def _cluster_queue(job: Job, defaults: WebhookDefaults, view: View) -> Manifest | None:

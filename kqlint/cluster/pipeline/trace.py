@@ -16,10 +16,10 @@ class Trace:
     is True once Kueue has made a Workload.
     """
 
-    __slots__ = ("_admission", "_explain", "_manifest", "_notes", "_partial", "ended", "failure", "queued")
+    __slots__ = ("_admission", "_explain", "_notes", "_partial", "ended", "failure", "manifest", "queued")
 
     def __init__(self, manifest: Manifest, explain: bool) -> None:
-        self._manifest = manifest
+        self.manifest = manifest
         self._explain = explain
         self._notes: list[Note] = []
         self._partial = False
@@ -62,7 +62,7 @@ class Trace:
     def verdict(self) -> Verdict:
         admission = self._admission
         return Verdict(
-            self._manifest,
+            self.manifest,
             self._outcome(),
             tuple(self._notes),
             self.queued,

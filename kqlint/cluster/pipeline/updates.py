@@ -18,7 +18,7 @@ def _paths(written: str) -> tuple[KeyPath, ...]:
     return tuple(tuple(path.split(".")) for path in written.split())
 
 
-_FIXED = {
+_IMMUTABLE = {
     "ClusterQueue": _paths("spec.concurrentAdmissionPolicy"),
     "DaemonSet": _paths("spec.selector"),
     "Deployment": _paths("spec.selector"),
@@ -39,7 +39,7 @@ _FIXED = {
     "StatefulSet": _paths("spec.selector spec.serviceName spec.volumeClaimTemplates spec.podManagementPolicy"),
 }
 # These may be added, but not changed.
-_FIXED_ONCE_SET = {
+_IMMUTABLE_ONCE_SET = {
     "AdmissionCheck": _paths("spec.controllerName"),
     "JobSet": _paths("spec.network spec.successPolicy spec.failurePolicy spec.startupPolicy spec.volumeClaimPolicies"),
     "LocalQueue": _paths("spec.clusterQueue"),
@@ -47,17 +47,17 @@ _FIXED_ONCE_SET = {
     "Topology": _paths("spec.levels"),
     "TrainJob": _paths("spec.runtimeRef spec.managedBy spec.trainer spec.initializer spec.activeDeadlineSeconds"),
 }
-_FIXED_WITH_TOPOLOGY = _paths("spec.topologyName spec.nodeLabels spec.tolerations")
-_FIXED_WHEN_MARKED = _paths("data binaryData stringData immutable")
+_IMMUTABLE_WITH_TOPOLOGY = _paths("spec.topologyName spec.nodeLabels spec.tolerations")
+_IMMUTABLE_WHEN_MARKED = _paths("data binaryData stringData immutable")
 
-_FREE_IN_POD = _paths(
+_MUTABLE_IN_POD = _paths(
     "spec.containers.*.image spec.initContainers.*.image spec.activeDeadlineSeconds spec.tolerations "
     "spec.schedulingGates"
 )
 _PLACEMENT = _paths("metadata.labels metadata.annotations spec.nodeSelector spec.tolerations spec.schedulingGates")
 _NODE_AFFINITY = _paths("spec.affinity.nodeAffinity")
 _RESOURCES = _paths("spec.containers.*.resources spec.initContainers.*.resources")
-_RESOURCES_FREE_SINCE = (1, 36)
+_RESOURCES_MUTABLE_SINCE = (1, 36)
 _QUEUE_LABEL = ("metadata", "labels", QUEUE_NAME)
 _ZERO_IS_ABSENT = frozenset(
     {"hostNetwork", "hostPID", "hostIPC", "hostPort", "stdin", "stdinOnce", "tty", "readOnly", "initialDelaySeconds"}
@@ -83,15 +83,15 @@ class RefusedEdit(NamedTuple):
 
 def refused_edits(before: Verdict, after: Verdict, target: Target) -> Iterator[RefusedEdit]:
     old, new = before.manifest, after.manifest
-    if "rejected" in (before.outcome, after.outcome) or old.data == new.data or _is_made_anew(old, new):
+    if "rejected" in (before.outcome, after.outcome) or old.data == new.data or _is_replaced(old, new):
         return
     was, now = as_stored(old.data), as_stored(new.data)
     is_waiting = before.outcome == "unadmittable"
-    free = _free_fields(new, is_waiting, target)
+    mutable = _mutable_fields(new, is_waiting, target)
     proviso = "until its time to live is up" if "ttlSecondsAfterFinished" in old.spec else ""
-    for field in _fixed_fields(old, new):
+    for field in _immutable_fields(old, new):
         for path in _differences(dig(was, *field), dig(now, *field), field):
-            if not any(_starts_with(path, each) for each in free) and _is_written(path, old, new):
+            if not any(_starts_with(path, each) for each in mutable) and _is_written(path, old, new):
                 yield RefusedEdit(field, new.at(*path), proviso)
                 break
     if before.queued and not is_waiting and old.known_kind not in ("CronJob", "Workload"):
@@ -100,37 +100,37 @@ def refused_edits(before: Verdict, after: Verdict, target: Target) -> Iterator[R
                 yield RefusedEdit(path, new.at(*path), "once it has started")
 
 
-def _is_made_anew(old: Manifest, new: Manifest) -> bool:
+def _is_replaced(old: Manifest, new: Manifest) -> bool:
     if not (old.metadata.get("name") and new.metadata.get("name")) or Placeholder in map(type, (new.name, old.name)):
         return True
     marks = new.labels | new.annotations
     return any(replaces(str(marks[key])) for key, replaces in _REPLACED.items() if key in marks)
 
 
-def _fixed_fields(old: Manifest, new: Manifest) -> Iterator[KeyPath]:
-    yield from _FIXED.get(new.known_kind, ())
-    for field in _FIXED_ONCE_SET.get(new.known_kind, ()):
+def _immutable_fields(old: Manifest, new: Manifest) -> Iterator[KeyPath]:
+    yield from _IMMUTABLE.get(new.known_kind, ())
+    for field in _IMMUTABLE_ONCE_SET.get(new.known_kind, ()):
         if old.at(*field).value is not None and new.at(*field).value is not None:
             yield field
     if new.known_kind == "ResourceFlavor" and "topologyName" in old.spec:
-        yield from _FIXED_WITH_TOPOLOGY
+        yield from _IMMUTABLE_WITH_TOPOLOGY
     if new.known_kind in ("ConfigMap", "Secret") and old.data.get("immutable"):
-        yield from _FIXED_WHEN_MARKED
+        yield from _IMMUTABLE_WHEN_MARKED
 
 
-def _free_fields(new: Manifest, is_waiting: bool, target: Target) -> list[KeyPath]:
-    """The exceptions within the fixed fields. A job that Kueue never admitted is still suspended, which frees more."""
-    free: list[KeyPath] = []
+def _mutable_fields(new: Manifest, is_waiting: bool, target: Target) -> list[KeyPath]:
+    """The exceptions within the immutable fields. A job that Kueue never admitted is suspended, and has more."""
+    mutable: list[KeyPath] = []
     if new.known_kind == "Pod":
-        free += _FREE_IN_POD + (_paths("spec.nodeSelector") + _NODE_AFFINITY if is_waiting else ())
+        mutable += _MUTABLE_IN_POD + (_paths("spec.nodeSelector") + _NODE_AFFINITY if is_waiting else ())
     if new.known_kind == "Job" and _is_elastic(new.spec):
-        free.append(("spec", "completions"))
+        mutable.append(("spec", "completions"))
     if new.known_kind == "Job" and is_waiting:
-        resources = _RESOURCES if target.kubernetes >= _RESOURCES_FREE_SINCE else ()
-        free += (("spec", "template", *path) for path in _PLACEMENT + _NODE_AFFINITY + resources)
+        resources = _RESOURCES if target.kubernetes >= _RESOURCES_MUTABLE_SINCE else ()
+        mutable += (("spec", "template", *path) for path in _PLACEMENT + _NODE_AFFINITY + resources)
     if new.known_kind == "JobSet" and is_waiting:
-        free += (("spec", "replicatedJobs", _ANY, "template", "spec", "template", *path) for path in _PLACEMENT)
-    return free
+        mutable += (("spec", "replicatedJobs", _ANY, "template", "spec", "template", *path) for path in _PLACEMENT)
+    return mutable
 
 
 def _is_elastic(job: Fields) -> bool:
@@ -146,7 +146,7 @@ def _is_written(path: KeyPath, old: Manifest, new: Manifest) -> bool:
     was, now = old.at(*path).value, new.at(*path).value
     is_default = was is None or (path == ("spec", "completions") and was == old.spec.get("parallelism") == 1)
     return not (is_default and now is None) and not any(
-        _starts_with(path, hole) for hole in old.unknown_paths + new.unknown_paths
+        _starts_with(path, unknown) for unknown in old.unknown_paths + new.unknown_paths
     )
 
 

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
 
+from kqlint.cluster.apiserver.decode import decode_leniently, decode_part
 from kqlint.cluster.apiserver.deprecations import deprecated_pod_fields
+from kqlint.cluster.apiserver.policy.kinds import GROUP as POLICY_GROUP
+from kqlint.cluster.apiserver.validation.builtin import check_builtin, defaulted
 from kqlint.cluster.apiserver.validation.object_meta import check_object_meta
 from kqlint.cluster.apiserver.versions import api_notes
+from kqlint.cluster.kueue.validation.configuration import check_configuration
+from kqlint.cluster.kueue.validation.kinds import check_kueue_object
+from kqlint.cluster.kueue.validation.releases import faults_in_every_release
 from kqlint.cluster.kueue.webhooks.rewriting import (
     is_dropped_by_rewriting,
     is_mended_by_rewriting,
@@ -15,135 +20,122 @@ from kqlint.cluster.kueue.webhooks.rewriting import (
     is_operators_job,
     prepare_reading,
 )
+from kqlint.cluster.operators.crd_rules import check_job_object, decode_components
+from kqlint.cluster.view import Decoded
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, is_stopped, without_guesses
-from kqlint.kube.schema.validate import (
-    Schema,
-    check_metadata_shape,
-    reasons_of,
-    schema_of,
-    stand_in_schema,
-    walk_object,
-)
-from kqlint.kube.schema.walk import Reading, Walk
+from kqlint.kube.schema.reasons import describe
+from kqlint.kube.schema.validate import Schema, schema_of, stand_in_schema, walk_object
+from kqlint.kube.schema.walk import Reading, SchemaFault
 from kqlint.kube.served import KUEUE_GROUPS, is_builtin, lifetime
 from kqlint.kube.target import Target
 
 _UNREADABLE = "will be accepted, and its controller will fail to read it"
 
-Rules = Callable[[Manifest, Target], Iterable[Reason]]
 
-
-def validate(manifest: Manifest, target: Target) -> Notes:
-    """The object is rejected if a reason stops it and has no doubt. Changes `manifest.data` as Manifest describes."""
+def validate(manifest: Manifest, target: Target) -> Decoded:
+    """Decodes and validates the manifest as it was written. It is rejected if a reason stops it and has no doubt."""
+    written = manifest.written
     key = (validate, target)
-    notes: Notes | None = manifest.derived.get(key)
-    if notes is None:
-        notes = manifest.derived[key] = without_guesses(_validate(manifest, target))
-    return notes
+    decoded: Decoded | None = written.derived.get(key)
+    if decoded is None:
+        manifest, notes, unless_rewritten = _validate(written, target)
+        decoded = written.derived[key] = Decoded(manifest, without_guesses(notes), unless_rewritten)
+    return decoded
 
 
-def _validate(manifest: Manifest, target: Target) -> Notes:
-    notes = api_notes(manifest, target)
-    if notes and is_stopped(notes):
-        return notes
-    schema = schema_of(manifest.api_version, manifest.kind, target)
+def _validate(written: Manifest, target: Target) -> Decoded:
+    notes = api_notes(written, target)
+    if is_stopped(notes):
+        return Decoded(written, notes)
+    schema = schema_of(written.api_version, written.kind, target)
     if schema is None:
-        return notes + _without_schema(manifest, target)
-    if shape_notes := _check_shape(manifest, schema, target):
-        notes += shape_notes
-        if is_stopped(notes):
-            return notes
-    found = [*check_object_meta(manifest), *_rules_of(manifest.group)(manifest, target)]
-    return (*notes, *found)
+        manifest, shape_notes, _ = _decode_without_schema(written, target)
+        return Decoded(manifest, notes + shape_notes)
+    manifest, shape_notes, unless_rewritten = _decode(written, schema, target)
+    notes += shape_notes
+    if is_stopped(notes):
+        return Decoded(manifest, notes)
+    found: Notes = tuple(check_object_meta(manifest))
+    manifest = defaulted(manifest)
+    if manifest.known_kind == "AppWrapper":
+        manifest, component_notes, _ = decode_components(manifest, target)
+        return Decoded(manifest, notes + found + component_notes, unless_rewritten)
+    found += tuple(_check_kind(manifest, target))
+    return Decoded(manifest, notes + found, unless_rewritten)
 
 
-def _check_shape(manifest: Manifest, schema: Schema, target: Target) -> Notes:
-    reading = prepare_reading(manifest, target) if schema.metadata else "struct"
-    if target.kueue_doubt and manifest.group in KUEUE_GROUPS:
-        from kqlint.cluster.kueue.validation.releases import walk_in_doubt
-
-        walk, reasons = walk_in_doubt(manifest, schema, reading, target)
-    else:
-        if is_operators_job(manifest):
-            walk = _walk_job(manifest, schema, reading, target)
-        else:
-            walk = walk_object(manifest.data, schema, reading)
-        if walk.faults and reading == "rewritten":
-            walk.faults = [fault for fault in walk.faults if not is_dropped_by_rewriting(fault, manifest, target)]
-        reasons = reasons_of(walk, schema, manifest.at(), target) if walk.faults or walk.unknown_paths else []
-    if reasons and schema.metadata:
-        unreadable = {fault.path for fault in walk.faults if is_only_unreadable(fault, manifest)}
-        reasons = [each.restated(_UNREADABLE).as_remark() if each.at.path in unreadable else each for each in reasons]
+def _decode(written: Manifest, schema: Schema, target: Target) -> Decoded:
+    reading: Reading = prepare_reading(written, target) if schema.metadata else "struct"
+    is_release_in_doubt = bool(target.kueue_doubt) and written.group in KUEUE_GROUPS
+    may_be_rewritten = is_operators_job(written)
+    data, walk = walk_object(written.data, schema, "schema" if may_be_rewritten else reading)
+    manifest = written.with_data(data, walk.unknown_paths)
+    faults = walk.faults
+    mendable = _mendable(faults, reading) if may_be_rewritten else []
+    if mendable:
+        faults = [fault for fault in faults if fault not in mendable]
+    if faults and reading == "rewritten" and not is_release_in_doubt:
+        faults = [fault for fault in faults if not is_dropped_by_rewriting(fault, manifest, target)]
+    certain = faults_in_every_release(written, schema, faults) if is_release_in_doubt else faults
+    reasons = _describe(faults, certain, schema, manifest, target) if faults else []
     for spec, trail in walk.pod_specs:
         reasons += deprecated_pod_fields(manifest, spec, trail, target)
-    if not reasons:
-        return ()
-    notes = _as_written(reasons)
-    # Past a fault that is in doubt the object is still judged. The blanks that stand in for its fields are not facts.
-    manifest.unknown_paths += tuple(fault.path for fault in walk.faults if fault.keyword in ("required", "enum"))
-    return notes
+    unless_rewritten = tuple(describe(mendable, schema, manifest.at(), target))
+    # The object is still judged after a fault that is in doubt. The blanks that stand in for its fields are unknown.
+    blanks = [fault.path for fault in faults if fault.keyword in ("required", "enum")]
+    return Decoded(manifest.with_data(data, blanks) if blanks else manifest, tuple(reasons), unless_rewritten)
 
 
-def _as_written(reasons: Iterable[Reason]) -> Notes:
-    """Schema faults stay faults when the fields that they are about are marked as unknown for the later gates."""
-    return tuple(each if each.is_guess else each._replace(despite_unknowns=True) for each in reasons)
+def _mendable(faults: list[SchemaFault], reading: Reading) -> list[SchemaFault]:
+    """The faults of an operator's job that are left to depend on whether Kueue's webhook rewrites it."""
+    mendable = [fault for fault in faults if is_mended_by_rewriting(fault)]
+    # With other faults, and no rewriting likely, all are reported together, so that a misspelt field stays one fault.
+    if len(mendable) < len(faults) and reading == "schema":
+        return []
+    return mendable
 
 
-def _walk_job(manifest: Manifest, schema: Schema, reading: Reading, target: Target) -> Walk:
-    """Sets aside the faults that Kueue's webhook would mend, for `unless_rewritten`."""
-    walk, mendable = walk_object(manifest.data, schema, "schema"), Walk("schema")
-    mendable.faults = [fault for fault in walk.faults if is_mended_by_rewriting(fault)]
-    # Beside other faults they are told at once where they are likely, so that a misspelt field stays one fault.
-    is_told = len(mendable.faults) < len(walk.faults) and reading == "schema"
-    if mendable.faults and not is_told:
-        walk.faults = [fault for fault in walk.faults if fault not in mendable.faults]
-        manifest.derived[unless_rewritten, target] = _as_written(reasons_of(mendable, schema, manifest.at(), target))
-    return walk
+def _describe(
+    faults: list[SchemaFault], certain: list[SchemaFault], schema: Schema, manifest: Manifest, target: Target
+) -> list[Reason]:
+    """A fault that is not `certain` holds only in some releases of Kueue."""
+    reasons = describe(certain, schema, manifest.at(), target)
+    if len(certain) < len(faults):
+        uncertain = [fault for fault in faults if fault not in certain]
+        reasons += [each.doubted(target.kueue_doubt) for each in describe(uncertain, schema, manifest.at(), target)]
+    if not schema.metadata:
+        return reasons
+    unreadable = {fault.path for fault in faults if is_only_unreadable(fault, manifest)}
+    return [each.restated(_UNREADABLE).as_remark() if each.at.path in unreadable else each for each in reasons]
 
 
-def unless_rewritten(manifest: Manifest, target: Target) -> Notes:
-    """After `validate`: what else is wrong with an operator's job, if Kueue's webhook leaves it as it is written."""
-    notes: Notes = manifest.derived.get((unless_rewritten, target), ())
-    return notes
-
-
-def _without_schema(manifest: Manifest, target: Target) -> Notes:
-    stand_in = stand_in_schema(manifest.group, manifest.known_kind, target) if manifest.known_kind else None
+def _decode_without_schema(written: Manifest, target: Target) -> Decoded:
+    stand_in = stand_in_schema(written.group, written.known_kind, target) if written.known_kind else None
     if stand_in is not None:
-        # The later gates read this kind, so it must have the usual shape. What does not fit is unknown, not wrong.
-        walk = walk_object(manifest.data, stand_in, "struct")
-        manifest.unknown_paths += (*walk.unknown_paths, *dict.fromkeys(fault.path[:1] for fault in walk.faults))
-        return ()
-    if lifetime(manifest.api_version, manifest.kind) is None:
-        return ()
-    return tuple(check_metadata_shape(manifest, target) or check_object_meta(manifest))
+        # The later gates read this kind, so it must have the usual shape.
+        return Decoded(decode_leniently(written, stand_in))
+    if lifetime(written.api_version, written.kind) is None:
+        return Decoded(written)
+    manifest, notes, _ = decode_part(written, ("metadata",), "ObjectMeta", target)
+    return Decoded(manifest, notes or tuple(check_object_meta(manifest)))
 
 
-@cache
-def _rules_of(group: str) -> Rules:
-    """Imported on first use, so that a run pays only for the kinds that it meets."""
-    if group == KUEUE_GROUP:
-        from kqlint.cluster.kueue.validation.kinds import check_kueue_object
-
-        return check_kueue_object
-    if group in KUEUE_GROUPS:
-        from kqlint.cluster.kueue.validation.configuration import check_configuration
-
-        return check_configuration
-    if group == "resource.k8s.io":
+def _check_kind(manifest: Manifest, target: Target) -> Iterable[Reason]:
+    """Devices and policies hold CEL, which is slow to load, so their rules are imported on first use."""
+    if manifest.group == KUEUE_GROUP:
+        return check_kueue_object(manifest, target)
+    if manifest.group in KUEUE_GROUPS:
+        return check_configuration(manifest, target)
+    if manifest.group == "resource.k8s.io":
         from kqlint.cluster.apiserver.validation.devices import check_device_object
 
-        return check_device_object
-    if group == "admissionregistration.k8s.io":
+        return check_device_object(manifest, target)
+    if manifest.group == POLICY_GROUP:
         from kqlint.cluster.apiserver.policy.validation import check_policy_object
 
-        return check_policy_object
-    if is_builtin(group):
-        from kqlint.cluster.apiserver.validation.builtin import check_builtin
-
-        return check_builtin
-    from kqlint.cluster.operators.crd_rules import check_job_object
-
-    return check_job_object
+        return check_policy_object(manifest, target)
+    if is_builtin(manifest.group):
+        return check_builtin(manifest, target)
+    return check_job_object(manifest, target)

@@ -1,4 +1,4 @@
-"""The bundled schemas, read a file at a time and made ready for the walk a field at a time."""
+"""The bundled schemas, each read on first use. A field's node is built when the walk first meets it."""
 
 from __future__ import annotations
 
@@ -60,7 +60,11 @@ class SchemaNode:
             self.types[0] if written in ("string", "boolean") and not self.bounded and not self.format else None
         )
         self.largest: int = 2 ** _BITS[self.format] if self.format in _BITS and not self.bounded else 0
-        self.container = list if written == "array" else dict if "additionalProperties" in schema else None
+        self.container: type | None = None
+        if written == "array":
+            self.container = list
+        elif "additionalProperties" in schema:
+            self.container = dict
         self.properties: Fields = schema.get("properties", {})
         self.required: list[str] = schema.get("required", [])
         self.defaults = {name: field["default"] for name, field in self.properties.items() if "default" in field}

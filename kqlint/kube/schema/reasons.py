@@ -40,6 +40,8 @@ _LONGEST_SHOWN = 60
 
 def describe(faults: Sequence[SchemaFault], schema: Schema, root: FieldRef, target: Target) -> list[Reason]:
     """`root` is where the object that was walked sits in its manifest."""
+    if not faults:
+        return []
     missing = {fault.path for fault in faults if fault.keyword == "required"}
     hints = [hint_for(fault, schema, root.path, missing) for fault in faults]
     meant = {hint.meant for hint in hints}
@@ -98,7 +100,7 @@ def _wrong_type(fault: SchemaFault, at: FieldRef) -> Reason:
     if found is None:
         return refusal("wrong-type", at, f"{_name(fault.path)} is empty, and must be {wanted}", "remove the entry")
     is_scalar = not isinstance(found, list | dict)
-    read_as = f"the {'string' if isinstance(found, str) else 'boolean' if isinstance(found, bool) else 'number'}"
+    read_as = {str: "the string", bool: "the boolean"}.get(type(found), "the number")
     described = f"{read_as} {_shown(found)}" if is_scalar else _TYPE_NAMES[type(found)]
     why = f"{_name(fault.path)} must be {wanted}, and is {described}"
     if is_scalar and types == (str,):
@@ -115,7 +117,9 @@ def _retyping(found: Any, types: tuple[type, ...]) -> str:
         return "start each entry with `- `" if isinstance(found, dict) else f"write it as a list: [{_shown(found)}]"
     if dict in types and isinstance(found, list):
         return "remove the `- ` before its entries"
-    spelling = "true|false" if bool in types else "-?[0-9]+" if int in types else None
+    spelling = "-?[0-9]+" if int in types else None
+    if bool in types:
+        spelling = "true|false"
     return "remove the quotes" if spelling and isinstance(found, str) and re.fullmatch(spelling, found) else ""
 
 
@@ -135,7 +139,7 @@ def _quantity_meant(written: str) -> str | None:
     if not found:
         return None
     number, letter, binary = found.groups("")
-    suffix = f"{letter.upper()}i" if binary else "k" if letter in ("k", "K") else letter.upper()
+    suffix = f"{letter.upper()}i" if binary else letter.upper().replace("K", "k")
     return number + suffix if parse_quantity(number + suffix) is not None else None
 
 

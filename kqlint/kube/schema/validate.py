@@ -1,4 +1,4 @@
-"""Check an object, or one embedded in another, against its bundled schema."""
+"""Finds the bundled schema of a kind, and walks an object with it."""
 
 from __future__ import annotations
 
@@ -6,14 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF
-from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.kube.reasons import Reason
+from kqlint.kube.manifest import Manifest
 from kqlint.kube.schema.files import META_TYPES, POD_TYPES, SchemaNode, kind_file, node_of, releases_of
 from kqlint.kube.schema.walk import Reading, SchemaFault, Walk, trail_of
 from kqlint.kube.served import group_of, is_builtin, lifetime, maturity, release_for, served_kinds
 from kqlint.kube.target import Target, Version, show_version
 from kqlint.kube.versions import parse_version
-from kqlint.text.values import Fields, KeyPath, Placeholder
+from kqlint.text.values import Fields, KeyPath
 
 _STRUCT_FAULTS = ("unknown", "type", "format", "quantity")
 
@@ -59,50 +58,21 @@ def stand_in_schema(group: str, kind: str, target: Target) -> Schema | None:
     return next(filter(None, (schema_of(each, kind, target) for each in versions)), None)
 
 
-def walk_object(data: Fields, schema: Schema, reading: Reading, path: KeyPath = ()) -> Walk:
+def walk_object(written: Fields, schema: Schema, reading: Reading, path: KeyPath = ()) -> tuple[Fields, Walk]:
+    """The decoded copy, and what was found on the way. `path` is where the object sits in its manifest."""
     walk = Walk(reading)
     trail = trail_of(path) if path else ()
-    walk.mapping(data, schema.root, trail)
+    data = walk.mapping(written, schema.root, trail)
     if schema.metadata and "metadata" in data:
         walk.reading = "struct"
-        walk.mapping(data["metadata"], schema.metadata, (trail, "metadata"))
+        data["metadata"] = walk.mapping(data["metadata"], schema.metadata, (trail, "metadata"))
     if walk.faults:
         walk.faults = [fault for fault in walk.faults if _counts(fault, fault.path[len(path) :], data, schema, reading)]
-    return walk
-
-
-def check_metadata_shape(manifest: Manifest, target: Target) -> list[Reason]:
-    """For a kind with no bundled schema: the same walk over its `metadata` alone."""
-    return check_as("ObjectMeta", manifest.at("metadata"), target)
-
-
-def check_as(kind: str, ref: FieldRef, target: Target) -> list[Reason]:
-    """The same walk for what is embedded at `ref`: a kind, or a type such as `PodSpec`. Changes it in place."""
-    value = ref.value
-    schema = _embedded_schema(kind, value, target)
-    if schema is None or value is None:
-        return []
-    if isinstance(value, dict):
-        walk = walk_object(value, schema, "schema" if schema.metadata else "struct", ref.path)
-    else:
-        walk = Walk("struct")
-        walk.faults += [] if type(value) is Placeholder else [SchemaFault("type", ref.path, schema.root, value)]
-    return reasons_of(walk, schema, ref, target)
-
-
-def reasons_of(walk: Walk, schema: Schema, root: FieldRef, target: Target) -> list[Reason]:
-    """Put the walk's holes on the manifest, and its faults into words."""
-    if walk.unknown_paths:
-        root.manifest.unknown_paths += tuple(walk.unknown_paths)
-    if not walk.faults:
-        return []
-    from kqlint.kube.schema.reasons import describe
-
-    return describe(walk.faults, schema, root, target)
+    return data, walk
 
 
 def _counts(fault: SchemaFault, path: KeyPath, data: Fields, schema: Schema, reading: Reading) -> bool:
-    """The server drops a status before it validates. It does decode one first, but a dump's status is its own word."""
+    """Whether the server would refuse it. A status is decoded but not validated, and that of a dump is trusted."""
     if path[:1] != ("status",) or "status" not in schema.root.properties:
         return True
     metadata = data.get("metadata", {})
@@ -111,7 +81,8 @@ def _counts(fault: SchemaFault, path: KeyPath, data: Fields, schema: Schema, rea
     return fault.keyword == "unknown" if reading == "schema" else fault.keyword in _STRUCT_FAULTS
 
 
-def _embedded_schema(kind: str, value: object, target: Target) -> Schema | None:
+def embedded_schema(kind: str, value: object, target: Target) -> Schema | None:
+    """The schema of something within another object: a kind, or a type such as `PodSpec`."""
     if kind not in GROUP_OF:
         file = META_TYPES if kind == "ObjectMeta" else POD_TYPES
         release = _nearest(releases_of(file), target.kubernetes)

@@ -1,7 +1,8 @@
-"""One pass over an object that checks it against its schema and leaves it safe to read.
+"""One pass over an object that checks it against its schema and returns a copy that is safe to read.
 
-Afterwards every value has its schema's type, every required field and default is there, and no null is
-left. A value that cannot stay is taken out; where something has to stand in its place, that is a blank.
+In the copy every value has its schema's type, every required field and default is there, and no null is left.
+An unusable value is left out or, where the schema requires one, replaced by a blank such as "" or 0.
+Free-form parts, which have no schema, are shared with the input.
 """
 
 from __future__ import annotations
@@ -34,7 +35,7 @@ class SchemaFault(NamedTuple):
 
 
 class Walk:
-    """`unknown_paths` are the places of the placeholders taken out; `pod_specs` those of every pod spec met."""
+    """What a walk has found. `unknown_paths` are where placeholders were left out; `pod_specs` are all that it met."""
 
     __slots__ = ("faults", "pod_specs", "reading", "unknown_paths")
 
@@ -44,10 +45,11 @@ class Walk:
         self.unknown_paths: list[KeyPath] = []
         self.pod_specs: list[tuple[Fields, Trail]] = []
 
-    def mapping(self, value: Fields, node: SchemaNode, trail: Trail) -> None:
+    def mapping(self, written: Fields, node: SchemaNode, trail: Trail) -> Fields:
+        value = dict(written)
         fields, values = node.fields, node.values
         gone = []
-        for key, item in value.items():
+        for key, item in written.items():
             child = values or (fields[key] if key in fields else node.field(key))
             kind = type(item)
             if child is None:
@@ -57,9 +59,9 @@ class Walk:
                 pass
             elif kind is child.container:
                 if kind is dict:
-                    self.mapping(item, child, (trail, key))
+                    value[key] = self.mapping(item, child, (trail, key))
                 else:
-                    self._list(item, child, (trail, key))
+                    value[key] = self._list(item, child, (trail, key))
             elif kind is int and 0 <= item < child.largest:
                 pass
             elif item is None or (item := self._scalar(item, child, (trail, key))) is _GONE:
@@ -78,13 +80,14 @@ class Walk:
             self._bounds(value, node, trail)
         if node.name == "PodSpec":
             self.pod_specs.append((value, trail))
+        return value
 
-    def _list(self, value: list[Any], node: SchemaNode, trail: Trail) -> None:
-        child = node.values
+    def _list(self, written: list[Any], node: SchemaNode, trail: Trail) -> list[Any]:
+        value, child = list(written), node.values
         if child is None:
-            return
+            return value
         before = len(self.faults) + len(self.unknown_paths) if node.bounded else 0
-        for index, item in enumerate(value):
+        for index, item in enumerate(written):
             kind = type(item)
             if kind is child.plain:
                 continue
@@ -92,9 +95,9 @@ class Walk:
                 item = value[index] = {} if child.container is dict else blank(child)
                 kind = type(item)
             if kind is dict is child.container:
-                self.mapping(item, child, (trail, index))
+                value[index] = self.mapping(item, child, (trail, index))
             elif kind is child.container:
-                self._list(item, child, (trail, index))
+                value[index] = self._list(item, child, (trail, index))
             elif (item := self._scalar(item, child, (trail, index))) is _GONE:
                 value[index] = blank(child)
             else:
@@ -102,9 +105,10 @@ class Walk:
         if node.bounded:
             # Blanks are all alike, so a list that may hold some is not searched for repeats.
             self._bounds(value, node, trail, repeats=before == len(self.faults) + len(self.unknown_paths))
+        return value
 
     def _scalar(self, value: Any, node: SchemaNode, trail: Trail) -> Any:
-        """The value as it is kept. Also where a collection of the wrong type ends up."""
+        """The value to keep, or _GONE. A mapping or list where the schema has none is refused here too."""
         kind = type(value)
         if not node.types or (kind is Placeholder and str in node.types):
             return value
@@ -190,9 +194,7 @@ def trail_of(path: KeyPath) -> Trail:
 def blank(node: SchemaNode) -> Any:
     """The emptiest value that has the node's type."""
     if node.container is dict:
-        value: Fields = {}
-        Walk("struct").mapping(value, node, ())
-        return value
+        return Walk("struct").mapping({}, node, ())
     if "enum" in node.schema:
         return node.schema["enum"][0]
     if node.format == "quantity":
@@ -207,6 +209,4 @@ def _default(parent: SchemaNode, name: str) -> Any:
     child = parent.field(name) if type(default) is dict else None
     if child is None:
         return default
-    value = dict(default)
-    Walk("struct").mapping(value, child, ())
-    return value
+    return Walk("struct").mapping(default, child, ())

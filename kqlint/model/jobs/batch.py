@@ -11,8 +11,6 @@ from kqlint.model.jobs.job import Job, Kind, Review, number_at, pod_set, pods_at
 from kqlint.text.values import Placeholder, dig
 from kqlint.text.words import plural
 
-# A key of Manifest.derived, set by the apply gate before it gives such a Job the labels of its template.
-WRITTEN_WITHOUT_LABELS = "written without labels"
 _USUAL_CONTROLLER = "kubernetes.io/job-controller"
 
 
@@ -21,7 +19,8 @@ def read(manifest: Manifest) -> Job:
     written = manifest.at("spec", "jobTemplate") if scheduled else manifest.at()
     fields, spec = written.value, written.at("spec")
     template = Pod.of(spec.at("template"))
-    labels = None if manifest.derived.get(WRITTEN_WITHOUT_LABELS) else dig(fields, "metadata", "labels")
+    # A Job that is written without labels inherits its template's, and findings must point at those.
+    labels = dig(fields, "metadata", "labels") if scheduled or manifest.written.labels else None
     size, size_at = pods_at_once(spec)
     least = keys.as_integer(dig(fields, "metadata", "annotations", keys.MIN_PARALLELISM))
     pod = template

@@ -5,6 +5,7 @@ from base64 import b64decode
 from collections.abc import Iterator
 from typing import Any
 
+from kqlint.cel.checker import Environment
 from kqlint.cel.errors import CompileError, EvalError
 from kqlint.cel.inputs import as_value, mark_holes
 from kqlint.cel.library.times import duration, timestamp
@@ -12,10 +13,11 @@ from kqlint.cel.literals import RESERVED
 from kqlint.cel.run import Run
 from kqlint.cel.types import DYN
 from kqlint.cel.values import NOTHING, Items, Record, Unknown
-from kqlint.cluster.apiserver.crd.schema import field_schema
+from kqlint.cluster.apiserver.crd.schema import check_schema, field_schema
+from kqlint.cluster.view import Decoded
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
-from kqlint.kube.reasons import Gap, Note
+from kqlint.kube.reasons import Gap, Note, stoppers
 from kqlint.text.values import Fields, KeyPath
 
 _UNREADABLE = Gap("a CRD has a validation rule that kqlint cannot evaluate")
@@ -31,7 +33,13 @@ _STRING_FORMATS: dict[str, Any] = {
 _Ruled = tuple[FieldRef, Any, KeyPath]
 
 
-def check_rules(manifest: Manifest, schema: FieldRef) -> Iterator[Note]:
+def check_schema_and_rules(written: Manifest, schema: FieldRef, ignored: tuple[str, ...]) -> Decoded:
+    """The server runs the rules only on an object that fits the schema."""
+    manifest, notes, _ = check_schema(written, schema, ignored)
+    return Decoded(manifest, notes if stoppers(notes) else (*notes, *_check_rules(manifest, schema)))
+
+
+def _check_rules(manifest: Manifest, schema: FieldRef) -> Iterator[Note]:
     def locate(path: KeyPath) -> FieldRef:
         ref = manifest.at(*path)
         holder = manifest.at(*path[:-1])
@@ -105,7 +113,6 @@ def _check_rule(rule: FieldRef, run: Run, subject: FieldRef) -> Iterator[Note]:
 
 def _evaluate(expression: FieldRef, run: Run, sees_old: bool = True) -> Any:
     # Imported here, so that a CRD with no rules never loads cel-python.
-    from kqlint.cel.checker import Environment
     from kqlint.cel.program import compile_expression
 
     if not isinstance(expression.value, str):

@@ -10,10 +10,11 @@ from jsonschema import Draft4Validator, ValidationError, validators
 from kqlint.cel.errors import EvalError
 from kqlint.cel.library.formats import FORMATS
 from kqlint.cel.regex import matches
+from kqlint.cluster.view import Decoded
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
-from kqlint.kube.reasons import Gap, Notes, Reason
-from kqlint.text.values import Fields, Placeholder, show_path
+from kqlint.kube.reasons import Gap, Reason
+from kqlint.text.values import Fields, Placeholder, copied, show_path
 from kqlint.text.words import closest, listed
 
 _OBJECT_FIELDS = ("apiVersion", "kind", "metadata")
@@ -26,15 +27,16 @@ _BOUNDS |= {"pattern": "a match for {}", "format": "in the format {}"}
 _BROKEN_SCHEMA = Gap("a CRD's schema is malformed, so its objects are not checked")
 
 
-def check_schema(manifest: Manifest, schema: FieldRef, ignored: tuple[str, ...]) -> Notes:
-    for field in ignored:
-        manifest.data.pop(field, None)
+def check_schema(written: Manifest, schema: FieldRef, ignored: tuple[str, ...]) -> Decoded:
+    """A copy with the schema's defaults and without the `ignored` top-level fields, and its faults."""
+    manifest = written.with_data({key: copied(value) for key, value in written.data.items() if key not in ignored})
     try:
         unknown = tuple(_prepare(manifest.data, manifest.at(), schema.value, is_object=True))
         errors = _validator()(schema.value).iter_errors(manifest.data)
-        return tuple(dict.fromkeys((*unknown, *(_describe(error, manifest, schema) for error in errors))))
+        reasons = (*unknown, *(_describe(error, manifest, schema) for error in errors))
     except (AttributeError, EvalError, LookupError, TypeError, ZeroDivisionError):
-        return (_BROKEN_SCHEMA,)
+        return Decoded(manifest, (_BROKEN_SCHEMA,))
+    return Decoded(manifest, tuple(dict.fromkeys(reasons)))
 
 
 def field_schema(schema: Fields, key: str) -> Fields | None:

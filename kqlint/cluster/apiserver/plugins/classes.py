@@ -1,4 +1,4 @@
-"""What a pod gets from its PriorityClass and its RuntimeClass, and how it can be at odds with them."""
+"""What a pod gets from its PriorityClass and its RuntimeClass, and how it can conflict with them."""
 
 from kqlint.cluster.apiserver.validation.checks import refused
 from kqlint.cluster.view import Absent, Listing, View

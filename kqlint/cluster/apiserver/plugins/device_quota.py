@@ -11,7 +11,7 @@ from kqlint.model.claims import MOST_DEVICES_PER_CLAIM, Claim
 
 
 class Allowance(NamedTuple):
-    """The tightest entry of a quota, of which each pod takes `each`: it has room for the claims of `pods` pods."""
+    """The tightest entry of a quota. It allows `hard`, and one pod's claims take `each`, so `pods` pods fit."""
 
     pods: int
     each: int

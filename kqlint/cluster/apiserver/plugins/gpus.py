@@ -3,7 +3,7 @@
 from kqlint.cluster.view import Listing, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Notes, Reason
+from kqlint.kube.reasons import Message, Notes, Reason
 from kqlint.kube.requests import containers_total, request_spot
 from kqlint.text.values import Placeholder
 from kqlint.text.words import edits_between
@@ -33,7 +33,9 @@ def gpu_runtime_remarks(pod: Pod, view: View) -> Notes:
         evidence = f"the config says that GPU pods need {name}"
     else:
         evidence = f"the project's other GPU workloads use {name}"
-    message = f"{pod.written.manifest.title} may start with no GPU in sight: it has no runtimeClassName, and {evidence}"
+    message = Message(
+        pod.written.manifest.title, "may start with no GPU in sight", f"it has no runtimeClassName, and {evidence}"
+    )
     related = (defined.at("handler", label="the GPU runtime"),) if defined else ()
     help = f"add `runtimeClassName: {name}` to the pod's spec"
     return (Reason("gpu-runtime-class-missing", message, request_spot(pod, gpu), help, related).as_remark(),)
@@ -50,15 +52,15 @@ def gpu_name_remarks(pod: Pod) -> Notes:
     for resource in containers_total(pod.spec):
         if "/" not in resource or resource in _WELL_KNOWN or type(resource) is Placeholder:
             continue
-        meant = next((name for name in _WELL_KNOWN if _is_slip(resource.lower(), name)), None)
+        meant = next((name for name in _WELL_KNOWN if _is_typo(resource.lower(), name)), None)
         if meant:
-            message = f"{pod.written.manifest.title} asks for {resource}, which probably no node offers"
+            message = Message(pod.written.manifest.title, f"asks for {resource}, which probably no node offers")
             at = request_spot(pod, resource)
             remarks.append(Reason("gpu-name-misspelt", message, at, f"did you mean {meant}?").as_remark())
     return tuple(remarks)
 
 
-def _is_slip(resource: str, name: str) -> bool:
+def _is_typo(resource: str, name: str) -> bool:
     """Vendors tell real resources apart by one letter (`pgpu`, `vgpu`, `npu`), so only some changes count there."""
     (domain, _, unit), (known_domain, _, known_unit) = resource.partition("/"), name.partition("/")
     if unit == known_unit:

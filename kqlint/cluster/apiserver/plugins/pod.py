@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.classes import with_priority, with_runtime_class
 from kqlint.cluster.apiserver.plugins.gpus import gpu_runtime_remarks
+from kqlint.cluster.apiserver.plugins.limit_range_checks import limit_range_faults
 from kqlint.cluster.apiserver.plugins.limit_ranges import limit_ranges, with_limit_defaults
 from kqlint.cluster.apiserver.plugins.pod_defaults import defaulted_spec, with_default_tolerations
 from kqlint.cluster.apiserver.plugins.pod_security import pod_security_notes
@@ -42,8 +43,6 @@ def check_pod(pod: Pod, view: View, *, made: bool) -> Notes:
         return notes
     later: Notes = ()
     if ranges:
-        from kqlint.cluster.apiserver.plugins.limit_range_checks import limit_range_faults
-
         later = tuple(limit_range_faults(pod, ranges, made))
     found = later + pod_security_notes(pod, view, made) + single_pod_notes(pod, view, made)
     if not pod.spec.get("runtimeClassName"):

@@ -52,7 +52,7 @@ def _defaulted_pod_resources(spec: Fields) -> Fields:
 
 
 def with_default_tolerations(pod: Pod, extended_resources: bool) -> Pod:
-    """Five minutes' patience with a failing node and, where the cluster adds them, the taints of its devices."""
+    """Adds what DefaultTolerationSeconds adds and, with `extended_resources`, what ExtendedResourceToleration does."""
     own = pod.tolerations
     added = _WAIT_FOR_NODE
     for each in own:

@@ -1,5 +1,6 @@
 """Pod Security admission: the level that a namespace's labels ask for, applied to a pod."""
 
+from kqlint.cluster.apiserver.plugins.pod_security_standards import violations
 from kqlint.cluster.apiserver.validation.checks import field_name, refused
 from kqlint.cluster.view import View
 from kqlint.kube.labels import NAMESPACE_NAME, POD_SECURITY
@@ -22,8 +23,6 @@ def pod_security_notes(pod: Pod, view: View, made: bool) -> Notes:
 
 
 def _breach(pod: Pod, view: View, made: bool, labels: dict[str, str], key: str) -> Reason | None:
-    from kqlint.cluster.apiserver.plugins.pod_security_standards import violations
-
     level, namespace = labels[key], labels.get(NAMESPACE_NAME, "")
     version = view.target(pod.owner).kubernetes
     if (minor := labels.get(f"{key}-version", "").removeprefix("v1.")).isdecimal() and len(minor) < 10:

@@ -15,15 +15,15 @@ _LONGEST_STATEFUL_NAME = LONGEST_LABEL - len("-0123456789")
 
 def validation_notes(pod: Pod, view: View, made: bool, got_defaults: bool) -> Notes:
     """`got_defaults` says that a LimitRange may have changed its requests and limits."""
-    role = pod.written.manifest.known_kind
+    kind = pod.written.manifest.known_kind
     check = Check(pod, view.target(pod.owner).kubernetes, made)
-    if role not in _CHECKED_ON_APPLY:
+    if kind not in _CHECKED_ON_APPLY:
         check_template(check)
-    elif got_defaults or role == "Pod" or "resources" in pod.spec:
+    elif got_defaults or kind == "Pod" or "resources" in pod.spec:
         check_all_resources(check)
         check.reasons = [reason for reason in check.reasons if reason.stops]
     check_real_pod(check)
-    if role == "StatefulSet" and len(pod.owner.name) > _LONGEST_STATEFUL_NAME:
+    if kind == "StatefulSet" and len(pod.owner.name) > _LONGEST_STATEFUL_NAME:
         check.reasons.append(_revision_label_too_long(pod.owner))
     return tuple(dict.fromkeys(check.reasons))
 

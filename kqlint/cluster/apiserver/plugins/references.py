@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kqlint.cluster.apiserver.validation.checks import entries, refused
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Notes, Reason
+from kqlint.kube.reasons import Message, Notes, Reason
 from kqlint.text.values import Fields, KeyPath, dig
 
 _IN_VOLUME = (
@@ -45,7 +45,7 @@ def startup_reference_notes(pod: Pod, view: View) -> Notes:
         for kind, field, key in places:
             name = dig(holder, field, key)
             if name and not holder[field].get("optional") and (absent := _absent(kind, name, pod, view)) is not None:
-                message = f"{pod.written.manifest.title} will never start: there is no {kind} {name}"
+                message = Message(pod.written.manifest.title, "will never start", f"there is no {kind} {name}")
                 at = pod.at(*holder_path, field, key)
                 reasons += absent.reasons("reference-not-found", message, at, "create it, or correct the name")
     return tuple(reasons)

@@ -17,7 +17,7 @@ from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE, UNLIMITED, amounts, show_quantity
-from kqlint.kube.reasons import Notes, Reason
+from kqlint.kube.reasons import Message, Notes, Reason
 from kqlint.kube.requests import Amounts, request_spot
 from kqlint.text.values import dig
 from kqlint.text.words import listed, plural
@@ -28,7 +28,7 @@ _COMPULSORY = {
     for resource in ("cpu", "memory")
 }
 # What a controller makes on the way to its pods.
-_GO_BETWEENS = {
+_OWNED_OBJECT_COUNTS = {
     "CronJob": "count/jobs.batch",
     "Deployment": "count/replicasets.apps",
     "JobSet": "count/jobs.batch",
@@ -68,7 +68,7 @@ def _hard(quota: Manifest) -> Amounts:
     return amounts(quota.spec.get("hard"), unknown=UNLIMITED)
 
 
-def _binding(pod: Pod, quotas: Sequence[Manifest]) -> list[Manifest]:
+def _quotas_in_scope(pod: Pod, quotas: Sequence[Manifest]) -> list[Manifest]:
     return [quota for quota in quotas if all(in_scope(pod, scope) for scope in scopes_of(quota))]
 
 
@@ -78,7 +78,7 @@ def _charges(usage: Amounts, quotas: Sequence[Manifest]) -> list[_Charge]:
 
 def _pod_charges(pod: Pod, quotas: Sequence[Manifest]) -> list[_Charge]:
     unscoped = [quota for quota in quotas if not scopes_of(quota)]
-    return _charges(pod_usage(pod), _binding(pod, quotas)) + _charges(claims_made_first(pod), unscoped)
+    return _charges(pod_usage(pod), _quotas_in_scope(pod, quotas)) + _charges(claims_made_first(pod), unscoped)
 
 
 def single_pod_notes(pod: Pod, view: View, made: bool) -> Notes:
@@ -87,8 +87,10 @@ def single_pod_notes(pod: Pod, view: View, made: bool) -> Notes:
     if not quotas:
         return ()
     charges = _pod_charges(pod, quotas)
-    if made and pod.owner.known_kind in _GO_BETWEENS:
-        charges += _charges({_GO_BETWEENS[pod.owner.known_kind]: ONE}, [each for each in quotas if not scopes_of(each)])
+    if made and pod.owner.known_kind in _OWNED_OBJECT_COUNTS:
+        charges += _charges(
+            {_OWNED_OBJECT_COUNTS[pod.owner.known_kind]: ONE}, [each for each in quotas if not scopes_of(each)]
+        )
     too_large = {_resource(charge): charge for charge in reversed(charges) if charge.amount > charge.hard}
     return (*_unstated(pod, quotas, made), *(_too_large(pod, made, charge) for charge in too_large.values()))
 
@@ -101,7 +103,7 @@ def _unstated(pod: Pod, quotas: Sequence[Manifest], made: bool) -> Iterator[Reas
     """A quota on cpu or memory makes every container state it, unless the pod has resources of its own."""
     needed = {
         _COMPULSORY[key]: quota.at("spec", "hard", key, label="makes it compulsory")
-        for quota in _binding(pod, quotas)
+        for quota in _quotas_in_scope(pod, quotas)
         for key in _hard(quota)
         if key in _COMPULSORY
     }
@@ -132,20 +134,23 @@ def _too_large(pod: Pod, made: bool, charge: _Charge) -> Reason:
 
 
 def quota_room(batches: Sequence[Batch], view: View) -> PodsWithinQuota:
-    """The pods are as `mutate_pod` returned them."""
+    """How many of the pods the quotas have room for. The pods are as `mutate_pod` returned them."""
     quotas = view.every("ResourceQuota", batches[0].pod.owner).items if batches else ()
     if not quotas:
         return PodsWithinQuota(tuple(batch.size for batch in batches))
     charged = [_pod_charges(batch.pod, quotas) for batch in batches]
     used: dict[tuple[Manifest, str], int] = {}
-    sizes, shortage = [], None
+    sizes = []
+    shortage: tuple[Batch, _Charge] | None = None
     for batch, charges in zip(batches, charged, strict=True):
         size = batch.size
         for charge in charges:
             fits = (charge.hard - used.get(charge[:2], 0)) // charge.amount
             if fits < size:
                 size = fits
-                shortage = shortage if shortage and shortage[0] is not batch else (batch, charge)
+                # The finding is about the first batch that falls short, and its tightest entry.
+                if shortage is None or shortage[0] is batch:
+                    shortage = (batch, charge)
         for charge in charges:
             used[charge[:2]] = used.get(charge[:2], 0) + size * charge.amount
         sizes.append(size)
@@ -160,10 +165,9 @@ def quota_room(batches: Sequence[Batch], view: View) -> PodsWithinQuota:
 
 def _too_many(batch: Batch, charge: _Charge, total: int, fitting: int, wanted: int) -> Reason:
     owner = batch.pod.owner
-    message = (
-        f"{owner.title} will get only {fitting} of its {plural(wanted, 'pod')}: together they need "
-        f"{charge.shown(total)} of {charge.key}, and {charge.quota.title} allows {charge.shown(charge.hard)}"
-    )
+    why = f"together they need {charge.shown(total)} of {charge.key}"
+    why += f", and {charge.quota.title} allows {charge.shown(charge.hard)}"
+    message = Message(owner.title, f"will get only {fitting} of its {plural(wanted, 'pod')}", why)
     at = batch.size_at[0] if batch.size_at else request_spot(batch.pod, _resource(charge))
     help = f"run at most {plural(fitting, 'pod')} at once, or raise the quota to {charge.shown(total)}"
     return Reason("resource-quota-exceeded", message, at, help, (charge.at,))
@@ -192,4 +196,6 @@ def object_count_notes(manifest: Manifest, view: View) -> Notes:
 
 def _plural_name(kind: str) -> str:
     name = kind.lower()
-    return f"{name[:-1]}ies" if name.endswith("y") else f"{name}es" if name.endswith("s") else f"{name}s"
+    if name.endswith("y"):
+        return f"{name[:-1]}ies"
+    return f"{name}es" if name.endswith("s") else f"{name}s"

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kqlint.cluster.apiserver.crd.validation import definition_of
+from kqlint.cluster.apiserver.policy.kinds import BINDING, POLICY
 from kqlint.cluster.apiserver.policy.matching import selector_matches
 from kqlint.cluster.apiserver.policy.programs import programs_of
 from kqlint.cluster.apiserver.policy.request import Request, is_cluster_scoped
-from kqlint.cluster.pipeline.apply import BINDING, POLICY
-from kqlint.cluster.pipeline.validation import validate
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import refusal
@@ -76,8 +75,8 @@ def in_force(referrer: Manifest, view: View) -> list[BoundPolicy]:
 
 
 def _local(kind: str, view: View) -> list[Manifest]:
-    given = (each for each in view.settings.local_policies if each.kind == kind)
-    return [each for each in given if not stoppers(validate(each, view.target(each)))]
+    given = (view.validated(each) for each in view.settings.local_policies if each.kind == kind)
+    return [decoded.manifest for decoded in given if not stoppers(decoded.notes)]
 
 
 def parameters(bound: BoundPolicy, request: Request) -> list[Manifest | None] | Gap | tuple[Reason, ...]:

@@ -53,7 +53,8 @@ def _requests(sized: list[tuple[PodSet, int | None]]) -> Record:
         asking = [(pod_set, size, amounts[resource]) for pod_set, size, amounts in each if resource in amounts]
         total = sum((size or 0) * amount for _, size, amount in asking)
         is_known = all(size is not None and not _is_templated(pod_set, resource) for pod_set, size, _ in asking)
-        totals[resource] = TEMPLATED if not is_known else total / ONE if total % ONE else total // ONE
+        number = total / ONE if total % ONE else total // ONE
+        totals[resource] = number if is_known else TEMPLATED
 
     def largest_request(path: KeyPath) -> FieldRef:
         resource = str(path[0])
@@ -90,7 +91,9 @@ def _has_open_resources(pod_set: PodSet) -> bool:
     pod = pod_set.pod
     refs = [pod.at(*path, "resources") for path, _ in pod.containers()] or [pod.at("spec", "containers")]
     return any(
-        all(a == b for a, b in zip(ref.path, hole, strict=False)) for ref in refs for hole in ref.manifest.unknown_paths
+        all(a == b for a, b in zip(ref.path, unknown, strict=False))
+        for ref in refs
+        for unknown in ref.manifest.unknown_paths
     )
 
 

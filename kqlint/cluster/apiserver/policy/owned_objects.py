@@ -1,9 +1,9 @@
 """What controllers make of a workload, as policies see it: its pods, the objects in between, and Kueue's Workload."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from kqlint.cel.values import Locate, Unknown
+from kqlint.cel.values import Unknown
 from kqlint.cluster.apiserver.defaults import as_stored
 from kqlint.cluster.apiserver.validation.jobs import NAME_LABELS, UID_LABELS
 from kqlint.kube.labels import JOB_INDEX
@@ -13,7 +13,7 @@ from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import stated
 from kqlint.model.jobs.job import entries
 from kqlint.model.workload import Workload
-from kqlint.text.values import Fields, KeyPath, dig
+from kqlint.text.values import Fields, dig
 
 SET_BY_CONTROLLER = Unknown(Gap("a policy reads a value that a controller chooses"))
 
@@ -37,7 +37,7 @@ _OPERATORS = {
 }
 
 
-class _Maker(NamedTuple):
+class _PodOwner(NamedTuple):
     """The kind that owns a workload's pods, and the labels that they get on the way."""
 
     api_version: str
@@ -45,21 +45,40 @@ class _Maker(NamedTuple):
     labels: tuple[str, ...]
 
 
-_MAKERS = {
-    "CronJob": _Maker("batch/v1", "Job", _JOB),
-    "DaemonSet": _Maker("apps/v1", "DaemonSet", ("controller-revision-hash", "pod-template-generation")),
-    "Deployment": _Maker("apps/v1", "ReplicaSet", ("pod-template-hash",)),
-    "Job": _Maker("batch/v1", "Job", _JOB),
-    "JobSet": _Maker("batch/v1", "Job", _JOB + _JOB_SET),
-    "LeaderWorkerSet": _Maker("apps/v1", "StatefulSet", _STATEFUL_SET + _LEADERS),
-    "StatefulSet": _Maker("apps/v1", "StatefulSet", _STATEFUL_SET),
-    "TrainJob": _Maker("batch/v1", "Job", _JOB + _JOB_SET),
+_POD_OWNERS = {
+    "CronJob": _PodOwner("batch/v1", "Job", _JOB),
+    "DaemonSet": _PodOwner("apps/v1", "DaemonSet", ("controller-revision-hash", "pod-template-generation")),
+    "Deployment": _PodOwner("apps/v1", "ReplicaSet", ("pod-template-hash",)),
+    "Job": _PodOwner("batch/v1", "Job", _JOB),
+    "JobSet": _PodOwner("batch/v1", "Job", _JOB + _JOB_SET),
+    "LeaderWorkerSet": _PodOwner("apps/v1", "StatefulSet", _STATEFUL_SET + _LEADERS),
+    "StatefulSet": _PodOwner("apps/v1", "StatefulSet", _STATEFUL_SET),
+    "TrainJob": _PodOwner("batch/v1", "Job", _JOB + _JOB_SET),
 }
+
+
+class Source(Protocol):
+    """Where an object's fields were written, as a FieldRef or a Pod knows."""
+
+    def at(self, *path: str | int) -> FieldRef: ...
 
 
 class OwnedObject(NamedTuple):
     body: Fields
-    at: Locate
+    source: Source
+
+
+class _WorkloadSource(NamedTuple):
+    workload: Workload
+
+    def at(self, *path: str | int) -> FieldRef:
+        pod_sets, queue_at = self.workload.pod_sets, self.workload.queue_at
+        match path:
+            case ("spec", "podSets", int(index), "template", *rest) if index < len(pod_sets):
+                return pod_sets[index].pod.at(*rest)
+            case ("spec", "podSets", int(index), "count") if index < len(pod_sets):
+                return next(iter(pod_sets[index].size_at), queue_at)
+        return queue_at
 
 
 def owned_by(owner: Manifest, metadata: Fields | None, name: str) -> Fields:
@@ -76,14 +95,14 @@ def pod_body(pod: Pod, made: bool) -> Fields:
     return body | {"metadata": metadata, "status": {"phase": "Pending", "qosClass": _quality_of_service(pod)}}
 
 
-def go_betweens(owner: Manifest) -> Iterator[OwnedObject]:
+def owned_objects(owner: Manifest) -> Iterator[OwnedObject]:
     """A Deployment's ReplicaSet and a JobSet's Jobs."""
     if owner.known_kind == "Deployment":
         stored = as_stored(owner.data)["spec"]
         spec = {field: stored[field] for field in ("replicas", "selector", "template") if field in stored}
         metadata = owned_by(owner, {"labels": dig(stored, "template", "metadata", "labels")}, f"{owner.name}-0")
-        metadata = _with_unknown(metadata, "labels", _MAKERS["Deployment"].labels)
-        yield _offspring(
+        metadata = _with_unknown(metadata, "labels", _POD_OWNERS["Deployment"].labels)
+        yield OwnedObject(
             {"apiVersion": "apps/v1", "kind": "ReplicaSet", "metadata": metadata, "spec": spec}, owner.at()
         )
     for replicated in entries(owner.at("spec", "replicatedJobs")) if owner.known_kind == "JobSet" else ():
@@ -93,7 +112,7 @@ def go_betweens(owner: Manifest) -> Iterator[OwnedObject]:
         body = as_stored({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": spec})
         # The operator suspends and resumes its Jobs.
         body["spec"]["suspend"] = SET_BY_CONTROLLER
-        yield _offspring(body | {"metadata": _with_unknown(metadata, "labels", _JOB_SET)}, template)
+        yield OwnedObject(body | {"metadata": _with_unknown(metadata, "labels", _JOB_SET)}, template)
 
 
 def kueue_workload(workload: Workload, priority: int | None, api_version: str) -> OwnedObject:
@@ -108,32 +127,22 @@ def kueue_workload(workload: Workload, priority: int | None, api_version: str) -
     spec["priority"] = SET_BY_CONTROLLER if priority is None else priority
     metadata = owned_by(owner, None, f"{owner.kind.lower()}-{owner.name}-0")
     metadata["labels"] = metadata["annotations"] = SET_BY_CONTROLLER
-
-    def locate(path: KeyPath) -> FieldRef:
-        match path:
-            case ("spec", "podSets", int(index), "template", *rest) if index < len(pod_sets):
-                return workload.pod_sets[index].pod.at(*rest)
-            case ("spec", "podSets", int(index), "count") if index < len(pod_sets):
-                return next(iter(workload.pod_sets[index].size_at), workload.queue_at)
-        return workload.queue_at
-
-    return OwnedObject({"apiVersion": api_version, "kind": "Workload", "metadata": metadata, "spec": spec}, locate)
-
-
-def _offspring(body: Fields, written: FieldRef) -> OwnedObject:
-    return OwnedObject(body, lambda path: written.at(*path))
+    body = {"apiVersion": api_version, "kind": "Workload", "metadata": metadata, "spec": spec}
+    return OwnedObject(body, _WorkloadSource(workload))
 
 
 def _made_metadata(pod: Pod) -> Fields:
     owner = pod.owner
-    maker = _MAKERS.get(owner.known_kind) or _Maker(owner.api_version, owner.kind, _OPERATORS.get(owner.group, ()))
-    metadata = _with_unknown(owned_by(owner, pod.metadata, f"{owner.name}-0"), "labels", maker.labels)
-    metadata["ownerReferences"][0] |= {"apiVersion": maker.api_version, "kind": maker.kind}
-    if owner.known_kind in _MAKERS:
-        metadata["generateName"] = f"{owner.name}-" if maker.kind == owner.kind else SET_BY_CONTROLLER
+    pod_owner = _POD_OWNERS.get(owner.known_kind) or _PodOwner(
+        owner.api_version, owner.kind, _OPERATORS.get(owner.group, ())
+    )
+    metadata = _with_unknown(owned_by(owner, pod.metadata, f"{owner.name}-0"), "labels", pod_owner.labels)
+    metadata["ownerReferences"][0] |= {"apiVersion": pod_owner.api_version, "kind": pod_owner.kind}
+    if owner.known_kind in _POD_OWNERS:
+        metadata["generateName"] = f"{owner.name}-" if pod_owner.kind == owner.kind else SET_BY_CONTROLLER
     if owner.known_kind == "Job":
         metadata["labels"] |= dict.fromkeys(NAME_LABELS, owner.name)
-    if maker.kind == "Job":
+    if pod_owner.kind == "Job":
         metadata["finalizers"] = [*metadata.get("finalizers", ()), "batch.kubernetes.io/job-tracking"]
         mode = FieldRef(pod.written.manifest, pod.written.path[:-1]).at("completionMode").value
         if mode == "Indexed" or (mode is None and owner.known_kind in ("JobSet", "TrainJob")):

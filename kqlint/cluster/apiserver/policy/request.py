@@ -11,7 +11,6 @@ from kqlint.cel.values import Locate, Record, Unknown
 from kqlint.cluster.apiserver.crd.validation import definition_of
 from kqlint.cluster.apiserver.policy.conversion import converted_spec
 from kqlint.cluster.apiserver.policy.serialization import as_serialized
-from kqlint.cluster.kueue.webhooks.rewriting import prepare_reading
 from kqlint.cluster.view import View
 from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, known_kind
 from kqlint.kube.manifest import Manifest
@@ -41,7 +40,11 @@ def is_cluster_scoped(group: str, kind: str, referrer: Manifest, view: View) -> 
 
 
 class Request:
-    """It creates the object or, with `old`, is the update by which Kueue starts a job."""
+    """The request that creates `body` or, with `old`, the update by which Kueue starts a job.
+
+    `at` leads from a path in `body` to the line of a manifest. `rewritten` says that a webhook or a controller has
+    written the object out from its Go types. `facts` gives the value of the `kqlint` variable.
+    """
 
     def __init__(
         self,
@@ -49,12 +52,13 @@ class Request:
         at: Locate,
         referrer: Manifest,
         view: View,
-        facts: Callable[[], Fields] | None,
+        rewritten: bool,
+        facts: Callable[[], Fields] | None = None,
         old: "Request | None" = None,
     ) -> None:
         self.operation, self._old = "UPDATE" if old else "CREATE", old
         self.at, self.referrer, self.view, self.facts = at, referrer, view, facts
-        self._body = body
+        self._body, self._rewritten = body, rewritten
         self._metadata = body.get("metadata") or {}
         self.kind: str = body.get("kind", "")
         self.group, _, self._version = body.get("apiVersion", "").rpartition("/")
@@ -91,7 +95,7 @@ class Request:
             return written.gap
         labels = self.at(("metadata", "labels"))
         is_open = any(
-            labels.path[: len(hole)] == hole or hole[:-1] == labels.path for hole in labels.manifest.unknown_paths
+            labels.path[: len(path)] == path or path[:-1] == labels.path for path in labels.manifest.unknown_paths
         )
         return PLACEHOLDER_GAP if is_open or Placeholder in map(type, self.labels) else None
 
@@ -121,8 +125,7 @@ class Request:
         if self._old:
             metadata["resourceVersion"] = _SET_BY_SERVER
         target = self.view.target(self.referrer)
-        rewritten = self.kind != self.referrer.kind or prepare_reading(self.referrer, target) == "rewritten"
-        value = as_value(as_serialized(self._body | {"metadata": metadata}, target, rewritten), self.at)
+        value = as_value(as_serialized(self._body | {"metadata": metadata}, target, self._rewritten), self.at)
         return (
             mark_holes(value, self.at) if self.referrer.unknown_paths or self.at(()).manifest.unknown_paths else value
         )

@@ -1,4 +1,4 @@
-"""The pieces that built-in validation is written in: a rule for each field, run only where the field is present."""
+"""The building blocks of built-in validation: a rule for each field, run only where the field is present."""
 
 from __future__ import annotations
 
@@ -10,18 +10,18 @@ from kqlint.kube.names import dns_label_fault, dns_subdomain_fault, label_value_
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PODS_REFUSED, REJECTED, Message, Reason
 from kqlint.kube.target import Version
-from kqlint.text.values import Fields, KeyPath, Placeholder, content_key, show_path
+from kqlint.text.values import Fields, KeyPath, Placeholder, show_path
 from kqlint.text.words import closest, listed
 
 LARGEST_INT32 = 2**31 - 1
-_MOST_REMEMBERED = 10_000
 _BLANK: tuple[object, ...] = (None, "", [])
 
 
 class Check:
     """One object or pod under validation, and the reasons found so far. Paths start at `metadata` or `spec`.
 
-    `made` is set for a pod that a controller makes. `unadmitted` is set for a bare Pod that may yet get defaults.
+    `made` is True for a pod that a controller makes from a template. `unadmitted` is True for a bare Pod before
+    admission, when a LimitRange may still give it defaults.
     """
 
     __slots__ = ("at", "made", "manifest", "metadata", "reasons", "spec", "unadmitted", "version")
@@ -40,7 +40,7 @@ class Check:
         self.reasons.append(Reason(rule, refused(self.manifest, why, self.made), self.at(*path), help, related))
 
     def remark(self, rule: str, path: KeyPath, says: str, help: str) -> None:
-        self.reasons.append(Reason(rule, f"{self.manifest.title} {says}", self.at(*path), help).as_remark())
+        self.reasons.append(Reason(rule, Message(self.manifest.title, says), self.at(*path), help).as_remark())
 
     def require(self, path: KeyPath, because: str = "", *related: FieldRef) -> None:
         why = f"it has no {field_name(path)}" + (f", which {because} needs" if because else "")
@@ -146,21 +146,6 @@ def each(rule: Rule | None = None, unique: str = "", most: int = 0) -> Rule:
     return check_list
 
 
-def by_value_alone(rule: Rule) -> Rule:
-    """For a rule that reads nothing but its value and the version: a value that has passed is not checked again."""
-    passed: set[tuple[bytes, Version]] = set()
-
-    def check_if_new(value: Any, path: KeyPath, check: Check) -> None:
-        key = (content_key(value), check.version)
-        if key not in passed:
-            before = len(check.reasons)
-            rule(value, path, check)
-            if key[0] and len(check.reasons) == before and len(passed) < _MOST_REMEMBERED:
-                passed.add(key)
-
-    return check_if_new
-
-
 def since(version: Version, rule: Rule) -> Rule:
     """For a field that a stock cluster drops unread before that version."""
 
@@ -215,7 +200,7 @@ def exactly_one(words: str, optional: bool = False) -> Rule:
 
 
 def shared(find_faults: Callable[[FieldRef], Iterable[Reason]]) -> Rule:
-    """A check from `kube.metadata`, worded for what is being checked here."""
+    """A check from `kube.metadata` as a rule, with its reasons restated for the object or pod under validation."""
 
     def check_written(value: Fields, path: KeyPath, check: Check) -> None:
         ref = check.at(*path)

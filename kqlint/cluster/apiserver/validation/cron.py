@@ -1,5 +1,6 @@
 """A CronJob: its schedule, its time zone and the Job that it holds."""
 
+import pkgutil
 import re
 from functools import cache
 from typing import NamedTuple
@@ -53,8 +54,11 @@ def _times(entry: str, column: _Column) -> range:
     if start in ("*", "?"):
         first, last = column.first, column.last
     else:
-        first = _number(start, column)
-        last = _number(end, column) if dash else max(first, column.last) if slash else first
+        first = last = _number(start, column)
+        if dash:
+            last = _number(end, column)
+        elif slash:
+            last = max(first, column.last)
     if not step:
         raise _BadSchedule(f"has a step of 0 in the {column.title}")
     for number in (first, last):
@@ -101,9 +105,7 @@ def _check_schedule(schedule: str, path: KeyPath, check: Check) -> None:
 @cache
 def _time_zones() -> list[str]:
     """From the tzdata package, so that the answer does not depend on the machine."""
-    from importlib.resources import files
-
-    return files("tzdata").joinpath("zones").read_text(encoding="ascii").split()
+    return (pkgutil.get_data("tzdata", "zones") or b"").decode("ascii").split()
 
 
 def _check_time_zone(zone: str, path: KeyPath, check: Check) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from kqlint.cel.devices import selector_fault
-from kqlint.cluster.apiserver.plugins.device_quota import allowance
 from kqlint.cluster.apiserver.validation.checks import (
     DNS_LABEL,
     LABEL_KEY,
@@ -32,17 +31,14 @@ from kqlint.cluster.apiserver.validation.device_slices import (
     attribute_name_fault,
     check_effect,
 )
-from kqlint.cluster.view import View
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.metadata import check_annotations, check_labels, refusal
+from kqlint.kube.metadata import check_annotations, check_labels
 from kqlint.kube.names import qualified_name_fault
-from kqlint.kube.reasons import Gap, Notes, Reason
+from kqlint.kube.reasons import Reason
 from kqlint.kube.requests import is_extended
 from kqlint.kube.target import Target
-from kqlint.model.claims import devices_field, read_claim
 from kqlint.text.values import Fields, KeyPath, Placeholder
 
-_ADMIN_LABEL = "resource.kubernetes.io/admin-access"
 _MOST_ENTRIES = 32
 
 
@@ -52,39 +48,6 @@ def check_device_object(manifest: Manifest, target: Target) -> Iterator[Reason]:
     if rule and not manifest.api_version.endswith(("v1alpha1", "v1alpha2")):
         rule(manifest.spec, ("spec",), check)
     return iter(dict.fromkeys(check.reasons))
-
-
-def claim_notes(claim: Manifest, view: View) -> Notes:
-    """What a valid claim or template needs of its namespace."""
-    return _admin_access_notes(claim, view) or _quota_notes(claim, view)
-
-
-def _quota_notes(manifest: Manifest, view: View) -> Notes:
-    claim = read_claim(manifest)
-    if isinstance(claim, Gap) or not claim.shared:
-        return ()
-    allowed = allowance([claim._replace(shared=None)], manifest, view)
-    if allowed is None or allowed.pods:
-        return ()
-    why = f"it takes {allowed.each} of {allowed.key}, and {allowed.at.manifest.title} allows {allowed.hard}"
-    at = devices_field(manifest).at("requests")
-    return (refusal("resource-quota-exceeded", at, why, "claim fewer devices, or raise the quota", allowed.at),)
-
-
-def _admin_access_notes(claim: Manifest, view: View) -> Notes:
-    """A claim or template may ask for adminAccess only in a namespace that is labelled for it."""
-    requests = devices_field(claim).at("requests")
-    for index, request in enumerate(requests.value or ()):
-        at = requests.at(index, "exactly", "adminAccess") if "exactly" in request else requests.at(index, "adminAccess")
-        if at.value is not True:
-            continue
-        labels = view.namespace_labels(claim)
-        if isinstance(labels, Gap):
-            return (labels,)
-        if not may_be_among(labels.get(_ADMIN_LABEL, ""), ["true"]):
-            why = f"it asks for adminAccess, which namespace {claim.namespace} is not labelled for"
-            return (refusal("admin-access-not-allowed", at, why, f'label the Namespace {_ADMIN_LABEL}: "true"'),)
-    return ()
 
 
 def _check_expression(text: str, path: KeyPath, check: Check) -> None:

@@ -1,4 +1,4 @@
-"""Environment variables, and the facts about its own pod that a container may read."""
+"""Environment variables, and the downward API's fields that a container may read."""
 
 import re
 
@@ -100,11 +100,16 @@ _WHOLE_OBJECT = shape(required="name", name=_check_source_name)
 _VARIABLE = shape(_check_variable, required="name", name=_check_name, valueFrom=_VALUE_FROM)
 
 
+def is_plain_variable(variable: Fields) -> bool:
+    """True for a literal value under a simple name, which is valid. False means that the full check must run."""
+    name = variable.get("name", "")
+    return "valueFrom" not in variable and name.isascii() and name.isidentifier()
+
+
 def _check_variables(variables: list[Fields], path: KeyPath, check: Check) -> None:
-    """There may be hundreds, and most need only a glance."""
+    """There may be hundreds, so the plain ones are skipped."""
     for index, variable in enumerate(variables):
-        name = variable.get("name", "")
-        if "valueFrom" in variable or not (name.isascii() and name.isidentifier()):
+        if not is_plain_variable(variable):
             _VARIABLE(variable, (*path, index), check)
 
 

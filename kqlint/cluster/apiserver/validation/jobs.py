@@ -1,11 +1,11 @@
 """A Job: its defaults, its counts, and the names and labels that it gives to its pods."""
 
 from kqlint.cluster.apiserver.validation.checks import NOT_NEGATIVE, Check, even_if_empty, one_of, shape, spelled
+from kqlint.cluster.apiserver.validation.job_policies import check_failure_policy, check_success_policy
 from kqlint.cluster.apiserver.validation.templates import check_pod_template, check_selects_own_pods, unmet_by
 from kqlint.kube.names import LONGEST_LABEL, dns_subdomain_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.selectors import may_equal
-from kqlint.model.jobs.batch import WRITTEN_WITHOUT_LABELS
 from kqlint.text.values import Fields, KeyPath, dig
 
 NAME_LABELS = ("batch.kubernetes.io/job-name", "job-name")
@@ -16,21 +16,19 @@ _MOST_INDEXES_OF_HUGE_JOB = 10_000
 _RANDOM_SUFFIX = "xxxxx"
 
 
-def default_job(job: Fields) -> None:
-    """In place: the defaults that the later gates read."""
-    spec = job.setdefault("spec", {})
+def with_job_defaults(job: Fields) -> Fields:
+    """A copy with the defaults that the later gates read: its counts, and the template's labels if it has none."""
+    spec, metadata = job.get("spec", {}), job.get("metadata", {})
     if "parallelism" not in spec:
-        spec.setdefault("completions", 1)
-        spec["parallelism"] = 1
-    metadata = job.setdefault("metadata", {})
-    if not metadata.get("labels") and (labels := dig(spec, "template", "metadata", "labels")):
-        metadata["labels"] = dict(labels)
+        spec = spec | {"completions": spec.get("completions", 1), "parallelism": 1}
+    template_labels = dig(spec, "template", "metadata", "labels")
+    if template_labels and not metadata.get("labels"):
+        metadata = metadata | {"labels": dict(template_labels)}
+    return job | {"spec": spec, "metadata": metadata}
 
 
 def check_job(check: Check) -> None:
-    check.manifest.derived.setdefault(WRITTEN_WITHOUT_LABELS, not check.manifest.labels)
-    default_job(check.manifest.data)
-    spec = check.manifest.spec
+    spec = check.spec
     JOB_SPEC(spec, ("spec",), check)
     field = "name" if check.metadata.get("name") else "generateName"
     name = check.metadata.get(field, "")
@@ -124,8 +122,6 @@ def _check_indexed(spec: Fields, path: KeyPath, check: Check) -> None:
             fault = f"is above {bound}, the most for this Indexed Job"
             check.invalid((*path, field), spec[field], fault, f"lower it to {bound}", check.at(*path, "completions"))
     if "successPolicy" in spec:
-        from kqlint.cluster.apiserver.validation.job_policies import check_success_policy
-
         check_success_policy(spec, path, check)
 
 
@@ -139,8 +135,6 @@ def _manager_fault(name: str) -> str | None:
 
 def _check_policies(spec: Fields, path: KeyPath, check: Check) -> None:
     if "podFailurePolicy" in spec:
-        from kqlint.cluster.apiserver.validation.job_policies import check_failure_policy
-
         check_failure_policy(spec, path, check)
         if spec.get("podReplacementPolicy") == "TerminatingOrFailed":
             check.forbid((*path, "podReplacementPolicy"), "to TerminatingOrFailed together with a podFailurePolicy")

@@ -54,7 +54,7 @@ def check_resource_name(resource: str, path: KeyPath, check: Check) -> bool:
 
 
 def check_amount(resource: str, written: str | int | float, path: KeyPath, check: Check, whole: bool = False) -> bool:
-    """Whether the amount is one that can be had: not negative, and whole where the resource cannot be split."""
+    """Whether the amount is valid: not negative, and whole where the resource cannot be split."""
     amount = stored_amount(written)
     if amount is not None and amount < 0:
         check.refuse("invalid-quantity", path, f"{resource} is {written}, which is negative", "use 0 or more")
@@ -69,7 +69,7 @@ def check_amount(resource: str, written: str | int | float, path: KeyPath, check
 
 
 def check_resources(resources: Fields, path: KeyPath, check: Check) -> None:
-    """A container's `resources`, but for its claims."""
+    """A container's requests and limits. Its claims are checked with its mounts."""
     requests, limits = resources.get("requests") or {}, resources.get("limits") or {}
     if are_plainly_fine(requests, limits):
         return
@@ -88,7 +88,7 @@ def check_resources(resources: Fields, path: KeyPath, check: Check) -> None:
 
 
 def are_plainly_fine(requests: Fields, limits: Fields) -> bool:
-    """True of nearly every container, and much quicker to see than what is wrong with the others."""
+    """True if the resources are surely valid, as nearly all are. False means that the full check must run."""
     for resource, written in limits.items():
         if _usual_amount(resource, written) is None:
             return False
@@ -190,13 +190,10 @@ def _limit_missing(resource: str, written: str | int | float, path: KeyPath, che
 
 
 def _unknown_limits(limits: FieldRef) -> tuple[FieldRef, ...]:
-    """The limits, where a template may add to them: the reason then rests on an unknown value."""
+    """The limits as a related place if a template may add to them, so that the reason counts as a guess."""
     depth = len(limits.path)
-    return (
-        (limits,)
-        if is_unknown(limits) or any(hole[:depth] == limits.path for hole in limits.manifest.unknown_paths)
-        else ()
-    )
+    has_unknown_entry = any(path[:depth] == limits.path for path in limits.manifest.unknown_paths)
+    return (limits,) if is_unknown(limits) or has_unknown_entry else ()
 
 
 def check_pod_resources(resources: Fields, path: KeyPath, check: Check) -> None:
