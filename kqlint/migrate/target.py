@@ -8,6 +8,7 @@ from kqlint.errors import CannotRun
 from kqlint.kube.target import DEFAULT_KUEUE, Target, Version, show_version
 from kqlint.kube.versions import kueue_pins, target_fault
 from kqlint.sources.config.settings import Config
+from kqlint.sources.files.provider import DISK
 from kqlint.sources.snapshot.read import read_snapshot
 
 FIRST_WITH_V1BETA2: Version = (0, 15)
@@ -41,7 +42,7 @@ def _stated(given: Version | None, config: Config) -> KueueTarget | None:
         return KueueTarget(given, "--kueue-version")
     if config.kueue_version:
         return KueueTarget(config.kueue_version, "config")
-    if config.snapshot and (version := read_snapshot(config.snapshot).kueue):
+    if config.snapshot and (version := read_snapshot(config.snapshot, DISK).kueue):
         return KueueTarget(version, "snapshot")
     return None
 
