@@ -98,11 +98,11 @@ def test_the_walk_finds_the_faults_that_jsonschema_finds(api_version, kind, mino
     value = drawn(plain, random)
     expected = set(oracle_faults(value, plain))
     walk = Walk("schema")
-    walk.mapping(value, schema.root, ())
+    decoded = walk.mapping(value, schema.root, ())
     found = {(fault.keyword, fault.path) for fault in walk.faults if fault.keyword != "unique"}
     # The walk gives one fault for a value that breaks several keywords.
     assert found <= expected
     assert {path for _, path in found} == {path for _, path in expected}
 
     # What the walk leaves is safe to read: nothing unknown, missing or of the wrong type.
-    assert {keyword for keyword, _ in oracle_faults(value, plain)}.isdisjoint(("type", "required", "unknown", "enum"))
+    assert {keyword for keyword, _ in oracle_faults(decoded, plain)}.isdisjoint(("type", "required", "unknown", "enum"))
