@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from kqlint.kube.manifest import FieldRef, Manifest
@@ -10,6 +10,7 @@ from kqlint.kube.reasons import Gap, Message, Notes, Reason
 from kqlint.kube.target import Target
 
 T = TypeVar("T")
+Answer = TypeVar("Answer", bound=Hashable)
 
 
 class Settings(NamedTuple):
@@ -127,6 +128,12 @@ class View(Protocol):
 
     def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
         """`work(subject, view)`, worked out once for all who ask. `work` must be a module-level function."""
+
+    def answer(self, question: Callable[..., Answer], subject: Manifest, *arguments: Hashable) -> Answer:
+        """`question(subject, view, *arguments)`, worked out once. The arguments and the answer are plain values.
+
+        The caller depends on the answer alone: if an edit leaves it as it was, a cached verdict still holds.
+        """
 
     def shared(self, work: Callable[[Manifest, View], T], referrer: Manifest) -> T:
         """The same for all neighbours in a namespace, so `work` may read only the referrer's namespace and the view."""

@@ -119,7 +119,7 @@ class Absence:
         for location in index.build_locations:
             if location.build is not None and location.build.opaque:
                 yield wanted.location.nearness(location, index.flat), location.build.opaque
-        for name, named in index.definitions(wanted.kind).items():
+        for name, named in index.names(wanted.kind).items():
             if type(name) is not Placeholder or not could_become(name, wanted.name):
                 continue
             for definition in named:
@@ -136,7 +136,7 @@ class Absence:
 
     def _unread_names(self, kind: str) -> list[tuple[str, SourceFile]]:
         if kind not in self._unread:
-            self._unread[kind] = list(unread_names(self._project, kind))
+            self._unread[kind] = list(unread_names(self._index, kind))
         return self._unread[kind]
 
     def _all_generated(self) -> list[GeneratedByPolicy]:

@@ -23,10 +23,10 @@ class Cohorts:
         self._children: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
         # Members whose cohort is a placeholder, and so may be any.
         self._unplaced: list[Manifest] = []
-        self._shared: dict[Manifest, Listing] = {}
+        self._representatives: dict[Manifest, Manifest] = {}
         self._nearest: dict[tuple[SourceLocation, str, str], frozenset[Manifest]] = {}
         for kind in ("ClusterQueue", "Cohort"):
-            for name, named in index.definitions(kind).items():
+            for name, named in index.names(kind).items():
                 for member in named:
                     above = cohort_above(member)
                     if above:
@@ -34,9 +34,12 @@ class Cohorts:
                     if above and type(above) is Placeholder:
                         self._unplaced.append(member)
 
+    def representative(self, member: Manifest) -> Manifest:
+        """A member whose tree is known to be the same as this one's, so that the tree is worked out once."""
+        return self._representatives.get(member, member)
+
     def tree(self, member: Manifest) -> Listing:
-        if member in self._shared:
-            return self._shared[member]
+        self._index.use(member)
         members, is_redefined = self._linked(member)
         listing = Listing(tuple(sorted(members, key=lambda each: (each.kind, each.name))), self._complete)
         location = self._index.location(member)
@@ -45,14 +48,14 @@ class Cohorts:
         listing.open_ended = self._has_external or any(
             not self._index.in_different_clusters(location, each) for each in unplaced
         )
-        if not is_redefined:
-            self._shared |= dict.fromkeys(members, listing)
+        if not is_redefined and not self._unplaced:
+            self._representatives |= dict.fromkeys(members, member)
         return listing
 
     def _linked(self, member: Manifest) -> tuple[set[Manifest], bool]:
         """The members, and whether any name among them has several definitions."""
         index, location = self._index, self._index.location(member)
-        namesakes = index.definitions(member.kind).get(member.name, [])
+        namesakes = index.names(member.kind).get(member.name, [])
         is_redefined = len(namesakes) > 1
         members = {member}
         pending = _cohort_names(member)
@@ -60,7 +63,7 @@ class Cohorts:
         while pending:
             cohort = pending.pop()
             for kind, name in [("Cohort", cohort), *self._children.get(cohort, ())]:
-                named = index.definitions(kind).get(name, [])
+                named = index.names(kind).get(name, [])
                 is_redefined |= len(named) > 1
                 if (kind, name) == (member.kind, member.name):
                     continue

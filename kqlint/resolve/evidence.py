@@ -58,7 +58,7 @@ def _literal(kind: str, namespace: str | None, index: Index) -> list[Manifest]:
 
 
 def _near_misses(wanted: Wanted, index: Index) -> Iterator[Evidence]:
-    defined = {name: named for name, named in index.definitions(wanted.kind).items() if type(name) is not Placeholder}
+    defined = {name: named for name, named in index.names(wanted.kind).items() if type(name) is not Placeholder}
 
     def like(resembles: Callable[[str, str], bool]) -> dict[Manifest, str]:
         names = (name for name in defined if resembles(wanted.name, name))
@@ -83,7 +83,7 @@ def _is_used(definition: Manifest, index: Index) -> bool:
 
 
 def _cluster_queue_named(wanted: Wanted, index: Index) -> Iterator[Evidence]:
-    for queue in index.nearest(wanted.location, index.definitions("ClusterQueue").get(wanted.name, ()))[:1]:
+    for queue in index.nearest(wanted.location, index.names("ClusterQueue").get(wanted.name, ()))[:1]:
         local = _literal("LocalQueue", wanted.namespace, index)
         leading = sorted({f"`{each.name}`" for each in local if each.spec.get("clusterQueue") == wanted.name})
         advice = f"use {listed(leading, 'or')}" if leading else "add a LocalQueue that points at it"
@@ -98,7 +98,7 @@ def _nearest_of_ours(definitions: Sequence[Manifest], wanted: Wanted, index: Ind
 
 
 def _other_namespaces(wanted: Wanted, index: Index) -> Iterator[Evidence]:
-    if elsewhere := _nearest_of_ours(index.definitions("LocalQueue").get(wanted.name, ()), wanted, index):
+    if elsewhere := _nearest_of_ours(index.names("LocalQueue").get(wanted.name, ()), wanted, index):
         spaces = listed(sorted({str(each.namespace) for each in elsewhere}), "or")
         help = f"a LocalQueue serves only its own namespace: add one to {wanted.namespace}, or run this in {spaces}"
         yield _pointing_at(elsewhere[0], f"this one is in namespace {elsewhere[0].namespace}", help, wanted, index)
@@ -118,7 +118,7 @@ def _other_references(wanted: Wanted, referrer: Manifest, index: Index) -> Itera
     beside = [
         definition
         for kind, name in references(referrer)
-        for definition in index.definitions(kind).get(name, ())
+        for definition in index.names(kind).get(name, ())
         if wanted.location.is_beside(index.location(definition))
     ]
     for definition in index.nearest(wanted.location, beside)[:1]:

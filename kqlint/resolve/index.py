@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS
 from kqlint.kube.manifest import Manifest
+from kqlint.resolve.dependencies import Dependencies, Dependency
 from kqlint.resolve.references import scheduler_names
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.sources.documents import Read
@@ -20,6 +21,7 @@ Folder = tuple[str, ...]
 
 # Two definitions of one name, of one of these kinds, show that a project holds more than one cluster or example.
 _QUEUE_KINDS = ("ClusterQueue", "LocalQueue", "ResourceFlavor")
+_DEFINED_BY = {"Scheduler": "KubeSchedulerConfiguration", POD_GROUP: "Pod"}
 
 
 class DefinitionsOfKind(NamedTuple):
@@ -36,11 +38,14 @@ class DefinitionsOfKind(NamedTuple):
 class Index:
     """With `flat`, folders do not count towards nearness. With `one_cluster`, every object has the same location."""
 
-    def __init__(self, project: Project, flat: bool, one_cluster: bool) -> None:
+    def __init__(self, project: Project, flat: bool, one_cluster: bool, dependencies: Dependencies) -> None:
         self.flat = flat
         self.top = SourceLocation(project.scope.root)
         self.outside = SourceLocation(project.scope.root, outside=True)
         self._only_location = self.top if one_cluster else None
+        self._dependencies = dependencies
+        self._objects: dict[str, list[Manifest]] = {}
+        self._dependency_on: dict[Manifest, Dependency] = {}
         self._provider = project.scope.provider
         self._placed: dict[Manifest, SourceLocation] = {}
         self._file_locations: dict[str, SourceLocation] = {}
@@ -55,6 +60,8 @@ class Index:
             if file.defines_names:
                 for kind in file.kinds:
                     self._files[kind].append(file)
+        unmade = {path for build in project.builds if not build.made and not build.manifests for path in build.inputs}
+        self._unrendered = [file for file in project.inputs if file.path in unmade]
         self.build_locations = [
             self._only_location or SourceLocation(build.folder, build=build) for build in project.builds
         ]
@@ -90,33 +97,71 @@ class Index:
             self._placed |= dict.fromkeys(read.manifests, location)
         return read
 
-    def all_of(self, kind: str, marker: str | None = None) -> list[Manifest]:
-        """Every object of a kind, in the order of their files. Only files that have `marker` are parsed."""
-        written = [manifest for file in self._files.get(marker or kind, ()) for manifest in self.read(file).manifests]
-        return [
-            manifest
-            for manifest in (*self._given.get(kind, ()), *written)
-            if (manifest.known_kind if kind in GROUP_OF else manifest.kind) == kind
-        ]
-
-    def grouped_pods(self) -> list[Manifest]:
-        return self.all_of("Pod", POD_GROUP)
+    def all_of(self, kind: str) -> list[Manifest]:
+        """Every object of a kind, in the order of their files. POD_GROUP gives the Pods that may be in a group."""
+        self._dependencies.common.add(Dependency("contents", kind))
+        return self.numbered(kind)
 
     def definitions(self, kind: str) -> Definitions:
         """By name. A scheduler is defined by the KubeSchedulerConfiguration that has its profile."""
+        self._dependencies.common.add(Dependency("contents", _DEFINED_BY.get(kind, kind)))
+        return self.names(kind)
+
+    def names(self, kind: str) -> Definitions:
+        """As `definitions`, for a caller that reads only their names, namespaces, locations and cohorts.
+
+        To read anything else of one, call `use`.
+        """
         if kind not in self._definitions:
             by_name: Definitions = {}
-            for manifest in self.all_of("KubeSchedulerConfiguration" if kind == "Scheduler" else kind):
-                for name in scheduler_names(manifest) if kind == "Scheduler" else (manifest.name,):
-                    by_name.setdefault(name, []).append(manifest)
+            if kind == "Scheduler":
+                for manifest in self.all_of(_DEFINED_BY[kind]):
+                    for name in scheduler_names(manifest):
+                        by_name.setdefault(name, []).append(manifest)
+            else:
+                for manifest in self.numbered(kind):
+                    by_name.setdefault(manifest.name, []).append(manifest)
             self._definitions[kind] = by_name
         return self._definitions[kind]
+
+    def use(self, manifest: Manifest) -> Dependency | None:
+        """The work in hand depends on what the object holds. None for one that nothing can have looked up."""
+        dependency = self._dependency_on.get(manifest.written)
+        if dependency is not None:
+            self._dependencies.current.add(dependency)
+        return dependency
+
+    def numbered(self, kind: str) -> list[Manifest]:
+        """As `all_of`, on the terms of `names`. A Dependency knows an object by its position in this list."""
+        if kind not in self._objects:
+            self._dependencies.common.add(Dependency("names", kind))
+            written = [manifest for file in self.files_with(kind) for manifest in self.read(file).manifests]
+            wanted = _DEFINED_BY.get(kind, kind)
+            found = self._objects[kind] = [
+                manifest
+                for manifest in (*self.given(kind), *written)
+                if (manifest.known_kind if wanted in GROUP_OF else manifest.kind) == wanted
+            ]
+            self._dependency_on |= {each: Dependency("object", kind, number) for number, each in enumerate(found)}
+        return self._objects[kind]
+
+    def given(self, kind: str) -> Sequence[Manifest]:
+        """The objects of a kind that come from builds, the config and the snapshot."""
+        return self._given.get(_DEFINED_BY.get(kind, kind), ())
+
+    def files_with(self, kind: str) -> Sequence[SourceFile]:
+        """The plain files that may define one of a kind."""
+        return self._files.get(kind, ())
+
+    def unrendered_files_with(self, kind: str) -> list[SourceFile]:
+        """The same, among the inputs of builds that gave nothing."""
+        return [file for file in self._unrendered if kind in file.kinds]
 
     def of_kind(self, kind: str, namespace: str | None) -> DefinitionsOfKind:
         """A namespaced object that names no namespace, such as a LimitRange, is in none of these."""
         if kind not in self._by_kind:
             grouped: dict[str | None, list[list[Manifest]]] = defaultdict(list)
-            for named in self.definitions(kind).values():
+            for named in self.names(kind).values():
                 for space, same in by_namespace(named).items():
                     if space is not None or kind not in NAMESPACED_KINDS:
                         grouped[space].append(same)
@@ -154,7 +199,7 @@ class Index:
 
     def have_own_queues(self, first: SourceLocation, second: SourceLocation) -> bool:
         """Whether each place is nearest to ClusterQueues that the other is not."""
-        queues = [each for named in self.definitions("ClusterQueue").values() for each in named]
+        queues = [each for named in self.names("ClusterQueue").values() for each in named]
         return bool(queues) and set(self.nearest(first, queues)).isdisjoint(self.nearest(second, queues))
 
     def are_separate_examples(self, first: SourceLocation, second: SourceLocation) -> bool:
@@ -181,7 +226,7 @@ class Index:
             self._redefined = [
                 same
                 for kind in _QUEUE_KINDS
-                for named in self.definitions(kind).values()
+                for named in self.names(kind).values()
                 if len(named) > 1
                 for same in by_namespace(named).values()
                 if len(same) > 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
 from kqlint.cluster.pipeline.apply import apply_definition
@@ -19,16 +19,19 @@ from kqlint.resolve.absence import Absence
 from kqlint.resolve.alternatives import least_severe
 from kqlint.resolve.choices import Choices, Memory
 from kqlint.resolve.cohorts import Cohorts
+from kqlint.resolve.dependencies import EVERY_FILE, Dependencies, Dependency
 from kqlint.resolve.evidence import Wanted
 from kqlint.resolve.index import Index, known_namespace, may_be_in
 from kqlint.resolve.settings import settings_of
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.resolve.targets import Targets
+from kqlint.sources.files.source_file import POD_GROUP
 from kqlint.sources.options import Options
 from kqlint.sources.project import Project
 from kqlint.text.values import Placeholder, dig
 
 T = TypeVar("T")
+Answer = TypeVar("Answer", bound=Hashable)
 
 _CLUSTER_WIDE = CLUSTER_SCOPED_KINDS | {"Scheduler"}
 _LISTED_FOR_EVERY_POD = {
@@ -42,17 +45,24 @@ _NO_LABELS = Gap("a Namespace is not in view, so its labels are unknown", "add i
 class Resolver:
     def __init__(self, project: Project, options: Options, explain: bool = False) -> None:
         closed = options.closed_world
+        self.dependencies = Dependencies()
+        project = self.dependencies.watching(project)
         self.settings: Settings = settings_of(project, closed_world=closed, explain=explain)
-        self.index = Index(project, flat=closed or bool(project.scope.cluster), one_cluster=closed)
+        self.index = Index(
+            project, flat=closed or bool(project.scope.cluster), one_cluster=closed, dependencies=self.dependencies
+        )
         self.targets = Targets(project, options, self.index)
         self._absence = Absence(project, self.index, closed)
-        self._choices = Choices()
+        self._choices = Choices(self.dependencies)
         self._memory: Memory = {}
         self._listings: dict[object, Listing] = {}
         self._of_undefined_kinds: dict[str, Listing] = {}
         self._applying: set[Manifest] = set()
         self._cohorts: Cohorts | None = None
         self._groups: dict[tuple[str | None, str], list[Manifest]] | None = None
+        self.answers: dict[Dependency, Hashable] = {}
+        # What was worked out from the files up to here is held in attributes, and those are in the cache's key.
+        self.dependencies.common.discard(EVERY_FILE)
 
     def verdict(self, manifest: Manifest) -> Verdict:
         verdict, has_alternatives = self._choices.run_first(judge, manifest, self)
@@ -84,7 +94,7 @@ class Resolver:
         return self._choices.remember(location.memory, key, self._find, kind, name, namespace, location, referrer)
 
     def peek(self, kind: str, name: str, referrer: Manifest, namespace: str | None = None) -> Manifest | None:
-        named = self.index.definitions(kind).get(name)
+        named = self.index.names(kind).get(name)
         if not named:
             return None
         location, namespace = self.index.location(referrer), _namespace(kind, referrer, namespace)
@@ -94,7 +104,7 @@ class Resolver:
     def every(self, kind: str, referrer: Manifest, namespace: str | None = None) -> Listing:
         if kind in self._of_undefined_kinds:
             return self._of_undefined_kinds[kind]
-        if not self.index.definitions(kind):
+        if not self.index.names(kind):
             return self._of_undefined_kinds.setdefault(kind, self._listing(kind, ()))
         location, namespace = self.index.location(referrer), _namespace(kind, referrer, namespace)
         return self._choices.remember(location.memory, (kind, namespace), self._every, kind, namespace, location)
@@ -109,12 +119,13 @@ class Resolver:
         if self._cohorts is None:
             has_external = self._absence.has_external("ClusterQueue") or self._absence.has_external("Cohort")
             self._cohorts = Cohorts(self.index, self._accepted, self._absence.is_complete("ClusterQueue"), has_external)
+        member = self._cohorts.representative(member)
         return self._choices.remember(self._memory, (Cohorts, member), self._cohorts.tree, member)
 
     def pod_group(self, pod: Manifest, name: str) -> Listing:
         if self._groups is None:
             self._groups = {}
-            for each in self.index.grouped_pods():
+            for each in self.index.all_of(POD_GROUP):
                 group = each.labels.get(POD_GROUP_NAME) or each.annotations.get(POD_GROUP_NAME)
                 self._groups.setdefault((each.namespace, str(group)), []).append(each)
         location = self.index.location(pod)
@@ -127,7 +138,7 @@ class Resolver:
         return self._listing("Pod", members)
 
     def has_workload(self, name: str, referrer: Manifest) -> bool:
-        return any(may_be_in(each, referrer.namespace) for each in self.index.definitions("Workload").get(name, ()))
+        return any(may_be_in(each, referrer.namespace) for each in self.index.names("Workload").get(name, ()))
 
     def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
         return self._choices.remember(self._memory, (work, subject), work, subject, self)
@@ -136,11 +147,28 @@ class Resolver:
         key = (work, referrer.namespace, type(referrer.namespace) is Placeholder)
         return self._choices.remember(self.index.location(referrer).memory, key, work, referrer, self)
 
+    def answer(self, question: Callable[..., Answer], subject: Manifest, *arguments: Hashable) -> Answer:
+        dependencies, choices_before = self.dependencies, self._choices.made
+        on_subject = self.index.use(subject)
+        outer, dependencies.current = dependencies.current, set()
+        key = (question, subject, arguments)
+        found = self._choices.remember(self._memory, key, question, subject, self, *arguments)
+        read, dependencies.current = dependencies.current, outer
+        if on_subject is None or self._choices.made > choices_before:
+            outer |= read
+            return found
+        detail = (question.__module__, question.__name__, *arguments)
+        on_answer = Dependency("answer", on_subject.kind, on_subject.number, detail)
+        self.answers[on_answer] = found
+        outer.add(on_answer)
+        return found
+
     def validated(self, manifest: Manifest) -> Decoded:
         return validate(manifest, self.target(manifest))
 
     def applied(self, manifest: Manifest) -> Decoded:
         manifest = manifest.written
+        self.index.use(manifest)
         # The cluster has accepted what is in its snapshot, whatever its policies say today.
         if self.index.location(manifest).outside:
             decoded = self.validated(manifest)
@@ -182,7 +210,7 @@ class Resolver:
     def _find(
         self, kind: str, name: str, namespace: str | None, location: SourceLocation, referrer: Manifest
     ) -> Manifest | Absent | Gap:
-        named = [each for each in self.index.definitions(kind).get(name, ()) if may_be_in(each, namespace)]
+        named = [each for each in self.index.names(kind).get(name, ()) if may_be_in(each, namespace)]
         if type(name) is Placeholder:
             # Within one template a placeholder has one value, so it can match a name with the same placeholder.
             return (
@@ -229,6 +257,7 @@ class Resolver:
     ) -> Listing:
         seen = ([each for each in same if self.index.location(each) in visible] for same in groups)
         if kind in _LISTED_FOR_EVERY_POD:
+            self.dependencies.current.add(Dependency("contents", kind))
             seen = (_worth_trying(kind, self.index.nearest(location, same)) for same in seen)
         found = (self._accepted(location, same) for same in seen)
         return self._listing(kind, tuple(each for each in found if each is not None))
@@ -241,7 +270,7 @@ class Resolver:
 
     def _installed(self, location: SourceLocation) -> Installed:
         index = self.index
-        found = index.all_of("Configuration")
+        found = index.numbered("Configuration")
         ours = [each for each in found if not index.in_different_clusters(location, index.location(each))]
         chosen = self._accepted(location, ours)
         if chosen is None:

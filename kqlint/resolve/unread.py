@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from kqlint.kube.reasons import Note, Reason
+from kqlint.resolve.index import Index
 from kqlint.sources.documents import UNREAD_TEMPLATE
 from kqlint.sources.files.source_file import SourceFile
-from kqlint.sources.project import Project
 from kqlint.text.placeholders import marked
 
 _NAME = r"""(?ms)^metadata:.*?\bname:[ \t]*["']?([^\n]*?)["']?[ \t]*(?:#[^\n]*)?\r?$"""
@@ -16,12 +16,15 @@ def _is_unread(note: Note) -> bool:
     return note.rule == "invalid-yaml" if isinstance(note, Reason) else note == UNREAD_TEMPLATE
 
 
-def unread_names(project: Project, kind: str) -> Iterator[tuple[str, SourceFile]]:
+def unread_files(index: Index, kind: str) -> list[SourceFile]:
+    """The files that may define one of a kind, and whose objects are not in the index."""
+    broken = (file for file in index.files_with(kind) if any(map(_is_unread, file.read().notes)))
+    return [*index.unrendered_files_with(kind), *broken]
+
+
+def unread_names(index: Index, kind: str) -> Iterator[tuple[str, SourceFile]]:
     """Each is a literal name or a Placeholder."""
-    unmade = {path for build in project.builds if not build.made and not build.manifests for path in build.inputs}
-    files = [file for file in project.inputs if kind in file.kinds and file.path in unmade]
-    files += [file for file in project.files if kind in file.kinds and any(map(_is_unread, file.read().notes))]
-    for file in files:
+    for file in unread_files(index, kind):
         for text in file.raw.decode(errors="replace").split("\n---"):
             if re.search(rf"""(?m)^kind: *["']?{re.escape(kind)}\b""", text) and (name := re.search(_NAME, text)):
                 yield marked(name[1] if "{" in name[1] else re.split(r"[,}\"']", name[1])[0]), file

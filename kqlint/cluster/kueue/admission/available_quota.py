@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from kqlint.cluster.view import Listing, View
@@ -14,19 +15,36 @@ from kqlint.text.values import Placeholder
 FlavorResource = tuple[str, str]
 
 
-class AvailableQuota(NamedTuple):
-    """One resource of one flavor, for one ClusterQueue.
+class Borrowing(NamedTuple):
+    """What a ClusterQueue can borrow of one resource of one flavor.
 
-    If `borrowing_unknown`, the lenders are not in view, and `borrowable` is the borrowing limit or UNLIMITED.
     `within_height` is the most that the queue can get from itself, from its cohort, from that cohort's parent, and so
     on. It is filled in only for a queue that prefers flavors that need less borrowing.
     """
 
+    borrowable: int = 0
+    within_height: tuple[int, ...] = ()
+
+
+class AvailableQuota(NamedTuple):
+    """One resource of one flavor, for one ClusterQueue.
+
+    If `borrowing_unknown`, the lenders are not in view, and `borrowable` is the borrowing limit or UNLIMITED.
+    `borrowing` is looked up only when needed, so a workload within the nominal quota depends on no other queue.
+    """
+
     quota: Quota
     lendable: int = 0
-    borrowable: int = 0
     borrowing_unknown: bool = False
-    within_height: tuple[int, ...] = ()
+    borrowing: Callable[[], Borrowing] = Borrowing
+
+    @property
+    def borrowable(self) -> int:
+        return self.borrowing().borrowable
+
+    @property
+    def within_height(self) -> tuple[int, ...]:
+        return self.borrowing().within_height
 
     @property
     def nominal(self) -> int:
@@ -37,20 +55,44 @@ class AvailableQuota(NamedTuple):
         """The most that the queue can use, with all that it may borrow."""
         return self.quota.nominal + self.borrowable
 
+    def holds(self, amount: int) -> bool:
+        return amount <= self.quota.nominal or amount <= self.potential_available
+
     def distance(self, amount: int) -> int:
         """How far up the tree the queue must go for this amount: 0 where it need not borrow."""
-        return next(
-            (height for height, most in enumerate(self.within_height) if amount <= most), len(self.within_height)
-        )
+        limits = self.within_height
+        return next((height for height, most in enumerate(limits) if amount <= most), len(limits))
 
 
 def available_quotas(cluster_queue: Manifest, view: View) -> dict[FlavorResource, AvailableQuota]:
     """By flavor and resource, in the order written. A queue under a cohort cycle has only its own quota."""
     queue = read_cluster_queue(cluster_queue)
-    tree = cohort_tree(cluster_queue, view) if queue.parent else None
-    if tree is None or tree.cycle:
+    if not queue.parent or view.answer(is_under_cycle, cluster_queue):
         return {key: AvailableQuota(quota) for key, quota in _quotas(queue)}
-    return {key: tree.available(queue, key, quota) for key, quota in _quotas(queue)}
+    lenders_unknown = view.answer(_are_lenders_unknown, cluster_queue)
+    return {
+        key: AvailableQuota(
+            quota,
+            quota.nominal - _kept(quota.nominal, quota),
+            lenders_unknown,
+            partial(view.answer, _borrowing, cluster_queue, key),
+        )
+        for key, quota in _quotas(queue)
+    }
+
+
+def is_under_cycle(member: Manifest, view: View) -> bool:
+    return bool(cohort_tree(member, view).cycle)
+
+
+def _are_lenders_unknown(cluster_queue: Manifest, view: View) -> bool:
+    return cohort_tree(cluster_queue, view).lenders_unknown
+
+
+def _borrowing(cluster_queue: Manifest, view: View, key: FlavorResource) -> Borrowing:
+    queue = read_cluster_queue(cluster_queue)
+    quota = dict(_quotas(queue)).get(key)
+    return Borrowing() if quota is None else cohort_tree(cluster_queue, view).borrowing(queue, key, quota)
 
 
 def cohort_tree(member: Manifest, view: View) -> CohortTree:
@@ -91,17 +133,15 @@ class CohortTree:
         self.cycle = self._sum_upwards()
         alone = len(queues) < 2 and not any(cohort.groups for cohort in cohorts)
         templated = any(map(_is_templated, queues)) or any(map(_is_templated, cohorts))
-        self._lenders_unknown = templated or members.open_ended or (alone and not members.complete)
+        self.lenders_unknown = templated or members.open_ended or (alone and not members.complete)
 
-    def available(self, queue: ClusterQueue, key: FlavorResource, quota: Quota) -> AvailableQuota:
+    def borrowing(self, queue: ClusterQueue, key: FlavorResource, quota: Quota) -> Borrowing:
         node = self._node(queue.parent.name if queue.parent else "")
         kept = _kept(quota.nominal, quota)
-        offered = UNLIMITED + quota.nominal if self._lenders_unknown else _reachable(node, key)
+        offered = UNLIMITED + quota.nominal if self.lenders_unknown else _reachable(node, key)
         borrowable = max(0, _within_limit(kept + offered, quota.nominal, quota) - quota.nominal)
         within_height = (quota.nominal, *_within_height(node, key, kept)) if queue.avoids_borrowing else ()
-        return AvailableQuota(
-            quota, quota.nominal - kept, min(borrowable, UNLIMITED), self._lenders_unknown, within_height
-        )
+        return Borrowing(min(borrowable, UNLIMITED), within_height)
 
     def _node(self, name: str) -> CohortNode:
         if name not in self._nodes:

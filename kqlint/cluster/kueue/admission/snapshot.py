@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, CohortTree, available_quotas
+from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, CohortTree, available_quotas, is_under_cycle
 from kqlint.cluster.kueue.admission.checks import queue_checks
 from kqlint.cluster.kueue.admission.references import follow
 from kqlint.cluster.kueue_config import kueue_config
@@ -42,11 +42,7 @@ class FlavorQuotas(NamedTuple):
         """The resources for which `needs` is more than the queue can ever get."""
         available = self.available
         return tuple(
-            [
-                name
-                for name, amount in needs.items()
-                if name in available and amount > available[name].potential_available
-            ]
+            [name for name, amount in needs.items() if name in available and not available[name].holds(amount)]
         )
 
 
@@ -142,7 +138,7 @@ def _has_known_quotas(resource_group: ResourceGroup) -> bool:
 
 
 def cycle_notes(member: Manifest, view: View) -> Notes:
-    return view.cohort(member).derive(_cycle_notes)
+    return view.cohort(member).derive(_cycle_notes) if view.answer(is_under_cycle, member) else ()
 
 
 def _cycle_notes(members: Listing) -> Notes:

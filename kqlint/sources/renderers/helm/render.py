@@ -34,7 +34,7 @@ REMOTE = Gap("a Helm chart's remote dependency was left out", "run `helm depende
 _MAKES_KUEUE_OBJECTS = (b"kueue.x-k8s.io/v1", b"Queue\n", b"Queue\r")
 
 
-class _Plan(NamedTuple):
+class _ChartPlan(NamedTuple):
     chart: Chart
     values: Sequence[str]
     inputs: frozenset[str]
@@ -47,7 +47,7 @@ def render_charts(chart_files: Sequence[SourceFile], scope: Scope, needs: Needs)
     found = [Chart(folder, inputs) for folder in charts if inputs.inside(folder)]
     subcharts = {below.folder for chart in found for below in chart.subcharts} - values.keys()
     used = {file for chart in found for file in _belonging(chart)} | {file for each in values.values() for file in each}
-    plans: list[_Plan] = []
+    plans: list[_ChartPlan] = []
     notes: list[Note] = []
     for chart in found:
         given = values.get(chart.folder, ())
@@ -57,7 +57,7 @@ def render_charts(chart_files: Sequence[SourceFile], scope: Scope, needs: Needs)
         packed = any(file.endswith(".tgz") for file in files)
         if given or packed or inputs.can_matter(files) or inputs.sets_up(files, needs.namespaces):
             needs.namespaces.update(inputs.job_namespaces(files))
-            plans.append(_Plan(chart, _readable(given, inputs), files))
+            plans.append(_ChartPlan(chart, _readable(given, inputs), files))
         else:
             notes.append(PASSED_OVER)
     builds = []
@@ -82,7 +82,7 @@ def _readable(values: Sequence[str], inputs: Inputs) -> Sequence[str]:
     return values
 
 
-def _render(plans: Sequence[_Plan], inputs: Inputs, namespace: str | None) -> Iterator[tuple[Build, list[Gap]]]:
+def _render(plans: Sequence[_ChartPlan], inputs: Inputs, namespace: str | None) -> Iterator[tuple[Build, list[Gap]]]:
     program = find_program("helm")
     results = run_all([helm_task(program, plan.chart, plan.values, inputs) for plan in plans]) if program else []
     for plan, ran in zip_longest(plans, results):
@@ -101,7 +101,7 @@ def _render(plans: Sequence[_Plan], inputs: Inputs, namespace: str | None) -> It
         yield Build(chart.folder, tuple(manifests), plan.inputs, opaque, bool(ran and not ran.complaint)), gaps
 
 
-def _failure(plan: _Plan, complaint: str, inputs: Inputs) -> Gap:
+def _failure(plan: _ChartPlan, complaint: str, inputs: Inputs) -> Gap:
     if not plan.values:
         return NEEDS_VALUES
     folder = os.path.relpath(plan.chart.folder, inputs.root)
@@ -110,11 +110,11 @@ def _failure(plan: _Plan, complaint: str, inputs: Inputs) -> Gap:
     )
 
 
-def _may_define_queues(plan: _Plan, inputs: Inputs) -> bool:
+def _may_define_queues(plan: _ChartPlan, inputs: Inputs) -> bool:
     return any(word in (inputs.read(file) or b"") for file in plan.inputs for word in _MAKES_KUEUE_OBJECTS)
 
 
-def _settings_in_values(plan: _Plan, inputs: Inputs) -> list[Manifest]:
+def _settings_in_values(plan: _ChartPlan, inputs: Inputs) -> list[Manifest]:
     """Kueue's settings from the last values file that has them, for a Kueue chart that was not rendered."""
     files = reversed((os.path.join(plan.chart.folder, "values.yaml"), *plan.values))
     return next(filter(None, (in_values(text_of(file, inputs), file) for file in files)), [])
