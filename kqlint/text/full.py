@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from kqlint.text.build import AliasBudget, Builder
 from kqlint.text.document import Document, span_between, unreadable
-from kqlint.text.events import events
+from kqlint.text.events import events, kubectl_events
 from kqlint.text.logic import settle_logic
 from kqlint.text.masks import mask, unmasked
 from kqlint.text.placeholders import marked, may_hold_placeholder
@@ -17,7 +17,8 @@ _CONTENT = r"(?m)(?:^|(?<=\r))[ \t]*(?!\.\.\.\s)(?=[^\s#])"
 class FullReader:
     """Reads documents of one file. Each is given as a Document that has its place but no data yet."""
 
-    def __init__(self, text: str, templated: bool, every_branch: bool = False) -> None:
+    def __init__(self, text: str, templated: bool, every_branch: bool, lenient: bool) -> None:
+        self._events = events if lenient else kubectl_events
         self._text = text
         self._templated = templated
         self._every_branch = every_branch
@@ -58,9 +59,9 @@ class FullReader:
         """The document, and a fault if kubectl would ignore some text after it."""
         content = re.compile(_CONTENT)
         first = content.search(source)
-        if first is None and "\t" not in source:
+        if first is None and "\t" not in source and "..." not in source:
             return place, None
-        builder = Builder(events(source), mark, self._budget)
+        builder = Builder(self._events(source), mark, self._budget)
         data, end = builder.build()
         duplicates = []
         offset, line = place.start, place.start_line

@@ -19,16 +19,21 @@ __all__ = ["Document", "looks_like_json", "read_documents"]
 
 
 def read_documents(
-    text: str, templated: bool = False, every_branch: bool = False, wanted: Callable[[str], bool] | None = None
+    text: str,
+    templated: bool = False,
+    every_branch: bool = False,
+    wanted: Callable[[str], bool] | None = None,
+    lenient: bool = False,
 ) -> list[Document | Unreadable]:
     """YAML or JSON. A broken document does not affect the others. Empty ones are left out, and no value is shared.
 
     With `templated`, placeholders come out as Placeholder. Of an if and its else only the first is read, unless
-    `every_branch`. A YAML document whose text is not `wanted` is not parsed.
+    `every_branch`. A YAML document whose text is not `wanted` is not parsed. `lenient` is for a file that no
+    Kubernetes tool reads: it accepts the valid YAML that kubectl refuses.
     """
     if looks_like_json(text):
-        return _read_json(text, templated, every_branch)
-    return _read_yaml(text, 0, templated, every_branch, wanted)
+        return _read_json(text, templated, every_branch, lenient)
+    return _read_yaml(text, 0, templated, every_branch, wanted, lenient)
 
 
 def looks_like_json(text: str) -> bool:
@@ -37,7 +42,12 @@ def looks_like_json(text: str) -> bool:
 
 
 def _read_yaml(
-    text: str, offset: int, templated: bool, every_branch: bool, wanted: Callable[[str], bool] | None = None
+    text: str,
+    offset: int,
+    templated: bool,
+    every_branch: bool,
+    wanted: Callable[[str], bool] | None = None,
+    lenient: bool = False,
 ) -> list[Document | Unreadable]:
     found: list[Document | Unreadable] = []
     full: FullReader | None = None
@@ -50,7 +60,7 @@ def _read_yaml(
             skipped = wanted is not None and not wanted(source)
             data = None if skipped else read_plain(source if source.endswith("\n") else source + "\n", templated)
         except NotPlain:
-            full = full or _full_reader(text, templated, every_branch)
+            full = full or _full_reader(text, templated, every_branch, lenient)
             found += full.read(Document(None, line, start, end, line))
         else:
             if data is not None:
@@ -90,25 +100,28 @@ def _bad_separator(line: int, start: int, end: int, templated: bool) -> Unreadab
     return problem
 
 
-def _full_reader(text: str, templated: bool, every_branch: bool) -> FullReader:
+def _full_reader(text: str, templated: bool, every_branch: bool, lenient: bool) -> FullReader:
     # PyYAML is slow to import, and most files need only the line reader.
     from kqlint.text.full import FullReader
 
-    return FullReader(text, templated, every_branch)
+    return FullReader(text, templated, every_branch, lenient)
 
 
-def _read_json(text: str, templated: bool, every_branch: bool) -> list[Document | Unreadable]:
+def _read_json(text: str, templated: bool, every_branch: bool, lenient: bool) -> list[Document | Unreadable]:
     """Text that is no JSON after all is read as YAML, unless two objects have shown it to be a stream."""
     documents, fault = read_json(text, templated)
     found: list[Document | Unreadable] = []
     for document in documents:
-        found += [document] if document.data is not None else _full_reader(text, templated, False).read(document)
+        if document.data is None:
+            found += _full_reader(text, templated, every_branch=False, lenient=True).read(document)
+        else:
+            found.append(document)
     if fault is None:
         return found
     if len(documents) > 1:
         return [*found, _json_problem(text, fault)]
     offset = documents[0].end if documents else 0
-    rest = _read_yaml(text, offset, templated, every_branch)
+    rest = _read_yaml(text, offset, templated, every_branch, lenient=lenient)
     if len(rest) == 1 and isinstance(rest[0], Unreadable) and text[offset:].lstrip("{ \t\r\n").startswith('"'):
         return [*found, rest[0] if templated and marked(text) is not text else _json_problem(text, fault)]
     return found + rest
