@@ -73,11 +73,14 @@ def _fix(request: CheckRequest) -> None:
         report = run_check(request.options, request.select, request.ignore)
         return without_baselined(report, None if request.write_baseline else request.baseline)
 
+    def say(line: str) -> None:
+        print(printable(line), file=sys.stderr)
+
     fixed = 0
-    for finding in fix_files(request.options, run):
+    for finding in fix_files(request.options, run, say):
         fixed += 1
-        print(printable(f"{finding.file}:{finding.line}: fixed {finding.rule}"), file=sys.stderr)
-    print(f"Fixed {plural(fixed, 'finding')}", file=sys.stderr)
+        say(f"{finding.file}:{finding.line}: fixed {finding.rule}")
+    say(f"Fixed {plural(fixed, 'finding')}")
 
 
 def _fails(report: Report, fail_on: str) -> bool:

@@ -7,7 +7,7 @@ from functools import partial
 import click
 
 from kqlint.cli.options import format_option, output_option, paths_argument, project_options
-from kqlint.cli.output import emit, progress_line
+from kqlint.cli.output import emit, progress_line, to_stdout
 from kqlint.errors import CannotRun
 from kqlint.migrate.files import rewrite
 from kqlint.migrate.run import FileMigration, Migration, plan_migration
@@ -39,7 +39,7 @@ def migrate(options: Options, only_check: bool, diff: bool, format_name: str | N
     if diff and sys.stdout.isatty():
         emit(lambda paint: migration_diff(migration, paint).decode())
     elif diff:
-        _to_stdout(migration_diff(migration))
+        to_stdout(migration_diff(migration))
     done = migration._replace(files=[file for file in migration.files if file.path not in failures])
     render = partial(migration_json if format_name == "json" else migration_text, done, writes)
     if output in (None, "-") and (diff or (writes and "-" in options.paths)):
@@ -56,7 +56,7 @@ def _write(migration: Migration) -> dict[str, str]:
     """The files that could not be written, and why. One of them does not stop the others."""
     for file in migration.files:
         if file.path == STDIN:
-            _to_stdout(file.old.encode(file.new_text))
+            to_stdout(file.old.encode(file.new_text))
     changed = [file for file in migration.files if file.is_changed and file.path != STDIN]
     # Replacing a file is mostly waiting for the disk.
     with ThreadPoolExecutor(_WRITERS) as pool:
@@ -70,11 +70,6 @@ def _write(migration: Migration) -> dict[str, str]:
 def _failure_to_write(file: FileMigration) -> str:
     try:
         rewrite(file.path, file.old, file.new_text)
-    except CannotRun as error:
+    except (CannotRun, OSError) as error:
         return str(error)
     return ""
-
-
-def _to_stdout(content: bytes) -> None:
-    sys.stdout.buffer.write(content)
-    sys.stdout.buffer.flush()

@@ -1,16 +1,15 @@
 """The options that the commands share."""
 
-import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 import click
 
+from kqlint.cli.streams import read_stdin
 from kqlint.kube.target import Version
 from kqlint.kube.versions import parse_version
 from kqlint.sources.options import Options
-from kqlint.text.problems import MAX_BYTES
 
 Command = Callable[..., None]
 
@@ -58,7 +57,7 @@ def project_options(command: Command) -> Command:
     def gathered(**given: Any) -> None:
         options = Options(**{field: given.pop(field) for field in Options._fields if field in given})
         if "-" in options.paths:
-            options = options._replace(stdin=sys.stdin.buffer.read(MAX_BYTES + 1))
+            options = options._replace(stdin=read_stdin())
         command(options=options, **given)
 
     decorated: Command = gathered

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from kqlint.errors import CannotRun
 from kqlint.report.style import Paint
+from kqlint.sources.files.writing import write_file
 
 
 def _wants_colour() -> bool:
@@ -17,16 +18,23 @@ def _wants_colour() -> bool:
 
 
 def emit(render: Callable[[Paint], str], output: str | None = None) -> None:
-    if output in (None, "-"):
-        sys.stdout.write(render(Paint(_wants_colour())))
-        sys.stdout.flush()
-        return
-    text = render(Paint())
+    if output is None or output == "-":
+        to_stdout(render(Paint(_wants_colour())))
+    else:
+        write_file(output, render(Paint()).encode(errors="backslashreplace"))
+
+
+def to_stdout(content: str | bytes) -> None:
     try:
-        with open(str(output), "w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-            file.write(text)
+        if isinstance(content, bytes):
+            sys.stdout.buffer.write(content)
+        else:
+            sys.stdout.write(content)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise CannotRun(f"cannot write {output}: {error.strerror}") from error
+        raise CannotRun(f"cannot write to stdout: {error.strerror}") from error
 
 
 @contextmanager

@@ -2,7 +2,8 @@
 
 import click
 
-from kqlint.errors import CannotRun
+from kqlint.cli.output import to_stdout
+from kqlint.sources.files.writing import write_file
 from kqlint.sources.snapshot.take import take_snapshot
 from kqlint.text.words import listed, plural
 
@@ -17,11 +18,10 @@ def snapshot(kube_context: str | None, output: str) -> None:
     Name the file as `snapshot` in .kqlint.yaml.
     """
     taken = take_snapshot(kube_context)
-    try:
-        with click.open_file(output, "wb", atomic=output != "-") as file:
-            file.write(taken.text.encode())
-    except OSError as error:
-        raise CannotRun(f"cannot write {output}: {error.strerror}") from error
+    if output == "-":
+        to_stdout(taken.text.encode())
+    else:
+        write_file(output, taken.text.encode())
     if taken.forbidden:
-        click.echo(f"Not allowed to list, so left unknown: {listed(taken.forbidden, most=30)}.", err=True)
+        click.echo(f"Not allowed to read, so left unknown: {listed(taken.forbidden, most=30)}.", err=True)
     click.echo(f"Recorded {plural(taken.objects, 'object')}. Name the file as `snapshot` in .kqlint.yaml.", err=True)

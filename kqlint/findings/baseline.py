@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from kqlint.errors import CannotRun
 from kqlint.findings.finding import Finding
 from kqlint.findings.fingerprints import file_in_project
+from kqlint.sources.files.writing import write_file
 from kqlint.text.values import Fields, dig
 
 DEFAULT_NAME = ".kqlint-baseline.json"
@@ -51,8 +52,4 @@ def entries_for(findings: Sequence[Finding], root: str) -> list[Fields]:
 def write_baseline(path: str, entries: Sequence[Fields]) -> None:
     unique = {entry["fingerprint"]: entry for entry in entries}.values()
     ordered = sorted(unique, key=lambda entry: (entry["file"], entry["rule"], entry["fingerprint"]))
-    try:
-        with open(path, "w", encoding="utf-8", newline="\n") as file:
-            file.write(json.dumps({"version": FORMAT_VERSION, "findings": ordered}, indent=2) + "\n")
-    except OSError as error:
-        raise CannotRun(f"cannot write {os.path.relpath(path)}: {error.strerror}") from error
+    write_file(path, (json.dumps({"version": FORMAT_VERSION, "findings": ordered}, indent=2) + "\n").encode())

@@ -1,43 +1,36 @@
-"""Reads a file, and writes it back so that only its text differs."""
+"""Which manifests may be edited in place, and writing them back so that only their text differs."""
 
-import errno
 import os
-import stat
-import tempfile
-from contextlib import suppress
 
 from kqlint.errors import CannotRun
 from kqlint.sources.files.listing import is_within
+from kqlint.sources.files.provider import DISK
+from kqlint.sources.files.writing import is_read_only, write_file
+from kqlint.sources.scope import Scope
 from kqlint.text.decode import Decoded
 
-
-def leads_outside(path: str, root: str) -> bool:
-    """Whether it is a link to a file that is not the project's own."""
-    return os.path.islink(path) and not is_within(os.path.realpath(path), os.path.realpath(root))
+SPLITS_HARD_LINK = "it is a hard link, and its other names keep the old text"
 
 
-def rewrite(path: str, decoded: Decoded, new_text: str) -> None:
-    """Atomic. It keeps the encoding, byte order mark, mode and owner, and writes through a symbolic link."""
-    real = os.path.realpath(path) if os.path.islink(path) else path
-    try:
-        _replace(real, decoded.encode(new_text))
-    except OSError as error:
-        raise CannotRun(f"cannot write {os.path.relpath(path)}: {error.strerror}") from error
+def why_not_to_edit(path: str, scope: Scope) -> tuple[str, str] | None:
+    """The reason to leave a file alone and what to do about it, or None."""
+    is_stray_link = path not in scope.named and os.path.islink(path)
+    if is_stray_link and not is_within(os.path.realpath(path), os.path.realpath(scope.root)):
+        return "it is a link to a file outside the project", "name it to edit it"
+    if is_read_only(path):
+        return "it is read-only", "make it writable, or change what generates it"
+    return None
 
 
-def _replace(path: str, content: bytes) -> None:
-    old = os.stat(path)
-    if not stat.S_ISREG(old.st_mode):
-        raise OSError(errno.EINVAL, "it is not a regular file")
-    descriptor, draft = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".kqlint-")
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(content)
-        if hasattr(os, "chown"):
-            with suppress(PermissionError):
-                os.chown(draft, old.st_uid, old.st_gid)
-        os.chmod(draft, stat.S_IMODE(old.st_mode))
-        os.replace(draft, path)
-    except BaseException:
-        os.unlink(draft)
-        raise
+def is_hard_link(path: str) -> bool:
+    return os.stat(path).st_nlink > 1
+
+
+def rewrite(path: str, old: Decoded, new_text: str) -> None:
+    """Keeps the encoding and the byte order mark. Raises CannotRun, also if the file is no longer `old`."""
+    shown = os.path.relpath(path)
+    if not os.path.isfile(path):
+        raise CannotRun(f"cannot write {shown}: it is not a regular file")
+    if DISK.read(path) != old.encode(old.text):
+        raise CannotRun(f"cannot write {shown}: it changed while kqlint was running")
+    write_file(path, old.encode(new_text))

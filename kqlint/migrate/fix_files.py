@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 
 from kqlint.engine.check import Report, run_check
 from kqlint.errors import CannotRun
-from kqlint.findings.finding import Finding
-from kqlint.migrate.files import leads_outside, rewrite
+from kqlint.findings.finding import Finding, shown_path
+from kqlint.migrate.files import SPLITS_HARD_LINK, is_hard_link, rewrite, why_not_to_edit
 from kqlint.migrate.fixes import apply_fixes
 from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
 from kqlint.sources.files.provider import DISK
 from kqlint.sources.options import Options
-from kqlint.sources.scope import Scope, project_config, whole_scope
+from kqlint.sources.scope import project_config, whole_scope
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
 
@@ -20,27 +20,32 @@ from kqlint.text.problems import Unreadable
 _MOST_ROUNDS = 5
 
 
-def fix_files(options: Options, run: Callable[[], Report]) -> Iterator[Finding]:
-    """Gives each finding once it is fixed on disk."""
+def fix_files(options: Options, run: Callable[[], Report], warn: Callable[[str], None]) -> Iterator[Finding]:
+    """Gives each finding once it is fixed on disk. `warn` is told of files that are left alone, and of hard links."""
     scope = whole_scope(options, project_config(options))
+    left_alone: set[str] = set()
     for _ in range(_MOST_ROUNDS):
-        findings = [finding for finding in run().findings if _may_write(finding.place.path, scope)]
+        wanted = scope.focus - left_alone
+        findings = [finding for finding in run().findings if finding.place.path in wanted]
         by_file: dict[str, list[Finding]] = defaultdict(list)
         for finding in (*(each for each in findings if each.edits), *_in_sources(findings, options)):
             by_file[finding.place.path].append(finding)
+        for path in list(by_file):
+            if refusal := why_not_to_edit(path, scope):
+                warn(f"{shown_path(path)}: not fixed: {'; '.join(refusal)}")
+                left_alone.add(path)
         # A file and a link to it have the same findings, whose offsets hold for only one rewrite.
-        distinct = {os.path.realpath(path): path for path in by_file}
+        distinct = {os.path.realpath(path): path for path in by_file if path not in left_alone}
         progressed = False
         for path in distinct.values():
-            for finding in _fix_file(path, by_file[path]):
-                progressed = True
-                yield finding
+            was_hard_link = is_hard_link(path)
+            fixed = _fix_file(path, by_file[path])
+            if fixed and was_hard_link:
+                warn(f"{shown_path(path)}: {SPLITS_HARD_LINK}")
+            progressed = progressed or bool(fixed)
+            yield from fixed
         if not progressed:
             return
-
-
-def _may_write(path: str, scope: Scope) -> bool:
-    return path in scope.focus and (path in scope.named or not leads_outside(path, scope.root))
 
 
 def _in_sources(findings: list[Finding], options: Options) -> list[Finding]:

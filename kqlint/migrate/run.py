@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kqlint.engine.workers import Progress, in_parallel
 from kqlint.errors import CannotRun
 from kqlint.migrate.documents import Context, may_need_work, migrate_text
-from kqlint.migrate.files import leads_outside
+from kqlint.migrate.files import SPLITS_HARD_LINK, is_hard_link, why_not_to_edit
 from kqlint.migrate.patch_files import patch_files
 from kqlint.migrate.remarks import Migrated, Remark, moved_down
 from kqlint.migrate.target import KueueTarget, kueue_target
@@ -79,9 +79,15 @@ def _read(scope: Scope, stdin: bytes) -> tuple[dict[str, Decoded], list[FileMigr
                 shown = path if path == STDIN else os.path.relpath(path)
                 raise CannotRun(f"cannot read {shown}: {cause}{help and '; '}{help}") from error
             if path in scope.focus:
-                left = Remark("left", 1, "The file", f"it cannot be read: {cause}", help or "make it readable")
-                unread.append(FileMigration(path, Decoded(""), "", [left]))
+                unread.append(FileMigration(path, Decoded(""), "", [_unread_remark(path, str(cause), help, scope)]))
     return decoded, unread
+
+
+def _unread_remark(path: str, cause: str, help: str, scope: Scope) -> Remark:
+    if scope.provider.is_link(path) and not scope.provider.is_file(path):
+        return Remark("note", 1, "The link", "it does not lead to a file, and is not followed")
+    subject = "The folder" if scope.provider.is_dir(path) else "The file"
+    return Remark("left", 1, subject, f"it cannot be read: {cause}", help or "make it readable")
 
 
 def _migrate(
@@ -106,10 +112,15 @@ def _migrate(
         parts = by_path.get(path) or [Migrated(old.text, [])]
         remarks = sorted((remark for part in parts for remark in part.remarks), key=lambda remark: remark.line)
         file = FileMigration(path, old, "".join(part.text for part in parts), remarks)
-        if file.is_changed and path not in scope.named and leads_outside(path, scope.root):
-            left = Remark("left", 1, "The file", "it is a link to a file outside the project", "name it to migrate it")
-            file = FileMigration(path, old, old.text, [left])
-        yield file
+        yield _checked_for_writing(file, scope) if file.is_changed and path != STDIN else file
+
+
+def _checked_for_writing(file: FileMigration, scope: Scope) -> FileMigration:
+    if refusal := why_not_to_edit(file.path, scope):
+        return file._replace(new_text=file.old.text, remarks=[Remark("left", 1, "The file", *refusal)])
+    if is_hard_link(file.path):
+        return file._replace(remarks=[Remark("note", 1, "The file", SPLITS_HARD_LINK), *file.remarks])
+    return file
 
 
 def _cut(text: str) -> Iterator[tuple[str, int]]:

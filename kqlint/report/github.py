@@ -19,9 +19,7 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def render_github(report: Report, paint: Paint) -> str:
-    # The runner obeys its older `##[command]` form anywhere in a line, even in an excerpt of a manifest.
-    text = render_text(report, paint).replace("##[", "##\\[")
-    return text + "".join(f"{line}\n" for line in _annotations(report))
+    return render_text(report, paint) + "".join(f"{line}\n" for line in _annotations(report))
 
 
 def _annotations(report: Report) -> Iterator[str]:

@@ -1,10 +1,8 @@
 """`check` as a GitLab Code Quality report."""
 
-import json
-
 from kqlint.engine.check import Report
 from kqlint.report.ci import repository_paths, worst_first
-from kqlint.report.style import Paint, printable
+from kqlint.report.style import Paint, as_json, printable
 
 _SEVERITIES = {"error": "critical", "warning": "minor", "note": "info"}
 
@@ -25,4 +23,4 @@ def render_gitlab(report: Report, paint: Paint) -> str:
         }
         for each in worst_first(report)
     ]
-    return json.dumps(issues, indent=2) + "\n"
+    return as_json(issues)

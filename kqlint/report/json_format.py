@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ from kqlint.engine.session import TargetUsed
 from kqlint.findings.finding import SEVERITIES, Finding, ObjectName
 from kqlint.kube.target import show_version
 from kqlint.kube.versions import unsupported_pair
-from kqlint.report.style import Paint
+from kqlint.report.style import Paint, as_json
 from kqlint.text.values import Fields
 
 if TYPE_CHECKING:
@@ -21,8 +20,7 @@ FORMAT_VERSION = 1
 
 
 def dumped(document: Fields) -> str:
-    """As ASCII, so that no control character from a manifest reaches a terminal."""
-    return json.dumps({"version": FORMAT_VERSION, **document}, indent=2) + "\n"
+    return as_json({"version": FORMAT_VERSION, **document})
 
 
 def render_json(report: Report, paint: Paint) -> str:

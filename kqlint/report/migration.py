@@ -1,6 +1,6 @@
 """What `migrate` did or would do: as text, as JSON, or as a patch."""
 
-import json
+import os
 import re
 from collections.abc import Iterator
 from difflib import unified_diff
@@ -8,7 +8,7 @@ from difflib import unified_diff
 from kqlint.findings.finding import shown_path
 from kqlint.kube.target import show_version
 from kqlint.migrate.run import FileMigration, Migration
-from kqlint.report.style import Paint
+from kqlint.report.style import Paint, as_json, printable
 from kqlint.text.words import plural
 
 _DIFF_STYLES = {"+": "good", "-": "error", "@": "frame"}
@@ -65,7 +65,7 @@ def migration_json(migration: Migration, written: bool, paint: Paint) -> str:
         "warnings": [target.caution for target in migration.targets if target.caution],
         "summary": {"files": len(migration.files), "objects": migration.total("changed")},
     }
-    return json.dumps(fields, indent=2) + "\n"
+    return as_json(fields)
 
 
 def migration_diff(migration: Migration, paint: Paint | None = None) -> bytes:
@@ -82,5 +82,13 @@ def migration_diff(migration: Migration, paint: Paint | None = None) -> bytes:
 def _diff_lines(file: FileMigration) -> Iterator[str]:
     mark, name = "\ufeff" if file.old.bom else "", shown_path(file.path)
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", mark + text) for text in (file.old.text, file.new_text))
-    for line in unified_diff(old, new, f"a/{name}", f"b/{name}"):
+    for line in unified_diff(old, new, _patch_name(f"a/{name}"), _patch_name(f"b/{name}")):
         yield from [line] if line.endswith("\n") else [line + "\n", "\\ No newline at end of file\n"]
+
+
+def _patch_name(path: str) -> str:
+    """An odd name is quoted as git quotes it, with its bytes in octal."""
+    if printable(path) == path and '"' not in path and "\\" not in path:
+        return path
+    quoted = re.sub(rb"[^\w./ -]", lambda found: b"\\%03o" % found[0][0], os.fsencode(path))
+    return f'"{quoted.decode()}"'

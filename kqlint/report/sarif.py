@@ -1,9 +1,9 @@
 """`check` as SARIF 2.1.0, within what GitHub's code scanning reads."""
 
-import json
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from urllib.parse import quote
 
 import kqlint
@@ -13,7 +13,10 @@ from kqlint.findings.finding import Finding, Place
 from kqlint.findings.rules import Rule, read_rule
 from kqlint.report.ci import repository_paths, worst_first
 from kqlint.report.excerpts import footnotes
-from kqlint.report.style import Paint, printable
+from kqlint.report.line_hashes import line_hashes
+from kqlint.report.style import Paint, as_json, printable
+from kqlint.sources.files.provider import DISK
+from kqlint.text.problems import Unreadable
 from kqlint.text.values import Fields
 from kqlint.text.words import plural
 
@@ -32,14 +35,27 @@ def render_sarif(report: Report, paint: Paint) -> str:
     if left_out := len(report.findings) - len(findings):
         notices.append(f"Left out: the mildest {left_out} of {len(report.findings)} findings")
     notifications = [{"level": "note", "message": {"text": _text(notice)}} for notice in notices]
+    hashes = _line_hashes(findings)
     run = {
         "tool": {"driver": {"name": "kqlint", "version": kqlint.__version__, "rules": [*map(_rule, rules)]}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
-        "results": [_result(finding, in_repository) for finding in findings],
+        "results": [_result(each, in_repository, hashes.get((each.place.path, each.line))) for each in findings],
     }
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
-    return json.dumps(log, indent=2) + "\n"
+    return as_json(log)
+
+
+def _line_hashes(findings: list[Finding]) -> dict[tuple[str, int], str]:
+    """By file and line. Stdin and folders have none."""
+    lines: dict[str, set[int]] = {}
+    for finding in findings:
+        lines.setdefault(finding.place.path, set()).add(finding.line)
+    hashes: dict[tuple[str, int], str] = {}
+    for path in filter(DISK.is_file, lines):
+        with suppress(OSError, Unreadable):
+            hashes |= {(path, line): each for line, each in line_hashes(DISK.read(path), lines[path]).items()}
+    return hashes
 
 
 def _text(text: str) -> str:
@@ -57,7 +73,7 @@ def _rule(rule: Rule) -> Fields:
     }
 
 
-def _result(finding: Finding, in_repository: Callable[[str], str]) -> Fields:
+def _result(finding: Finding, in_repository: Callable[[str], str], line_hash: str | None) -> Fields:
     related = list(enumerate(finding.related, 1))
     lines = [
         _text(finding.message),
@@ -72,7 +88,10 @@ def _result(finding: Finding, in_repository: Callable[[str], str]) -> Fields:
         "message": {"text": "\n".join(lines)},
         "locations": [_location(finding.place, in_repository)],
         "relatedLocations": [{"id": number, **_location(place, in_repository)} for number, place in related],
-        "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
+        "partialFingerprints": {
+            "primaryLocationLineHash": line_hash or finding.fingerprint,
+            "kqlint/v1": finding.fingerprint,
+        },
     }
 
 

@@ -1,5 +1,6 @@
 """Colour for a terminal, and text that is safe to print on one."""
 
+import json
 import re
 
 _CODES = {"error": "1;31", "warning": "1;33", "note": "1;36", "good": "1;32", "frame": "34", "bold": "1", "dim": "2"}
@@ -7,11 +8,22 @@ _CODES = {"error": "1;31", "warning": "1;33", "note": "1;36", "good": "1;32", "f
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
+# A CI runner obeys `::name ...::` at the start of a line of its log, and `##[name]` or `##vso[name]` anywhere.
+_COMMAND = r"^\s*:(?=:[\w-]+[ :])|##(?:vso)?(?=\[)"
+
+
 def printable(text: str) -> str:
-    """One line of text from a manifest, with whatever could steer a terminal spelt out."""
+    """One line of text from a manifest or a file's name, with whatever could steer a terminal or a CI log escaped."""
+    if "::" in text or "##" in text:
+        text = re.sub(_COMMAND, r"\g<0>\\", text)
     if text.isprintable():
         return text
     return re.sub(_UNPRINTABLE, lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def as_json(value: object) -> str:
+    """Indented, and as safe to print as `printable` text, though it reads back unchanged."""
+    return re.sub(r"#(?=#(?:vso)?\[)", r"\\u0023", json.dumps(value, indent=2)) + "\n"
 
 
 class Paint:

@@ -15,7 +15,7 @@ _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # kubectl accepts `\'` in double quotes, and `[a:, b]`. libyaml is shown a private-use character for the `\` or `:`.
 _BACKSLASH, _COLON = "\U0010fd5c", "\U0010fd3a"
 _ESCAPED_APOSTROPHE = r"(?<!\\)((?:\\\\)*)\\(?=')"
-_COLON_IN_TEXT = r"""(?<=[^\s"'\[\]{},])( *):(?=[,\[\]{}?])"""
+_COLON_IN_TEXT = r"""(?<=[^\s"'\[\]{},?])(\s*):(?=[,\[\]{}?])"""
 _ESCAPED_SLASH = r"(?<!\\)(?:\\\\)*(\\/)"
 
 

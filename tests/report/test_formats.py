@@ -104,7 +104,7 @@ def test_fingerprints_differ_between_findings_and_survive_moved_lines_and_new_nu
     def fingerprints():
         issues = [each["fingerprint"] for each in json.loads(printed("gitlab", project))]
         results = json.loads(printed("sarif", project))["runs"][0]["results"]
-        assert [each["partialFingerprints"]["primaryLocationLineHash"] for each in results] == issues
+        assert [each["partialFingerprints"]["kqlint/v1"] for each in results] == issues
         return issues
 
     write_files(project, {"jobs.yaml": stream(job("a", 9), job("b", 9))})
@@ -160,7 +160,7 @@ def test_text_from_a_manifest_stays_text_in_every_format(project):
 
     case = junit_cases(printed("junit", project))[1]
     assert case.classname == ODD_FILE
-    assert r"</b>&]]>[x](1){0}%0A\n::error::no ##[error]no \x1b[31m\x00" in case.result[0].message
+    assert r"</b>&]]>[x](1){0}%0A\n::error::no ##\[error]no \x1b[31m\x00" in case.result[0].message
 
     text = printed("github", project)
     assert {properties["file"] for _, properties, _ in annotations(text)} == {ODD_FILE}

@@ -28,7 +28,7 @@ def read_config(path: str, provider: FileProvider) -> Config:
     shown = os.path.relpath(path)
     try:
         text = decode(provider.read(path)).text
-        documents = read_documents(text)
+        documents = read_documents(text, lenient=True)
         for document in documents:
             if isinstance(document, Unreadable):
                 raise document

@@ -12,7 +12,11 @@ from kqlint.text.values import Fields, dig
 _KUEUE_IMAGE = re.compile(r"(?:^|/)kueue(?:-rhel\d+|-controller)?(?::v?(\d+\.\d+)[^@]*|:[^@]*)?(?:@.*)?$")
 _SCHEDULER_IMAGE = re.compile(r"(?<!de)scheduler")
 _WELL_KNOWN_SCHEDULERS = {"vc-scheduler": "volcano", "kai-scheduler": "kai-scheduler", "yunikorn": "yunikorn"}
-_AUTOSCALER_IMAGE = re.compile(r"cluster-autoscaler|karpenter")
+_CLUSTER_AUTOSCALER = re.compile(r"cluster-autoscaler(?!-operator)")
+# Karpenter's NodePools say what it can add. These others have no such objects.
+OTHER_AUTOSCALER = re.compile(r"castai|spotinst|ocean-controller|elotl/luna")
+KARPENTER = re.compile(r"karpenter")
+_OPENSHIFT_RELEASE_IMAGE = re.compile(r"(?:ocp-v\d[\w.-]*|okd-content|scos-content|release)@sha256:")
 # The other sections hold ports, addresses and certificates, and decide no verdict.
 _KUEUE_SETTINGS = (
     "apiVersion kind namespace admissionFairSharing fairSharing featureGates integrations manageJobsWithoutQueueName "
@@ -59,7 +63,7 @@ def find_schedulers(
     complete = not any(_flag(container, "config") for container in _static(pods, "kube-scheduler"))
     for deployment in deployments:
         for container in _containers(deployment):
-            if _SCHEDULER_IMAGE.search(container.get("image", "")):
+            if _SCHEDULER_IMAGE.search(_program(deployment, container)):
                 profiles = _profiles(kubectl, deployment)
                 own = _scheduler_names(container, profiles)
                 names |= own
@@ -97,12 +101,31 @@ def _was_scheduled(pod: Fields) -> bool:
     return bool(dig(pod, "spec", "nodeName"))
 
 
-def is_autoscaled(kubectl: Kubectl, deployments: Sequence[Fields]) -> bool:
-    """Whether an autoscaler can add nodes. A cloud's managed one has no Deployment, but has a status ConfigMap."""
-    images = (container.get("image", "") for deployment in deployments for container in _containers(deployment))
-    return any(map(_AUTOSCALER_IMAGE.search, images)) or (
-        kubectl.config_map("kube-system", "cluster-autoscaler-status") is not None
-    )
+def has_cluster_autoscaler(kubectl: Kubectl, deployments: Sequence[Fields] | None) -> bool | None:
+    """None if it may not be looked for. A cloud's managed one has no Deployment, but has a status ConfigMap."""
+    if runs(_CLUSTER_AUTOSCALER, deployments or ()):
+        return True
+    status = kubectl.config_map("kube-system", "cluster-autoscaler-status")
+    if status:
+        return True
+    return None if status is None or deployments is None else False
+
+
+def runs(program: re.Pattern[str], deployments: Sequence[Fields]) -> bool:
+    return any(program.search(_program(each, container)) for each in deployments for container in _containers(each))
+
+
+def _program(deployment: Fields, container: Fields) -> str:
+    """A container's image. OpenShift's own images differ only by digest, so there it is the Deployment's name."""
+    image = container.get("image", "")
+    return str(deployment["metadata"]["name"] if _OPENSHIFT_RELEASE_IMAGE.search(image) else image)
+
+
+def gpu_runtime_classes(pods: Sequence[Fields]) -> list[str]:
+    """The runtimeClassName of each running pod that has an NVIDIA GPU, or "" for none."""
+    running = (pod["spec"] for pod in pods if dig(pod, "status", "phase") == "Running")
+    with_gpus = (spec for spec in running if containers_total(spec).get("nvidia.com/gpu"))
+    return sorted({spec.get("runtimeClassName") or "" for spec in with_gpus})
 
 
 def adds_gpu_tolerations(pods: Sequence[Fields], version: str) -> bool | None:

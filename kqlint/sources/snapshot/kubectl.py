@@ -3,9 +3,11 @@
 import json
 import shutil
 import subprocess
+from collections.abc import Sequence
 from typing import Any
 
 from kqlint.errors import CannotRun
+from kqlint.sources.children import Children
 from kqlint.text.values import Fields, dig
 
 _SECONDS = 300
@@ -18,6 +20,12 @@ class Kubectl:
         if program is None:
             raise CannotRun("a snapshot is taken through kubectl, which is not on PATH")
         self._command = [program, *([f"--context={context}"] if context else [])]
+        # A credential plugin may prompt on the terminal.
+        self._children = Children(own_group=False)
+
+    def every_of(self, resources: Sequence[str]) -> list[list[Fields] | None]:
+        """`every`, for several resources at once."""
+        return self._children.map(self.every, resources, threads=4)
 
     def server_version(self) -> str:
         done = self._run("version")
@@ -38,22 +46,26 @@ class Kubectl:
         raise CannotRun(f"kubectl could not list {resource}: {_complaint(done)}")
 
     def config_map(self, namespace: str, name: str) -> dict[str, str] | None:
-        """Its data, or None where it is missing or may not be read."""
+        """Its data, which is empty if there is no such ConfigMap. None if it may not be read."""
         done = self._run("get", f"configmaps/{name}", f"--namespace={namespace}")
         if not done.returncode:
             return dict(dig(_answer(done), "data") or {})
-        if any(words in done.stderr.lower() for words in ("forbidden", "not found")):
+        if "forbidden" in done.stderr.lower():
             return None
+        if "not found" in done.stderr.lower():
+            return {}
         raise CannotRun(f"kubectl could not read ConfigMap {namespace}/{name}: {_complaint(done)}")
 
     def _run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         command = [*self._command, *arguments, "--output=json"]
         try:
-            return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", timeout=_SECONDS)
+            done = self._children.run(command, _SECONDS)
         except subprocess.TimeoutExpired as error:
             raise CannotRun(f"`kubectl {' '.join(arguments)}` gave no answer in {_SECONDS} seconds") from error
         except OSError as error:
             raise CannotRun(f"cannot run {command[0]}: {error.strerror}") from error
+        output, errors = (each.decode(errors="replace") for each in (done.stdout, done.stderr))
+        return subprocess.CompletedProcess(command, done.returncode, output, errors)
 
 
 def _answer(done: subprocess.CompletedProcess[str]) -> Any:

@@ -18,6 +18,13 @@ _ADDRESS = re.compile(
 _KEPT_FIELDS = ("spec", "handler", "overhead", "scheduling", "value", "globalDefault", "preemptionPolicy")
 # The only kinds whose own labels are selected on.
 _LABELLED_KINDS = ("Namespace",)
+# The only annotations that are kept: with these a Namespace gives its pods tolerations and a node selector.
+_POD_DEFAULTS = (
+    "scheduler.alpha.kubernetes.io/defaultTolerations",
+    "scheduler.alpha.kubernetes.io/tolerationsWhitelist",
+    "scheduler.alpha.kubernetes.io/node-selector",
+    "openshift.io/node-selector",
+)
 # Free-form settings for a driver or a cloud, which no verdict depends on.
 _DROPPED_FROM_SPEC = {"DeviceClass": "config", "Namespace": "finalizers", "ProvisioningRequestConfig": "parameters"}
 
@@ -32,6 +39,9 @@ def essentials(item: Fields) -> Fields:
     metadata = {key: written[key] for key in ("name", "namespace") if key in written}
     if kind in _LABELLED_KINDS and written.get("labels"):
         metadata["labels"] = {key: value for key, value in written["labels"].items() if not holds_address(value)}
+    annotations = {key: value for key, value in (written.get("annotations") or {}).items() if key in _POD_DEFAULTS}
+    if kind == "Namespace" and annotations:
+        metadata["annotations"] = annotations
     kept = {key: _without_annotations(item[key]) for key in _KEPT_FIELDS if key in item}
     if kind in _DROPPED_FROM_SPEC and "spec" in kept:
         kept["spec"].pop(_DROPPED_FROM_SPEC[kind], None)

@@ -19,13 +19,19 @@ from kqlint.text.values import Placeholder
 API_VERSION = "kqlint/v1"
 WITHHELD = "<withheld>"
 
+# AKS has the ExtendedResourceToleration admission plugin on, and its version does not say that it is AKS.
+_AKS_LABELS = ("kubernetes.azure.com/agentpool", "kubernetes.azure.com/cluster")
 _AGAIN = "take it again with `kqlint snapshot`"
 _VERSION = r"v?(\d{1,4})\.(\d{1,4})"
 _Shapes = dict[str, tuple[str, Callable[[Any], object]]]
 
 
 class Snapshot(NamedTuple):
-    """`complete` holds the kinds that could be listed. `Node`, `Scheduler` and `Configuration` may be among them."""
+    """`complete` holds the kinds that could be listed. `Node`, `Scheduler` and `Configuration` may be among them.
+
+    `autoscaled` says that nodes can be added which the snapshot does not describe, or that this is unknown.
+    `gpu_runtime_classes` are the runtimeClassNames of the GPU pods that were running, with "" for none.
+    """
 
     manifests: tuple[Manifest, ...]
     complete: frozenset[str]
@@ -34,6 +40,8 @@ class Snapshot(NamedTuple):
     autoscaled: bool
     extended_resource_toleration: bool | None
     schedulers: tuple[str, ...]
+    gpu_runtime_classes: tuple[str, ...]
+    has_gpu_operator: bool
 
 
 def parse_version(written: object) -> Version | None:
@@ -51,23 +59,38 @@ def read_snapshot(path: str, provider: FileProvider) -> Snapshot:
     _check(header, (), header.data, _HEADER)
     for manifest in objects:
         _accept(manifest)
-    facts = header.data
+    facts = _upgraded(header.data, objects)
+    labels = {key for each in objects if each.known_kind == NODE_GROUP for key in each.spec.get("labels") or ()}
+    runtime_classes = {each.name for each in objects if each.known_kind == "RuntimeClass"}
+    toleration = facts.get("extendedResourceToleration")
+    if toleration is None and not labels.isdisjoint(_AKS_LABELS):
+        toleration = True
     return Snapshot(
         tuple(objects),
         frozenset(facts.get("complete") or ()),
         parse_version(facts.get("kueueVersion")),
         parse_version(facts.get("kubernetesVersion")),
-        bool(facts.get("autoscaled")),
-        facts.get("extendedResourceToleration"),
+        facts["otherAutoscaler"] is not False,
+        toleration,
         tuple(facts.get("schedulers") or ()),
+        tuple(facts.get("gpuRuntimeClasses") or ()),
+        "nvidia-legacy" in runtime_classes or "nvidia.com/gpu.deploy.container-toolkit" in labels,
     )
+
+
+def _upgraded(facts: dict[str, Any], objects: list[Manifest]) -> dict[str, Any]:
+    """The header as it is written today. kqlint 0.1.0 recorded only `autoscaled`."""
+    if "otherAutoscaler" in facts:
+        return facts
+    has_node_pools = any(each.known_kind == "NodePool" for each in objects)
+    return facts | {"otherAutoscaler": bool(facts.get("autoscaled")) and not has_node_pools}
 
 
 def _manifests_in(path: str, provider: FileProvider) -> list[Manifest]:
     manifests = []
     try:
         text = decode(provider.read(path)).text
-        for document in read_documents(text):
+        for document in read_documents(text, lenient=True):
             if isinstance(document, Unreadable):
                 raise document
             data = document.data if isinstance(document.data, dict) else {}
@@ -112,7 +135,9 @@ _HEADER: _Shapes = {
     "kubernetesVersion": ('a version in quotes, such as "1.34"', parse_version),
     "complete": ("a list of kinds", _list_of(str)),
     "schedulers": ("a list of names", _list_of(str)),
+    "gpuRuntimeClasses": ("a list of names", _list_of(str)),
     "autoscaled": _FLAG,
+    "otherAutoscaler": _FLAG,
     "extendedResourceToleration": _FLAG,
 }
 _NODE_GROUP: _Shapes = {

@@ -1,7 +1,6 @@
 """Taking a snapshot: which kinds are listed, and the text that results. The same cluster gives the same text."""
 
 import io
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from ruamel.yaml import YAML
@@ -9,7 +8,16 @@ from ruamel.yaml.representer import SafeRepresenter
 
 from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP
 from kqlint.kube.target import show_version
-from kqlint.sources.snapshot.controllers import adds_gpu_tolerations, find_kueue, find_schedulers, is_autoscaled
+from kqlint.sources.snapshot.controllers import (
+    KARPENTER,
+    OTHER_AUTOSCALER,
+    adds_gpu_tolerations,
+    find_kueue,
+    find_schedulers,
+    gpu_runtime_classes,
+    has_cluster_autoscaler,
+    runs,
+)
 from kqlint.sources.snapshot.kubectl import Kubectl
 from kqlint.sources.snapshot.nodes import fold_nodes
 from kqlint.sources.snapshot.privacy import anonymous_devices, essentials, number_slices
@@ -28,7 +36,7 @@ _HEADING = "# A cluster's facts, written by `kqlint snapshot`. Take it again rat
 
 
 class Taken(NamedTuple):
-    """`forbidden` holds the kinds that the user may not list."""
+    """`forbidden` is what the user may not read, such as a kind."""
 
     text: str
     objects: int
@@ -39,12 +47,14 @@ def take_snapshot(context: str | None) -> Taken:
     kubectl = Kubectl(context)
     version = kubectl.server_version()
     kinds = (*_RECORDED, *_CONSULTED)
-    with ThreadPoolExecutor(4) as pool:
-        answers = dict(zip(kinds, pool.map(kubectl.every, map(_resource, kinds)), strict=True))
+    answers = dict(zip(kinds, kubectl.every_of([_resource(kind) for kind in kinds]), strict=True))
     listed = {kind: items for kind, items in answers.items() if items is not None}
     header, settings = _controllers(kubectl, listed, version)
     objects = [*settings, *_objects(listed)]
-    return Taken(_HEADING + _as_yaml([header, *objects]), len(objects), [kind for kind in kinds if kind not in listed])
+    forbidden = [kind for kind in kinds if kind not in listed]
+    if header["autoscaled"] is None:
+        forbidden.append("whether an autoscaler runs")
+    return Taken(_HEADING + _as_yaml([header, *objects]), len(objects), forbidden)
 
 
 def _resource(kind: str) -> str:
@@ -67,12 +77,24 @@ def _controllers(kubectl: Kubectl, listed: dict[str, list[Fields]], version: str
         "kind": "Snapshot",
         "kubernetesVersion": kubernetes and show_version(kubernetes),
         "kueueVersion": kueue.version,
-        "autoscaled": bool(listed.get("NodePool")) or is_autoscaled(kubectl, deployments),
+        **_autoscaling(kubectl, listed),
+        "gpuRuntimeClasses": gpu_runtime_classes(pods),
         "extendedResourceToleration": adds_gpu_tolerations(pods, version),
         "schedulers": schedulers.names,
         "complete": sorted(complete),
     }
     return header, [*([kueue.configuration] if kueue.configuration else []), *schedulers.configurations]
+
+
+def _autoscaling(kubectl: Kubectl, listed: dict[str, list[Fields]]) -> Fields:
+    """`otherAutoscaler`: nodes can be added that no recorded NodePool describes. None stands for unknown."""
+    deployments, node_pools = listed.get("Deployment"), listed.get("NodePool")
+    other = runs(OTHER_AUTOSCALER, deployments or ()) or has_cluster_autoscaler(kubectl, deployments)
+    if not node_pools and runs(KARPENTER, deployments or ()):
+        other = True
+    elif node_pools is None and not other:
+        other = None
+    return {"autoscaled": bool(node_pools) or other, "otherAutoscaler": other}
 
 
 def _objects(listed: dict[str, list[Fields]]) -> list[Fields]:
