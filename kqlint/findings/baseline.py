@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from kqlint.errors import CannotRun
 from kqlint.findings.finding import Finding
-from kqlint.findings.fingerprints import file_in_project
+from kqlint.findings.fingerprints import file_in_project, former_fingerprints
 from kqlint.sources.files.writing import write_file
 from kqlint.text.values import Fields, dig
 
@@ -34,6 +34,24 @@ def read_baseline(path: str) -> list[Fields]:
 
 def _is_entry(entry: object) -> bool:
     return all(isinstance(dig(entry, key), str) for key in ("fingerprint", "rule", "file"))
+
+
+def accepted_by(entries: Sequence[Fields], findings: Sequence[Finding], root: str) -> set[str]:
+    """The fingerprints of the findings that a baseline accepts.
+
+    An entry that no finding has may be for one that a later kqlint reports elsewhere, such as in a values file rather
+    than in the template. It then accepts the one finding that still points at the old place.
+    """
+    stored = {entry["fingerprint"] for entry in entries}
+    accepted = {finding.fingerprint for finding in findings} & stored
+    spare = stored - accepted
+    for finding in findings:
+        if spare and finding.fingerprint not in accepted:
+            former = spare.intersection(former_fingerprints(finding, root))
+            if former:
+                spare.remove(min(former))
+                accepted.add(finding.fingerprint)
+    return accepted
 
 
 def entries_for(findings: Sequence[Finding], root: str) -> list[Fields]:

@@ -29,12 +29,13 @@ class ObjectName(NamedTuple):
 
 
 class Place(NamedTuple):
-    """`path` is absolute; `source` is the text of the span's first line."""
+    """`path` is absolute; `source` is the span's first line, and `field` its object's title and key path."""
 
     path: str
     span: Span
     label: str
     source: str
+    field: tuple[str, KeyPath] | None = None
 
     @property
     def file(self) -> str:
@@ -112,7 +113,7 @@ def finding_of(reason: Reason) -> Finding:
 
 def _place(ref: FieldRef) -> Place:
     location = ref.manifest.origin.locate(ref.path)
-    return Place(location.file, location.span, ref.label, _source_line(location))
+    return Place(location.file, location.span, ref.label, _source_line(location), (str(ref.manifest.title), ref.path))
 
 
 def _source_line(location: Location) -> str:

@@ -2,30 +2,49 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from kqlint.findings.finding import Finding
 from kqlint.sources.origin import STDIN
+from kqlint.text.values import KeyPath
 
 
 def file_in_project(finding: Finding, root: str) -> str:
-    path = finding.place.path
-    return path if path == STDIN else os.path.relpath(path, root).replace(os.sep, "/")
+    return _relative(finding.place.path, root)
 
 
 def with_fingerprints(findings: Sequence[Finding], root: str) -> list[Finding]:
     """Built from the rule, file, object and key path. Findings that share all four are told apart by their order."""
-    if not findings:
-        return []
-    # Loading OpenSSL is a noticeable part of a one-file run, and a clean run needs no hash.
-    from hashlib import sha256
-
     seen: Counter[str] = Counter()
     named = []
     for finding in findings:
         what = finding.object.title if finding.object else finding.place.source.strip()
-        identity = "\0".join([finding.rule, file_in_project(finding, root), what, *map(str, finding.key_path)])
+        identity = _identity(finding.rule, file_in_project(finding, root), what, finding.key_path)
         seen[identity] += 1
-        digest = sha256(f"{identity}\0{seen[identity]}".encode(errors="replace")).hexdigest()[:32]
-        named.append(finding._replace(fingerprint=digest))
+        named.append(finding._replace(fingerprint=_digest(identity, seen[identity])))
     return named
+
+
+def former_fingerprints(finding: Finding, root: str) -> Iterator[str]:
+    """Those that it would have on one of its related places, or on its own field in another file that it involves."""
+    places = [(place.path, *place.field) for place in finding.related if place.field]
+    if finding.object:
+        files = {finding.object_start[0], *(place.path for place in finding.related)} - {finding.place.path}
+        places += [(file, finding.object.title, finding.key_path) for file in files]
+    for file, title, key_path in places:
+        yield _digest(_identity(finding.rule, _relative(file, root), title, key_path), 1)
+
+
+def _relative(path: str, root: str) -> str:
+    return path if path == STDIN else os.path.relpath(path, root).replace(os.sep, "/")
+
+
+def _identity(rule: str, file: str, what: str, key_path: KeyPath) -> str:
+    return "\0".join([rule, file, what, *map(str, key_path)])
+
+
+def _digest(identity: str, number: int) -> str:
+    # Loading OpenSSL is a noticeable part of a one-file run, and a clean run needs no hash.
+    from hashlib import sha256
+
+    return sha256(f"{identity}\0{number}".encode(errors="replace")).hexdigest()[:32]

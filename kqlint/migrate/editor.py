@@ -10,7 +10,7 @@ from kqlint.text.edits import CannotEdit, Edit, edit_data
 from kqlint.text.items import item_bounds
 from kqlint.text.nodes import compose, trail
 from kqlint.text.read import Document
-from kqlint.text.splice import splice
+from kqlint.text.splice import splice, splice_together
 from kqlint.text.values import KeyPath, copied, dig
 
 
@@ -26,11 +26,25 @@ class Editor:
     def edit(self, place: KeyPath, edits: Sequence[Edit]) -> bool:
         """Makes edits whose paths start at `place`, and says whether it could."""
         if len(place) > 1 and place[0] == "items" and isinstance(place[1], int) and (parts := self._cut()):
-            return self._edit_item(parts, place[1], _below(place[2:], edits))
-        made = _edited(self._joined(), self.data, _below(place, edits), self._masked)
+            return self._edit_item(parts, place[1], below(place[2:], edits))
+        made = _edited(self._joined(), self.data, below(place, edits), self._masked)
         if made:
             (self._source, self.data), self._parts = made, None
         return made is not None
+
+    def edit_together(self, edits: Sequence[Edit]) -> bool:
+        """As `edit`, for many `set` and `reorder` edits at separate places: it costs little more than one."""
+        source, intended = self._joined(), copied(self.data)
+        try:
+            new = splice_together(source, edits, self._masked)
+            for edit in edits:
+                edit_data(intended, edit)
+        except CannotEdit:
+            return False
+        if not holds(source, new, intended, self._masked):
+            return False
+        self._source, self.data, self._parts = new, intended, None
+        return True
 
     def result(self) -> str | None:
         """The document's new text, or None if its items do not add up to the intended data after all."""
@@ -77,7 +91,7 @@ def _json_item_bounds(source: str) -> list[int]:
     return [*starts, items[-1].end] if all(item.value.kind == "mapping" for item in items) else []
 
 
-def _below(place: KeyPath, edits: Sequence[Edit]) -> list[Edit]:
+def below(place: KeyPath, edits: Sequence[Edit]) -> list[Edit]:
     return [
         Edit(action, place + path, place + argument if action == "move" else argument)
         for action, path, argument in edits

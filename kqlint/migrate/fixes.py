@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from kqlint.findings.finding import FixEdit as Placed
 from kqlint.kube.reasons import Fix
-from kqlint.migrate.editor import Editor
+from kqlint.migrate.editor import Editor, below
 from kqlint.text.edits import Edit
 from kqlint.text.read import Document, read_documents
 from kqlint.text.spans import written_scalar
@@ -32,13 +34,42 @@ def apply_fixes(text: str, wanted: Sequence[Sequence[Placed]]) -> tuple[str, lis
 
 def _fix_document(text: str, document: Document, wanted: dict[int, Sequence[Placed]]) -> tuple[str | None, list[int]]:
     editor = Editor(text, document)
-    done: dict[int, Sequence[Placed]] = {}
+    findings: dict[tuple[Placed, ...], list[int]] = defaultdict(list)
+    for index, placed in wanted.items():
+        findings[tuple(placed)].append(index)
+    repairs = []
     # Paths are those of the text as it was, so what shifts other entries comes last, the innermost first.
-    for index, placed in sorted(wanted.items(), key=lambda pair: _edit_order(pair[1][-1].fix)):
+    for placed in sorted(findings, key=lambda each: _edit_order(each[-1].fix)):
         edits = [edit for _, place, fix in placed if (edit := _as_edit(text, document, place, fix))]
-        if placed in done.values() or (len(edits) == len(placed) and editor.edit(placed[0].prefix, edits)):
-            done[index] = placed
-    return editor.result(), list(done)
+        if len(edits) == len(placed):
+            repairs.append(_Repair(placed[0].prefix, edits, findings[placed]))
+    done = [index for _, same in groupby(repairs, _Repair.batch) for index in _make(editor, list(same))]
+    return editor.result(), done
+
+
+class _Repair(NamedTuple):
+    """The edits to the object at `place` that mend some findings."""
+
+    place: KeyPath
+    edits: list[Edit]
+    findings: list[int]
+
+    def batch(self) -> object:
+        """Equal for repairs that can be made together."""
+        actions = {edit.action for edit in self.edits}
+        if actions == {"set"}:
+            return "set"
+        return len(self.edits[-1].path) if actions == {"reorder"} else id(self)
+
+
+def _make(editor: Editor, repairs: list[_Repair]) -> list[int]:
+    """The findings that were mended. Where the repairs cannot all be made together, each half is tried."""
+    if len(repairs) == 1:
+        return repairs[0].findings if editor.edit(repairs[0].place, repairs[0].edits) else []
+    if editor.edit_together([edit for each in repairs for edit in below(each.place, each.edits)]):
+        return [index for each in repairs for index in each.findings]
+    half = len(repairs) // 2
+    return _make(editor, repairs[:half]) + _make(editor, repairs[half:])
 
 
 def _edit_order(fix: Fix) -> tuple[int, int]:

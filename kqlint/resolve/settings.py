@@ -20,7 +20,7 @@ def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Setti
         gpu_runtime_class=config.gpu_runtime_class,
         gpu_runtime_hint=None if closed_world or config.gpu_runtime_class else _usual_gpu_runtime(project),
         extended_resource_toleration=False if toleration is None and closed_world else toleration,
-        autoscaled=snapshot is not None and snapshot.autoscaled,
+        autoscaled=snapshot is not None and snapshot.autoscaled and not config.node_pools,
         local_policies=project.policies,
     )
 

@@ -1,6 +1,8 @@
 """A document's text while it is being edited, with what edits need to know about its layout."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from kqlint.text.edits import CannotEdit
 from kqlint.text.masks import mask
@@ -20,14 +22,35 @@ class Draft:
         self._masked = masked
         self.text = text + self.newline if self._unended else text
         self._parsed: tuple[str, YamlNode] | None = None
+        self._pending: list[Patch] | None = None
 
     def finished(self) -> str:
         return self.text.removesuffix(self.newline) if self._unended else self.text
 
     def patch(self, *patches: Patch) -> None:
-        for start, end, new in sorted(patches, reverse=True):
-            self.text = self.text[:start] + new + self.text[end:]
+        if self._pending is not None:
+            self._pending += patches
+            return
+        parts: list[str] = []
+        reached = 0
+        for start, end, new in sorted(patches, key=lambda patch: patch[:2]):
+            if start < reached:
+                raise CannotEdit
+            parts += (self.text[reached:start], new)
+            reached = end
+        self.text = "".join(parts) + self.text[reached:]
         self._parsed = None
+
+    @contextmanager
+    def patching_once(self) -> Iterator[None]:
+        """Holds back all patches until the end, so that the text is parsed once for edits that do not touch."""
+        pending: list[Patch] = []
+        self._pending = pending
+        try:
+            yield
+        finally:
+            self._pending = None
+        self.patch(*pending)
 
     def _parse(self) -> tuple[str, YamlNode]:
         if self._parsed is None:

@@ -26,7 +26,7 @@ _JSON_ONLY = r"(?<=\\u)[dD](?=[89a-fA-F])|[\x7f-\x9f\u2028\u2029\ufffe\uffff]"
 class YamlNode:
     """`start` takes in any anchor and tag. `style` is a scalar's quote or block indicator, or `flow`, or empty."""
 
-    __slots__ = ("anchor", "end", "entries", "kind", "start", "style", "target", "text")
+    __slots__ = ("anchor", "by_step", "end", "entries", "kind", "start", "style", "target", "text")
 
     def __init__(self, kind: Kind, event: Any) -> None:
         self.kind = kind
@@ -36,6 +36,7 @@ class YamlNode:
         self.text: str = getattr(event, "value", "")
         self.style: str = "flow" if getattr(event, "flow_style", False) else getattr(event, "style", None) or ""
         self.entries: list[Entry] = []
+        self.by_step: dict[str | int, Entry] | None = None
         self.target = self
 
     @property
@@ -129,6 +130,10 @@ def find_entry(node: YamlNode, step: str | int) -> Entry | None:
     node = node.target
     if node.kind == "list":
         return node.entries[step] if isinstance(step, int) and 0 <= step < len(node.entries) else None
+    if node.by_step is None:
+        node.by_step = {entry.step: entry for entry in node.entries}
+    if "<<" not in node.by_step:
+        return node.by_step.get(step)
     waiting, seen = list(node.entries), {node}
     while waiting:
         entry = waiting.pop()

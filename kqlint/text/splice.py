@@ -26,14 +26,35 @@ def splice(text: str, data: Any, edits: Sequence[Edit], masked: bool) -> str:
     return draft.finished()
 
 
+def splice_together(text: str, edits: Sequence[Edit], masked: bool) -> str:
+    """As `splice`, in one parse, for `set` and `reorder` edits at separate places. Nothing shared is written out."""
+    draft = Draft(text, masked)
+    try:
+        with draft.patching_once():
+            for action, path, argument in edits:
+                if action == "set":
+                    _set(draft, path, argument)
+                else:
+                    _reorder(draft, path, argument)
+    except SyntaxFault as fault:
+        raise CannotEdit from fault
+    return draft.finished()
+
+
+def _reorder(draft: Draft, path: KeyPath, order: Sequence[int]) -> None:
+    items = draft.entry(path).value
+    if len(items.entries) != len(order):
+        raise CannotEdit
+    (splice_flow if items.style else splice_block).reorder(draft, items.entries, list(order))
+
+
 def _splice(draft: Draft, data: Any, edit: Edit) -> None:
     action, path, argument = edit
     if action == "move":
         _move(draft, data, path, argument)
     elif action == "reorder":
         unshare(draft, (*path, 0), with_value=False)
-        items = draft.entry(path).value
-        (splice_flow if items.style else splice_block).reorder(draft, items.entries, list(argument))
+        _reorder(draft, path, argument)
     else:
         unshare(draft, path, with_value=action in ("set", "drop"))
         if action == "set":

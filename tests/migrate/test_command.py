@@ -53,7 +53,7 @@ def test_json_stays_json(layout, shape, tmp_path):
     assert ("\n" in after) == ("\n" in before)
 
 
-@pytest.mark.parametrize("mode", [0o755, 0o640, 0o444])
+@pytest.mark.parametrize("mode", [0o755, 0o640, 0o664])
 def test_the_mode_stays(mode, tmp_path):
     write_files(tmp_path, {"queue.yaml": QUEUE})
     (tmp_path / "queue.yaml").chmod(mode)

@@ -5,8 +5,11 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
+
+from kqlint.errors import CannotRun
+from kqlint.sources.children import Children
 
 SECONDS = 60
 
@@ -31,30 +34,28 @@ def find_program(name: str) -> str | None:
 
 
 def run_all(tasks: Sequence[Task]) -> list[Ran]:
-    pool = ThreadPoolExecutor(os.cpu_count() or 1)
-    try:
-        return list(pool.map(_run, tasks))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    children = Children(own_group=True)
+    return children.map(partial(_run_in_scratch, children), tasks, threads=os.cpu_count() or 1)
 
 
-def _run(task: Task) -> Ran:
+def _run_in_scratch(children: Children, task: Task) -> Ran:
     try:
         with tempfile.TemporaryDirectory(prefix="kqlint-") as scratch:
             _write(scratch, task.files)
-            done = subprocess.run(
-                task.command,
-                cwd=scratch,
-                env=_environment(scratch),
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=SECONDS,
-            )
-            said = done.stderr.decode(errors="replace").replace(os.path.realpath(scratch) + os.sep, "")
+            return _run(children, task.command, scratch)
+    except OSError as error:
+        program = os.path.basename(task.command[0])
+        raise CannotRun(f"cannot write the temporary copy for {program}: {error.strerror}") from error
+
+
+def _run(children: Children, command: tuple[str, ...], scratch: str) -> Ran:
+    try:
+        done = children.run(command, SECONDS, cwd=scratch, env=_environment(scratch), stdin=subprocess.DEVNULL)
     except subprocess.TimeoutExpired:
         return Ran("", f"it did not finish in {SECONDS} seconds")
     except OSError as error:
         return Ran("", f"it could not be run: {error.strerror}")
+    said = done.stderr.decode(errors="replace").replace(os.path.realpath(scratch) + os.sep, "")
     if done.returncode:
         complaint = next((line for line in said.splitlines() if line.lower().startswith("error")), "")
         return Ran("", complaint.partition(": ")[2] or f"it ended with status {done.returncode}")
