@@ -1,7 +1,7 @@
 """Kueue's Configuration in v1beta2, where writing a section turns it on, and some defaults differ."""
 
 from kqlint.kube.target import Version
-from kqlint.migrate.plan import Plan
+from kqlint.migrate.plan import ObjectPlan
 from kqlint.text.values import Fields
 
 _PODS_READY = "waitForPodsReady"
@@ -14,7 +14,7 @@ _OLD_DEFAULTS: dict[str, Fields] = {
 }
 
 
-def convert_configuration(plan: Plan, was_old: bool, target: Version, has_gate_flags: bool) -> None:
+def convert_configuration(plan: ObjectPlan, was_old: bool, target: Version, has_gate_flags: bool) -> None:
     """One that already says v1beta2 has its sections converted only where they still have `enable`."""
     had_pods_ready = _PODS_READY in plan.fields()
     for section in _OLD_DEFAULTS:
@@ -26,7 +26,7 @@ def convert_configuration(plan: Plan, was_old: bool, target: Version, has_gate_f
     _pod_options(plan)
 
 
-def _switch(plan: Plan, section: str) -> None:
+def _switch(plan: ObjectPlan, section: str) -> None:
     fields = plan.fields(section)
     plan.require_fixed(section)
     enabled = plan.known(section, "enable")
@@ -43,7 +43,7 @@ def _switch(plan: Plan, section: str) -> None:
     plan.drop((section, "enable"), "in v1beta2 the section itself turns it on")
 
 
-def _keep_pods_ready_off(plan: Plan, was_written: bool, was_old: bool, has_gate_flags: bool) -> None:
+def _keep_pods_ready_off(plan: ObjectPlan, was_written: bool, was_old: bool, has_gate_flags: bool) -> None:
     if plan.get("featureGates", _OFF_SWITCH) is not None:
         return
     if was_written and has_gate_flags:
@@ -60,7 +60,7 @@ def _keep_pods_ready_off(plan: Plan, was_written: bool, was_old: bool, has_gate_
         )
 
 
-def _pod_options(plan: Plan) -> None:
+def _pod_options(plan: ObjectPlan) -> None:
     path = ("integrations", "podOptions")
     if "podOptions" not in plan.fields("integrations"):
         return

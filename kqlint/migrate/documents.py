@@ -13,7 +13,7 @@ from kqlint.migrate import patches
 from kqlint.migrate.editor import Editor
 from kqlint.migrate.kinds import convert_fields
 from kqlint.migrate.objects import CONFIG_GROUP, OLD_VERSION, convert_object
-from kqlint.migrate.plan import NeedsPerson, Plan
+from kqlint.migrate.plan import NeedsPerson, ObjectPlan
 from kqlint.migrate.remarks import Migrated, Remark, moved_down
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import Document, read_documents
@@ -173,7 +173,7 @@ class _DocumentMigration:
         lead = text[: text.find("=") + 1] if place[-2:-1] == ("literals",) else ""
         new, remarks = migrate_text(text[len(lead) :], context)
 
-        def convert(plan: Plan) -> None:
+        def convert(plan: ObjectPlan) -> None:
             if lead + new != text:
                 plan.set(place[-1:], lead + new)
             if context.selects is not None and all(remark.kind != "left" for remark in remarks):
@@ -186,9 +186,9 @@ class _DocumentMigration:
             placed = moved_down(remarks, line) if is_block else [remark._replace(line=line) for remark in remarks]
             self._remarks[count:] = placed
 
-    def _convert(self, place: KeyPath, subject: str, convert: Callable[[Plan], None]) -> bool:
+    def _convert(self, place: KeyPath, subject: str, convert: Callable[[ObjectPlan], None]) -> bool:
         """Makes all of an object's edits, or none. Returns False if the object is left for a person."""
-        plan = Plan(self._text, self._document, place, partial=self._context.is_patch and not place)
+        plan = ObjectPlan(self._text, self._document, place, partial=self._context.is_patch and not place)
         try:
             convert(plan)
             if plan.edits and not self._editor.edit(place, plan.edits):

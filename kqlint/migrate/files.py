@@ -7,7 +7,7 @@ from kqlint.sources.files.listing import is_within
 from kqlint.sources.files.provider import DISK
 from kqlint.sources.files.writing import is_read_only, write_file
 from kqlint.sources.scope import Scope
-from kqlint.text.decode import Decoded
+from kqlint.text.decode import DecodedText
 
 SPLITS_HARD_LINK = "it is a hard link, and its other names keep the old text"
 
@@ -26,7 +26,7 @@ def is_hard_link(path: str) -> bool:
     return os.stat(path).st_nlink > 1
 
 
-def rewrite(path: str, old: Decoded, new_text: str) -> None:
+def rewrite(path: str, old: DecodedText, new_text: str) -> None:
     """Keeps the encoding and the byte order mark. Raises CannotRun, also if the file is no longer `old`."""
     shown = os.path.relpath(path)
     if not os.path.isfile(path):

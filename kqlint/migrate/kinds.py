@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP
-from kqlint.migrate.plan import Plan
+from kqlint.migrate.plan import ObjectPlan
 from kqlint.migrate.workloads import convert_workload
 from kqlint.text.values import KeyPath, dig
 
@@ -12,12 +12,12 @@ RENAMED_VALUES = {"whenCanBorrow": ("Borrow", "MayStopSearch"), "whenCanPreempt"
 _GONE = "v1beta2 has no such field"
 
 
-def convert_fields(plan: Plan, kind: str, top: KeyPath = ()) -> None:
+def convert_fields(plan: ObjectPlan, kind: str, top: KeyPath = ()) -> None:
     if convert := _CONVERSIONS.get(kind):
         convert(plan, top)
 
 
-def _cluster_queue(plan: Plan, top: KeyPath) -> None:
+def _cluster_queue(plan: ObjectPlan, top: KeyPath) -> None:
     spec = (*top, "spec")
     if plan.fields(*spec).get("cohort") == "" and not plan.partial:
         plan.drop((*spec, "cohort"), "it is empty")
@@ -31,7 +31,7 @@ def _cluster_queue(plan: Plan, top: KeyPath) -> None:
     _fair_sharing_status(plan, top)
 
 
-def _admission_checks(plan: Plan, spec: KeyPath) -> None:
+def _admission_checks(plan: ObjectPlan, spec: KeyPath) -> None:
     checks, strategy = (*spec, "admissionChecks"), (*spec, "admissionChecksStrategy")
     fields = plan.fields(*spec)
     names = plan.known(*checks)
@@ -46,7 +46,7 @@ def _admission_checks(plan: Plan, spec: KeyPath) -> None:
             plan.drop(strategy, "it is empty, which v1beta2 refuses")
 
 
-def _replace_strategy(plan: Plan, checks: KeyPath, strategy: KeyPath) -> None:
+def _replace_strategy(plan: ObjectPlan, checks: KeyPath, strategy: KeyPath) -> None:
     names = plan.get(*checks)
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         message = "`admissionChecks` is not a list of names"
@@ -62,28 +62,28 @@ def _replace_strategy(plan: Plan, checks: KeyPath, strategy: KeyPath) -> None:
     plan.wrap(checks, "admissionChecksStrategy")
 
 
-def _fair_sharing_status(plan: Plan, top: KeyPath) -> None:
+def _fair_sharing_status(plan: ObjectPlan, top: KeyPath) -> None:
     plan.drop((*top, "status", "fairSharing", "admissionFairSharingStatus"), "only a LocalQueue has it in v1beta2")
 
 
-def _cohort(plan: Plan, top: KeyPath) -> None:
+def _cohort(plan: ObjectPlan, top: KeyPath) -> None:
     if str(dig(plan.original, "apiVersion")).endswith("v1alpha1"):
         plan.fields(*top, "spec")
     plan.rename((*top, "spec", "parent"), "parentName")
     _fair_sharing_status(plan, top)
 
 
-def _local_queue(plan: Plan, top: KeyPath) -> None:
+def _local_queue(plan: ObjectPlan, top: KeyPath) -> None:
     plan.rename((*top, "status", "flavorUsage"), "flavorsUsage")
     plan.drop((*top, "status", "flavors"), _GONE)
 
 
-def _admission_check(plan: Plan, top: KeyPath) -> None:
+def _admission_check(plan: ObjectPlan, top: KeyPath) -> None:
     plan.fields(*top, "spec")
     plan.drop((*top, "spec", "retryDelayMinutes"), "it had no effect, and v1beta2 has no such field")
 
 
-def _multikueue_cluster(plan: Plan, top: KeyPath) -> None:
+def _multikueue_cluster(plan: ObjectPlan, top: KeyPath) -> None:
     spec = (*top, "spec")
     config = (*spec, "kubeConfig")
     if "clusterProfileRef" in plan.fields(*spec) and "kubeConfig" in plan.fields(*spec):
@@ -101,7 +101,7 @@ def _multikueue_cluster(plan: Plan, top: KeyPath) -> None:
             plan.wrap((*spec, source), "clusterSource")
 
 
-_CONVERSIONS: dict[str, Callable[[Plan, KeyPath], None]] = {
+_CONVERSIONS: dict[str, Callable[[ObjectPlan, KeyPath], None]] = {
     "AdmissionCheck": _admission_check,
     "ClusterQueue": _cluster_queue,
     "Cohort": _cohort,

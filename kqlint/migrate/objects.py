@@ -10,7 +10,7 @@ from kqlint.kube.reasons import Reason, stoppers
 from kqlint.kube.target import DEFAULT_KUEUE, Target, Version
 from kqlint.migrate.configuration import convert_configuration
 from kqlint.migrate.kinds import KUEUE_KINDS, convert_fields
-from kqlint.migrate.plan import Plan
+from kqlint.migrate.plan import ObjectPlan
 from kqlint.migrate.queue_label import convert_queue_annotation
 from kqlint.text.values import Fields, KeyPath, Placeholder, Span
 
@@ -32,7 +32,7 @@ class _Unwritten(NamedTuple):
         return Location(self.file, Span(1, 1, 1, 1), "")
 
 
-def convert_object(plan: Plan, target: Version, has_gate_flags: bool) -> None:
+def convert_object(plan: ObjectPlan, target: Version, has_gate_flags: bool) -> None:
     api_version, kind = plan.data["apiVersion"], plan.data["kind"]
     if KUEUE_GROUP in api_version:
         api_version, kind = plan.get("apiVersion"), plan.get("kind")
@@ -62,7 +62,7 @@ def convert_object(plan: Plan, target: Version, has_gate_flags: bool) -> None:
         _require_accepted(plan, target)
 
 
-def _convert_untyped_items(plan: Plan, kind: str) -> None:
+def _convert_untyped_items(plan: ObjectPlan, kind: str) -> None:
     """Converts a List's items that have no `apiVersion`. The others are visited as objects of their own."""
     items = plan.known("items")
     for index, item in enumerate(items) if isinstance(items, list) else ():
@@ -70,7 +70,7 @@ def _convert_untyped_items(plan: Plan, kind: str) -> None:
             convert_fields(plan, kind, ("items", index))
 
 
-def _require_nothing_old(plan: Plan, kind: str) -> None:
+def _require_nothing_old(plan: ObjectPlan, kind: str) -> None:
     if kind in KUEUE_KINDS and kind != "Workload" and plan.get("spec") and isinstance(plan.get("spec"), dict):
         convert_fields(plan, kind)
     if plan.edits or re.search(OLD_VERSION, plan.data["apiVersion"]):
@@ -78,7 +78,7 @@ def _require_nothing_old(plan: Plan, kind: str) -> None:
         raise plan.refusal(("apiVersion",), message, f"write {KUEUE_GROUP}/v1beta1 there, then migrate again")
 
 
-def _require_accepted(plan: Plan, target: Version) -> None:
+def _require_accepted(plan: ObjectPlan, target: Version) -> None:
     """Refuses a conversion that brings a new validation error. Old errors do not count: any patch lacks fields."""
     faults = _faults(plan, plan.data, target)
     if not faults:
@@ -91,14 +91,14 @@ def _require_accepted(plan: Plan, target: Version) -> None:
             raise plan.refusal(_old_path(plan, fault.at.path), f"v1beta2 would refuse it ({fault.message})", fault.help)
 
 
-def _faults(plan: Plan, data: Fields, target: Version) -> list[Reason]:
+def _faults(plan: ObjectPlan, data: Fields, target: Version) -> list[Reason]:
     if plan.place[-1:] == ("generate",) and isinstance(data.get("data"), dict):
         data = {"apiVersion": data["apiVersion"], "kind": data["kind"], **data["data"]}
     notes = validate(Manifest(data, _Unwritten()), Target(target)).notes
     return [reason for reason in stoppers(notes) if not reason.doubt]
 
 
-def _old_path(plan: Plan, path: KeyPath) -> KeyPath:
+def _old_path(plan: ObjectPlan, path: KeyPath) -> KeyPath:
     """Where something in the converted object is written now."""
     for action, old, key in reversed(plan.edits):
         new = (*old, key) if isinstance(old[-1], int) else (*old[:-1], key)

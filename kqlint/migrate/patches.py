@@ -5,7 +5,7 @@ from typing import Any
 
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.migrate.kinds import KUEUE_KINDS, RENAMED_VALUES, convert_fields
-from kqlint.migrate.plan import Plan
+from kqlint.migrate.plan import ObjectPlan
 from kqlint.text.values import KeyPath, dig
 
 _SHARED_NAMES = {"Topology", "Workload"}  # Other projects have kinds of these names.
@@ -26,12 +26,12 @@ def kind_selected(selector: Any) -> str | None:
     return kind if group == KUEUE_GROUP or (not group and kind in KUEUE_KINDS - _SHARED_NAMES) else None
 
 
-def convert_selector(plan: Plan, path: KeyPath) -> None:
+def convert_selector(plan: ObjectPlan, path: KeyPath) -> None:
     if kind_selected(plan.get(*path)) is not None and plan.get(*path, "version") == "v1beta1":
         plan.set((*path, "version"), "v1beta2")
 
 
-def convert_replacement(plan: Plan) -> None:
+def convert_replacement(plan: ObjectPlan) -> None:
     """A replacement's source, which is its own selector, or one of its targets."""
     own: KeyPath = ("select",) if "select" in plan.data else ()
     rejected = plan.get("reject")
@@ -42,7 +42,7 @@ def convert_replacement(plan: Plan) -> None:
         _convert_field_paths(plan)
 
 
-def _convert_field_paths(plan: Plan) -> None:
+def _convert_field_paths(plan: ObjectPlan) -> None:
     listed = plan.get("fieldPaths")
     paths: list[KeyPath] = [("fieldPaths", index) for index in range(len(listed))] if isinstance(listed, list) else []
     for path in [("fieldPath",), *paths]:
@@ -57,12 +57,12 @@ def is_json_patch(data: Any) -> bool:
     return isinstance(data, list) and bool(data) and all(isinstance(dig(operation, "op"), str) for operation in data)
 
 
-def convert_json_patch(plan: Plan, kind: str) -> None:
+def convert_json_patch(plan: ObjectPlan, kind: str) -> None:
     for index in range(len(plan.data)):
         _convert_operation(plan, index, kind)
 
 
-def _convert_operation(plan: Plan, index: int, kind: str) -> None:
+def _convert_operation(plan: ObjectPlan, index: int, kind: str) -> None:
     pointer, source, value = (plan.get(index, key) for key in ("path", "from", "value"))
     at = (index, "value")
     if pointer == "/spec/admissionChecks" and source is None:
@@ -85,7 +85,7 @@ def _convert_operation(plan: Plan, index: int, kind: str) -> None:
                 plan.set(at, {"name": plan.known(*at)})
 
 
-def _convert_check_list(plan: Plan, index: int) -> None:
+def _convert_check_list(plan: ObjectPlan, index: int) -> None:
     names = plan.known(index, "value")
     if plan.get(index, "op") != "remove":
         if not names or not isinstance(names, list):
@@ -97,7 +97,7 @@ def _convert_check_list(plan: Plan, index: int) -> None:
     plan.set((index, "path"), "/spec/admissionChecksStrategy")
 
 
-def _convert_whole_spec(plan: Plan, index: int, kind: str) -> None:
+def _convert_whole_spec(plan: ObjectPlan, index: int, kind: str) -> None:
     """Renames `value` to `spec`, converts it as an object's spec, and renames it back."""
     before = len(plan.edits)
     plan.rename((index, "value"), "spec")

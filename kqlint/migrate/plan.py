@@ -18,7 +18,7 @@ class NeedsPerson(Exception):
         self.help = help
 
 
-class Plan:
+class ObjectPlan:
     """Paths are within the object at `place`. `data` is the object with the edits so far.
 
     `partial` says that the object is a patch, in which a missing field means "as it is" and a null "take it out".

@@ -4,7 +4,7 @@ from kqlint.kube.kinds import GROUP_OF, WORKLOAD_KINDS
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.names import label_value_fault
 from kqlint.kube.served import group_of, is_builtin
-from kqlint.migrate.plan import Plan
+from kqlint.migrate.plan import ObjectPlan
 from kqlint.text.values import KeyPath, dig
 
 _TEMPLATES: dict[str, KeyPath] = {
@@ -14,7 +14,7 @@ _TEMPLATES: dict[str, KeyPath] = {
 }
 
 
-def convert_queue_annotation(plan: Plan, kind: str) -> None:
+def convert_queue_annotation(plan: ObjectPlan, kind: str) -> None:
     """Only where Kueue used to read it: on a job of any kind, and on the template of what makes jobs or pods."""
     is_known = kind in GROUP_OF or is_builtin(group_of(plan.data["apiVersion"]))
     if kind == "Workload" or (is_known and kind not in WORKLOAD_KINDS):
@@ -25,7 +25,7 @@ def convert_queue_annotation(plan: Plan, kind: str) -> None:
             _to_label(plan, top, kind)
 
 
-def _to_label(plan: Plan, top: KeyPath, kind: str) -> None:
+def _to_label(plan: ObjectPlan, top: KeyPath, kind: str) -> None:
     metadata = (*top, "metadata")
     annotations, labels = (*metadata, "annotations"), (*metadata, "labels")
     annotation = (*annotations, QUEUE_NAME)
@@ -47,7 +47,7 @@ def _to_label(plan: Plan, top: KeyPath, kind: str) -> None:
         plan.move(annotation, (*labels, QUEUE_NAME))
 
 
-def _require_nothing_inherited(plan: Plan, top: KeyPath, queue: str) -> None:
+def _require_nothing_inherited(plan: ObjectPlan, top: KeyPath, queue: str) -> None:
     """A Job with no labels takes those of its pod template, and would stop doing so."""
     path = (*top, "spec", "template", "metadata", "labels")
     labels = dig(plan.data, *path)

@@ -16,7 +16,7 @@ from kqlint.migrate.target import KueueTarget, kueue_target
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.scope import Scope, cluster_scopes, project_config, whole_scope
-from kqlint.text.decode import Decoded, decode
+from kqlint.text.decode import DecodedText, decode
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import looks_like_json
 
@@ -25,7 +25,7 @@ _PIECE_SIZE = 50_000
 
 class FileMigration(NamedTuple):
     path: str
-    old: Decoded
+    old: DecodedText
     new_text: str
     remarks: list[Remark]
 
@@ -67,7 +67,7 @@ def plan_migration(options: Options, progress: Progress | None = None) -> Migrat
     return Migration(sorted(files.values(), key=lambda file: file.path), list(dict.fromkeys(targets)))
 
 
-def _read(scope: Scope, stdin: bytes) -> tuple[dict[str, Decoded], list[FileMigration]]:
+def _read(scope: Scope, stdin: bytes) -> tuple[dict[str, DecodedText], list[FileMigration]]:
     """The files' texts, and a remark for each unreadable one. Raises CannotRun if that is a file the user named."""
     decoded, unread = {}, []
     for path in (*scope.files, *({STDIN} & scope.focus)):
@@ -79,7 +79,7 @@ def _read(scope: Scope, stdin: bytes) -> tuple[dict[str, Decoded], list[FileMigr
                 shown = path if path == STDIN else os.path.relpath(path)
                 raise CannotRun(f"cannot read {shown}: {cause}{help and '; '}{help}") from error
             if path in scope.focus:
-                unread.append(FileMigration(path, Decoded(""), "", [_unread_remark(path, str(cause), help, scope)]))
+                unread.append(FileMigration(path, DecodedText(""), "", [_unread_remark(path, str(cause), help, scope)]))
     return decoded, unread
 
 
@@ -92,7 +92,7 @@ def _unread_remark(path: str, cause: str, help: str, scope: Scope) -> Remark:
 
 def _migrate(
     scope: Scope,
-    decoded: dict[str, Decoded],
+    decoded: dict[str, DecodedText],
     patches: dict[str, str | None],
     context: Context,
     progress: Progress | None,

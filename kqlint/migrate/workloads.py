@@ -3,7 +3,7 @@
 from itertools import takewhile
 from typing import Any
 
-from kqlint.migrate.plan import Plan
+from kqlint.migrate.plan import ObjectPlan
 from kqlint.text.values import Fields, KeyPath, dig
 
 _CLASS_KINDS = {
@@ -12,7 +12,7 @@ _CLASS_KINDS = {
 }
 
 
-def convert_workload(plan: Plan, top: KeyPath) -> None:
+def convert_workload(plan: ObjectPlan, top: KeyPath) -> None:
     _priority_class(plan, (*top, "spec"))
     plan.rename((*top, "status", "accumulatedPastExexcutionTimeSeconds"), "accumulatedPastExecutionTimeSeconds")
     path = (*top, "status", "admission", "podSetAssignments")
@@ -22,7 +22,7 @@ def convert_workload(plan: Plan, top: KeyPath) -> None:
             _topology_assignment(plan, (*path, index, "topologyAssignment"))
 
 
-def _priority_class(plan: Plan, spec: KeyPath) -> None:
+def _priority_class(plan: ObjectPlan, spec: KeyPath) -> None:
     name, source = (*spec, "priorityClassName"), (*spec, "priorityClassSource")
     if not plan.fields(*spec).keys() & {name[-1], source[-1]}:
         return
@@ -42,7 +42,7 @@ def _priority_class(plan: Plan, spec: KeyPath) -> None:
     plan.drop(source)
 
 
-def _topology_assignment(plan: Plan, path: KeyPath) -> None:
+def _topology_assignment(plan: ObjectPlan, path: KeyPath) -> None:
     """A row for each domain becomes one slice, with a column for each level."""
     levels, domains = plan.get(*path, "levels"), plan.known(*path, "domains") or []
     if not isinstance(levels, list) or not isinstance(domains, list) or not all(_fits(d, levels) for d in domains):

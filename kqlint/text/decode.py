@@ -16,7 +16,7 @@ _HIDE_STRAYS = {0xDC00 + byte: 0x10FF00 + byte for byte in range(128, 256)}
 _SHOW_STRAYS = {hidden: stray for stray, hidden in _HIDE_STRAYS.items()}
 
 
-class Decoded(NamedTuple):
+class DecodedText(NamedTuple):
     """`text` has no byte order mark, and keeps its line ends. `strays` says that some bytes were not UTF-8."""
 
     text: str
@@ -31,18 +31,18 @@ class Decoded(NamedTuple):
         return self.bom + text.encode(self.encoding)
 
 
-def decode(raw: bytes) -> Decoded:
+def decode(raw: bytes) -> DecodedText:
     """UTF-8, or UTF-16 with a byte order mark: what kubectl reads. Callers need read only MAX_BYTES + 1 bytes."""
     if len(raw) > MAX_BYTES:
         raise too_large()
     bom, encoding = _NO_MARK if raw.isascii() else next((pair for pair in _MARKS if raw.startswith(pair[0])), _NO_MARK)
     body = raw[len(bom) :]
     try:
-        decoded = Decoded(body.decode(encoding), encoding, bom)
+        decoded = DecodedText(body.decode(encoding), encoding, bom)
     except UnicodeDecodeError:
         if encoding != "utf-8":
             raise Unreadable("the file starts as UTF-16 but is damaged", "save it again as UTF-8") from None
-        decoded = Decoded(body.decode(encoding, "surrogateescape"), encoding, bom, strays=True)
+        decoded = DecodedText(body.decode(encoding, "surrogateescape"), encoding, bom, strays=True)
     if "\0" in decoded.text:
         raise Unreadable("the file is binary, or in an encoding that kubectl cannot read", "save it as UTF-8 text")
     return decoded._replace(text=decoded.text.translate(_HIDE_STRAYS)) if decoded.strays else decoded
