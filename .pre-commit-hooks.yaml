@@ -13,7 +13,7 @@
   description: Report only on the staged files, with the rest of the project in view.
   entry: kqlint check --force-exclude
   language: python
-  files: (?i)\.(ya?ml|json|tftpl|tmpl|j2|yamltpl)$
+  files: (?i)(\.(ya?ml([._-](template|tpl|tmpl|gotmpl|jinja2?|envsubst|in))?|json|tftpl|tmpl|j2|yamltpl|tf|tofu|tfvars)|terragrunt\.hcl)$
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
 
@@ -22,6 +22,6 @@
   description: Rewrite Kueue v1beta1 to v1beta2 in the staged files.
   entry: kqlint migrate --force-exclude
   language: python
-  files: (?i)\.(ya?ml|json|tftpl|tmpl|j2|yamltpl)$
+  files: (?i)(\.(ya?ml([._-](template|tpl|tmpl|gotmpl|jinja2?|envsubst|in))?|json|tftpl|tmpl|j2|yamltpl|tf|tofu|tfvars)|terragrunt\.hcl)$
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

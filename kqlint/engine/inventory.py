@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.outline import QUEUE_KINDS
 from kqlint.engine.check import NotJudged
-from kqlint.engine.session import ClusterSession, Session
+from kqlint.engine.session import ClusterSession, Session, applied_objects
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note, Reason
 from kqlint.sources.scope import Scope
@@ -60,7 +60,7 @@ def take_inventory(cluster: ClusterSession, whole: Scope) -> Inventory:
             shaped = not whole.focus.isdisjoint(build.inputs - sources)
             members += (
                 InventoryEntry(each, build.folder, shaped or each.origin.file in whole.focus)
-                for each in build.manifests
+                for each in applied_objects(build.manifests)
             )
         elif not whole.context.isdisjoint(build.inputs):
             members += (

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kqlint.findings.finding import shown_path
-from kqlint.kube.kinds import LOOKED_UP_KINDS
+from kqlint.kube.kinds import DECLARED_KINDS, LOOKED_UP_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.kube.target import Target
@@ -108,9 +108,15 @@ class ClusterSession:
             return Contents(manifests, frozenset(), (), cluster)
         # A patch, a values file or the kustomization itself may touch any object of the build.
         shapes_all = not focus.isdisjoint(part.inputs - {manifest.origin.file for manifest in part.manifests})
-        asked = frozenset(manifest for manifest in part.manifests if shapes_all or manifest.origin.file in focus)
+        manifests = applied_objects(part.manifests)
+        asked = frozenset(manifest for manifest in manifests if shapes_all or manifest.origin.file in focus)
         overlay = "" if STDIN in part.inputs else shown_path(part.folder)
-        return Contents(part.manifests, asked, (), cluster or overlay)
+        return Contents(manifests, asked, (), cluster or overlay)
+
+
+def applied_objects(manifests: Iterable[Manifest]) -> list[Manifest]:
+    """Declared pools and clusters are only evidence about the nodes."""
+    return [manifest for manifest in manifests if manifest.known_kind not in DECLARED_KINDS]
 
 
 def weight(part: Part) -> int:

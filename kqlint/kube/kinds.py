@@ -8,6 +8,10 @@ KUEUE_GROUP = "kueue.x-k8s.io"
 
 # Nodes that exist or can be added, from the config's `nodePools` or a snapshot. No cluster has this kind.
 NODE_GROUP = "NodeGroup"
+# What Terraform and eksctl files declare. No cluster has these kinds either, and they get no verdict.
+DECLARED_POOL = "DeclaredPool"
+DECLARED_CLUSTER = "DeclaredCluster"
+DECLARED_KINDS = frozenset({DECLARED_POOL, DECLARED_CLUSTER})
 
 _WORKLOADS = {
     "": "Pod",
@@ -34,7 +38,7 @@ _CLUSTER_SCOPED = {
     "apiextensions.k8s.io": "CustomResourceDefinition",
     "config.kueue.x-k8s.io": "Configuration",
     "karpenter.sh": "NodePool",
-    "kqlint": NODE_GROUP,
+    "kqlint": f"{NODE_GROUP} {DECLARED_POOL} {DECLARED_CLUSTER}",
     "kubescheduler.config.k8s.io": "KubeSchedulerConfiguration",
     KUEUE_GROUP: "AdmissionCheck ClusterQueue Cohort MultiKueueCluster MultiKueueConfig ProvisioningRequestConfig "
     "ResourceFlavor Topology WorkloadPriorityClass",

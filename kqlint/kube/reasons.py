@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from kqlint.kube.manifest import FieldRef
-from kqlint.kube.unknowns import is_unknown
+from kqlint.kube.unknowns import MARKDOWN_ENDINGS, is_unknown
 from kqlint.text.values import KeyPath
 
 Severity = Literal["error", "warning", "note"]
@@ -71,7 +71,15 @@ class Reason(NamedTuple):
     @property
     def is_guess(self) -> bool:
         """Whether it points at a value that a template has yet to fill in. Such a reason counts as a gap."""
+        if self.is_left_out_of_an_example:
+            return True
         return not self.despite_unknowns and any(map(is_unknown, (self.at, *self.related)))
+
+    @property
+    def is_left_out_of_an_example(self) -> bool:
+        """Whether it is about a required field of an example in Markdown, which shows only what it is about."""
+        is_missing = self.rule == "missing-field" or self.at.path[-1:] == ("restartPolicy",)
+        return is_missing and self.at.manifest.origin.file.lower().endswith(MARKDOWN_ENDINGS)
 
     @property
     def message(self) -> str:
@@ -123,6 +131,7 @@ class Step(NamedTuple):
 Note = Reason | Gap | Step
 Notes = tuple[Note, ...]
 
+ABRIDGED = Gap("an example in Markdown is abridged", "write it out in full to have it checked")
 PLACEHOLDER_GAP = Gap("a value is a template placeholder", "check the rendered manifests with `kqlint check -`")
 
 
@@ -158,5 +167,5 @@ def without_guesses(notes: Notes) -> Notes:
         if not isinstance(note, Reason) or not note.is_guess:
             kept.append(note)
         elif note.stops:
-            kept.append(PLACEHOLDER_GAP)
+            kept.append(ABRIDGED if note.is_left_out_of_an_example else PLACEHOLDER_GAP)
     return tuple(kept)

@@ -3,6 +3,8 @@
 from kqlint.kube.manifest import FieldRef
 from kqlint.text.values import Placeholder
 
+MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx")
+
 
 def is_unknown(ref: FieldRef) -> bool:
     """Whether the value there is a placeholder, or a placeholder was taken out at, above or just below it.

@@ -79,8 +79,8 @@ def test_queues_are_read_from_each_kind_of_file(tmp_path, name):
     assert said(check_project(tmp_path, {"job.yaml": job(9), name: queues()})) == [too_big()]
 
 
-def test_a_template_that_never_mentions_kueue_is_not_read(tmp_path):
-    report = check_project(tmp_path, {"job.yaml.j2": job(queue=None, pod="restartPolcy: Never")})
+def test_a_template_with_no_job_queue_or_accelerator_is_not_read(tmp_path):
+    report = check_project(tmp_path, {"service.yaml.j2": "apiVersion: v1\nkind: Service\nspek: {}\n"})
     assert (said(report), report["summary"]["objects"]) == ([], 0)
 
 

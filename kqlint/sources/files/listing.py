@@ -1,4 +1,4 @@
-"""Which files a folder holds: YAML, JSON and templates, less the hidden, git-ignored and excluded ones."""
+"""Which files a folder holds: YAML, JSON, templates and Terraform, less hidden, git-ignored and excluded ones."""
 
 from __future__ import annotations
 
@@ -14,8 +14,13 @@ CONFIG_NAME = ".kqlint.yaml"
 CHART_FILE = "Chart.yaml"
 KUSTOMIZATION_NAMES = frozenset({"kustomization.yaml", "kustomization.yml", "Kustomization"})
 MANIFEST_ENDINGS = (".yaml", ".yml", ".json")
-TEMPLATE_ENDINGS = (".tftpl", ".tmpl", ".j2", ".yamltpl")
-_ENDINGS = MANIFEST_ENDINGS + TEMPLATE_ENDINGS
+_TEMPLATE_WORDS = ("template", "tpl", "tmpl", "gotmpl", "jinja", "jinja2", "envsubst", "in")
+TEMPLATE_ENDINGS = (
+    *(".tftpl", ".tmpl", ".j2", ".yamltpl"),
+    *(f".{yaml}{joint}{word}" for yaml in ("yaml", "yml") for joint in ".-_" for word in _TEMPLATE_WORDS),
+)
+TERRAFORM_ENDINGS = (".tf", ".tofu", ".tfvars", ".tf.json", ".tofu.json", ".tfvars.json", "terragrunt.hcl")
+_ENDINGS = MANIFEST_ENDINGS + TEMPLATE_ENDINGS + TERRAFORM_ENDINGS
 
 # Given an absolute path (a folder's ends in "/"): True to leave it out, False to keep it, None for no opinion.
 Ignore = Callable[[str], bool | None]
@@ -73,8 +78,14 @@ def _ignored(path: str, ignores: Sequence[Ignore]) -> bool:
     return False
 
 
-def walk(folder: str, provider: FileProvider, exclude: Ignore | None = None) -> list[str]:
-    """The files under an absolute folder, sorted. Links to folders are not followed, so a loop of them is harmless."""
+def walk(
+    folder: str, provider: FileProvider, exclude: Ignore | None = None, wanted: Callable[[str], bool] | None = None
+) -> list[str]:
+    """The files under an absolute folder, sorted. Links to folders are not followed, so a loop of them is harmless.
+
+    `wanted` picks files by their names, in place of `is_walked`.
+    """
+    wanted = wanted or is_walked
     inherited = _inherited_ignores(folder, provider)
     # A folder that the user named is wanted, whatever the patterns above it say.
     inherited = [] if _ignored(folder + os.sep, inherited) else inherited
@@ -101,7 +112,7 @@ def walk(folder: str, provider: FileProvider, exclude: Ignore | None = None) -> 
                 if not _is_downloaded(name, path, provider) and not _ignored(path + os.sep, rules):
                     pending.append((path, ignores))
                 continue
-            is_candidate = is_walked(name) and (file_type == "file" or provider.is_file(path))
+            is_candidate = wanted(name) and (file_type == "file" or provider.is_file(path))
             if is_candidate and not (rules and _ignored(path, rules)):
                 found.append(path)
     return sorted(found)

@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from kqlint.kube.kinds import WORKLOAD_KINDS, known_kinds_named
+from kqlint.kube.kinds import DECLARED_KINDS, WORKLOAD_KINDS, known_kinds_named
 from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import ABRIDGED
+from kqlint.kube.unknowns import MARKDOWN_ENDINGS
 from kqlint.sources.documents import Read, read_file
 from kqlint.sources.embedded import embedded_manifests, in_values
-from kqlint.sources.files.listing import TEMPLATE_ENDINGS
+from kqlint.sources.files.listing import TEMPLATE_ENDINGS, TERRAFORM_ENDINGS
 from kqlint.sources.files.provider import FileProvider
+from kqlint.sources.markdown import yaml_of_markdown
 from kqlint.sources.origin import file_reason
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
@@ -22,6 +25,8 @@ POD_GROUP = "pod group"
 _KIND = re.compile(rb"""kind\\?["']?[ \t]*:\s*(?:[&!]\S+\s+)?\\?["']?(\w+)""")
 _KUEUE_ITSELF = re.compile(rb"kueue(?:(?!\.x-k8s)|(?<=config\.kueue))")
 _SETTINGS_HOLDERS = frozenset({"Application", "ConfigMap", "HelmRelease", "Kueue"})
+_JOB_KINDS = WORKLOAD_KINDS - {"DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"}
+_WORTH_READING = re.compile(rb"(?i)kueue|nvidia\.com/|amd\.com/gpu|google\.com/tpu|amazon\.com/neuron|karpenter\.sh/v")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _MAKE_READABLE = "make it readable, or add it to `exclude`"
 
@@ -29,7 +34,7 @@ _MAKE_READABLE = "make it readable, or add it to `exclude`"
 class SourceFile:
     """`raw` is for searching: it is UTF-8 even where the file is not. `about_kueue`: it names more than Kueue's API."""
 
-    __slots__ = ("_read", "about_kueue", "kinds", "named", "namespace", "path", "raw", "templated")
+    __slots__ = ("_abridged", "_read", "about_kueue", "kinds", "named", "namespace", "path", "raw", "templated")
 
     def __init__(self, path: str, raw: bytes, *, namespace: str | None, templated: bool, named: bool) -> None:
         self.path = path
@@ -38,25 +43,33 @@ class SourceFile:
         self.templated = templated
         self.named = named
         self._read: Read | None = None
+        self._abridged = 0
+        if path.lower().endswith(MARKDOWN_ENDINGS):
+            examples, self._abridged = yaml_of_markdown(self.raw.decode("utf-8-sig", "replace"))
+            self.raw = examples.encode()
         self.about_kueue = _KUEUE_ITSELF.search(self.raw) is not None
         self.kinds = _kinds(frozenset(_KIND.findall(self.raw)))
         if "Pod" in self.kinds and POD_GROUP_NAME.encode() in self.raw:
             self.kinds |= {POD_GROUP}
         if self.about_kueue and (self.kinds & _SETTINGS_HOLDERS or self._is_values):
             self.kinds |= {"Configuration"}
+        if path.endswith(TERRAFORM_ENDINGS) or ("ClusterConfig" in self.kinds and b"eksctl.io/" in self.raw):
+            self.kinds |= DECLARED_KINDS
 
     @staticmethod
     def load(
         path: str, provider: FileProvider, *, namespace: str | None, templated: bool, named: bool, walked: bool = False
     ) -> SourceFile | None:
-        """None for a template that has nothing to do with Kueue. A file that was `walked` to is a regular one."""
+        """None for a template with no job, queue, pool or accelerator. A file that was `walked` to is regular."""
         try:
             file = SourceFile(path, provider.read(path, walked), namespace=namespace, templated=templated, named=named)
         except (OSError, Unreadable) as error:
             file = SourceFile(path, b"", namespace=namespace, templated=templated, named=named)
             cause, help = (error.strerror, _MAKE_READABLE) if isinstance(error, OSError) else (error.cause, error.help)
             file._read = Read([], (file_reason("unreadable-file", f"this cannot be read: {cause}", help, file=path),))
-        return None if not named and path.endswith(TEMPLATE_ENDINGS) and b"kueue" not in file.raw.lower() else file
+        if named or not path.lower().endswith(TEMPLATE_ENDINGS):
+            return file
+        return file if file.kinds & (_JOB_KINDS | DECLARED_KINDS) or _WORTH_READING.search(file.raw) else None
 
     @property
     def defines_names(self) -> bool:
@@ -73,6 +86,8 @@ class SourceFile:
             read = read_file(self.path, self.raw, namespace=self.namespace, templated=self.templated, named=self.named)
             if self.kinds & {"Configuration", "KubeSchedulerConfiguration"}:
                 read.manifests.extend(self._embedded(read.manifests))
+            if self._abridged:
+                read = read._replace(notes=read.notes + (ABRIDGED,) * self._abridged)
             if self.defines_names:
                 self._read = read
         return read

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
-from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES
+from kqlint.kube.kinds import DECLARED_POOL
+from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES, TERRAFORM_ENDINGS
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.renderers.build import Builds, Needs
 from kqlint.sources.scope import Scope
@@ -31,4 +32,6 @@ def _named(*names: str) -> Callable[[SourceFile], bool]:
 RENDERERS = (
     Renderer(_named(CHART_FILE), "kqlint.sources.renderers.helm.render", "render_charts"),
     Renderer(_named(*KUSTOMIZATION_NAMES), "kqlint.sources.renderers.kustomize.build", "build_kustomizations"),
+    Renderer(lambda file: file.path.endswith(TERRAFORM_ENDINGS), "kqlint.sources.infra.render", "render_terraform"),
+    Renderer(lambda file: {"ClusterConfig", DECLARED_POOL} <= file.kinds, "kqlint.sources.infra.eksctl", "read_eksctl"),
 )

@@ -1,0 +1,1 @@
+"""Node pools, clusters and manifests that Terraform, OpenTofu and eksctl files declare."""

@@ -1,0 +1,1 @@
+"""A small evaluator of HCL. What it cannot work out is unknown, value by value."""

@@ -1,0 +1,1 @@
+"""Terraform and OpenTofu modules, read without running either and without their state."""

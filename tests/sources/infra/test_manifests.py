@@ -1,0 +1,104 @@
+"""Kubernetes objects that Terraform applies."""
+
+import pytest
+
+from tests.support import check_project
+
+FLAVOR = "apiVersion: kueue.x-k8s.io/v1beta2\nkind: ResourceFlavor\nmetadata: {name: a100}\n"
+QUEUE = """\
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ClusterQueue
+metadata:
+  name: team
+spec:
+  namespaceSelector: {}
+  resourceGroups:
+  - coveredResources: [cpu]
+    flavors:
+    - name: a100
+      resources:
+      - name: cpu
+        nominalQuota: ${QUOTA}
+"""
+AS_OBJECT = """{
+    apiVersion = "kueue.x-k8s.io/v1beta2"
+    kind       = "ClusterQueue"
+    metadata   = { name = "team" }
+    spec = {
+      namespaceSelector = {}
+      resourceGroups = [{
+        coveredResources = ["cpu"]
+        flavors          = [{ name = "a100", resources = [{ name = "cpu", nominalQuota = var.quota }] }]
+      }]
+    }
+  }"""
+TEMPLATE = 'templatefile("${path.module}/queue.yaml.tftpl", { QUOTA = var.quota })'
+HEREDOC = "<<-YAML\n" + "".join(f"    {line}\n" for line in QUEUE.replace("QUOTA", "var.quota").splitlines()) + "  YAML"
+FORMS = {
+    "heredoc": ("kubectl_manifest", f"yaml_body = {HEREDOC}", "main.tf", 9),
+    "yamlencode": ("kubectl_manifest", f"yaml_body = yamlencode({AS_OBJECT})", "main.tf", 8),
+    "templatefile": ("kubectl_manifest", f"yaml_body = {TEMPLATE}", "queue.yaml.tftpl", 6),
+    "object": ("kubernetes_manifest", f"manifest = {AS_OBJECT}", "main.tf", 8),
+    "yamldecode": ("kubernetes_manifest", f"manifest = yamldecode({TEMPLATE})", "queue.yaml.tftpl", 6),
+}
+
+
+def project(form, variables):
+    resource_type, argument, _, _ = FORMS[form]
+    files = {"main.tf": f'variable "quota" {{}}\nresource "{resource_type}" "queue" {{\n  {argument}\n}}\n'}
+    files |= {"queue.yaml.tftpl": QUEUE} if TEMPLATE in argument else {}
+    return files | {"flavor.yaml": FLAVOR, "terraform.tfvars": variables}
+
+
+def places(report):
+    return [(each["rule"], each["file"], each["line"]) for each in report["findings"]]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_wrong_value_is_reported_at_the_variable_that_set_it(tmp_path, form):
+    report = check_project(tmp_path, project(form, '\nquota = "4 cores"'))
+    assert places(report) == [("invalid-quantity", "terraform.tfvars", 2)]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_wrong_field_is_reported_where_it_is_written(tmp_path, form):
+    files = {
+        name: text.replace("namespaceSelector", "namespaceSelektor")
+        for name, text in project(form, "quota = 4").items()
+    }
+    assert places(check_project(tmp_path, files)) == [("unknown-field", *FORMS[form][2:])]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_an_unknown_value_leaves_the_object_in_view_and_is_no_finding(declared, tmp_path, form):
+    assert [each.name for each in declared(project(form, "")).manifests if each.kind == "ClusterQueue"] == ["team"]
+    assert places(check_project(tmp_path)) == []
+
+
+def test_a_file_that_is_applied_as_it_stands_is_in_view_once(declared):
+    found = declared({"main.tf": 'resource "kubectl_manifest" "f" { yaml_body = file("f.yaml") }', "f.yaml": FLAVOR})
+    assert ([each.name for each in found.manifests], found.gaps) == (["a100"], [])
+
+
+def test_a_manifest_that_is_wholly_unknown_is_counted(declared):
+    found = declared({"main.tf": 'resource "kubectl_manifest" "f" { yaml_body = data.http.f.response_body }'})
+    assert found.gaps == ["a manifest in Terraform depends on values that are unknown"]
+
+
+def test_the_kubernetes_providers_resources_are_converted_as_it_converts_them(declared, tmp_path):
+    text = """\
+        resource "kubernetes_namespace_v1" "team" {
+          metadata {
+            name   = "team"
+            labels = { managed = true }
+          }
+        }
+        resource "kubernetes_priority_class" "high" {
+          metadata { name = "high" }
+          value = "100"
+        }
+        """
+    namespace, priority_class = declared({"main.tf": text}).manifests
+    assert (namespace.title, namespace.labels) == ("Namespace team", {"managed": "true"})
+    assert (priority_class.title, priority_class.data["value"]) == ("PriorityClass high", 100)
+    assert places(check_project(tmp_path)) == []

@@ -1,0 +1,84 @@
+"""Templates by their endings, and the examples in Markdown."""
+
+import re
+from textwrap import indent
+
+import pytest
+import yaml
+
+from tests.support import ROOT, check_project, run, write_files
+
+JOB = """\
+apiVersion: batch/v1
+kind: Job
+metadata: {name: train}
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+      - name: main
+        image: ${IMAGE}
+        resources: {limits: {memory: 4 gigs}}
+"""
+SERVICE = "apiVersion: v1\nkind: Service\nmetadata: {name: a, labels: {a: 1}}\n"
+TEMPLATES = ["a.yaml.template", "a.yaml-template", "a.yaml.tpl", "a.yml_template", "a.YAML.IN", "a.yaml.j2"]
+
+
+def places(report):
+    return [(each["rule"], each["file"], each["line"], each["column"]) for each in report["findings"]]
+
+
+@pytest.mark.parametrize("name", TEMPLATES)
+def test_a_template_is_read_if_it_holds_a_job(tmp_path, name):
+    report = check_project(tmp_path, {name: JOB, f"service-{name}": SERVICE})
+    assert places(report) == [("invalid-quantity", name, 11, 30)]
+
+
+@pytest.mark.parametrize("name", [*TEMPLATES, "main.tf", "prod.tfvars", "prod/terragrunt.hcl"])
+def test_the_hooks_pass_every_form_that_is_found_without_being_named(name):
+    patterns = [hook["files"] for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[1:]]
+    assert all(re.search(pattern, name) and not re.search(pattern, "_helpers.tpl") for pattern in patterns)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "column"),
+    [
+        (f"# Jobs: a guide\n\n```yaml\n{JOB}```\n", 14, 30),
+        (f"# Guide\n\n```yaml\n{JOB}```".replace("\n", "\r\n"), 14, 30),
+        (f"1. Apply:\n{indent(f'~~~{chr(10)}{JOB}~~~', '   ')}\n", 13, 33),
+        (indent(f"```yml title=a\n{JOB}```", "> "), 12, 32),
+        (f"```sh\nkubectl apply -f - <<'EOF'\n{JOB}EOF\nkubectl get jobs\n```\n", 13, 30),
+        (f"```yaml\nkind: Job\nspec: ...\n---\n{JOB}```\n", 15, 30),
+    ],
+)
+def test_a_fault_in_a_markdown_example_is_found_on_its_line(tmp_path, text, line, column):
+    report = check_project(tmp_path, {"README.md": text.encode()}, "README.md")
+    assert places(report) == [("invalid-quantity", "README.md", line, column)]
+
+
+def test_markdown_is_read_only_when_it_is_named(tmp_path):
+    assert places(check_project(tmp_path, {"README.md": f"```yaml\n{JOB}```\n"})) == []
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        JOB.replace("{limits: {memory: 4 gigs}}", "..."),
+        JOB.replace("  template:", "  # ...\n  template:"),
+        JOB.partition("  template:")[0] + "  parallelism: 2\n",
+        JOB.partition("        image:")[0].replace("      restartPolicy: Never\n", ""),
+    ],
+)
+def test_an_abridged_example_is_counted_and_is_no_error(tmp_path, example):
+    write_files(tmp_path, {"README.md": f"```yaml\n{example}```\n"})
+    result = run("check", "README.md", folder=tmp_path)
+    assert result.exit_code == 0, result.output
+    assert "an example in Markdown is abridged" in result.output
+
+
+def test_fix_leaves_markdown_as_it_is(tmp_path):
+    text = f"Intro\n```yaml\n{JOB.replace('{name: train}', '{name: train, labels: {a: 1}}')}```\n"
+    write_files(tmp_path, {"README.md": text})
+    assert run("check", "--fix", "README.md", folder=tmp_path).exit_code == 1
+    assert (tmp_path / "README.md").read_text() == text
