@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from kqlint.cel.errors import CompileError, UndeclaredName
 from kqlint.cel.library.catalog import FUNCTIONS
-from kqlint.cel.library.core import TYPE_NAMES
+from kqlint.cel.library.core import TYPE_NAMES, WRAPPERS
+from kqlint.cel.library.formatting import clause_verbs, verb_takes
 from kqlint.cel.library.registry import Overload
 from kqlint.cel.syntax import Expr
-from kqlint.cel.types import BOOL, DYN, INT, Inference, Type, list_of, map_of, more_general, optional_of
+from kqlint.cel.types import BOOL, DYN, INT, STRING, Inference, Type, list_of, map_of, more_general, optional_of, struct
 from kqlint.cel.values import kind_of
 from kqlint.kube.target import Version, show_version
 from kqlint.text.words import closest, listed
@@ -19,11 +20,17 @@ NEWEST: Version = (99, 0)
 
 
 class Environment(NamedTuple):
-    """What an expression may use. Device selectors also have `cel.bind`, and semver in every Kubernetes release."""
+    """What an expression may use. Device selectors also have `cel.bind`, and semver in every Kubernetes release.
+
+    A mutation has the `patch_types`, `Object` and `JSONPatch`. Kyverno has `cel.bind`, and is not held to one type
+    for the entries of a list or map.
+    """
 
     names: tuple[tuple[str, Type], ...]
     kubernetes: Version = NEWEST
     for_devices: bool = False
+    patch_types: bool = False
+    for_kyverno: bool = False
 
 
 def result_type(tree: Expr, environment: Environment) -> Type:
@@ -40,7 +47,7 @@ class _Checker:
         result = self._type(tree, dict(self._environment.names))
         for entries in self._alike:
             kinds = list(dict.fromkeys(str(self._types.resolve(entry, DYN)) for entry in entries))
-            if len(kinds) > 1:
+            if len(kinds) > 1 and not self._environment.for_kyverno:
                 help = "give all entries one type: convert them with string() or int(), or wrap each in dyn()"
                 raise CompileError(f"mixes {listed(kinds)} in one list or map", help)
         return self._types.resolve(result, DYN)
@@ -63,7 +70,27 @@ class _Checker:
                 return map_of(self._joined(key_types), self._joined(value_types))
             case "macro":
                 return self._macro(node, scope)
+            case "struct":
+                return self._struct(node, scope)
         return self._call(node, scope)
+
+    def _struct(self, node: Expr, scope: Scope) -> Type:
+        given = dict(zip(node.value, (self._entry(part, part, scope) for part in node.parts), strict=True))
+        if node.name in WRAPPERS:
+            fields = {"value": Type(kind_of(WRAPPERS[node.name]))}
+        elif node.name.startswith("google.protobuf."):
+            return DYN
+        elif not self._environment.patch_types or node.name.partition(".")[0] not in ("Object", "JSONPatch"):
+            raise CompileError(f"makes a `{node.name}`, which is no type here")
+        elif node.name != "JSONPatch":
+            return struct(node.name)
+        else:
+            fields = {"op": STRING, "path": STRING, "from": STRING, "value": DYN}
+        for name, value in given.items():
+            wanted = _field_of(node.name, fields, name)
+            if not self._types.fit((value,), (wanted,)):
+                raise CompileError(f"gives `{name}` of a {node.name} a {self._types.resolve(value)}, not a {wanted}")
+        return DYN if node.name in WRAPPERS else struct(node.name)
 
     def _field(self, node: Expr, scope: Scope) -> Type:
         holder = self._types.resolve(self._type(node.parts[0], scope))
@@ -73,7 +100,7 @@ class _Checker:
             field = holder.parameters[1]
         elif holder.fields is not None:
             field = _field_of(holder.name, dict(holder.fields), node.name)
-        elif self._is_open(holder):
+        elif self._is_open(holder) or holder.is_struct:
             field = DYN
         else:
             raise CompileError(f"reads the field `{node.name}` of a {holder}, which has no fields")
@@ -114,9 +141,12 @@ class _Checker:
             for part in node.parts:
                 self._condition(part, scope, f"`{node.name}`")
             return BOOL
+        if node.name == "jsonpatch.escapeKey" and not self._environment.patch_types:
+            raise CompileError("calls jsonpatch.escapeKey(), which only mutations have")
         literals_before = len(self._alike)
         given = tuple(self._type(part, scope) for part in node.parts)
         if node.name == "format":
+            self._check_clauses(node, scope)
             del self._alike[literals_before:]
         results = []
         for overload in self._overloads(node.name):
@@ -127,6 +157,16 @@ class _Checker:
         if not results:
             raise _no_overload(node, [str(self._types.resolve(part)) for part in given])
         return results[0] if len(set(results)) == 1 else DYN
+
+    def _check_clauses(self, node: Expr, scope: Scope) -> None:
+        """Where a format string and its list are both literals, each value's type must suit its clause."""
+        if len(node.parts) != 2 or not isinstance(node.parts[0].value, str) or node.parts[1].form != "list":
+            return
+        for verb, part in zip(clause_verbs(node.parts[0].value), node.parts[1].parts, strict=False):
+            given = self._types.resolve(self._entry(part, part, scope), DYN)
+            for each in (given, *given.parameters) if part.form in ("list", "map") else (given,):
+                if not each.is_dynamic and not verb_takes(verb, each.name):
+                    raise CompileError(f"gives %{verb} a {each}, which it cannot show")
 
     def _overloads(self, name: str) -> list[Overload]:
         if name not in FUNCTIONS:
@@ -171,7 +211,7 @@ class _Checker:
 
     def _variables(self, node: Expr, subject: Type) -> tuple[Type, ...]:
         if node.name == "cel.bind":
-            if not self._environment.for_devices:
+            if not self._environment.for_devices and not self._environment.for_kyverno:
                 raise CompileError("calls cel.bind(), which only device selectors have", "use a policy variable")
             return (subject,)
         if node.name in ("optMap", "optFlatMap"):

@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from kqlint.cel import macros
-from kqlint.cel.errors import EvalError
+from kqlint.cel.errors import EvalError, Undecided
 from kqlint.cel.library.catalog import FUNCTIONS
-from kqlint.cel.library.core import TYPE_NAMES
+from kqlint.cel.library.core import TYPE_NAMES, WRAPPERS
 from kqlint.cel.library.registry import Overload
 from kqlint.cel.run import Compiled, Lazy, Run
 from kqlint.cel.syntax import Expr
-from kqlint.cel.values import NOTHING, TypeValue, kind_of, known, weight, whole
+from kqlint.cel.values import NOTHING, Maybe, Struct, TypeValue, Unknown, kind_of, known, weight, whole
+from kqlint.kube.reasons import Gap
 
+_PROTOBUF = Gap("a CEL expression makes a protobuf message, which kqlint cannot evaluate")
 _SMALL = frozenset({"null", "bool", "int", "uint", "double"})
 # These look at a list's items one at a time, or not at all, so an unknown item need not decide the result.
 _TAKE_UNKNOWN_ITEMS = frozenset({"==", "!=", "in", "size", "+", "dyn", "type", "optional.of"})
@@ -36,6 +38,8 @@ def build(node: Expr) -> Compiled:
             return _list(node, parts)
         case "map":
             return _map(node, parts)
+        case "struct":
+            return _struct(node, parts)
         case "macro":
             return macros.build(node, parts)
     return _special_call(name, parts) or _call(name, node.form == "method", parts)
@@ -65,8 +69,33 @@ def _list(node: Expr, parts: list[Compiled]) -> Compiled:
 def _map(node: Expr, parts: list[Compiled]) -> Compiled:
     entries = list(zip(parts[::2], parts[1::2], (key.form == "maybe" for key in node.parts[::2]), strict=True))
     return lambda run: {
-        macros.as_key(key(run)): item for key, value, optional in entries for item in _present(value(run), optional)
+        macros.as_key(key(run)): item for key, value, optional in entries for item in _entry(value, run, optional)
     }
+
+
+def _entry(value: Compiled, run: Run, optional: bool) -> Iterable[Any]:
+    """The value of a map's or struct's entry, if it has one. An unknown value leaves the other entries known."""
+    try:
+        return _present(value(run), optional)
+    except Undecided as undecided:
+        if optional:
+            raise
+        return (Unknown(undecided.gap),)
+
+
+def _struct(node: Expr, parts: list[Compiled]) -> Compiled:
+    entries = list(zip(node.value, parts, (part.form == "maybe" for part in node.parts), strict=True))
+
+    def make(run: Run) -> Any:
+        made = Struct((name, item) for name, value, optional in entries for item in _entry(value, run, optional))
+        made.type_name = node.name
+        if node.name in WRAPPERS:
+            return known(made.get("value", WRAPPERS[node.name]))
+        if node.name.startswith("google.protobuf."):
+            raise Undecided(_PROTOBUF)
+        return made
+
+    return make
 
 
 def _special_call(name: str, parts: list[Compiled]) -> Compiled | None:
@@ -84,10 +113,11 @@ def _special_call(name: str, parts: list[Compiled]) -> Compiled | None:
 
 
 def _or_else(run: Run, parts: list[Compiled], unwrap: bool) -> Any:
-    first = macros.as_optional(parts[0](run))
+    """A value that is no optional at all is returned as it is."""
+    first = parts[0](run)
     if first is NOTHING:
         return parts[1](run)
-    return first.value if unwrap else first
+    return first.value if unwrap and type(first) is Maybe else first
 
 
 def _call(name: str, is_method: bool, parts: list[Compiled]) -> Compiled:

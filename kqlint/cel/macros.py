@@ -7,7 +7,7 @@ from kqlint.cel.errors import EvalError, Undecided
 from kqlint.cel.library.collections import sort_keys
 from kqlint.cel.run import Compiled, Lazy, Run
 from kqlint.cel.syntax import Expr
-from kqlint.cel.values import NOTHING, Maybe, kind_of, whole
+from kqlint.cel.values import NOTHING, Maybe, from_key, kind_of, to_key, whole
 
 
 def as_bool(value: Any) -> bool:
@@ -25,7 +25,7 @@ def as_optional(value: Any) -> Maybe:
 def as_key(value: Any) -> Any:
     if isinstance(value, list | dict):
         raise EvalError(f"a {kind_of(value)} cannot be the key of a map")
-    return value
+    return to_key(value)
 
 
 def decide(run: Run, conditions: Iterable[Compiled], decisive: bool) -> bool:
@@ -59,7 +59,7 @@ def build(node: Expr, parts: list[Compiled]) -> Compiled:
         for key, item in collection.items() if isinstance(collection, dict) else enumerate(collection):
             run.spend(cost)
             run.note_read(collection, key)
-            values = (key, item) if is_map or len(names) == 2 else (item,)
+            values = (from_key(key), item) if is_map or len(names) == 2 else (item,)
             run.names.update(zip(names, values, strict=False))
             if not conditions or as_bool(conditions[0](run)):
                 yield values[0]
@@ -121,7 +121,7 @@ _LOOPS: dict[str, Callable[[Run, Iterator[Any], Compiled], Any]] = {
     "filter": lambda run, rounds, body: [item for item in rounds if as_bool(body(run))],
     "map": _each,
     "transformList": _each,
-    "transformMap": lambda run, rounds, body: {key: body(run) for key in rounds},
+    "transformMap": lambda run, rounds, body: {to_key(key): body(run) for key in rounds},
     "transformMapEntry": _merge_entries,
     "sortBy": _sort_by,
 }

@@ -11,13 +11,15 @@ from kqlint.cel.regex import compile_pattern
 from kqlint.cel.run import Compiled, Run
 from kqlint.cel.syntax import Expr, parse
 from kqlint.cel.types import DYN, Type
+from kqlint.cel.values import kind_of
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 
 TOO_COSTLY = Gap("a CEL expression takes too many steps to evaluate", "simplify it: the cluster limits its cost too")
 
-_CONVERSIONS = frozenset({"bool", "bytes", "double", "duration", "int", "string", "timestamp", "uint"})
+_CONVERSIONS = frozenset({"bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"})
+_INDEX_KINDS = ("bool", "double", "int", "string", "uint")
 
 
 class Program(NamedTuple):
@@ -42,7 +44,7 @@ class Program(NamedTuple):
 
 def compile_expression(text: str, environment: Environment, *wanted: Type) -> Program:
     """Raises CompileError. If any types are `wanted`, the result must be known to have one of them."""
-    program = _undecided(PLACEHOLDER_GAP) if type(text) is Placeholder else _compile(text, environment)
+    program = undecided_program(PLACEHOLDER_GAP) if type(text) is Placeholder else _compile(text, environment)
     if wanted and program.result and program.result not in wanted:
         if program.result != DYN:
             raise CompileError(f"gives {program.result}, not {listed(map(str, wanted), 'or')}")
@@ -62,14 +64,20 @@ def _compile(text: str, environment: Environment) -> Program:
             _check_constants(node)
         return Program(build(tree), result, frozenset(node.name for node in tree.walk() if node.form == "name"))
     except RecursionError:
-        return _undecided(TOO_COSTLY)
+        return undecided_program(TOO_COSTLY)
 
 
-def _undecided(gap: Gap) -> Program:
+def undecided_program(gap: Gap) -> Program:
     def compute(run: Run) -> Any:
         raise Undecided(gap)
 
     return Program(compute)
+
+
+def _is_constant(node: Expr) -> bool:
+    if node.form in ("list", "map") or (node.form == "call" and node.name in _CONVERSIONS):
+        return all(map(_is_constant, node.parts))
+    return node.form == "literal"
 
 
 def _check_constants(node: Expr) -> None:
@@ -78,8 +86,12 @@ def _check_constants(node: Expr) -> None:
         return
     first = node.parts[0]
     try:
-        if node.name in _CONVERSIONS and first.form == "literal":
+        if node.name in _CONVERSIONS and _is_constant(first):
             build(node)(Run({}))
+        elif node.name in ("[]", "[?]") and _is_constant(node.parts[1]):
+            kind = kind_of(build(node.parts[1])(Run({})))
+            if kind not in _INDEX_KINDS:
+                raise EvalError(f"a {kind} cannot be an index")
         elif node.name in ("matches", "find", "findAll") and node.parts[1].form == "literal":
             compile_pattern(node.parts[1].value)
         elif node.name == "format" and first.form == "literal" and node.parts[1].form == "list":

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kqlint.cel.errors import EvalError, TooCostly, Undecided
-from kqlint.cel.values import NOTHING, Maybe, Record, kind_of, known, whole
+from kqlint.cel.values import NOTHING, Maybe, Record, kind_of, known, to_key, whole
 from kqlint.kube.manifest import FieldRef
 
 # Steps for one policy on one object: well under a second, and far more than a sensible policy takes.
@@ -63,8 +63,8 @@ class Run:
     def _look_up(self, holder: Any, key: Any) -> Any:
         self.note_read(holder, key)
         if isinstance(holder, dict):
-            if not isinstance(key, list | dict) and key in holder:
-                return holder[key]
+            if not isinstance(key, list | dict) and to_key(key) in holder:
+                return holder[to_key(key)]
             whole(holder)
             return holder.default if type(holder) is Record and holder.default is not None else _ABSENT
         if not isinstance(holder, list):

@@ -15,13 +15,15 @@ from celpy.celparser import CELParseError, CELParser
 
 from kqlint.cel.errors import CompileError
 from kqlint.cel.library.catalog import FUNCTIONS
+from kqlint.cel.library.core import TYPE_NAMES
 from kqlint.cel.literals import QUOTED, RESERVED, number_value, quoted_value
 
 
 class Expr(NamedTuple):
-    """`form` is literal, name, select, has, call, method, macro, list, map or maybe (a `?` entry of a literal).
+    """`form` is literal, name, select, has, call, method, macro, list, map, struct or maybe (a `?` entry).
 
-    Operators are calls. A macro's `value` is its variables, and its first part is what they range over.
+    Operators are calls. A macro's `value` is its variables, and its first part is what they range over. A struct's
+    `value` is the names of its fields.
     """
 
     form: str
@@ -64,6 +66,8 @@ class _TreeReader:
     def read(self) -> Expr:
         masked = re.sub(rf"//.*|{QUOTED}|['\"]", self._mask_text, self._text)
         masked = re.sub(r"([.\[{,]\s*)\?(\s*)", self._mask_question, masked)
+        # The parser loses the position of a bool, so it is shown a name instead.
+        masked = re.sub(r"\b(true|false)\b", lambda found: found[0].upper(), masked)
         masked = re.sub(r",(?=\s*[\]}])", " ", masked).replace("\n", " ")
         try:
             return self._node(CELParser().parse(masked))
@@ -106,12 +110,17 @@ class _TreeReader:
                 return self._unary(tree)
             case "member_dot":
                 optional = children[1].start_pos in self._optional
-                return Expr("select", self._field(children[1]), (self._node(children[0]),), optional)
+                select = Expr("select", self._field(children[1]), (self._node(children[0]),), optional)
+                return Expr("name", _dotted(select)) if _dotted(select) in TYPE_NAMES else select
+            case "member_object":
+                return self._struct(tree)
             case "member_dot_arg" if children[1].start_pos not in self._optional:
                 return _method(self._node(children[0]), self._field(children[1]), self._arguments(children[2:]))
             case "member_index":
                 operator = "[?]" if children[1].meta.start_pos in self._optional else "[]"
                 return Expr("call", operator, tuple(map(self._node, children)))
+            case "ident" if self._written(children[0]) in ("true", "false"):
+                return Expr("literal", value=self._written(children[0]) == "true")
             case "ident" | "dot_ident":
                 return Expr("name", self._name(children[0]))
             case "ident_arg" | "dot_ident_arg":
@@ -122,6 +131,21 @@ class _TreeReader:
             case "literal":
                 return Expr("literal", value=self._literal(children[0]))
         raise CompileError(f"has a syntax error at {self._excerpt(tree.meta.start_pos)}")
+
+    def _struct(self, tree: Any) -> Expr:
+        name = _dotted(self._node(tree.children[0]))
+        if not name:
+            raise CompileError(f"has a syntax error at {self._excerpt(tree.meta.start_pos)}")
+        entries = tree.children[1].children if len(tree.children) > 1 else []
+        fields, values = [], []
+        for token, value in zip(entries[::2], entries[1::2], strict=True):
+            fields.append(self._field(token))
+            node = self._node(value)
+            values.append(Expr("maybe", "", (node,)) if token.start_pos in self._optional else node)
+        return Expr("struct", name, tuple(values), tuple(fields))
+
+    def _written(self, token: Any) -> str:
+        return self._text[token.start_pos : token.end_pos]
 
     def _chain(self, tree: Any) -> Expr:
         """`a || b || c` as one call, so that a long chain is not a deep tree."""
@@ -147,9 +171,10 @@ class _TreeReader:
         return tuple(map(self._node, lists[0].children)) if lists else ()
 
     def _field(self, token: Any) -> str:
-        if token in ("in", "null"):
-            raise CompileError(f"uses the keyword `{token}` as a field", f"write ['{token}'] instead")
-        return str(token)
+        name = self._written(token)
+        if name in ("in", "null", "true", "false"):
+            raise CompileError(f"uses the keyword `{name}` as a field", f"write ['{name}'] instead")
+        return name
 
     def _name(self, token: Any) -> str:
         if token in RESERVED:
@@ -157,10 +182,18 @@ class _TreeReader:
         return str(token)
 
     def _literal(self, token: Any) -> Any:
-        if token.type in ("BOOL_LIT", "NULL_LIT"):
-            return {"true": True, "false": False}.get(str(token))
-        written = self._text[token.start_pos : token.end_pos]
+        if token.type == "NULL_LIT":
+            return None
+        written = self._written(token)
         return quoted_value(written) if token.endswith('"') else number_value(written, token.type)
+
+
+def _dotted(node: Expr) -> str:
+    """`a.b.c` for a name and its plain selections, else ""."""
+    if node.form == "name":
+        return node.name
+    start = _dotted(node.parts[0]) if node.form == "select" and not node.value else ""
+    return f"{start}.{node.name}" if start else ""
 
 
 def _function(name: str, arguments: tuple[Expr, ...]) -> Expr:

@@ -22,6 +22,10 @@ class Type(NamedTuple):
         return self.name[0].isupper()
 
     @property
+    def is_struct(self) -> bool:
+        return self.name.startswith("struct ")
+
+    @property
     def is_dynamic(self) -> bool:
         return self.name in ("dyn", "any")
 
@@ -42,6 +46,11 @@ def map_of(key: Type, value: Type) -> Type:
 
 def optional_of(value: Type) -> Type:
     return Type("optional", (value,))
+
+
+def struct(name: str) -> Type:
+    """The type of `Object{...}` and the like, whose fields are not declared."""
+    return Type(f"struct {name}")
 
 
 def record(name: str, /, **fields: Type) -> Type:

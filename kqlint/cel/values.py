@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable
+from enum import Enum
 from typing import Any, ClassVar
 
 from kqlint.cel.errors import EvalError, Undecided
@@ -46,6 +48,12 @@ class Items(list[Any]):
     unordered = False
 
 
+class Struct(dict[str, Any]):
+    """What `Object.spec{...}` or `JSONPatch{...}` makes. `type_name` is the name before the braces."""
+
+    type_name = ""
+
+
 class Wrapped:
     """A value of a type that Python lacks. Two are equal if their types and contents are."""
 
@@ -80,6 +88,27 @@ class Maybe(Wrapped):
 
 NOTHING = Maybe(object())
 
+
+class BoolKey(Enum):
+    """A bool as the key of a map. In a dict, True itself would be the same key as 1."""
+
+    FALSE = False
+    TRUE = True
+
+
+def to_key(value: Any) -> Any:
+    return BoolKey(value) if type(value) is bool else value
+
+
+def from_key(key: Any) -> Any:
+    return key.value if type(key) is BoolKey else key
+
+
+def comparable(first: Any, second: Any) -> tuple[Any, Any]:
+    """A whole number is rounded to a double before it is compared with one."""
+    return (float(first), float(second)) if float in (type(first), type(second)) else (first, second)
+
+
 _KINDS: dict[type, str] = {
     type(None): "null",
     bool: "bool",
@@ -92,6 +121,7 @@ _KINDS: dict[type, str] = {
     Items: "list",
     dict: "map",
     Record: "map",
+    Struct: "map",
 }
 NUMBERS = frozenset({"int", "uint", "double"})
 
@@ -129,7 +159,7 @@ def equal(first: Any, second: Any) -> bool:
     """Values of different types are unequal, but for numbers."""
     kind, other = kind_of(first), kind_of(second)
     if kind != other:
-        return kind in NUMBERS and other in NUMBERS and first == second
+        return kind in NUMBERS and other in NUMBERS and operator.eq(*comparable(first, second)) is True
     if kind == "list":
         if len(whole(first)) != len(whole(second)):
             return False

@@ -62,6 +62,10 @@ def _distinct(items: list[Any]) -> list[Any]:
     return [item for index, item in enumerate(items) if not holds(items[:index], item)]
 
 
+def _includes(target: Any, wanted: Any) -> bool:
+    return holds(target, wanted) if isinstance(target, list) else equal(target, wanted)
+
+
 _LISTS: dict[str, Function] = {
     **{f"list({kind}) .isSorted() -> bool": lambda items: equal(_sorted(items), items) for kind in ORDERED},
     **{f"list({kind}) .sum() -> {kind}": _sum for kind in (*NUMERIC, "duration")},
@@ -85,6 +89,7 @@ _RESHAPING: dict[str, Function] = {
 
 OVERLOADS = [
     *declare(_LISTS),
+    *declare({"dyn .includes(dyn) -> bool": _includes}, (1, 38)),
     *declare(_SETS, (1, 30), cost=lambda first, second: len(first) * len(second)),
     *declare(_RESHAPING, (1, 35)),
     *declare({"list(A) .distinct() -> list(A)": _distinct}, (1, 35), cost=lambda items: len(items) ** 2),

@@ -16,16 +16,23 @@ from kqlint.cel.values import (
     Wrapped,
     checked_int,
     checked_uint,
+    comparable,
     equal,
     holds,
     kind_of,
+    to_key,
     whole,
 )
 
 NUMERIC = ("int", "uint", "double")
 ORDERED = (*NUMERIC, "bool", "string", "bytes", "duration", "timestamp")
 TYPE_NAMES = {name: name for name in (*NUMERIC, "bool", "string", "bytes", "list", "map", "type")}
-TYPE_NAMES |= {"null_type": "null", "optional_type": "optional"}
+TYPE_NAMES |= {"null_type": "null", "optional_type": "optional", "net.IP": "ip", "net.CIDR": "cidr"}
+TYPE_NAMES |= {"google.protobuf.Duration": "duration", "google.protobuf.Timestamp": "timestamp"}
+# Protobuf's wrappers, such as `google.protobuf.Int64Value{value: 1}`, stand for the value that they wrap.
+_ZEROS = {"Bool": False, "Bytes": b"", "Double": 0.0, "Float": 0.0, "Int32": 0, "Int64": 0, "String": "", "": None}
+_ZEROS |= {"UInt32": checked_uint(0), "UInt64": checked_uint(0)}
+WRAPPERS = {f"google.protobuf.{name}Value": zero for name, zero in _ZEROS.items()}
 
 _BOOLS = dict.fromkeys(("1", "t", "T", "true", "TRUE", "True"), True)
 _BOOLS |= dict.fromkeys(("0", "f", "F", "false", "FALSE", "False"), False)
@@ -79,20 +86,29 @@ def _comparisons() -> dict[str, Function]:
 
 
 def _on_contents(test: Function) -> Function:
-    return lambda first, second: test(plain(first), plain(second))
+    return lambda first, second: test(*comparable(plain(first), plain(second)))
 
 
 def _has_key(key: Any, entries: dict[Any, Any]) -> bool:
-    return not isinstance(key, list | dict) and (key in entries or key in whole(entries))
+    return not isinstance(key, list | dict) and (to_key(key) in entries or to_key(key) in whole(entries))
 
 
-def _integer(value: str | float, digits: str) -> int:
-    if isinstance(value, str):
-        if not re.fullmatch(digits, value):
-            raise EvalError(f"{value!r} is no whole number")
-    elif not math.isfinite(value):
-        raise EvalError(f"{value} is no whole number")
+def _integer(value: str | int, digits: str) -> int:
+    if isinstance(value, str) and not re.fullmatch(digits, value):
+        raise EvalError(f"{value!r} is no whole number")
     return int(value)
+
+
+def _double_to_int(number: float) -> int:
+    if not -(2**63) < number < 2**63:
+        raise EvalError(f"{number} does not fit in an int")
+    return int(number)
+
+
+def _double_to_uint(number: float) -> int:
+    if not 0 <= number < 2**64:
+        raise EvalError(f"{number} does not fit in a uint")
+    return checked_uint(int(number))
 
 
 def _double(text: str) -> float:
@@ -156,12 +172,14 @@ _CONVERSIONS: dict[str, Function] = {
     "type(A) -> type": lambda value: TypeValue(kind_of(value)),
     **{
         f"int({kind}) -> int": lambda value: checked_int(_integer(value, "[+-]?[0-9]{1,99}"))
-        for kind in ("uint", "double", "string")
+        for kind in ("uint", "string")
     },
     **{
         f"uint({kind}) -> uint": lambda value: checked_uint(_integer(value, "[0-9]{1,99}"))
-        for kind in ("int", "double", "string")
+        for kind in ("int", "string")
     },
+    "int(double) -> int": _double_to_int,
+    "uint(double) -> uint": _double_to_uint,
     "double(int) -> double": float,
     "double(uint) -> double": float,
     "double(string) -> double": _double,

@@ -87,6 +87,7 @@ _SEARCHING_ALL: dict[str, Function] = {
 
 OVERLOADS = [
     *declare(_STRINGS),
+    *declare({"jsonpatch.escapeKey(string) -> string": lambda key: key.replace("~", "~0").replace("/", "~1")}),
     *declare({"list(string) .join(string) -> string": _join}, cost=lambda items, glue: len(items) * len(glue) // 10),
     *declare(_REPLACING, cost=lambda text, old, new, *_: text.count(old) * len(new) // 10),
     *declare(_SEARCHING, cost=search_cost),
