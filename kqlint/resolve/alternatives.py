@@ -46,7 +46,7 @@ def _merged(verdicts: list[Verdict]) -> Verdict:
     for note in best.notes:
         if not isinstance(note, Reason):
             notes.append(note)
-        elif note.stops and note.at.manifest is best.manifest and best.outcome != "rejected":
+        elif note.stops and note.at.manifest.written is best.manifest.written and best.outcome != "rejected":
             detail = "its names have several equally near definitions, and it fails with each"
             notes.append(note._replace(details=(*note.details, detail)))
         elif note.stops or note.rule in everywhere:
