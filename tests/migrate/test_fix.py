@@ -161,3 +161,15 @@ def test_the_source_of_an_overlay_is_fixed_but_its_lists_keep_their_order(tmp_pa
     }
     result, after = fixed(tmp_path, files | {"job.yaml": unlimited})
     assert (result.exit_code, after) == (1, files | {"job.yaml": job})
+
+
+@pytest.mark.parametrize("shared", ["", "&one "], ids=["plain", "anchor"])
+def test_many_fixes_in_one_document_are_all_made(shared, tmp_path):
+    def pod(quote):
+        variables = "".join(f"    - {{name: V{n}, value: {quote}{n}{quote}}}  # {n}\n" for n in range(40))
+        container = f"  - name: main\n    image: {shared}a\n    env:\n{variables}"
+        return f"apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec:\n  containers:\n{container}"
+
+    write_files(tmp_path, {"pod.yaml": pod("")})
+    assert "Fixed 40 findings" in run("check", "--fix", folder=tmp_path).stderr
+    assert (tmp_path / "pod.yaml").read_text() == pod('"')
