@@ -17,6 +17,7 @@ from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.findings.merging import merged
 from kqlint.kube.reasons import Gate, Reason, stoppers
 from kqlint.resolve.deletions import Deleted, ResolverAfterChange
+from kqlint.sources.files.revision import with_sparse_files
 from kqlint.sources.options import Options
 from kqlint.sources.scope import project_config, whole_scope
 from kqlint.text.values import show_path
@@ -120,8 +121,10 @@ Change = TypeVar("Change", VerdictChange, Move, QuotaChange, DeletedReference, I
 
 def run_diff(name: str, options: Options, progress: Progress | None = None) -> Difference:
     # Read today's paths and config first, so that a fault in them is not blamed on the revision.
-    focus = whole_scope(options, project_config(options)).focus
+    whole_scope(options, project_config(options))
     revision = revision_files(name, options)
+    options = options._replace(provider=with_sparse_files(options.provider, revision.repository))
+    focus = whole_scope(options, project_config(options)).focus
     before = side_before(revision, options, progress)
     after = side_after(before, options, progress)
     pairs = [pair for pair in paired(before.objects, after.objects) if any(each and each.touched for each in pair)]

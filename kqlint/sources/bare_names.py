@@ -1,6 +1,7 @@
 """Placeholders with no brackets: a bare `NODEPOOL_NAME` where a name or an amount belongs."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from kqlint.kube.manifest import Manifest
@@ -16,7 +17,7 @@ _NAME_FIELDS = frozenset(
     {"name", "namespace", "generateName", "clusterQueue", "cohort", "cohortName", "kueue.x-k8s.io/queue-name"}
     | {"serviceAccountName", "claimName", "secretName", "priorityClassName", "runtimeClassName", "schedulerName"}
     | {"containerPort", "port", "replicas", "parallelism", "completions", "nominalQuota", "cpu", "memory"}
-    | {"nvidia.com/gpu", "google.com/tpu"}
+    | {"nvidia.com/gpu", "google.com/tpu", "storageClassName", "volumeName", "storage", "nodeName", "topologyName"}
 )
 # Fields in which capitals are meant literally.
 _LITERAL = frozenset({"env", "envFrom", "command", "args", "capabilities", "data", "stringData", "annotations"})
@@ -29,22 +30,23 @@ def mark_bare_names(manifest: Manifest, written: str | None) -> Manifest:
     """
     rest = written and _VARIABLE.sub("", written)
     is_spared = rest is not None and not _JOINED.search(rest) and not _CAPITAL_VALUE.search(rest)
-    if manifest.known_kind == "CustomResourceDefinition" or is_spared or not _mark(manifest.data):
+    if manifest.known_kind == "CustomResourceDefinition" or is_spared or not _mark(manifest.data, _is_bare_name):
         return manifest
+    _mark(manifest.data, _has_word_in_capitals)
     marked = Manifest(manifest.data, manifest.origin, manifest.namespace)
     marked.unknown_paths = manifest.unknown_paths
     return marked
 
 
-def _mark(holder: dict[str, Any] | list[Any]) -> bool:
+def _mark(holder: dict[str, Any] | list[Any], is_placeholder: Callable[[str | int, str], bool]) -> bool:
     changed = False
     for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
         if type(value) is str:
-            if not value.islower() and _is_bare_name(key, value):
+            if not value.islower() and is_placeholder(key, value):
                 holder[key] = Placeholder(value)  # type: ignore[index]
                 changed = True
         elif (type(value) is dict or type(value) is list) and key not in _LITERAL:
-            changed |= _mark(value)
+            changed |= _mark(value, is_placeholder)
     return changed
 
 
@@ -52,3 +54,9 @@ def _is_bare_name(key: str | int, value: str) -> bool:
     if "_" in value and re.search(_UPPER_SNAKE_CASE, value):
         return True
     return key in _NAME_FIELDS and re.fullmatch(_ANY_CAPITALS, value) is not None
+
+
+def _has_word_in_capitals(key: str | int, value: str) -> bool:
+    """As in `DISKTYPE-class`. By itself that may be a mistake, so it counts only beside a sure placeholder."""
+    is_name = key in _NAME_FIELDS or str(key).endswith("Name")
+    return is_name and re.search(r"(?:^|[-.])[A-Z]{4,}(?:[-.]|$)", value) is not None

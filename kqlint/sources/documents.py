@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from kqlint.kube.kinds import GROUP_OF
+from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
+from kqlint.kube.partial import FRAGMENT, lacks_essentials
 from kqlint.kube.reasons import Gap, Note, Notes, Reason
+from kqlint.kube.served import served_kinds
 from kqlint.sources.bare_names import mark_bare_names
 from kqlint.sources.origin import FileOrigin, file_reason
 from kqlint.text.decode import decode
@@ -16,7 +18,13 @@ from kqlint.text.values import KeyPath, Placeholder, show_path
 
 UNREAD_TEMPLATE = Gap("a template is not YAML until it is filled in", "pipe what it renders to `kqlint check -`")
 
-_KUBERNETES = r"(?m)(?:^|\r)(?:--- )?[ \t{]*\"?apiVersion\"?[ \t]*:"
+NESTED_OBJECTS = Gap(
+    "a job or queue is written inside YAML that is no manifest, such as a playbook or a plain list",
+    "pipe the object to `kqlint check -`",
+)
+_KUBERNETES = r"(?m)(?:^|\r)(?:--- )?[ \t{]*\"?apiVersion\"?[ \t]*:|^kind: *\w+\s+^metadata:"
+_BODY_KEYS = frozenset({"spec", "data", "stringData", "value", "handler"})
+_WITHOUT_BODY = ("Namespace", "ServiceAccount")
 
 
 class Read(NamedTuple):
@@ -48,10 +56,12 @@ def read_manifests(
         if isinstance(document, Unreadable):
             notes += _broken(document, file, text, templated, named)
             continue
+        if isinstance(document.data, list) and _holds_objects(document.data):
+            notes.append(NESTED_OBJECTS)
         for prefix, data in _objects(document.data, ()):
             manifest = Manifest(data, FileOrigin(file, text, document, prefix), namespace)
             if not manifest.kind or not manifest.api_version:
-                notes += _untyped(manifest)
+                notes += _untyped(manifest, document, "" if prefix else text[document.start : document.end])
             elif Placeholder in (type(manifest.kind), type(manifest.api_version)):
                 notes.append(UNREAD_TEMPLATE)
             else:
@@ -86,13 +96,33 @@ def _within(prefix: KeyPath, paths: tuple[KeyPath, ...]) -> Iterator[KeyPath]:
             yield path[len(prefix) :]
 
 
-def _untyped(manifest: Manifest) -> Iterator[Reason]:
-    """A missing `kind` or `apiVersion`. Only for a document that is plainly Kueue's: other YAML has a `kind` too."""
+def _untyped(manifest: Manifest, document: Document, written: str) -> Iterator[Note]:
+    """A missing `kind` or `apiVersion`, where the rest shows that this is an object. Other YAML has a `kind` too."""
     of_kueue = "kueue.x-k8s.io" in f"{manifest.group} {GROUP_OF.get(manifest.kind)} {list(manifest.labels)}"
-    if of_kueue and manifest.name and (manifest.api_version or manifest.kind in GROUP_OF):
+    has_known_type = manifest.kind in GROUP_OF or manifest.api_version in served_kinds()
+    if not manifest.name or not (has_known_type or (of_kueue and manifest.api_version)):
+        if "apiVersion" in written and _holds_objects(manifest.data):
+            yield NESTED_OBJECTS
+    elif () in document.uncertain:
+        yield UNREAD_TEMPLATE
+    elif not of_kueue and lacks_essentials(manifest.kind, manifest.spec):
+        yield FRAGMENT
+    elif of_kueue or not _BODY_KEYS.isdisjoint(manifest.data) or manifest.kind in _WITHOUT_BODY:
         field = "kind" if manifest.api_version else "apiVersion"
         message = f"{manifest.title.strip()} will be refused: it has no `{field}`, or one that is not a string"
         yield Reason("missing-field", message, manifest.at(field), f"give it its `{field}`", stops=False)
+
+
+def _holds_objects(value: Any) -> bool:
+    """Whether a workload or one of Kueue's objects is written somewhere within."""
+    if isinstance(value, list):
+        return any(map(_holds_objects, value))
+    if not isinstance(value, dict):
+        return False
+    group = GROUP_OF.get(str(value.get("kind")))
+    if "apiVersion" in value and "spec" in value and (group == KUEUE_GROUP or str(value.get("kind")) in WORKLOAD_KINDS):
+        return True
+    return any(map(_holds_objects, value.values()))
 
 
 def _duplicate_keys(manifest: Manifest, document: Document, prefix: KeyPath, text: str) -> Iterator[Reason]:

@@ -3,19 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Sequence, Set
-from typing import Any
 
-from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import Gap
+from kqlint.kube.partial import FRAGMENT as FRAGMENT
+from kqlint.kube.partial import lacks_essentials
 from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
 from kqlint.sources.files.source_file import SourceFile
-from kqlint.text.values import dig
-
-FRAGMENT = Gap(
-    "a file holds only part of an object, such as a patch that no kustomization uses",
-    "if it is meant to be whole, check it with `--closed-world`",
-)
 
 _PATCH = r"(?<![a-z])patch(?:es)?(?![a-z])"
 _ASSERTION = r"assert|expected|result|errors"
@@ -24,7 +17,6 @@ _START = 500
 _CHAINSAW = "chainsaw-test.yaml"
 # Tests share their assertions from up to so many folders above them.
 _SHARED_FROM_ABOVE = 2
-_WITHOUT_IMAGES = frozenset({"SparkApplication", "TrainJob"})
 
 
 def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
@@ -61,25 +53,11 @@ def _has_word(path: str) -> bool:
 
 
 def _is_partial(manifest: Manifest) -> bool:
-    if "$patch" in manifest.data:
-        return True
-    if manifest.known_kind in WORKLOAD_KINDS - _WITHOUT_IMAGES and not manifest.unknown_paths:
-        unselected = manifest.group == "apps" and "selector" not in manifest.spec
-        return unselected or not any(isinstance(each, str) or dig(each, "image") for each in _containers(manifest.spec))
-    return manifest.known_kind == "CustomResourceDefinition" and "names" not in manifest.spec
+    return "$patch" in manifest.data or (
+        not manifest.unknown_paths and lacks_essentials(manifest.known_kind, manifest.spec)
+    )
 
 
 def _has_blanks(manifest: Manifest) -> bool:
     """Whether it has empty values, as a skeleton does that a program fills in."""
     return manifest.metadata.get("name", "") is None or (not manifest.known_kind and None in manifest.spec.values())
-
-
-def _containers(value: Any) -> Iterator[Any]:
-    """Every container at any depth. A placeholder may stand for one, or for the list."""
-    if not isinstance(value, dict | list):
-        return
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-        if key != "containers":
-            yield from _containers(item)
-        else:
-            yield from item if isinstance(item, list) else [item]

@@ -76,6 +76,17 @@ def read_blobs(repository: str, entries: Sequence[TreeEntry]) -> Iterator[tuple[
             yield entry.path, answer[start:end]
 
 
+def sparse_entries(repository: str) -> list[TreeEntry]:
+    """The files of the index that a sparse checkout leaves out of the working tree."""
+    entries = []
+    for line in _output(repository, "ls-files", "-z", "-t", "--stage").split(b"\0"):
+        if line.startswith(b"S 100"):
+            facts, _, name = line.partition(b"\t")
+            _, mode, object_id, _ = facts.decode().split()
+            entries.append(TreeEntry(repository, _in_repository(name, repository), mode, object_id))
+    return [entry for entry in entries if not os.path.lexists(entry.path)]
+
+
 def ignored_paths(repository: str) -> list[str]:
     """The files and folders of the working tree that git ignores."""
     listed = _output(repository, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")

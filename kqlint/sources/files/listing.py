@@ -99,6 +99,7 @@ def walk(
         except OSError as error:
             if current == folder:
                 raise CannotRun(f"cannot read {folder}: {error.strerror}") from error
+            found.append(current)  # Listed like a file, so that whoever reads the files reports it.
             continue
         if ".gitignore" in entries:
             ignores = ignores + _gitignore(current, provider)
@@ -112,10 +113,18 @@ def walk(
                 if not _is_downloaded(name, path, provider) and not _ignored(path + os.sep, rules):
                     pending.append((path, ignores))
                 continue
-            is_candidate = wanted(name) and (file_type == "file" or provider.is_file(path))
+            is_candidate = wanted(name) if file_type == "file" else _is_link_to_list(path, folder, provider, wanted)
             if is_candidate and not (rules and _ignored(path, rules)):
                 found.append(path)
     return sorted(found)
+
+
+def _is_link_to_list(path: str, walked: str, provider: FileProvider, wanted: Callable[[str], bool]) -> bool:
+    """Whether it leads to a manifest, or to something unread: nowhere, or a folder that the walk does not reach."""
+    target = provider.type_of(path)
+    if target == "folder":
+        return not is_within(provider.real_path(path), provider.real_path(walked))
+    return target != "other" and wanted(os.path.basename(path))
 
 
 def _is_downloaded(name: str, folder: str, provider: FileProvider) -> bool:

@@ -5,12 +5,12 @@ import os
 from kqlint.errors import CannotRun
 from kqlint.sources.files import git
 from kqlint.sources.files.listing import folders_above, is_walked, is_within
-from kqlint.sources.files.provider import DISK, Entry, FileProvider, FileType, not_found
+from kqlint.sources.files.provider import DISK, EditedFiles, Entry, FileProvider, FileType, not_found
 from kqlint.text.problems import MAX_BYTES, too_large
 
 _MOST_LINKS = 40
 # Read ahead in one call of git, with the files that a walk finds. Any other file costs a call of its own.
-_ALSO_READ_AHEAD = (".gitignore", ".helmignore", ".tpl", ".env")
+_ALSO_READ_AHEAD = ("README.md", ".gitignore", ".helmignore", ".tpl", ".env")
 
 
 class RevisionFiles(FileProvider):
@@ -22,6 +22,7 @@ class RevisionFiles(FileProvider):
 
     def __init__(self, name: str, repository: str) -> None:
         self.name = name
+        self.repository = repository
         self.commit = git.resolve_revision(name, repository)
         self._top = os.path.realpath(repository)
         self._folders: dict[str, dict[str, FileType]] = {self._top: {}}
@@ -110,7 +111,7 @@ class RevisionFiles(FileProvider):
                 continue
             self._blobs[entry.path] = entry
             self._list(entry.path, "link" if entry.mode == git.LINK_MODE else "file")
-            if is_walked(os.path.basename(entry.path)) or entry.path.endswith(_ALSO_READ_AHEAD):
+            if _is_read_ahead(entry.path):
                 read_ahead.append(entry)
         self._contents.update(git.read_blobs(repository, read_ahead))
         self._from_disk.add(os.path.join(repository, ".git"))
@@ -137,3 +138,13 @@ class RevisionFiles(FileProvider):
             if is_known:
                 return
             path, file_type = folder, "folder"
+
+
+def with_sparse_files(working_tree: FileProvider, repository: str) -> FileProvider:
+    """The working tree with what a sparse checkout left out of it, which would otherwise look deleted."""
+    missing = [entry for entry in git.sparse_entries(repository) if _is_read_ahead(entry.path)]
+    return EditedFiles(working_tree, dict(git.read_blobs(repository, missing))) if missing else working_tree
+
+
+def _is_read_ahead(path: str) -> bool:
+    return is_walked(os.path.basename(path)) or path.endswith(_ALSO_READ_AHEAD)

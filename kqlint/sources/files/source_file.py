@@ -8,7 +8,7 @@ from functools import lru_cache
 from kqlint.kube.kinds import DECLARED_KINDS, WORKLOAD_KINDS, known_kinds_named
 from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import ABRIDGED
+from kqlint.kube.reasons import ABRIDGED, Gap, Notes
 from kqlint.kube.unknowns import MARKDOWN_ENDINGS
 from kqlint.sources.documents import Read, read_file
 from kqlint.sources.embedded import embedded_manifests, in_values
@@ -22,13 +22,17 @@ from kqlint.text.problems import Unreadable
 # Not a kind that anyone writes: it marks files whose Pods are looked up by their group.
 POD_GROUP = "pod group"
 
-_KIND = re.compile(rb"""kind\\?["']?[ \t]*:\s*(?:[&!]\S+\s+)?\\?["']?(\w+)""")
+_KIND = re.compile(rb"""kind\\?["']?[ \t]*:\s*(?:[&!]\S+\s+)*\\?["']?(\w+(?:\\[xuU])?|[#*|>\\])""")
+# Between `kind:` and its value there is a comment, an alias, a block scalar or an escape. Only parsing can tell.
+_OBSCURED = re.compile(rb"\W")
 _KUEUE_ITSELF = re.compile(rb"kueue(?:(?!\.x-k8s)|(?<=config\.kueue))")
 _SETTINGS_HOLDERS = frozenset({"Application", "ConfigMap", "HelmRelease", "Kueue"})
 _JOB_KINDS = WORKLOAD_KINDS - {"DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"}
 _WORTH_READING = re.compile(rb"(?i)kueue|nvidia\.com/|amd\.com/gpu|google\.com/tpu|amazon\.com/neuron|karpenter\.sh/v")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _MAKE_READABLE = "make it readable, or add it to `exclude`"
+_UNREAD_FOLDER = Gap("a folder or link could not be read", _MAKE_READABLE)
+_LINKED_FOLDER = Gap("a link to a folder elsewhere was not followed", "name the link as a path, or add it to `exclude`")
 
 
 class SourceFile:
@@ -48,7 +52,12 @@ class SourceFile:
             examples, self._abridged = yaml_of_markdown(self.raw.decode("utf-8-sig", "replace"))
             self.raw = examples.encode()
         self.about_kueue = _KUEUE_ITSELF.search(self.raw) is not None
-        self.kinds = _kinds(frozenset(_KIND.findall(self.raw)))
+        kinds = _kinds(frozenset(_KIND.findall(self.raw)))
+        if kinds is None or (not kinds and b"apiVersion" in self.raw and b"metadata" in self.raw):
+            parsed = read_file(path, self.raw, templated=templated).manifests
+            spellings = (*_KIND.findall(self.raw), *(each.kind.encode() for each in parsed))
+            kinds = _kinds(frozenset(each for each in spellings if not _OBSCURED.search(each)))
+        self.kinds = kinds or frozenset()
         if "Pod" in self.kinds and POD_GROUP_NAME.encode() in self.raw:
             self.kinds |= {POD_GROUP}
         if self.about_kueue and (self.kinds & _SETTINGS_HOLDERS or self._is_values):
@@ -65,8 +74,8 @@ class SourceFile:
             file = SourceFile(path, provider.read(path, walked), namespace=namespace, templated=templated, named=named)
         except (OSError, Unreadable) as error:
             file = SourceFile(path, b"", namespace=namespace, templated=templated, named=named)
-            cause, help = (error.strerror, _MAKE_READABLE) if isinstance(error, OSError) else (error.cause, error.help)
-            file._read = Read([], (file_reason("unreadable-file", f"this cannot be read: {cause}", help, file=path),))
+            file._read = Read([], _read_failure(path, error, provider))
+            return file
         if named or not path.lower().endswith(TEMPLATE_ENDINGS):
             return file
         return file if file.kinds & (_JOB_KINDS | DECLARED_KINDS) or _WORTH_READING.search(file.raw) else None
@@ -98,6 +107,18 @@ class SourceFile:
         return embedded_in(manifests)
 
 
+def _read_failure(path: str, error: OSError | Unreadable, provider: FileProvider) -> Notes:
+    """A folder or a broken link may well hold no manifest, so it gets a warning at most."""
+    if isinstance(error, Unreadable):
+        return (file_reason("unreadable-file", f"this cannot be read: {error.cause}", error.help, file=path),)
+    if isinstance(error, IsADirectoryError) and provider.is_link(path):
+        return (_LINKED_FOLDER,)
+    fault = file_reason("unreadable-file", f"this cannot be read: {error.strerror}", _MAKE_READABLE, file=path)
+    if provider.is_dir(path) or (provider.is_link(path) and not provider.exists(path)):
+        return fault.as_warning(), _UNREAD_FOLDER
+    return (fault,)
+
+
 def embedded_in(manifests: list[Manifest] | tuple[Manifest, ...]) -> list[Manifest]:
     holders = [manifest for manifest in manifests if manifest.kind in _SETTINGS_HOLDERS]
     if not holders:
@@ -113,6 +134,9 @@ def _as_utf8(raw: bytes) -> bytes:
 
 
 @lru_cache(maxsize=1024)
-def _kinds(spellings: frozenset[bytes]) -> frozenset[str]:
+def _kinds(spellings: frozenset[bytes]) -> frozenset[str] | None:
+    """None if one of them is obscured."""
+    if any(map(_OBSCURED.search, spellings)):
+        return None
     written = frozenset(kind.decode().removesuffix("List") for kind in spellings) - {""}
     return written.union(*map(known_kinds_named, written))
