@@ -95,9 +95,10 @@ def test_hidden_ignored_and_excluded_paths_are_left_out_unless_named(tmp_path, f
 
 
 def test_a_loop_of_links_is_harmless(tmp_path):
-    (tmp_path / "loop").symlink_to(tmp_path)
-    (tmp_path / "self.yaml").symlink_to(tmp_path / "self.yaml")
-    assert said(check_project(tmp_path, BIG)) == [too_big("jobs/job.yaml")]
+    (tmp_path / "loop").symlink_to(".")
+    (tmp_path / "self.yaml").symlink_to("self.yaml")
+    report = check_project(tmp_path, {"queues.yaml": queues(), "job.yaml": job(9)})
+    assert said(report) == [too_big(), ("warning", "unreadable-file", "self.yaml", 1)]
 
 
 def test_yaml_that_is_not_kubernetes_is_passed_over(tmp_path):
