@@ -13,6 +13,7 @@ from typing import NamedTuple
 from kqlint.engine.check import run_check
 from kqlint.engine.explain import run_explain
 from kqlint.kube.quantity import parse_quantity
+from kqlint.kube.versions import parse_version
 from kqlint.report.json_format import explanation_fields, report_fields
 from kqlint.sources.options import Options
 from kqlint.text.values import Fields
@@ -30,8 +31,14 @@ class Agreement(NamedTuple):
     disagreements: list[str]
 
 
+def options_for(case: Path) -> Options:
+    """A case in a folder named like `kueue-0.16.5` was recorded from that release."""
+    version = parse_version(case.parent.name.removeprefix("kueue-"))
+    return RECORDED._replace(paths=(str(case),), kueue_version=version or RECORDED.kueue_version)
+
+
 def compare(case: Path) -> Agreement:
-    options = RECORDED._replace(paths=(str(case),))
+    options = options_for(case)
     objects = explanation_fields(run_explain(options))["objects"]
     findings = report_fields(run_check(options))["findings"]
     recorded = json.loads(case.with_suffix(".json").read_text(encoding="utf-8"))

@@ -27,23 +27,44 @@ def git(clone: str, *arguments: str) -> str:
     return subprocess.run(["git", "-C", clone, *arguments], capture_output=True, text=True, check=True).stdout
 
 
-def newest_tags(clone: str) -> dict[str, str]:
-    """The last patch release of each minor version."""
+def patch_tags(clone: str) -> dict[str, list[str]]:
+    """The tags of each minor release, by patch number. The main branch stands for the release after the newest."""
     numbers = sorted(
         (int(minor), int(patch)) for minor, patch in re.findall(r"(?m)^v0\.(\d+)\.(\d+)$", git(clone, "tag"))
     )
-    return {f"0.{minor}": f"v0.{minor}.{patch}" for minor, patch in numbers if minor >= OLDEST_MINOR}
+    tags: dict[str, list[str]] = {}
+    for minor, patch in numbers:
+        if minor >= OLDEST_MINOR:
+            tags.setdefault(f"0.{minor}", []).append(f"v0.{minor}.{patch}")
+    return tags | {f"0.{numbers[-1][0] + 1}": ["main"]}
 
 
-def release_facts(clone: str, tag: str) -> dict[str, Any]:
+def gate_stages(clone: str, tag: str) -> dict[str, str]:
+    """For each feature gate, the Go source of its latest stage, from its default on."""
     source = git(clone, "show", f"{tag}:{GATES_FILE}")
     names = dict(GATE_NAME.findall(source))
-    stages = {names[gate]: history.split("Default: ", 1)[1] for gate, history in latest_stages(source)}
+    return {names[gate]: history.split("Default: ", 1)[1] for gate, history in latest_stages(source)}
+
+
+def gate_differences(clone: str, tag: str, latest: str) -> dict[str, bool | None]:
+    """The gates whose default in an earlier patch is not that of the latest. None is a gate that it lacks."""
+    earlier, newest = (
+        {gate: stage.startswith("true") for gate, stage in gate_stages(clone, each).items()} for each in (tag, latest)
+    )
+    return {gate: earlier.get(gate) for gate in sorted({*earlier, *newest}) if earlier.get(gate) != newest.get(gate)}
+
+
+def release_facts(clone: str, tags: list[str]) -> dict[str, Any]:
+    tag = tags[-1]
+    stages = gate_stages(clone, tag)
     integrations = git(clone, "grep", "-h", "FrameworkName", tag, "--", "pkg/controller/jobs")
+    differences = {patch: gate_differences(clone, each, tag) for patch, each in enumerate(tags[:-1])}
     return {
+        "latestPatch": len(tags) - 1,
         "on": sorted(gate for gate, stage in stages.items() if stage.startswith("true")),
         "off": sorted(gate for gate, stage in stages.items() if stage.startswith("false")),
         "locked": sorted(gate for gate, stage in stages.items() if "LockToDefault: true" in stage),
+        "patches": {patch: gates for patch, gates in differences.items() if gates},
         "integrations": sorted(set(INTEGRATION_NAME.findall(integrations))),
         "shipped": yaml.safe_load(git(clone, "show", f"{tag}:{SHIPPED_FILE}"))["integrations"]["frameworks"],
     }
@@ -57,7 +78,7 @@ def latest_stages(source: str) -> list[tuple[str, str]]:
 
 
 def main(clone: str) -> None:
-    releases = {version: release_facts(clone, tag) for version, tag in newest_tags(clone).items()}
+    releases = {version: release_facts(clone, tags) for version, tags in patch_tags(clone).items()}
     Path(SCHEMAS, "kueue-releases.json").write_text(json.dumps(releases, indent=1) + "\n", encoding="utf-8")
 
 

@@ -1,10 +1,8 @@
 """How Kueue is set up in the cluster that an object goes to."""
 
-from functools import cache
-
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import Manifest, once_per_manifest
-from kqlint.kube.target import Version
+from kqlint.kube.target import Target
 from kqlint.model.configuration import KueueConfig, read_configuration
 
 
@@ -13,21 +11,16 @@ def kueue_config(referrer: Manifest, view: View) -> KueueConfig:
 
 
 def _config(referrer: Manifest, view: View) -> KueueConfig:
-    installed, version = view.kueue(referrer), view.target(referrer).kueue
+    installed, target = view.kueue(referrer), view.target(referrer)
     if installed.configuration is None:
-        return _shipped(version, installed.assumed)
-    readings, key = _readings(installed.configuration), (version, installed.doubt)
+        return read_configuration(None, target, assumed=installed.assumed)
+    readings, key = _readings(installed.configuration), (target, installed.doubt)
     if key not in readings:
-        readings[key] = read_configuration(installed.configuration, version, doubt=installed.doubt, assumed=False)
+        readings[key] = read_configuration(installed.configuration, target, doubt=installed.doubt)
     return readings[key]
 
 
-@cache
-def _shipped(version: Version, assumed: bool) -> KueueConfig:
-    return read_configuration(None, version, doubt="", assumed=assumed)
-
-
 @once_per_manifest
-def _readings(configuration: Manifest) -> dict[tuple[Version, str], KueueConfig]:
+def _readings(configuration: Manifest) -> dict[tuple[Target, str], KueueConfig]:
     """What the Configuration means for each release and doubt that it was read with."""
     return {}

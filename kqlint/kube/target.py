@@ -1,8 +1,11 @@
 """The versions of Kueue and Kubernetes that manifests are judged against."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
-Version = tuple[int, int]
+# Major and minor, and the patch too where one was given. A Target's versions have no patch.
+Version = tuple[int, ...]
 
 DEFAULT_KUEUE: Version = (0, 19)
 DEFAULT_KUBERNETES: Version = (1, 37)
@@ -20,6 +23,15 @@ class Target(NamedTuple):
     kueue_doubt: str = ""
     stock: bool = False
     kubernetes_assumed: bool = False
+    kueue_patch: int | None = None
+
+    def with_kueue(self, version: Version) -> Target:
+        return self._replace(kueue=version[:2], kueue_patch=version[2] if len(version) > 2 else None)
+
+    @property
+    def kueue_release(self) -> str:
+        """`0.16`, or `0.16.5` where the patch is known."""
+        return show_version(self.kueue) + ("" if self.kueue_patch is None else f".{self.kueue_patch}")
 
 
 def show_version(version: Version) -> str:

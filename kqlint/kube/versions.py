@@ -13,8 +13,8 @@ OLDEST_KUBERNETES: Version = (1, 25)
 # From each release's README: the first Kueue release that needs at least this Kubernetes.
 _KUBERNETES_NEEDED: tuple[tuple[Version, Version], ...] = (((0, 12), (1, 29)), ((0, 8), (1, 25)))
 
-_VERSION = r"[vV]?([0-9]{1,3})\.([0-9]{1,3})(?:[-+.][-+.\w]*)?"
-_RELEASE = r"v?0\.(?P<minor>[0-9]{1,2})\.[0-9]"
+_VERSION = r"[vV]?([0-9]{1,3})\.([0-9]{1,3})(?:\.([0-9]{1,3}))?(?:[-+.][-+.\w]*)?"
+_RELEASE = r"v?0\.(?P<minor>[0-9]{1,2})\.(?P<patch>[0-9]{1,3})"
 _PINS = (
     rf"[/\s\"']kueue(?:-rhel\d+)?:{_RELEASE}",
     rf"kubernetes-sigs/kueue/(?:releases/download/|archive/refs/tags/|refs/tags/)?{_RELEASE}",
@@ -24,14 +24,14 @@ _PINS = (
 _NAMES_KUEUE = (
     r"[\s-]*(?:name|chart|image|newName|repository|repoURL|url)\s*[:=]\s*[\"']?(?:\S*/)?kueue(?:\.git)?[\"']?\s*"
 )
-_GIVES_VERSION = rf"[\s-]*(?:version|targetRevision|tag|newTag)\s*[:=]\s*[\"']?[=~^]?{_RELEASE}"
+_GIVES_VERSION = rf"[\s-]*(?:version|targetRevision|tag|newTag)\s*[:=]\s*[\"']?(?:=|(?P<range>[~^]))?{_RELEASE}"
 _LONGEST_LINE = 1000
 
 
 def parse_version(text: str) -> Version | None:
-    """`0.19`, `v0.19.2` and `v1.34.1-gke.100` all name a minor release."""
+    """Reads `0.19`, `v0.19.2` or `v1.34.1-gke.100`."""
     found = re.fullmatch(_VERSION, text.strip())
-    return (int(found[1]), int(found[2])) if found else None
+    return tuple(int(number) for number in found.groups() if number is not None) if found else None
 
 
 def target_fault(target: Target) -> str | None:
@@ -61,7 +61,7 @@ def kueue_pins(text: str) -> Iterator[tuple[Version, int]]:
     lines = [re.split(r"(?:^|\s)#", line[:_LONGEST_LINE], maxsplit=1)[0] for line in text.split("\n")]
     code = "\n".join(lines)
     pins = {
-        code.count("\n", 0, found.start("minor")): int(found["minor"])
+        code.count("\n", 0, found.start("minor")): _pinned(found)
         for pattern in _PINS
         for found in re.finditer(pattern, code)
     }
@@ -69,8 +69,14 @@ def kueue_pins(text: str) -> Iterator[tuple[Version, int]]:
         if "kueue" in line and re.fullmatch(_NAMES_KUEUE, line):
             for sibling in _siblings(lines, index):
                 if found := re.match(_GIVES_VERSION, lines[sibling]):
-                    pins[sibling] = int(found["minor"])
-    yield from (((0, minor), index + 1) for index, minor in sorted(pins.items()))
+                    pins[sibling] = _pinned(found)
+    yield from ((version, index + 1) for index, version in sorted(pins.items()))
+
+
+def _pinned(found: re.Match[str]) -> Version:
+    """A range such as `~0.16.5` pins only the minor release."""
+    minor = (0, int(found["minor"]))
+    return minor if found.groupdict().get("range") else (*minor, int(found["patch"]))
 
 
 def _siblings(lines: list[str], index: int) -> Iterator[int]:

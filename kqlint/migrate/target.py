@@ -39,17 +39,17 @@ def kueue_target(given: Version | None, config: Config, texts: Mapping[str, str]
 
 def _stated(given: Version | None, config: Config) -> KueueTarget | None:
     if given:
-        return KueueTarget(given, "--kueue-version")
+        return KueueTarget(given[:2], "--kueue-version")
     if config.kueue_version:
-        return KueueTarget(config.kueue_version, "config")
+        return KueueTarget(config.kueue_version[:2], "config")
     if config.snapshot and (version := read_snapshot(config.snapshot, DISK).kueue):
-        return KueueTarget(version, "snapshot")
+        return KueueTarget(version[:2], "snapshot")
     return None
 
 
 def _pinned(texts: Mapping[str, str]) -> KueueTarget:
     pins = {
-        version: f"{os.path.relpath(path)}:{line}"
+        version[:2]: f"{os.path.relpath(path)}:{line}"
         for path, text in texts.items()
         if text.count("kueue") > text.count("kueue.x-k8s.io")
         for version, line in kueue_pins(text)

@@ -7,8 +7,9 @@ from kqlint.kube.labels import NAMESPACE_NAME
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import amounts
 from kqlint.kube.requests import Amounts
-from kqlint.kube.target import Version
-from kqlint.model.releases import Release, release
+from kqlint.kube.target import Target, Version
+from kqlint.model.release_changes import Change
+from kqlint.model.releases import Release, release_of
 from kqlint.text.values import Fields, Placeholder, dig
 
 DEFAULT_NAMESPACE = "kueue-system"
@@ -60,6 +61,9 @@ class KueueConfig(NamedTuple):
     def feature_enabled(self, name: str) -> bool:
         return self.feature_gates[name] if name in self.feature_gates else self.release.default(name)
 
+    def has(self, change: Change) -> bool:
+        return change in self.release.changes
+
     def at(self, *path: str | int, label: str = "") -> FieldRef | None:
         return self.manifest.at(*path, label=label) if self.manifest else None
 
@@ -69,11 +73,11 @@ class KueueConfig(NamedTuple):
 
 
 def read_configuration(
-    manifest: Manifest | None, version: Version, *, doubt: str = "", assumed: bool = False
+    manifest: Manifest | None, target: Target, *, doubt: str = "", assumed: bool = False
 ) -> KueueConfig:
     """The settings in an accepted Configuration, or else the shipped ones."""
     data = manifest.data if manifest else {}
-    known = release(version)
+    known = release_of(target)
     feature_gates = data.get("featureGates") or {}
     resources = data.get("resources") or {}
     namespace = data.get("namespace") or DEFAULT_NAMESPACE
@@ -82,7 +86,7 @@ def read_configuration(
     selector = data.get("managedJobsNamespaceSelector")
     return KueueConfig(
         manifest=manifest,
-        version=version,
+        version=target.kueue,
         release=known,
         feature_gates=feature_gates,
         frameworks=frameworks,

@@ -1,9 +1,11 @@
 """What Kueue queues. Past this point nothing asks which kind of job it was."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
+from kqlint.model.releases import Release
 
 
 class SliceLayer(NamedTuple):
@@ -23,7 +25,10 @@ class TopologyRequest(NamedTuple):
 
 
 class PodSet(NamedTuple):
-    """Identical pods. `size_at` are the fields whose product is `size`; `min_size` allows partial admission."""
+    """Identical pods. `size_at` are the fields whose product is `size`; `min_size` allows partial admission.
+
+    `charged_pod` is set where Kueue charges for something other than the real pod, which may differ by release.
+    """
 
     name: str
     size: int
@@ -32,6 +37,7 @@ class PodSet(NamedTuple):
     min_size: int | None = None
     topology: TopologyRequest | None = None
     name_at: FieldRef | None = None
+    charged_pod: Callable[[Release], Pod] | None = None
 
 
 class Workload(NamedTuple):

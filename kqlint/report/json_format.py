@@ -58,7 +58,11 @@ def target_fields(targets: Sequence[TargetUsed]) -> list[Fields]:
     return [
         {
             "cluster": used.cluster or None,
-            "kueue": {"version": show_version(used.target.kueue), "source": used.kueue_source},
+            "kueue": {
+                "version": show_version(used.target.kueue),
+                "patch": used.target.kueue_patch,
+                "source": used.kueue_source,
+            },
             "kubernetes": {"version": show_version(used.target.kubernetes), "source": used.kubernetes_source},
             "warning": unsupported_pair(used.target),
         }

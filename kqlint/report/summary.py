@@ -16,7 +16,7 @@ _MOST_GAPS = 12
 def target_lines(targets: Sequence[TargetUsed], paint: Paint) -> Iterator[str]:
     clusters: dict[str, list[str]] = {}
     for used in targets:
-        kueue = f"Kueue {show_version(used.target.kueue)} ({used.kueue_source})"
+        kueue = f"Kueue {used.target.kueue_release} ({used.kueue_source})"
         kubernetes = f"Kubernetes {show_version(used.target.kubernetes)} ({used.kubernetes_source})"
         clusters.setdefault(f"{kueue}, {kubernetes}", []).append(used.cluster or "the other files")
     for versions, names in clusters.items():

@@ -40,7 +40,8 @@ class Targets:
             (DEFAULT_KUBERNETES, _DEFAULT),
         )
         assumed = self.kubernetes_source == _DEFAULT and not options.closed_world
-        self.target = self._unpinned = Target(kueue, kubernetes, stock=options.closed_world, kubernetes_assumed=assumed)
+        target = Target(kubernetes=kubernetes[:2], stock=options.closed_world, kubernetes_assumed=assumed)
+        self.target = self._unpinned = target.with_kueue(kueue)
         if fault := target_fault(self.target):
             raise CannotRun(fault)
         self._is_guess = self.kueue_source == _DEFAULT and not options.closed_world
@@ -48,7 +49,7 @@ class Targets:
         self.is_the_same_everywhere = not self._pins
         self._only_version = self._agreed(self._pins)
         if self._only_version:
-            self.target = self.target._replace(kueue=self._only_version)
+            self.target = self.target.with_kueue(self._only_version)
             self.kueue_source = f"pinned in {os.path.relpath(self._pins[0].file.path)}:{self._pins[0].line}"
 
     def at(self, location: SourceLocation) -> Target:
@@ -67,16 +68,17 @@ class Targets:
         return target._replace(kueue_doubt="it may be for another release of Kueue; `kueueVersion` would settle it")
 
     def _agreed(self, pins: list[Pin]) -> Version | None:
-        """The version of the pins, if they all have the same one and kqlint knows it."""
-        versions = {pin.version for pin in pins}
-        is_known = len(versions) == 1 and not target_fault(self._unpinned._replace(kueue=pins[0].version))
-        return pins[0].version if is_known else None
+        """The version of the pins, if they name one minor release that kqlint knows. It has a patch if they agree."""
+        minors = {pin.version[:2] for pin in pins}
+        if len(minors) != 1 or target_fault(self._unpinned.with_kueue(pins[0].version)):
+            return None
+        return pins[0].version if len({pin.version for pin in pins}) == 1 else minors.pop()
 
     def _own(self, location: SourceLocation) -> Target | None:
         """What the location's own file or build pins."""
         own_files = location.build.inputs if location.build else {location.file}
         version = self._agreed([pin for pin in self._pins if pin.file.path in own_files])
-        return self._unpinned._replace(kueue=version) if version else None
+        return self._unpinned.with_kueue(version) if version else None
 
     def _from_elsewhere(self, location: SourceLocation) -> Target:
         """The project's pin, in doubt; or no pin, where all of them belong to other clusters."""

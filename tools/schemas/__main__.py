@@ -26,7 +26,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 def main(kueue: Path, operators: Path, api: Path, output: Path) -> None:
     package = distribution("kubernetes-validate").locate_file("kubernetes_validate/kubernetes-json-schema")
     openapi = read_openapi(Path(str(package)))
-    trees = {version: tree for tree in kueue.iterdir() if (version := parse_version(tree.name))}
+    trees = {version[:2]: tree for tree in kueue.iterdir() if (version := parse_version(tree.name))}
     releases = {show_version(version): trees[version] for version in sorted(trees, reverse=True)}
     operator_crds = read_crds(operators)
     sources = {release: read_crds(tree / "config/components/crd/bases") for release, tree in releases.items()}

@@ -7,13 +7,13 @@ from kqlint.cluster.apiserver.plugins.resource_quota import object_count_notes
 from kqlint.cluster.kueue.jobframework.ignored_metadata import stray_key_remarks
 from kqlint.cluster.kueue.jobframework.unmanaged import annotation_to_label, misplaced_queue
 from kqlint.cluster.kueue.webhooks.defaulting import (
-    ANNOTATION_DROPPED,
+    ANNOTATION_DROPPED_IN,
     NamespaceScope,
     WebhookDefaults,
     default_job,
     namespace_scope,
 )
-from kqlint.cluster.kueue.webhooks.rewriting import SILENT_WHEN_UNCHANGED
+from kqlint.cluster.kueue.webhooks.topology import as_release_reads
 from kqlint.cluster.kueue.webhooks.validating import gate_refusals, job_refusals
 from kqlint.cluster.pipeline.apply import admission_policies
 from kqlint.cluster.pipeline.trace import Trace
@@ -22,7 +22,7 @@ from kqlint.cluster.view import Absent, Decoded, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, REJECTED, Gap, Message, Notes, Reason, is_stopped
-from kqlint.kube.target import show_version
+from kqlint.model import release_changes as changes
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
 from kqlint.model.jobs.registry import read_job
@@ -56,6 +56,7 @@ def apply_job(written: Manifest, view: View, trace: Trace) -> AppliedJob | None:
     if manifest.known_kind == "Pod":
         return AppliedJob(job, defaults._replace(held=False), scope)
     job, notes = _with_runtime(job, view)
+    job = as_release_reads(job, scope.config)
     trace.record(notes, "rejected" if defaults.seen else "uncreatable")
     if trace.ended:
         return None
@@ -98,7 +99,8 @@ def _unless_webhook_rewrites(faults: Notes, job: Job, view: View) -> Notes:
     """Schema faults that go away if Kueue's webhook writes the job back from its Go type."""
     scope = namespace_scope(job.manifest, view)
     defaults, config = default_job(job, scope), scope.config
-    if defaults.changes(job) or (defaults.seen and defaults.queue and config.version < SILENT_WHEN_UNCHANGED):
+    always_rewrites = not config.has(changes.SILENT_WHEN_UNCHANGED)
+    if defaults.changes(job) or (defaults.seen and defaults.queue and always_rewrites):
         return ()
     doubt = config.doubt if defaults.queue and not job.suspended else ""
     return tuple(fault.doubted(doubt) if isinstance(fault, Reason) else fault for fault in faults)
@@ -155,5 +157,5 @@ def _remarks(job: Job, defaults: WebhookDefaults) -> Notes:
             remarks.append(stray.as_remark())
     elif defaults.queue_at == job.annotation_at(QUEUE_NAME):
         message = f"{job.manifest.title} has its queue as an annotation, which Kueue stops reading in "
-        remarks.append(annotation_to_label(job, message + show_version(ANNOTATION_DROPPED)).as_remark())
+        remarks.append(annotation_to_label(job, message + ANNOTATION_DROPPED_IN).as_remark())
     return tuple(remarks)

@@ -61,7 +61,7 @@ def _other_flavors(
             return None
         if quotas.flavor.manifest in given or quotas.lacks(least):
             continue
-        if not mismatch(requests, quotas, resource_group, topology_on=request.topology_on, topology_only=False):
+        if not mismatch(requests, quotas, resource_group, request.config, topology_only=False):
             others.append(quotas.flavor)
     return others
 

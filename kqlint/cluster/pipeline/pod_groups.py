@@ -96,7 +96,7 @@ def _judge_bare_pods(first: Manifest, view: View) -> _GroupOutcome:
 
 def _judge_group(name: str, members: Sequence[PodGroupMember], applied: AppliedJob, view: View) -> _GroupOutcome:
     job, parent, scope = applied
-    group = compose(name, members, view.settings.closed_world or len(members) > 1)
+    group = compose(name, members, view.settings.closed_world or len(members) > 1, scope.config.release)
     if not group.pod_sets:
         return _GroupOutcome(group, CreatedWorkload(None), Admission())
     first = members[0].defaults

@@ -30,9 +30,8 @@ def read(manifest: Manifest) -> Job:
     pod_sets = tuple(
         _pod_set(f"{manifest.name}-{index}", each) for index, each in enumerate(wrapped_templates(manifest))
     )
-    charged = tuple(each._replace(pod=_as_seen(each.pod)) for each in pod_sets)
     unread = tuple(each.at("template", "metadata") for each in entries(manifest.at("spec", "components")))
-    return Job(APPWRAPPER, manifest.at(), pod_sets, charged=charged, unread=unread)
+    return Job(APPWRAPPER, manifest.at(), pod_sets, unread=unread)
 
 
 def wrapped_templates(manifest: Manifest) -> Iterator[WrappedTemplate]:
@@ -84,7 +83,8 @@ def _pod_set(name: str, wrapped: WrappedTemplate) -> PodSet:
     claims = [each.value for each in entries(wrapped.component.at("spec", "volumeClaimTemplates"))]
     pod = Pod.of(wrapped.template)
     pod = pod if isinstance(pod.metadata, dict) else pod._replace(metadata={})
-    return pod_set(name, wrapped.size, with_volumes_for(pod, claims), *wrapped.size_at)
+    pod = with_volumes_for(pod, claims)
+    return pod_set(name, wrapped.size, pod, *wrapped.size_at)._replace(charged_pod=lambda _: _as_seen(pod))
 
 
 def _as_seen(pod: Pod) -> Pod:

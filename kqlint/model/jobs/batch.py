@@ -6,6 +6,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
+from kqlint.model import release_changes as changes
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job, Kind, Review, number_at, pod_set, pods_at_once
 from kqlint.text.values import Placeholder, dig
@@ -47,7 +48,12 @@ def _rules(job: Job, review: Review) -> Iterator[Reason]:
     if keys.COMPLETIONS_FOLLOW in annotations:
         yield from _completions_rules(job)
     request = job.pod_sets[0].topology
-    if review.elastic and request and (request.required or request.preferred):
+    if (
+        review.elastic
+        and request
+        and (request.required or request.preferred)
+        and review.release.has(changes.ELASTIC_TOPOLOGY_REFUSED)
+    ):
         why = "an elastic Job can neither require nor prefer a topology level"
         help = f"use {keys.UNCONSTRAINED}, or remove {keys.ELASTIC}"
         yield refusal("elastic-job-unsupported", request.at, why, help, job.annotation_at(keys.ELASTIC, "elastic"))
@@ -55,7 +61,7 @@ def _rules(job: Job, review: Review) -> Iterator[Reason]:
 
 def _partial_admission_rules(job: Job, review: Review) -> Iterator[Reason]:
     at, pods = job.annotation_at(keys.MIN_PARALLELISM), job.pod_sets[0]
-    if review.elastic:
+    if review.elastic and review.release.has(changes.ELASTIC_JOBS_CHECKED):
         why = "an elastic Job cannot also be admitted in part"
         yield refusal("elastic-job-unsupported", at, why, f"remove this annotation or {keys.ELASTIC}")
     if pods.min_size is None or pods.min_size < 1:

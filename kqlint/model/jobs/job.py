@@ -10,10 +10,9 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
 from kqlint.model.jobs.keys import TOPOLOGY_KEYS
 from kqlint.model.jobs.topology import requested_topology
+from kqlint.model.releases import Release
 from kqlint.model.workload import PodSet
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
-
-MOST_POD_SETS = 18
 
 # How Kueue holds a job until it is admitted: by its suspend field, by a scheduling gate on each pod (admitted one by
 # one, or all together), or not at all because it is a Workload itself.
@@ -30,6 +29,7 @@ class Review(NamedTuple):
     queued: bool
     changed: bool
     elastic: bool
+    release: Release
 
 
 class Kind(NamedTuple):
@@ -66,9 +66,8 @@ class RuntimeRef(NamedTuple):
 class Job(NamedTuple):
     """An object that makes pods. `written` is the object that Kueue sees: for a CronJob, its Job template.
 
-    `charged` replaces `pod_sets` where Kueue counts something other than the real pods. `inherited_labels` are the pod
-    template's labels, where the object gets them for lack of its own. `unread` is other metadata in the manifest, which
-    Kueue does not look at.
+    `inherited_labels` are the pod template's labels, where the object gets them for lack of its own. `unread` is other
+    metadata in the manifest, which Kueue does not look at.
 
     `ignored` is a field that makes Kueue skip the object, and `paused` one that keeps its controller from making pods.
     `run_by` is its `managedBy`, if that is not the usual controller. `faults` keep Kueue from reading its pod sets.
@@ -80,7 +79,6 @@ class Job(NamedTuple):
     pod_sets: tuple[PodSet, ...]
     copies: int = 1
     copies_at: FieldRef | None = None
-    charged: tuple[PodSet, ...] | None = None
     inherited_labels: FieldRef | None = None
     unread: tuple[FieldRef, ...] = ()
     priority_class: FieldRef | None = None

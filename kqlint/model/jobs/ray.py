@@ -1,14 +1,17 @@
 """RayCluster, RayJob and RayService."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import amounts
 from kqlint.kube.reasons import Fix, Reason
+from kqlint.model import release_changes as changes
 from kqlint.model.jobs import keys
-from kqlint.model.jobs.job import MOST_POD_SETS, Job, Kind, Review, entries, number_at, pod_set
+from kqlint.model.jobs.job import Job, Kind, Review, entries, number_at, pod_set
+from kqlint.model.releases import Release
 from kqlint.model.workload import PodSet
 from kqlint.text.values import Fields, dig
 
@@ -20,6 +23,7 @@ _CLUSTER_PATHS = {
 _AUTOSCALER = {"requests": {"cpu": "500m", "memory": "512Mi"}, "limits": {"cpu": "500m", "memory": "512Mi"}}
 _SUBMITTER = {"requests": {"cpu": "500m", "memory": "200Mi"}, "limits": {"cpu": "1", "memory": "1Gi"}}
 _REDIS_CLEANUP: Fields = {"cpu": "200m", "memory": "256Mi"}
+_ELASTIC_GATE = "ElasticJobsViaWorkloadSlices"
 _MULTIKUEUE = "kueue.x-k8s.io/multikueue"
 
 
@@ -30,29 +34,39 @@ def read(manifest: Manifest) -> Job:
         return Job(kind, manifest.at(), (), ignored=selector if selector.value else None)
     head = _head(manifest, cluster)
     others = (*map(_workers, entries(cluster.at("workerGroupSpecs"))), *_submitter(manifest, head))
-    charged = None
-    if (
-        "gcsFaultToleranceOptions" in cluster.value
-        or manifest.annotations.get("ray.io/ft-enabled", "").lower() == "true"
-    ):
-        charged = (pod_set("head", 1, _with_room_for_cleanup(head)), *others)
-    return Job(kind, manifest.at(), (pod_set("head", 1, head), *others), charged=charged)
+    head_set = pod_set("head", 1, head)._replace(charged_pod=partial(_charged_head, manifest, cluster))
+    return Job(kind, manifest.at(), (head_set, *others))
 
 
 def _cluster(manifest: Manifest) -> FieldRef:
     return manifest.at(*_CLUSTER_PATHS[manifest.known_kind])
 
 
-def _head(manifest: Manifest, cluster: FieldRef) -> Pod:
+def _head(manifest: Manifest, cluster: FieldRef, *, autoscaler: bool = True, submitter: bool = True) -> Pod:
+    """With the sidecars that KubeRay adds, unless they are left out."""
     head = Pod.of(cluster.at("headGroupSpec", "template"))
-    if cluster.at("enableInTreeAutoscaling").value:
+    if autoscaler and cluster.at("enableInTreeAutoscaling").value:
         own = cluster.at("autoscalerOptions", "resources")
         resources = _AUTOSCALER if own.value is None else own.value
         source = cluster.at("enableInTreeAutoscaling") if own.value is None else cluster.at("autoscalerOptions")
         head = _with_container(head, "autoscaler", resources, source)
-    if manifest.spec.get("submissionMode") == "SidecarMode":
+    if submitter and manifest.spec.get("submissionMode") == "SidecarMode":
         head = _with_container(head, "ray-job-submitter", _SUBMITTER, manifest.at("spec", "submissionMode"))
     return head
+
+
+def _charged_head(manifest: Manifest, cluster: FieldRef, release: Release) -> Pod:
+    head = _head(
+        manifest,
+        cluster,
+        autoscaler=release.has(changes.RAY_AUTOSCALER_CHARGED),
+        submitter=release.has(changes.RAY_SUBMITTER_SIDECAR_CHARGED),
+    )
+    by_annotation = manifest.annotations.get("ray.io/ft-enabled", "").lower() == "true"
+    is_fault_tolerant = by_annotation or "gcsFaultToleranceOptions" in cluster.value
+    return (
+        _with_room_for_cleanup(head) if is_fault_tolerant and release.has(changes.RAY_REDIS_CLEANUP_CHARGED) else head
+    )
 
 
 def _helper_container(head: Pod, name: str, resources: Fields) -> Fields:
@@ -105,9 +119,11 @@ def _cluster_rules(job: Job, review: Review) -> Iterator[Reason]:
     if not review.queued:
         return
     yield from _autoscaling_rules(job, review, cluster)
-    if len(workers) >= MOST_POD_SETS:
-        why = f"it has {len(workers)} worker groups, and Kueue takes at most {MOST_POD_SETS - 1} beside the head"
-        yield refusal("too-many-pod-sets", cluster.at("workerGroupSpecs"), why, "merge the groups that are alike")
+    most = review.release.most_pod_sets
+    if len(workers) >= most:
+        why = f"it has {len(workers)} worker groups, and Kueue takes at most {most - 1} beside the head"
+        reason = refusal("too-many-pod-sets", cluster.at("workerGroupSpecs"), why, "merge the groups that are alike")
+        yield reason.doubted(review.release.pod_sets_doubt(len(workers) + 1))
     for name in (group.at("groupName") for group in workers):
         if name.value == "head":
             yield refusal("invalid-pod-set", name, "Kueue keeps the group name 'head' for the head", "rename the group")
@@ -123,21 +139,50 @@ def _start_params_rules(groups: list[FieldRef]) -> Iterator[Reason]:
 
 
 def _autoscaling_rules(job: Job, review: Review, cluster: FieldRef) -> Iterator[Reason]:
-    autoscaling = cluster.at("enableInTreeAutoscaling")
-    if autoscaling.value and not review.elastic:
+    autoscaling, release, kind = cluster.at("enableInTreeAutoscaling"), review.release, job.manifest.known_kind
+    if not autoscaling.value:
+        return
+    if kind == "RayJob" and not release.has(changes.RAY_JOB_AUTOSCALES):
+        why = "this release of Kueue does not let a queued RayJob autoscale"
+        reason = refusal("autoscaling-not-elastic", autoscaling, why, "turn autoscaling off, or upgrade Kueue")
+        yield reason.doubted(release.doubt(changes.RAY_JOB_AUTOSCALES) if review.elastic else "")
+    elif not review.elastic:
         why = "Kueue lets a queued job autoscale only if it is elastic"
-        help = f'add the annotation {keys.ELASTIC}: "true", or turn autoscaling off'
-        yield refusal("autoscaling-not-elastic", autoscaling, why, help, job.annotation_at(keys.ELASTIC))
-    elif autoscaling.value and job.manifest.known_kind == "RayCluster" and cluster.at("managedBy").value == _MULTIKUEUE:
+        yield refusal(
+            "autoscaling-not-elastic", autoscaling, why, _elastic_help(release), job.annotation_at(keys.ELASTIC)
+        )
+    elif kind == "RayCluster" and cluster.at("managedBy").value == _MULTIKUEUE:
         why = "a RayCluster that MultiKueue manages cannot autoscale"
-        yield refusal("elastic-job-unsupported", autoscaling, why, "turn autoscaling off", cluster.at("managedBy"))
+        reason = refusal("elastic-job-unsupported", autoscaling, why, "turn autoscaling off", cluster.at("managedBy"))
+        if release.has(changes.RAY_MULTIKUEUE_AUTOSCALING_REFUSED):
+            yield reason.doubted(release.doubt(changes.RAY_MULTIKUEUE_AUTOSCALING_REFUSED))
+
+
+def _elastic_help(release: Release) -> str:
+    gate = "" if release.default(_ELASTIC_GATE) else f", with the feature gate {_ELASTIC_GATE} on"
+    return f'add the annotation {keys.ELASTIC}: "true"{gate}, or turn autoscaling off'
+
+
+def _unqueued_autoscaling_rules(job: Job, review: Review, cluster: FieldRef) -> Iterator[Reason]:
+    """A few releases refuse these in the mutating webhook, which does not look at the queue."""
+    autoscaling, change = cluster.at("enableInTreeAutoscaling"), changes.RAY_JOB_AUTOSCALES_ONLY_IF_ELASTIC
+    if not autoscaling.value or not review.release.has(change):
+        return
+    if not review.elastic and not review.queued:
+        why = "Kueue 0.14.7, 0.14.8, 0.15.2, 0.15.3 and 0.16.0 let no RayJob autoscale unless it is elastic"
+        yield refusal("autoscaling-not-elastic", autoscaling, why, _elastic_help(review.release))
+    elif review.elastic and job.suspended:
+        why = "this release of Kueue does not let a RayJob that autoscales be suspended"
+        reason = refusal("elastic-job-unsupported", job.written.at("spec", "suspend"), why, "remove `suspend`")
+        yield reason.doubted(review.release.doubt(change))
 
 
 def _job_rules(job: Job, review: Review) -> Iterator[Reason]:
     cluster, shutdown = _cluster(job.manifest), job.written.at("spec", "shutdownAfterJobFinishes")
+    yield from _unqueued_autoscaling_rules(job, review, cluster)
     if not review.queued:
         yield from _cluster_rules(job, review)
-    elif job.ignored and cluster.value is not None:
+    elif job.ignored and (cluster.value is not None or not review.release.has(changes.RAY_CLUSTER_SELECTOR_SKIPPED)):
         why = "a queued RayJob brings its own cluster, and cannot also select one"
         yield refusal("ray-job-not-queueable", job.ignored, why, "remove clusterSelector")
     elif cluster.value is None and not job.ignored:

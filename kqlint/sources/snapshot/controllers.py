@@ -9,7 +9,7 @@ from kqlint.sources.snapshot.kubectl import Kubectl
 from kqlint.text.read import Document, read_documents
 from kqlint.text.values import Fields, dig
 
-_KUEUE_IMAGE = re.compile(r"(?:^|/)kueue(?:-rhel\d+|-controller)?(?::v?(\d+\.\d+)[^@]*|:[^@]*)?(?:@.*)?$")
+_KUEUE_IMAGE = re.compile(r"(?:^|/)kueue(?:-rhel\d+|-controller)?(?::v?(\d+\.\d+(?:\.\d+)?)[^@]*|:[^@]*)?(?:@.*)?$")
 _SCHEDULER_IMAGE = re.compile(r"(?<!de)scheduler")
 _WELL_KNOWN_SCHEDULERS = {"vc-scheduler": "volcano", "kai-scheduler": "kai-scheduler", "yunikorn": "yunikorn"}
 _CLUSTER_AUTOSCALER = re.compile(r"cluster-autoscaler(?!-operator)")

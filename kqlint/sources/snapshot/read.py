@@ -22,7 +22,7 @@ WITHHELD = "<withheld>"
 # AKS has the ExtendedResourceToleration admission plugin on, and its version does not say that it is AKS.
 _AKS_LABELS = ("kubernetes.azure.com/agentpool", "kubernetes.azure.com/cluster")
 _AGAIN = "take it again with `kqlint snapshot`"
-_VERSION = r"v?(\d{1,4})\.(\d{1,4})"
+_VERSION = r"v?(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?"
 _Shapes = dict[str, tuple[str, Callable[[Any], object]]]
 
 
@@ -46,7 +46,7 @@ class Snapshot(NamedTuple):
 
 def parse_version(written: object) -> Version | None:
     found = re.match(_VERSION, written) if isinstance(written, str) else None
-    return (int(found[1]), int(found[2])) if found else None
+    return tuple(int(number) for number in found.groups() if number) if found else None
 
 
 def read_snapshot(path: str, provider: FileProvider) -> Snapshot:

@@ -115,7 +115,7 @@ PINS = {
 
 @pytest.mark.parametrize(("pin", "line"), [("image", 3), ("release", 2), ("chart", 3)])
 def test_the_one_version_that_the_project_pins_is_the_target(pin, line, tmp_path):
-    expected = f"Target: Kueue 0.14 (pinned in install.yaml:{line}), Kubernetes 1.37 (default)"
+    expected = f"Target: Kueue 0.14.2 (pinned in install.yaml:{line}), Kubernetes 1.37 (default)"
     assert target_line(tmp_path, {"install.yaml": PINS[pin]}) == expected
 
 
@@ -131,7 +131,7 @@ def test_a_comment_pins_nothing(tmp_path):
 def test_the_config_outranks_a_pin_and_the_option_outranks_the_config(tmp_path):
     files = {"install.yaml": PINS["chart"], ".kqlint.yaml": 'kueueVersion: "0.16"\nkubernetesVersion: "1.33"\n'}
     assert target_line(tmp_path, files) == "Target: Kueue 0.16 (config), Kubernetes 1.33 (config)"
-    assert "Kueue 0.17 (--kueue-version)" in target_line(tmp_path, files, "--kueue-version", "v0.17.3")
+    assert "Kueue 0.17.3 (--kueue-version)" in target_line(tmp_path, files, "--kueue-version", "v0.17.3")
 
 
 def test_a_fault_that_rests_on_a_pin_elsewhere_is_only_a_warning(tmp_path):

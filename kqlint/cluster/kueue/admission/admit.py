@@ -1,6 +1,6 @@
 """Whether Kueue would ever admit a Workload, and on which flavors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from kqlint.cluster.apiserver.plugins.limit_ranges import limit_ranges
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment
@@ -10,7 +10,7 @@ from kqlint.cluster.kueue.admission.refusals import refusal
 from kqlint.cluster.kueue.admission.remarks import copies_left_waiting, label_conflicts, shrunk
 from kqlint.cluster.kueue.admission.requests import PodSetRequests, requests_of
 from kqlint.cluster.kueue.admission.resource_bounds import bound_reasons
-from kqlint.cluster.kueue.admission.result import Admission, Round
+from kqlint.cluster.kueue.admission.result import Admission, Round, all_doubted
 from kqlint.cluster.kueue.admission.retries import MOST_PASSES, try_assignments
 from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas, ResourceGroup, Route, route
 from kqlint.cluster.kueue.admission.steps import steps
@@ -22,6 +22,8 @@ from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Note, Notes, Reason, is_lost, stoppers
+from kqlint.model import release_changes as changes
+from kqlint.model.configuration import KueueConfig
 from kqlint.model.workload import Workload
 
 LENDERS_UNKNOWN = Gap(
@@ -32,6 +34,37 @@ TOO_MANY_STEPS = Gap("a workload takes Kueue too many separate decisions to foll
 
 
 def admit(workload: Workload, view: View) -> Admission:
+    """A refusal is in doubt if the cluster may run another release of Kueue, which would admit the Workload."""
+    config = kueue_config(workload.manifest, view)
+    admission = _admit_with(config, workload, view)
+    if not is_lost(admission.notes) or admission.cluster_queue is None:
+        return admission
+    if all(is_lost(other.notes) for other in _in_other_releases(config, workload, view)):
+        return admission
+    return admission._replace(notes=all_doubted(admission.notes, config.release.uncertainty))
+
+
+def flavors_doubt(request: AdmissionRequest) -> str:
+    """Set if the cluster may run another release of Kueue, which would admit the Workload on other flavors."""
+    config, workload, view = request.config, request.workload, request.view
+    others = [_flavors(each) for each in _in_other_releases(config, workload, view) if each.rounds]
+    if others and any(flavors != _flavors(_admit_with(config, workload, view)) for flavors in others):
+        return config.release.uncertainty
+    return ""
+
+
+def _flavors(admission: Admission) -> list[Mapping[str, Manifest]]:
+    return [pod_set.flavors for each in admission.rounds for pod_set in each.assignments]
+
+
+def _in_other_releases(config: KueueConfig, workload: Workload, view: View) -> Iterator[Admission]:
+    distinct = {other.changes: other for other in config.release.alternatives}
+    for other in distinct.values():
+        if other.changes != config.release.changes:
+            yield _admit_with(config._replace(release=other), workload, view)
+
+
+def _admit_with(config: KueueConfig, workload: Workload, view: View) -> Admission:
     """Follows the Workload to its ClusterQueue, works out what it is charged, and assigns flavors."""
     manifest = workload.manifest
     local_queue, (notes, snapshot) = _find_queues(workload, view)
@@ -41,10 +74,10 @@ def admit(workload: Workload, view: View) -> Admission:
     if is_lost(notes) or not workload.pod_sets:
         return Admission(notes, (), local_queue, cluster_queue)
 
-    config, ranges = kueue_config(manifest, view), limit_ranges(manifest, view)
+    ranges = limit_ranges(manifest, view)
     pod_set_requests = tuple([requests_of(pod_set, ranges, config, view) for pod_set in workload.pod_sets])
     for requests in pod_set_requests:
-        notes += (*requests.notes, *bound_reasons(requests, ranges))
+        notes += (*requests.notes, *bound_reasons(requests, ranges, config))
     if not snapshot or is_lost(notes):
         return Admission(notes, (), local_queue, cluster_queue)
 
@@ -109,10 +142,10 @@ def _uncovered(request: AdmissionRequest) -> dict[str, PodSetRequests]:
     uncovered: dict[str, PodSetRequests] = {}
     if request.config.ignores_undeclared:
         return uncovered
-    covered = request.snapshot.group_by_resource
+    covered, ignores_zero = request.snapshot.group_by_resource, request.config.has(changes.ZERO_REQUESTS_IGNORED)
     for requests in request.pod_set_requests:
         for resource, amount in requests.charge.items():
-            if resource not in covered and amount and requests.pod_set.size:
+            if resource not in covered and (amount * requests.pod_set.size or not ignores_zero):
                 uncovered.setdefault(resource, requests)
     return uncovered
 
@@ -131,7 +164,7 @@ def _refused(request: AdmissionRequest, uncovered: dict[str, PodSetRequests], pa
         if any(requests.charge != requests.on_node for requests in request.pod_set_requests)
         else ""
     )
-    return tuple(note.doubted(doubt) if isinstance(note, Reason) else note for note in notes)
+    return all_doubted(notes, doubt)
 
 
 def _rests_on_unseen_flavor(request: AdmissionRequest, passes: list[Assignment]) -> bool:

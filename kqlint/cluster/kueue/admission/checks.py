@@ -10,6 +10,8 @@ from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Notes, Reason, stoppers
 from kqlint.kube.selectors import may_equal
+from kqlint.model import release_changes as changes
+from kqlint.model.configuration import KueueConfig
 from kqlint.model.queues import MULTIKUEUE, PROVISIONING, AdmissionCheckRule, ClusterQueue, Reference, reference
 from kqlint.text.values import Placeholder, dig
 from kqlint.text.words import listed
@@ -24,7 +26,8 @@ class Checks(NamedTuple):
     elsewhere: frozenset[str] = frozenset()
 
 
-def queue_checks(queue: ClusterQueue, view: View) -> Checks:
+def queue_checks(queue: ClusterQueue, has_topology: bool, view: View) -> Checks:
+    """`has_topology` says that one of the queue's flavors has one."""
     flavors = frozenset(flavor.name for group in queue.groups for flavor in group.flavors)
     notes: list[Note] = []
     by_controller: dict[str, list[AdmissionCheckRule]] = {MULTIKUEUE: [], PROVISIONING: []}
@@ -36,7 +39,10 @@ def queue_checks(queue: ClusterQueue, view: View) -> Checks:
         by_controller.setdefault(controller, []).append(use)
         if not check or controller in _PARAMETERS or type(controller) is Placeholder:
             elsewhere.update(use.on_flavors or flavors)
-    notes += _conflicts(queue.manifest, flavors, by_controller[MULTIKUEUE], by_controller[PROVISIONING])
+    multikueue, provisioning = by_controller[MULTIKUEUE], by_controller[PROVISIONING]
+    notes += _conflicts(
+        queue.manifest, flavors, multikueue, provisioning, has_topology, kueue_config(queue.manifest, view)
+    )
     return Checks(tuple(notes), frozenset(elsewhere))
 
 
@@ -96,6 +102,8 @@ def _conflicts(
     flavors: frozenset[str],
     multikueue: list[AdmissionCheckRule],
     provisioning: list[AdmissionCheckRule],
+    has_topology: bool,
+    config: KueueConfig,
 ) -> Iterator[Reason]:
     def conflict(use: AdmissionCheckRule, why: str, help: str, *others: AdmissionCheckRule) -> Reason:
         related = tuple(other.check.at.at(label="a MultiKueue check") for other in others)
@@ -104,7 +112,11 @@ def _conflicts(
     if len(multikueue) > 1:
         why = f"it may have one MultiKueue check, and has {listed(use.check.name for use in multikueue)}"
         yield conflict(multikueue[1], why, "keep one, and list every cluster in its MultiKueueConfig", multikueue[0])
-    if multikueue and provisioning:
+    if multikueue and has_topology and not config.has(changes.MULTIKUEUE_WITH_TOPOLOGY):
+        why = "this release of Kueue cannot combine MultiKueue with a flavor that has a topology"
+        reason = conflict(multikueue[0], why, "remove topologyName from the flavor, or upgrade Kueue")
+        yield reason.doubted(config.release.doubt(changes.MULTIKUEUE_WITH_TOPOLOGY))
+    if multikueue and provisioning and config.has(changes.MULTIKUEUE_WITHOUT_PROVISIONING):
         why = f"the ProvisioningRequest check {provisioning[0].check.name} cannot be combined with MultiKueue"
         yield conflict(provisioning[0], why, "move this check to the worker clusters' queues", multikueue[0])
     for use in multikueue:

@@ -15,8 +15,6 @@ from kqlint.kube.reasons import Gap, Message, Notes, Reason
 from kqlint.model.claims import Claim, SubRequest, selectors_of
 from kqlint.model.configuration import KueueConfig
 
-_OLD_KUEUE = Gap("how Kueue before 0.18 treats a device request with selectors is not modelled")
-
 
 class DeviceCount(NamedTuple):
     """Counts devices for the pod `referrer`. `opening` is the subject and effect of any message."""
@@ -31,8 +29,6 @@ class DeviceCount(NamedTuple):
         choices = [choice for choice in claim.choices if choice.selectors]
         if not choices:
             return ()
-        if not self.config.feature_enabled("KueueDRAIntegration"):
-            return (_OLD_KUEUE,)
         left = inventory(self.referrer, self.view).all_devices()
         sources = [sources_of(choice.class_name, self.config) for choice in choices]
         if all(sources):

@@ -1,15 +1,17 @@
 """What Kueue charges to a queue for a pod's claims, and the claims that it will not admit."""
 
+from collections.abc import Iterator
+
 from kqlint.cluster.dra.requests import blame_claim, find_claim, references
 from kqlint.cluster.kueue.admission.device_count import DeviceCount
-from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Note, Notes, Reason
 from kqlint.kube.requests import Amounts, add_to
-from kqlint.model.claims import TEMPLATE, Claim, SubRequest
+from kqlint.model import release_changes as changes
+from kqlint.model.claims import TEMPLATE, Claim, SubRequest, devices_field
 from kqlint.model.configuration import KueueConfig
 from kqlint.text.values import Placeholder
 
@@ -20,8 +22,7 @@ _MAPPINGS_UNKNOWN = Gap(
 _UNSUPPORTED = "claim-not-supported-by-kueue"
 
 
-def device_requests(pod: Pod, view: View) -> tuple[Amounts, Notes]:
-    config = kueue_config(pod.owner, view)
+def device_requests(pod: Pod, config: KueueConfig, view: View) -> tuple[Amounts, Notes]:
     opening = Message(pod.owner.title, "can never be admitted")
     if not config.feature_enabled("KueueDRAIntegration") and not config.feature_enabled("DynamicResourceAllocation"):
         return {}, _switched_off(pod, config, opening)
@@ -51,11 +52,14 @@ def _switched_off(pod: Pod, config: KueueConfig, opening: Message) -> Notes:
 
 def _charge_claim(claim: Claim, charge: Amounts, device_count: DeviceCount, named_at: FieldRef) -> Notes:
     config, opening = device_count.config, device_count.opening
-    if refused := [reason for choice in claim.choices if (reason := _unsupported(choice, named_at, opening))]:
-        return (refused[0],)
-    if notes := device_count.check_selectors(claim):
+    choices = [each for each in claim.choices if not _is_free(each, config)]
+    if config.has(changes.CLAIMS_CHECKED):
+        for at, what, help in _unsupported(choices, config):
+            message = opening.because(f"its claim asks for {what}, which Kueue cannot count")
+            return (Reason(_UNSUPPORTED, message, at, help, (named_at.at(label="used here"),)),)
+    if config.has(changes.CLAIM_SELECTORS_SUPPORTED) and (notes := device_count.check_selectors(claim)):
         return notes
-    for choice in claim.choices:
+    for choice in choices:
         resource = config.device_resources.get(choice.class_name)
         if not resource:
             if config.manifest and (config.manifest.unknown_paths or Placeholder in map(type, config.device_resources)):
@@ -68,18 +72,29 @@ def _charge_claim(claim: Claim, charge: Amounts, device_count: DeviceCount, name
     return ()
 
 
-def _unsupported(choice: SubRequest, named_at: FieldRef, opening: Message) -> Reason | None:
-    if choice.name != choice.request:
-        at = FieldRef(choice.at.manifest, choice.at.path[:-1])
-        what, help = "a choice of devices (firstAvailable)", "pick one, and write it under `exactly`"
-    elif choice.admin:
-        at, what, help = choice.at.at("adminAccess"), "adminAccess", "run it without a queue"
-    elif choice.size is None:
-        at, what, help = choice.at.at("allocationMode"), "all of a node's devices", "ask for a `count` instead"
-    else:
-        return None
-    message = opening.because(f"its claim asks for {what}, which Kueue cannot count")
-    return Reason(_UNSUPPORTED, message, at, help, (named_at.at(label="used here"),))
+def _is_free(choice: SubRequest, config: KueueConfig) -> bool:
+    if not config.has(changes.CLAIMS_CHECKED):
+        return choice.name != choice.request
+    return choice.admin and config.has(changes.ADMIN_ACCESS_FREE)
+
+
+def _unsupported(choices: list[SubRequest], config: KueueConfig) -> Iterator[tuple[FieldRef, str, str]]:
+    """What the release cannot count: where it is written, what it is, and the help."""
+    if choices and not config.has(changes.CLAIM_CONSTRAINTS_SUPPORTED):
+        for field in ("constraints", "config"):
+            at = devices_field(choices[0].at.manifest).at(field)
+            if at.value:
+                yield at, f"devices with {field}", "remove it, or upgrade Kueue"
+    for choice in choices:
+        if choice.name != choice.request:
+            at = FieldRef(choice.at.manifest, choice.at.path[:-1])
+            yield at, "a choice of devices (firstAvailable)", "pick one, and write it under `exactly`"
+        elif choice.selectors and not config.has(changes.CLAIM_SELECTORS_SUPPORTED):
+            yield choice.at.at("selectors"), "devices by a selector", "move it to a DeviceClass, or upgrade Kueue"
+        elif choice.admin:
+            yield choice.at.at("adminAccess"), "adminAccess", "run it without a queue"
+        elif choice.size is None:
+            yield choice.at.at("allocationMode"), "all of a node's devices", "ask for a `count` instead"
 
 
 def _unmapped(choice: SubRequest, config: KueueConfig, opening: Message) -> Reason:

@@ -9,6 +9,7 @@ from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas, ResourceGroup
 from kqlint.cluster.kueue.admission.uncovered import pod_sets_left_out
 from kqlint.kube.quantity import ONE
 from kqlint.kube.requests import Amounts, add_to
+from kqlint.model import release_changes as changes
 
 Starts = Mapping[tuple[int, str], int]
 
@@ -22,6 +23,7 @@ def assign_flavors(request: AdmissionRequest, sizes: tuple[int, ...], starts: St
     is_topological = request.topology_on and request.snapshot.topology_only
     # Kueue stops, even before topology, after a pod set that asks only for resources that the queue ignores.
     stopped_at: PodSetAssignment | None = None
+    shares_flavor = request.config.has(changes.GROUP_SHARES_TOPOLOGY_FLAVOR)
     for members in _pod_set_groups(request):
         if stopped_at:
             return Assignment(sizes, tried, {}, (), used, refusal=pod_sets_left_out(request, stopped_at.requests))
@@ -39,7 +41,7 @@ def assign_flavors(request: AdmissionRequest, sizes: tuple[int, ...], starts: St
             flavor_quotas = {}
             for resource, (quotas, following) in chosen.items():
                 # A pod set that asks for nothing follows its group's topology flavor.
-                is_used = resource in needs[index] if needs[index] else quotas.topological
+                is_used = resource in needs[index] if needs[index] else quotas.topological and shares_flavor
                 if is_used:
                     flavor_quotas[resource] = quotas
                     if following:
@@ -143,7 +145,7 @@ def _try_flavor(
             requests,
             quotas,
             resource_group,
-            topology_on=request.topology_on,
+            request.config,
             topology_only=request.snapshot.topology_only,
         ):
             return FlavorAttempt(members, resource_group, quotas, needs, totals, found)

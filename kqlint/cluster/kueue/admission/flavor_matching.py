@@ -1,5 +1,6 @@
 """Whether a pod set may use a flavor at all, quota aside."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from kqlint.cluster.kueue.admission.requests import PodSetRequests
@@ -7,6 +8,8 @@ from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas, ResourceGroup
 from kqlint.kube.pod import Pod
 from kqlint.kube.selectors import may_equal, meets
 from kqlint.kube.taints import untolerated
+from kqlint.model import release_changes as changes
+from kqlint.model.configuration import KueueConfig
 from kqlint.model.queues import Flavor, read_levels
 from kqlint.model.workload import TopologyRequest
 from kqlint.text.values import Fields
@@ -35,8 +38,8 @@ def mismatch(
     requests: PodSetRequests,
     quotas: FlavorQuotas,
     resource_group: ResourceGroup,
+    config: KueueConfig,
     *,
-    topology_on: bool,
     topology_only: bool,
 ) -> Mismatch | None:
     """A flavor that is not in view may be anything, so it matches."""
@@ -44,26 +47,33 @@ def mismatch(
     if flavor is None:
         return None
     request = requests.pod_set.topology
-    if topology_on and request and asks_for_topology(request):
-        if found := _topology_mismatch(requests, request, quotas, resource_group):
+    if request and asks_for_topology(request) and config.feature_enabled("TopologyAwareScheduling"):
+        if found := _topology_mismatch(requests, request, quotas, resource_group, config):
             return found
     elif quotas.topological and not topology_only:
         return Mismatch(requests, "topology only")
     spec = requests.pod.spec
-    if ("nodeSelector" in spec or "affinity" in spec) and (found := _label_mismatch(requests, flavor)):
-        return found
+    if "nodeSelector" in spec or "affinity" in spec:
+        compared = flavor.labels if config.has(changes.SELECTOR_BY_FLAVOR_KEYS) else _label_keys(resource_group)
+        if found := _label_mismatch(requests, flavor, compared):
+            return found
     if flavor.taints and (taints := untolerated(flavor.taints, [*requests.pod.tolerations, *flavor.tolerations])):
         return Mismatch(requests, "taint", taint=taints[0])
     return None
 
 
 def _topology_mismatch(
-    requests: PodSetRequests, request: TopologyRequest, quotas: FlavorQuotas, resource_group: ResourceGroup
+    requests: PodSetRequests,
+    request: TopologyRequest,
+    quotas: FlavorQuotas,
+    resource_group: ResourceGroup,
+    config: KueueConfig,
 ) -> Mismatch | None:
     if not quotas.topological:
-        return (
-            None if requests.on_node.keys().isdisjoint(resource_group.resources) else Mismatch(requests, "no topology")
-        )
+        is_only_for_quota = requests.on_node.keys().isdisjoint(resource_group.resources)
+        if is_only_for_quota and config.has(changes.TOPOLOGY_BESIDE_OTHER_FLAVORS):
+            return None
+        return Mismatch(requests, "no topology")
     main = request.preferred if request.required is None else request.required
     if main is None and not request.slices and not request.unconstrained:
         return Mismatch(requests, "level")
@@ -75,22 +85,26 @@ def _topology_mismatch(
     return None
 
 
-def _label_mismatch(requests: PodSetRequests, flavor: Flavor) -> Mismatch | None:
-    """Only the flavor's own label keys are compared."""
+def _label_keys(resource_group: ResourceGroup) -> set[str]:
+    return {key for quotas in resource_group.flavor_quotas if quotas.flavor for key in quotas.flavor.labels}
+
+
+def _label_mismatch(requests: PodSetRequests, flavor: Flavor, compared: Collection[str]) -> Mismatch | None:
+    """What the pod asks of other label keys than the `compared` ones is left to the scheduler."""
     for key, value in requests.pod.node_selector.items():
-        if key in flavor.labels and not may_equal(value, flavor.labels[key]):
+        if key in compared and (key not in flavor.labels or not may_equal(value, flavor.labels[key])):
             return Mismatch(requests, "selector", key)
-    key = _key_against_affinity(requests.pod, flavor.labels) if "affinity" in requests.pod.spec else ""
+    key = _key_against_affinity(requests.pod, flavor.labels, compared) if "affinity" in requests.pod.spec else ""
     return Mismatch(requests, "affinity", key) if key else None
 
 
-def _key_against_affinity(pod: Pod, labels: dict[str, str]) -> str:
-    """A label that the first term refuses, if every term refuses one."""
+def _key_against_affinity(pod: Pod, labels: dict[str, str], compared: Collection[str]) -> str:
+    """A label key that the first term refuses, if every term refuses one."""
     refused = [
         [
             each["key"]
             for each in term.get("matchExpressions") or ()
-            if each.get("key") in labels and not meets(each, labels)
+            if each.get("key") in compared and not meets(each, labels)
         ]
         for term in pod.required_node_terms or ()
     ]

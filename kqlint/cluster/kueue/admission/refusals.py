@@ -168,6 +168,9 @@ def _remedy(
             else pod.at("spec", *REQUIRED_NODE_TERMS)
         )
         help = f"ask for {key}={listed(values, 'or')}, or give the queue a flavor for the nodes that you mean"
+        if quotas.flavor and key not in quotas.flavor.labels:
+            help = f"add {key} to the flavor's nodeLabels, or drop it from the pods; newer releases of Kueue allow this"
+            return "no-matching-flavor", at, help, flavor.at("spec", "nodeLabels", label=f"has no {key}")
         return "no-matching-flavor", at, help, flavor.at("spec", "nodeLabels", key, label="the flavor's label")
     if mismatch.misfit == "level":
         levels = read_levels(quotas.topology) if quotas.topology else ()

@@ -7,9 +7,10 @@ from kqlint.cluster.kueue.admission.extended_resources import as_charged
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
-from kqlint.kube.quantity import ONE, counted
+from kqlint.kube.quantity import ONE, counted, round_up
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Notes
 from kqlint.kube.requests import Amounts, add_to, pod_total, request_spot
+from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.workload import PodSet
 from kqlint.text.values import Fields, Placeholder, dig
@@ -45,10 +46,14 @@ class PodSetRequests(NamedTuple):
 
 def requests_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig, view: View) -> PodSetRequests:
     """Unlike the API server, Kueue applies a LimitRange's defaults before it copies limits to missing requests."""
-    pod = _with_overhead(pod_set.pod, view) if "runtimeClassName" in pod_set.pod.spec else pod_set.pod
+    pod = pod_set.charged_pod(config.release) if pod_set.charged_pod else pod_set.pod
+    if "runtimeClassName" in pod.spec:
+        pod = _with_overhead(pod, view)
+    pod_level = config.has(changes.POD_LEVEL_DEFAULTS)
     if ranges:
-        pod = with_limit_defaults(pod, ranges, pod_level=True)
-    total = pod_total(_limits_as_requests(pod.spec))
+        pod = with_limit_defaults(pod, ranges, pod_level=pod_level)
+    spec = _limits_as_requests(pod.spec, pod_level)
+    total = pod_total(spec)
     notes: Notes = ()
     if _has_placeholder(pod, total):
         notes = (PLACEHOLDER_GAP,)
@@ -57,13 +62,13 @@ def requests_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig
     if config.excluded_prefixes or config.transformations:
         charge = _counted(_as_configured(total, config))
     if view.every("DeviceClass", pod.owner).items:
-        charge, class_notes = as_charged(pod._replace(spec=_limits_as_requests(pod.spec)), charge, config, view)
+        charge, class_notes = as_charged(pod._replace(spec=spec), charge, config, view)
         notes += class_notes
     if pod.spec.get("resourceClaims"):
         # Loaded here because it brings in CEL.
         from kqlint.cluster.kueue.admission.device_quota import device_requests
 
-        devices, device_notes = device_requests(pod, view)
+        devices, device_notes = device_requests(pod, config, view)
         charge, notes = add_to(dict(charge), devices), notes + device_notes
     return PodSetRequests(pod_set, pod, on_node, charge, notes)
 
@@ -76,8 +81,8 @@ def _with_overhead(pod: Pod, view: View) -> Pod:
     return pod.with_spec(overhead=fixed.value).with_source(("spec", "overhead"), fixed)
 
 
-def _limits_as_requests(spec: Fields) -> Fields:
-    filled = dict(_with_requests(spec))
+def _limits_as_requests(spec: Fields, pod_level: bool) -> Fields:
+    filled = dict(_with_requests(spec) if pod_level else spec)
     for field in ("containers", "initContainers"):
         if field in spec:
             filled[field] = [_with_requests(container) for container in spec[field]]
@@ -107,9 +112,17 @@ def _as_configured(total: Amounts, config: KueueConfig) -> Amounts:
     charge = dict(kept)
     products: Amounts = {}
     for resource, amount in kept.items():
-        if rule := config.transformations.get(resource):
-            units = amount * kept.get(rule.multiply_by, ONE)
-            add_to(products, {output: units * factor for output, factor in rule.outputs.items()})
-            if rule.replaces:
-                del charge[resource]
+        rule = config.transformations.get(resource)
+        if rule is None:
+            continue
+        if config.has(changes.EXACT_TRANSFORMATIONS):
+            multiplied = units = amount * kept.get(rule.multiply_by, ONE)
+        else:
+            multiplied = amount * round_up(kept.get(rule.multiply_by, ONE), ONE)
+            units = round_up(multiplied, ONE**2)
+        add_to(products, {output: units * factor for output, factor in rule.outputs.items()})
+        if rule.replaces:
+            del charge[resource]
+        elif not config.has(changes.RETAINED_INPUT_NOT_MULTIPLIED):
+            charge[resource] = multiplied // ONE
     return add_to(charge, {output: -(-max(product, 0) // ONE**2) for output, product in products.items()})

@@ -9,12 +9,15 @@ from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import counted, parse_quantity, show_quantity
 from kqlint.kube.reasons import Reason
 from kqlint.kube.requests import request_spot
+from kqlint.model import release_changes as changes
+from kqlint.model.configuration import KueueConfig
 from kqlint.text.values import Fields, KeyPath
 
 
-def bound_reasons(requests: PodSetRequests, ranges: LimitRanges | None) -> Iterator[Reason]:
+def bound_reasons(requests: PodSetRequests, ranges: LimitRanges | None, config: KueueConfig) -> Iterator[Reason]:
     pod = requests.pod
-    for path, holder in ((("spec",), pod.spec), *pod.containers()):
+    pod_level = [(("spec",), pod.spec)] if config.has(changes.POD_LEVEL_DEFAULTS) else []
+    for path, holder in (*pod_level, *pod.containers()):
         if resources := holder.get("resources"):
             yield from _requests_over_limits(pod, path, resources)
             if ranges and holder is not pod.spec:

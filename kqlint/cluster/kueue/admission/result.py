@@ -85,3 +85,8 @@ def _on_flavor(pod: Pod, flavor: Flavor) -> Pod:
             pod = pod.with_source(("spec", "tolerations", len(pod.tolerations)), source)
             pod = pod.with_spec(tolerations=[*pod.tolerations, toleration])
     return pod
+
+
+def all_doubted(notes: Notes, doubt: str) -> Notes:
+    """The notes, with that doubt on each reason that stops the object."""
+    return tuple(note.doubted(doubt) if isinstance(note, Reason) and note.stops else note for note in notes)

@@ -113,11 +113,11 @@ def snapshot_of(cluster_queue: Manifest, view: View) -> ClusterQueueSnapshot:
     resource_groups = tuple(
         ResourceGroup(group.resources, tuple(map(quotas, group.flavors)), group.at) for group in queue.groups
     )
+    flavor_quotas = [each for resource_group in resource_groups for each in resource_group.flavor_quotas]
     elsewhere: frozenset[str] = frozenset()
     if queue.checks:
-        check_notes, elsewhere = queue_checks(queue, view)
+        check_notes, elsewhere = queue_checks(queue, any(each.topological for each in flavor_quotas), view)
         notes += check_notes
-    flavor_quotas = [each for resource_group in resource_groups for each in resource_group.flavor_quotas]
     topology_only = topology_on and not queue.has_unknown_quotas and all(each.topological for each in flavor_quotas)
     group_by_resource = {
         resource: resource_group for resource_group in resource_groups for resource in resource_group.resources

@@ -80,6 +80,8 @@ def _misfit(mismatch: Mismatch, quotas: FlavorQuotas) -> str:
             return "has no topologyName, and the pods ask for a topology"
         case "level":
             return f"has no topology level {key}" if key else "needs a topology level, and the pods name none"
+        case "selector" | "affinity" if quotas.flavor and key not in quotas.flavor.labels:
+            return f"lacks the label {key}, which the pods select and another flavor of its group has"
         case "selector":
             return f"is ruled out by nodeSelector {key}={mismatch.requests.pod.node_selector[key]}"
         case "affinity":

@@ -11,7 +11,8 @@ from kqlint.kube.names import dns_label_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason
 from kqlint.model.jobs import keys
-from kqlint.model.jobs.job import MOST_POD_SETS, pod_set
+from kqlint.model.jobs.job import pod_set
+from kqlint.model.releases import Release
 from kqlint.model.workload import PodSet
 from kqlint.text.values import Placeholder
 from kqlint.text.words import plural
@@ -34,7 +35,7 @@ class PodGroup(NamedTuple):
     notes: Notes = ()
 
 
-def compose(name: str, members: Sequence[PodGroupMember], all_in_view: bool) -> PodGroup:
+def compose(name: str, members: Sequence[PodGroupMember], all_in_view: bool, release: Release) -> PodGroup:
     first = members[0].pod
     total = keys.as_integer(first.annotations.get(keys.GROUP_TOTAL))
     if total is None or any(type(each.pod.annotations.get(keys.GROUP_TOTAL)) is Placeholder for each in members):
@@ -53,9 +54,10 @@ def compose(name: str, members: Sequence[PodGroupMember], all_in_view: bool) -> 
         if taken:
             known = roles.get(role) or pod_set(role, 0, pod, _total_at(pod))
             roles[role] = known._replace(size=known.size + taken)
-    if len(roles) > MOST_POD_SETS:
-        why = f"its pods have {len(roles)} different shapes, and a Workload takes at most {MOST_POD_SETS}"
-        return PodGroup((), (_held(name, "too-many-pod-sets", _total_at(first), why, "make more of the pods alike"),))
+    if len(roles) > release.most_pod_sets:
+        why = f"its pods have {len(roles)} different shapes, and a Workload takes at most {release.most_pod_sets}"
+        reason = _held(name, "too-many-pod-sets", _total_at(first), why, "make more of the pods alike")
+        return PodGroup((), (reason.doubted(release.pod_sets_doubt(len(roles))),))
     return PodGroup(tuple(roles[role] for role in sorted(roles)))
 
 

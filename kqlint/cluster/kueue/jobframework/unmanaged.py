@@ -1,6 +1,6 @@
 """What to say of a job that Kueue does not manage: that it was meant to, or that nothing will resume it."""
 
-from kqlint.cluster.kueue.webhooks.defaulting import ANNOTATION_DROPPED, NamespaceScope, WebhookDefaults
+from kqlint.cluster.kueue.webhooks.defaulting import ANNOTATION_DROPPED_IN, NamespaceScope, WebhookDefaults
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Fix, Gap, Notes, Reason
@@ -67,7 +67,7 @@ def _overlooked(job: Job, defaults: WebhookDefaults, scope: NamespaceScope, effe
         message = f"{job.manifest.title} {effect}: Kueue does not read the labels of a {job.manifest.kind}"
         help, fix = "move the label to the pod template", Fix("move", defaults.queue_at.path, template.path)
         return Reason("queue-label-misplaced", message, defaults.queue_at, help, fixes=(fix,))
-    if not scope.hooked or (defaults.seen and not scope.watched):
+    if not scope.is_hooked_for(job.kind.integration) or (defaults.seen and not scope.watched):
         return unwatched_namespace(job, defaults.queue_at, scope, effect)
     return integration_off(job, job.kind.integration, defaults.queue_at, scope, effect)
 
@@ -77,7 +77,7 @@ def misplaced_queue(job: Job, effect: str) -> Reason | None:
     title, right = job.manifest.title, job.written.at("metadata", "labels", QUEUE_NAME)
     if QUEUE_NAME in job.annotations:
         message = f"{title} {effect}: its queue is an annotation, which Kueue stopped reading in "
-        return annotation_to_label(job, message + show_version(ANNOTATION_DROPPED))
+        return annotation_to_label(job, message + ANNOTATION_DROPPED_IN)
     holders = [*job.unread, *(each.pod.at("metadata") for each in job.pod_sets if each.pod.written != job.written)]
     places = [holder.at(section, QUEUE_NAME) for holder in holders for section in ("labels", "annotations")]
     if found := [place for place in places if place.value and place.manifest is job.manifest]:

@@ -13,8 +13,10 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.names import dns_label_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Note, Notes, Reason, is_stopped
+from kqlint.model import release_changes as changes
 from kqlint.model.jobs import keys
-from kqlint.model.jobs.job import MOST_POD_SETS, Job
+from kqlint.model.jobs.job import Job
+from kqlint.model.releases import Release
 from kqlint.model.workload import PodSet, Workload
 
 HELD = "will wait for ever, and never enter its queue"
@@ -47,7 +49,7 @@ class JobMetadata(NamedTuple):
 
 def workload_for_job(job: Job, defaults: WebhookDefaults, scope: NamespaceScope, view: View) -> CreatedWorkload:
     """For a job that is queued as a whole."""
-    pod_sets = job.charged or job.pod_sets
+    pod_sets = job.pod_sets
     if not scope.config.feature_enabled("PartialAdmission"):
         pod_sets = tuple(each._replace(min_size=None) for each in pod_sets)
     workload = Workload(job.manifest, defaults.queue, defaults.queue_at, pod_sets, job.copies, job.copies_at)
@@ -56,7 +58,7 @@ def workload_for_job(job: Job, defaults: WebhookDefaults, scope: NamespaceScope,
     )
     if job.kind.hold == "itself":
         return CreatedWorkload(workload, tuple(_holds(job, metadata, scope)))
-    notes = tuple(_pod_set_faults(job, view)) if job.kind.operator else ()
+    notes = tuple(_pod_set_faults(job, scope.config.release, view)) if job.kind.operator else ()
     return (
         CreatedWorkload(None, notes)
         if is_stopped(notes)
@@ -84,7 +86,9 @@ def _create_workload(
     config = scope.config
     if not scope.watched and config.feature_enabled("ManagedJobsNamespaceSelectorAlwaysRespected"):
         reason = unwatched_namespace(job, workload.queue_at, scope, HELD)
-        return CreatedWorkload(None, (reason.doubted("" if view.settings.closed_world else _HELM_DIFFERS),))
+        if not view.settings.closed_world and config.has(changes.SYSTEM_NAMESPACES_SKIPPED):
+            reason = reason.doubted(_HELM_DIFFERS)
+        return CreatedWorkload(None, (reason,))
     if prebuilt := identifier(keys.PREBUILT_WORKLOAD, metadata.labels, metadata.annotations, config):
         return CreatedWorkload(None, _prebuilt_notes(job, prebuilt, view))
     if priority := _priority(job, workload.pod_sets, _priority_label(job, metadata.priority, scope, view)):
@@ -163,7 +167,7 @@ def _class_of(pod: Pod) -> FieldRef:
     return pod.at("spec", "priorityClassName")
 
 
-def _pod_set_faults(job: Job, view: View) -> Iterator[Note]:
+def _pod_set_faults(job: Job, release: Release, view: View) -> Iterator[Note]:
     """What an operator's CRD accepts, and a Workload may not hold."""
     manifest, pod_sets = job.manifest, job.pod_sets
 
@@ -175,12 +179,13 @@ def _pod_set_faults(job: Job, view: View) -> Iterator[Note]:
         yield held(
             "ray-job-not-queueable", job.ignored, why, "remove the queue label, and queue the RayCluster instead"
         )
-    elif len(pod_sets) > MOST_POD_SETS:
-        why = f"it has {len(pod_sets)} pod sets, and a Workload takes at most {MOST_POD_SETS}"
-        yield held("too-many-pod-sets", manifest.at("spec"), why, "merge the pod sets that are alike")
+    elif len(pod_sets) > release.most_pod_sets:
+        why = f"it has {len(pod_sets)} pod sets, and a Workload takes at most {release.most_pod_sets}"
+        reason = held("too-many-pod-sets", manifest.at("spec"), why, "merge the pod sets that are alike")
+        yield reason.doubted(release.pod_sets_doubt(len(pod_sets)))
     elif not pod_sets and not job.runtime_ref:
         yield held("invalid-pod-set", manifest.at("spec"), "Kueue finds no pods in it", "add a pod template")
-    for index, pod_set in enumerate(pod_sets[:MOST_POD_SETS]):
+    for index, pod_set in enumerate(pod_sets[: release.most_pod_sets]):
         at = pod_set.name_at or manifest.at("metadata", "name")
         if fault := dns_label_fault(pod_set.name):
             yield held("invalid-pod-set", at, f"the name of its pod set {pod_set.name!r} {fault}", "rename it")
@@ -190,6 +195,6 @@ def _pod_set_faults(job: Job, view: View) -> Iterator[Note]:
         if pod_set.size < 0:
             why = f"its pod set {pod_set.name} has {pod_set.size} pods"
             yield held("invalid-pod-set", pod_set.size_at[0], why, "give a number of 0 or more")
-        pod = (job.charged or pod_sets)[index].pod
+        pod = pod_set.charged_pod(release) if pod_set.charged_pod else pod_set.pod
         yield from (reason.restated(HELD) for reason in check_pod_set_template(pod, view.target(manifest)))
     yield from (reason.restated(HELD) for reason in job.faults)

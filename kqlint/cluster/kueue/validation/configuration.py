@@ -13,7 +13,8 @@ from kqlint.kube.names import label_value_fault
 from kqlint.kube.reasons import Reason
 from kqlint.kube.selectors import selects
 from kqlint.kube.target import Target, show_version
-from kqlint.model.configuration import KueueConfig, is_switched_on, read_configuration
+from kqlint.model import release_changes as changes
+from kqlint.model.configuration import BUILT_ON_PODS, KueueConfig, is_switched_on, read_configuration
 from kqlint.model.jobs.job import entries, number_at
 from kqlint.text.values import KeyPath, Placeholder
 from kqlint.text.words import closest, listed
@@ -32,12 +33,13 @@ _BACKOFFS = ("backoffLimitCount", "backoffBaseSeconds", "backoffMaxSeconds")
 
 
 def check_configuration(manifest: Manifest, target: Target) -> Iterator[Reason]:
-    config, root = read_configuration(manifest, target.kueue), manifest.at()
-    guess = "" if config.release.exact else f"kqlint does not know all that Kueue {show_version(target.kueue)} takes"
+    config, root = read_configuration(manifest, target), manifest.at()
+    guess = "" if config.release.exact else f"kqlint does not know all that Kueue {target.kueue_release} takes"
     for reason in (
         *gate_faults(root, config),
         *_integration_names(root, config),
         *_gated_integrations(root, config, target),
+        *_integrations_without_pods(root, config),
     ):
         yield reason.doubted(target.kueue_doubt or guess)
     yield from _integrations(root.at("integrations"))
@@ -84,6 +86,16 @@ def _gated_integrations(root: FieldRef, config: KueueConfig, target: Target) -> 
             # Kueue takes its gates from the Configuration or from its command line, never from both.
             doubt = "" if config.feature_gates or target.stock else "the gate may be on Kueue's command line"
             yield refusal(_RULE, entry, why, help).doubted(doubt)
+
+
+def _integrations_without_pods(root: FieldRef, config: KueueConfig) -> Iterator[Reason]:
+    if config.has(changes.POD_INTEGRATION_IMPLIED) or "pod" in config.frameworks:
+        return
+    for entry in entries(root.at("integrations", "frameworks")):
+        if entry.value in BUILT_ON_PODS:
+            why = f"in Kueue {show_version(config.version)} the integration {entry.value} needs the integration pod"
+            yield refusal(_RULE, entry, why, "add `pod` to integrations.frameworks")
+            return
 
 
 def _integrations(integrations: FieldRef) -> Iterator[Reason]:

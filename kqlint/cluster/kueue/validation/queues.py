@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kqlint.cluster.kueue.validation.releases import from_release
+from kqlint.cluster.kueue.validation.releases import since
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import check_label_selector, check_unique, refusal
 from kqlint.kube.names import qualified_name_fault
@@ -10,6 +10,8 @@ from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.reasons import Fix, Reason
 from kqlint.kube.target import Target
 from kqlint.kube.unknowns import is_unknown
+from kqlint.model import release_changes as changes
+from kqlint.model.releases import release_of
 from kqlint.text.values import Fields, Placeholder, dig
 from kqlint.text.words import closest, listed
 
@@ -29,8 +31,8 @@ def check_cluster_queue(manifest: Manifest, target: Target) -> Iterator[Reason]:
     yield from _check_preemption(spec.get("preemption", {}), ref.at("preemption"))
     yield from _check_preference(spec.get("flavorFungibility", {}), ref.at("flavorFungibility"))
     if not spec.get("admissionChecks"):
-        yield from from_release((0, 16), target, _check_on_flavors(spec, ref))
-    elif "admissionChecksStrategy" in spec and target.kueue < (0, 15):
+        yield from since(changes.ON_FLAVORS_CHECKED, target, _check_on_flavors(spec, ref))
+    elif "admissionChecksStrategy" in spec and not release_of(target).has(changes.V1BETA2_CONVERSION):
         why = "it has both admissionChecks and admissionChecksStrategy"
         reason = refusal("conflicting-fields", ref.at("admissionChecks"), why, "keep only admissionChecksStrategy")
         yield reason.doubted(target.kueue_doubt)

@@ -1,4 +1,4 @@
-"""Faults that hold only in some Kueue releases, where the cluster's release is a guess."""
+"""Faults that hold only in some Kueue releases."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,14 +8,20 @@ from kqlint.kube.reasons import Reason
 from kqlint.kube.schema.files import releases_of
 from kqlint.kube.schema.validate import Schema, walk_object
 from kqlint.kube.schema.walk import Reading, SchemaFault
-from kqlint.kube.target import DEFAULT_KUEUE, Target, Version
+from kqlint.kube.target import DEFAULT_KUEUE, Target
 from kqlint.kube.versions import parse_version
+from kqlint.model.release_changes import Change
+from kqlint.model.releases import release_of
 
 
-def from_release(first: Version, target: Target, reasons: Iterable[Reason]) -> Iterator[Reason]:
-    """The reasons of a rule that came with a release."""
-    if target.kueue >= first:
-        yield from (reason.doubted(target.kueue_doubt) for reason in reasons)
+def since(change: Change, target: Target, reasons: Iterable[Reason]) -> Iterator[Reason]:
+    """The reasons of a rule that only some releases have."""
+    found = list(reasons)
+    if not found:
+        return
+    release = release_of(target)
+    if release.has(change):
+        yield from (reason.doubted(release.doubt(change)) for reason in found)
 
 
 def faults_in_every_release(written: Manifest, schema: Schema, faults: list[SchemaFault]) -> list[SchemaFault]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from kqlint.cluster.kueue.validation.releases import from_release
+from kqlint.cluster.kueue.validation.releases import since
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import check_annotations, check_labels, refusal
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.reasons import Reason
 from kqlint.kube.target import Target
+from kqlint.model import release_changes as changes
 from kqlint.text.values import Fields
 
 _ELASTIC = "kueue.x-k8s.io/elastic-job"
@@ -32,7 +33,7 @@ def check_workload(manifest: Manifest, target: Target) -> Iterator[Reason]:
     if shrinkable and manifest.annotations.get(_ELASTIC) == "true":
         elastic = manifest.at("metadata", "annotations", _ELASTIC)
         reason = refusal("conflicting-fields", shrinkable[0], "an elastic job takes no minCount", "keep one", elastic)
-        yield from from_release((0, 18), target, [reason])
+        yield from since(changes.ELASTIC_JOBS_CHECKED, target, [reason])
 
 
 def _check_priority(spec: Fields, ref: FieldRef) -> Iterator[Reason]:
@@ -50,9 +51,13 @@ def _check_pod_set(pod_set: Fields, ref: FieldRef, target: Target) -> Iterator[R
         why = f"minCount {pod_set['minCount']} is above count {pod_set['count']}"
         yield refusal("conflicting-fields", ref.at("minCount"), why, "lower minCount", ref.at("count"))
     yield from check_pod_set_template(Pod.of(ref.at("template")), target)
-    yield from from_release(
-        (0, 18), target, _check_slices(pod_set.get("topologyRequest", {}), ref.at("topologyRequest"))
+    yield from since(
+        changes.POD_SETS_CHECKED, target, _check_slices(pod_set.get("topologyRequest", {}), ref.at("topologyRequest"))
     )
+    sub_groups = ref.at("topologyRequest", "subGroupCount")
+    if (sub_groups.value or 0) < 0:
+        reason = refusal("invalid-value", sub_groups, "subGroupCount is negative", "make it 0 or more")
+        yield from since(changes.SUB_GROUP_COUNT_CHECKED, target, [reason])
 
 
 def check_pod_set_template(pod: Pod, target: Target) -> Iterator[Reason]:
@@ -66,7 +71,7 @@ def check_pod_set_template(pod: Pod, target: Target) -> Iterator[Reason]:
         check_labels(pod.at("metadata", "labels")),
         check_annotations(pod.at("metadata", "annotations")),
     ):
-        yield from from_release((0, 18), target, reasons)
+        yield from since(changes.POD_SETS_CHECKED, target, reasons)
 
 
 def _check_reserved(resource_lists: list[FieldRef]) -> Iterator[Reason]:

@@ -9,12 +9,14 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap
 from kqlint.kube.selectors import selects
+from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs.job import Job
 from kqlint.text.values import Placeholder
 
 DEFAULT_QUEUE = "default"
-ANNOTATION_DROPPED = (0, 15)
+ANNOTATION_DROPPED_IN = changes.QUEUE_ANNOTATION_DROPPED.since.removesuffix(".0")
+_ALWAYS_SKIP_SYSTEM_NAMESPACES = ("pod", "deployment", "statefulset")
 
 
 class NamespaceScope(NamedTuple):
@@ -30,6 +32,14 @@ class NamespaceScope(NamedTuple):
     watched: bool
     unsure: Gap | None
     default_queue: Manifest | None
+
+    def is_hooked_for(self, integration: str) -> bool:
+        """Older releases call the webhooks of most kinds in the system namespaces too."""
+        if self.hooked:
+            return True
+        return (
+            not self.config.has(changes.SYSTEM_NAMESPACES_SKIPPED) and integration not in _ALWAYS_SKIP_SYSTEM_NAMESPACES
+        )
 
     @property
     def sees_pods(self) -> bool:
@@ -57,9 +67,11 @@ def _namespace_scope(manifest: Manifest, view: View) -> NamespaceScope:
     config = kueue_config(manifest, view)
     hooked = manifest.namespace not in ("kube-system", config.namespace)
     watched = hooked and _is_watched(manifest, config, view)
-    default_queue = view.peek("LocalQueue", DEFAULT_QUEUE, manifest) if watched else None
-    if default_queue and not config.feature_enabled("LocalQueueDefaulting"):
-        default_queue = None
+    default_queue = None
+    if config.feature_enabled("LocalQueueDefaulting") and (
+        watched or not config.has(changes.DEFAULT_QUEUE_ONLY_IF_MANAGED)
+    ):
+        default_queue = view.peek("LocalQueue", DEFAULT_QUEUE, manifest)
     return NamespaceScope(config, hooked, bool(watched), watched if isinstance(watched, Gap) else None, default_queue)
 
 
@@ -82,14 +94,14 @@ def default_job(job: Job, scope: NamespaceScope) -> WebhookDefaults:
         at = job.written.at("spec", "queueName")
         return WebhookDefaults(False, True, at.value or "", at)
     queue, at = named_queue(job, scope.config)
-    if not scope.hooked or job.kind.integration not in scope.config.frameworks:
+    if not scope.is_hooked_for(job.kind.integration) or job.kind.integration not in scope.config.frameworks:
         return WebhookDefaults(False, False, queue, at)
     return _with_queue(queue, at, scope)
 
 
 def named_queue(job: Job, config: KueueConfig) -> tuple[str, FieldRef]:
     at = job.labels_at.at(QUEUE_NAME)
-    if not at.value and config.version < ANNOTATION_DROPPED and job.annotations.get(QUEUE_NAME):
+    if not at.value and not config.has(changes.QUEUE_ANNOTATION_DROPPED) and job.annotations.get(QUEUE_NAME):
         at = job.annotation_at(QUEUE_NAME)
     return at.value or "", at
 

@@ -10,12 +10,11 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.schema.walk import Reading, SchemaFault, blank
 from kqlint.kube.target import Target
+from kqlint.model import release_changes as changes
+from kqlint.model.releases import release_of
 from kqlint.text.values import dig
 
 _FINALIZER = "kueue.x-k8s.io/resource-in-use"
-# Before this release the webhooks answered with the rewritten object even when they had nothing to change.
-SILENT_WHEN_UNCHANGED = (0, 17)
-_CONVERTS = (0, 15)
 _HOOKED = WORKLOAD_KINDS | {"ClusterQueue", "Cohort", "ResourceFlavor"}
 
 
@@ -39,7 +38,7 @@ def is_dropped_by_rewriting(fault: SchemaFault, manifest: Manifest, target: Targ
         fault.path[:2] == ("spec", "admissionChecksStrategy")
         and fault.keyword not in ("unknown", "type")
         and bool(manifest.spec.get("admissionChecks"))
-        and target.kueue >= _CONVERTS
+        and release_of(target).has(changes.V1BETA2_CONVERSION)
     )
 
 
@@ -55,7 +54,7 @@ def prepare_reading(manifest: Manifest, target: Target) -> Reading:
 
 
 def _is_rewritten(manifest: Manifest, target: Target) -> bool:
-    always = target.kueue < SILENT_WHEN_UNCHANGED
+    always = not release_of(target).has(changes.SILENT_WHEN_UNCHANGED)
     if manifest.known_kind in ("ClusterQueue", "ResourceFlavor"):
         finalizers = manifest.metadata.get("finalizers")
         return always or not isinstance(finalizers, list) or _FINALIZER not in finalizers

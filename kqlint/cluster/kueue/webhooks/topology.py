@@ -8,10 +8,11 @@ from kqlint.kube.metadata import refusal
 from kqlint.kube.names import qualified_name_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
+from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
-from kqlint.model.jobs.topology import MOST_LAYERS, read_layers
+from kqlint.model.jobs.topology import MOST_LAYERS, read_layers, requested_topology
 from kqlint.model.workload import PodSet, SliceLayer
 from kqlint.text.words import plural
 
@@ -27,14 +28,36 @@ _EXCLUSIONS = (
 )
 
 
+def as_release_reads(job: Job, config: KueueConfig) -> Job:
+    """The job with the topology requests that the release finds in it."""
+    if config.has(changes.SLICE_LAYERS_READ):
+        return job
+    pod_sets = (
+        each._replace(topology=requested_topology(_as_read(each.pod, config)))
+        if keys.SLICE_LAYERS in each.pod.annotations
+        else each
+        for each in job.pod_sets
+    )
+    return job._replace(pod_sets=tuple(pod_sets))
+
+
+def _as_read(pod: Pod, config: KueueConfig) -> Pod:
+    if config.has(changes.SLICE_LAYERS_READ):
+        return pod
+    annotations = {key: value for key, value in pod.annotations.items() if key != keys.SLICE_LAYERS}
+    return pod._replace(metadata=pod.metadata | {"annotations": annotations})
+
+
 def job_topology_refusals(job: Job, config: KueueConfig) -> Iterator[Reason]:
     found = [reason for pod_set in job.pod_sets for reason in annotation_refusals(pod_set.pod, config)]
     yield from found or (reason for pod_set in job.pod_sets for reason in _slice_size_refusals(pod_set))
-    if job.kind.checks_topology_groups and not found:
-        yield from _group_refusals(job.pod_sets)
+    if job.kind.checks_topology_groups and not found and config.has(changes.TOPOLOGY_GROUPS_CHECKED):
+        doubt = config.release.doubt(changes.TOPOLOGY_GROUPS_CHECKED)
+        yield from (reason.doubted(doubt) for reason in _group_refusals(job.pod_sets))
 
 
 def annotation_refusals(pod: Pod, config: KueueConfig) -> Iterator[Reason]:
+    pod = _as_read(pod, config)
     given = {key: _at(pod, key) for key in keys.TOPOLOGY_KEYS if key in pod.annotations}
     clash = next(((first, second) for first, second in _EXCLUSIONS if first in given and second in given), None)
     if clash:
@@ -56,8 +79,9 @@ def annotation_refusals(pod: Pod, config: KueueConfig) -> Iterator[Reason]:
     if group := given.get(keys.TOPOLOGY_GROUP):
         if pod.annotations[keys.TOPOLOGY_GROUP].isdecimal():
             yield refusal(_RULE, group, "the name of a pod set group may not be a number", "use a word")
-        if keys.REQUIRED not in given and keys.PREFERRED not in given:
-            yield refusal(_RULE, group, "a pod set in a group must ask for a level", f"add {keys.REQUIRED}")
+        if keys.REQUIRED not in given and keys.PREFERRED not in given and config.has(changes.TOPOLOGY_GROUPS_CHECKED):
+            reason = refusal(_RULE, group, "a pod set in a group must ask for a level", f"add {keys.REQUIRED}")
+            yield reason.doubted(config.release.doubt(changes.TOPOLOGY_GROUPS_CHECKED))
     if keys.SLICE_LAYERS in given:
         yield from _layers_refusals(given[keys.SLICE_LAYERS], read_layers(pod.annotations[keys.SLICE_LAYERS]), config)
 

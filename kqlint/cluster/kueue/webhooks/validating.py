@@ -11,6 +11,7 @@ from kqlint.kube.metadata import refusal
 from kqlint.kube.names import LONGEST_LABEL, dns_subdomain_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Fix, Reason
+from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job, Review
@@ -44,7 +45,7 @@ def job_refusals(job: Job, defaults: WebhookDefaults, config: KueueConfig) -> It
         yield from _null_containers(job)
     if kind.rules:
         queued = bool(defaults.queue) or config.manages_unlabelled
-        yield from kind.rules(job, Review(queued, defaults.changes(job), elastic))
+        yield from kind.rules(job, Review(queued, defaults.changes(job), elastic, config.release))
     # Deployments, StatefulSets and AppWrappers are let in, and their pods refused.
     checks_topology = (kind.operator or kind.hold == "suspend") and job.manifest.known_kind != "AppWrapper"
     if checks_topology and config.feature_enabled("TopologyAwareScheduling"):
@@ -118,9 +119,10 @@ def _time_limit_refusals(at: FieldRef) -> Iterator[Reason]:
 
 
 def _annotation_refusals(annotations_at: FieldRef, wrongly_elastic: bool, config: KueueConfig) -> Iterator[Reason]:
-    if wrongly_elastic:
+    if wrongly_elastic and config.has(changes.ELASTIC_JOBS_CHECKED):
         why = "only a Job, RayCluster, RayJob or RayService can be elastic"
-        yield refusal("elastic-job-unsupported", annotations_at.at(keys.ELASTIC), why, "remove the annotation")
+        reason = refusal("elastic-job-unsupported", annotations_at.at(keys.ELASTIC), why, "remove the annotation")
+        yield reason.doubted(config.release.doubt(changes.ELASTIC_JOBS_CHECKED))
     if config.feature_enabled("AdmissionGatedBy"):
         yield from gate_refusals(annotations_at.at(keys.GATED_BY))
 

@@ -16,6 +16,7 @@ from kqlint.cluster.scheduler.node_pools import node_pools_in_view
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Reason
 from kqlint.kube.requests import Amounts, add_to
+from kqlint.model import release_changes as changes
 from kqlint.model.workload import TopologyRequest
 
 
@@ -32,7 +33,13 @@ def with_placement(request: AdmissionRequest, assignment: Assignment) -> Assignm
         }
         if any(not quotas.topology for quotas in flavor_quotas.values()):
             continue
+        has_other_flavors = any(quotas.name not in flavor_quotas for quotas in assigned.flavor_quotas.values())
+        if has_other_flavors and not request.config.has(changes.TOPOLOGY_BESIDE_OTHER_FLAVORS):
+            continue
         if len(flavor_quotas) != 1:
+            if not request.config.has(changes.TOPOLOGY_FLAVOR_REQUIRED):
+                # Such a release admits the pod set, and leaves its pods to the scheduler.
+                continue
             return assignment._replace(
                 refusal=refusals.no_single_flavor(request, assigned, list(flavor_quotas.values()))
             )
@@ -114,11 +121,13 @@ def _placement_request(
     layers = [(tree.levels.index(layer.level), layer.size) for layer in topology_request.slices] or [(lowest, 1)]
     if fault := _slice_fault(level, layers, tree.levels):
         return refusals.bad_slices(request, topology_request, fault)
+    if not request.config.has(changes.TOPOLOGY_READS_AFFINITY):
+        pod = pod.with_spec(affinity={})
     return PlacementRequest(
         pod,
         workers.size,
-        _needs(workers),
-        _needs(leader) if leader else None,
+        _needs(workers, request),
+        _needs(leader, request) if leader else None,
         [*pod.tolerations, *(quotas.flavor.tolerations if quotas.flavor else ())],
         level,
         slice_level=layers[0][0],
@@ -141,5 +150,7 @@ def _slice_fault(level: int, layers: list[tuple[int, int]], names: tuple[str, ..
     return ""
 
 
-def _needs(assigned: PodSetAssignment) -> Amounts:
-    return add_to({"pods": ONE}, assigned.requests.on_node)
+def _needs(assigned: PodSetAssignment, request: AdmissionRequest) -> Amounts:
+    requests = assigned.requests
+    amounts = requests.on_node if request.config.has(changes.TOPOLOGY_USES_POD_REQUESTS) else requests.charge
+    return add_to({"pods": ONE}, amounts)
