@@ -12,13 +12,14 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.kube.target import Target
 from kqlint.resolve.resolver import Resolver
+from kqlint.sources.cluster_scopes import cluster_scopes
 from kqlint.sources.files.provider import EditedFiles
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.project import read_project
 from kqlint.sources.renderers.build import Build
-from kqlint.sources.scope import Scope, cluster_scopes, project_config, whole_scope
+from kqlint.sources.scope import Scope, project_config, whole_scope
 
 _BYTES_AN_OBJECT = 1000
 
@@ -66,7 +67,7 @@ class Session:
 
     def clusters(self, whole: Scope | None = None, explain: bool = False) -> Iterator[ClusterSession]:
         """Each cluster that holds a file of the scope's focus, read when its turn comes."""
-        for scope in cluster_scopes(whole or self.whole_scope(), self.options.cluster):
+        for scope in cluster_scopes(whole or self.whole_scope(), self.options):
             yield ClusterSession(scope, self.options, explain)
 
 

@@ -19,6 +19,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
 from kqlint.resolve.deletions import Deleted, ResolverAfterChange
 from kqlint.resolve.resolver import Resolver
+from kqlint.sources.cluster_scopes import UnknownCluster
 from kqlint.sources.config.settings import start_folder
 from kqlint.sources.files.listing import nearest_with
 from kqlint.sources.files.revision import RevisionFiles
@@ -68,11 +69,11 @@ def side_before(revision: RevisionFiles, options: Options, progress: Progress | 
     side = Side([], {}, [], [])
     try:
         older = _at_revision(options, revision)
-        if options.cluster and options.cluster not in project_config(older).clusters:
-            return side
         for inventory in inventories(Session(older)):
             side.definitions[inventory.cluster.scope.cluster] = _definitions(inventory)
             _add(inventory, side, progress)
+    except UnknownCluster:
+        return side
     except CannotRun as error:
         said = str(error).replace(os.path.join(project_root(options) or os.getcwd(), ""), "")
         raise CannotRun(f"at {revision.name}: {said}") from error

@@ -18,6 +18,7 @@ class IgnoreComments:
         self._unmade: set[str] = set()
         self._clusters: dict[str, Config] = {}
         self._clusters_run: set[str] = set()
+        self._applied_files: dict[str, frozenset[str]] = {}
 
     def apply(self, results: Results, cluster: ClusterSession) -> list[Finding]:
         """The findings that no comment silences."""
@@ -49,8 +50,11 @@ class IgnoreComments:
         self._unmade.update(path for build in cluster.project.builds if not build.made for path in build.inputs)
         self._clusters_run.add(cluster.scope.cluster)
         self._clusters |= cluster.scope.config.clusters
+        self._applied_files |= {each.name: each.files for each in cluster.scope.all_assembled if each.name}
 
     def _saw_all_of(self, file: str) -> bool:
         """A comment may be needed in a build or a cluster that this run left out."""
+        if any(file in files for name, files in self._applied_files.items() if name not in self._clusters_run):
+            return False
         left_out = (config for name, config in self._clusters.items() if name not in self._clusters_run)
         return file not in self._unmade and not any(is_within(file, path) for each in left_out for path in each.paths)

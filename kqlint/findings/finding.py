@@ -3,14 +3,27 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Location, Manifest
 from kqlint.kube.reasons import Fix, Reason, Severity
-from kqlint.sources.origin import STDIN, FileOrigin
+from kqlint.sources.origin import STDIN
+from kqlint.sources.traced import written_origin
 from kqlint.text.values import KeyPath, Span
 
+# These are about a key, so they stay on the template's line even where its value comes from elsewhere.
+_ABOUT_A_KEY = frozenset(
+    {
+        "deprecated-field",
+        "gpu-name-misspelt",
+        "invalid-resource-name",
+        "kueue-metadata-ignored",
+        "queue-label-misplaced",
+    }
+    | {"queue-name-annotation", "resource-not-covered", "resource-quota-key-ignored", "unknown-field"}
+)
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
 
@@ -70,6 +83,7 @@ class Finding(NamedTuple):
     contexts: tuple[str, ...] = ()
     affects: tuple[ObjectName, ...] = ()
     fingerprint: str = ""
+    cause: str = ""
 
     @property
     def file(self) -> str:
@@ -90,12 +104,16 @@ def shown_path(path: str) -> str:
 
 def finding_of(reason: Reason) -> Finding:
     manifest, origin = reason.at.manifest, reason.at.manifest.origin
-    place = _place(reason.at)
-    related = {(each.path, each.span): each for each in map(_place, reason.related)}
+    location = origin.locate(reason.at.path)
+    if location.key and reason.rule in _ABOUT_A_KEY:
+        location = location.key
+    place = _place(location, reason.at.label)
+    related = {(each.path, each.span): each for each in _related_places(location, reason.related)}
     related.pop((place.path, place.span), None)
     edits: tuple[FixEdit, ...] = ()
-    if reason.fixes and not reason.doubt and isinstance(origin, FileOrigin):
-        edits = tuple(FixEdit(origin.document.start, origin.prefix, fix) for fix in reason.fixes)
+    written = written_origin(origin, reason.at.path) if reason.fixes and not reason.doubt else None
+    if written:
+        edits = tuple(FixEdit(written.document.start, written.prefix, fix) for fix in reason.fixes)
     return Finding(
         reason.rule,
         reason.severity,
@@ -108,12 +126,23 @@ def finding_of(reason: Reason) -> Finding:
         tuple(related.values()),
         (*reason.details, f"not certain: {reason.doubt}") if reason.doubt else reason.details,
         edits,
+        cause=reason.cause,
     )
 
 
-def _place(ref: FieldRef) -> Place:
-    location = ref.manifest.origin.locate(ref.path)
-    return Place(location.file, location.span, ref.label, _source_line(location), (str(ref.manifest.title), ref.path))
+def _related_places(location: Location, refs: Sequence[FieldRef]) -> Iterator[Place]:
+    """Where the value is used, the reason's other fields, and where the variables in any of them are set."""
+    yield from (_place(use, label) for use, label in location.used_at)
+    variables = list(location.variables)
+    for ref in refs:
+        other = ref.manifest.origin.locate(ref.path)
+        variables += other.variables
+        yield _place(other, ref.label)._replace(field=(ObjectName.of(ref.manifest).title, ref.path))
+    yield from (_place(each, f"`{name}` is set here") for each, name in variables)
+
+
+def _place(location: Location, label: str) -> Place:
+    return Place(location.file, location.span, label, _source_line(location))
 
 
 def _source_line(location: Location) -> str:

@@ -16,11 +16,22 @@ _new = tuple.__new__
 
 
 class Location(NamedTuple):
-    """A span in a file. `file` is absolute, or `<stdin>`; `text` is the whole file, for excerpts."""
+    """A span in a file. `file` is absolute, or `<stdin>`; `text` is the whole file, for excerpts.
+
+    A value may be written apart from its field, as in Helm's values. It is then `used_at` the field's own line, and
+    `key` is the place that spells the field's key. `variables` are the places that set the variables in it, by name.
+    """
 
     file: str
     span: Span
     text: str
+    used_at: tuple[tuple[Location, str], ...] = ()
+    key: Location | None = None
+    variables: tuple[tuple[Location, str], ...] = ()
+
+    def value_of(self, field: Location, label: str) -> Location:
+        """This place, as the one that gives `field` its value."""
+        return self._replace(used_at=(*self.used_at, (field, label), *field.used_at), key=field.key or field)
 
 
 class Origin(Protocol):

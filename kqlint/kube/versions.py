@@ -25,6 +25,7 @@ _NAMES_KUEUE = (
     r"[\s-]*(?:name|chart|image|newName|repository|repoURL|url)\s*[:=]\s*[\"']?(?:\S*/)?kueue(?:\.git)?[\"']?\s*"
 )
 _GIVES_VERSION = rf"[\s-]*(?:version|targetRevision|tag|newTag)\s*[:=]\s*[\"']?(?:=|(?P<range>[~^]))?{_RELEASE}"
+_GIVES_TAG = rf"\b(?:tag|semver)\s*:\s*[\"']?[=~^]?{_RELEASE}"
 _LONGEST_LINE = 1000
 
 

@@ -13,9 +13,10 @@ from kqlint.migrate.files import SPLITS_HARD_LINK, is_hard_link, why_not_to_edit
 from kqlint.migrate.patch_files import patch_files
 from kqlint.migrate.remarks import Migrated, Remark, moved_down
 from kqlint.migrate.target import KueueTarget, kueue_target
+from kqlint.sources.cluster_scopes import cluster_scopes
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
-from kqlint.sources.scope import Scope, cluster_scopes, project_config, whole_scope
+from kqlint.sources.scope import Scope, project_config, whole_scope
 from kqlint.text.decode import DecodedText, decode
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import looks_like_json
@@ -56,10 +57,10 @@ class _Piece(NamedTuple):
 def plan_migration(options: Options, progress: Progress | None = None) -> Migration:
     files: dict[str, FileMigration] = {}
     targets = []
-    for scope in cluster_scopes(whole_scope(options, project_config(options)), options.cluster):
+    for scope in cluster_scopes(whole_scope(options, project_config(options)), options):
         decoded, unread = _read(scope, options.stdin)
         texts = {path: each.text for path, each in decoded.items() if path != STDIN}
-        targets.append(kueue_target(options.kueue_version, scope.config, texts))
+        targets.append(kueue_target(options.kueue_version, scope, texts))
         found = _migrate(scope, decoded, patch_files(texts), Context(targets[-1].version), progress)
         for file in (*found, *unread):
             # A file and a link to it are one.

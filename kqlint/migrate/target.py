@@ -9,6 +9,7 @@ from kqlint.kube.target import DEFAULT_KUEUE, Target, Version, show_version
 from kqlint.kube.versions import kueue_pins, target_fault
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.provider import DISK
+from kqlint.sources.scope import Scope
 from kqlint.sources.snapshot.read import read_snapshot
 
 FIRST_WITH_V1BETA2: Version = (0, 15)
@@ -22,11 +23,11 @@ class KueueTarget(NamedTuple):
     caution: str = ""
 
 
-def kueue_target(given: Version | None, config: Config, texts: Mapping[str, str]) -> KueueTarget:
+def kueue_target(given: Version | None, scope: Scope, texts: Mapping[str, str]) -> KueueTarget:
     """Raises CannotRun for a stated release without v1beta2. A pin may belong to one example, so it only cautions."""
-    target = _stated(given, config)
+    target = _stated(given, scope.config)
     if target is None:
-        return _pinned(texts)
+        return _pinned(_pins(scope, texts))
     if fault := target_fault(Target(target.version)):
         raise CannotRun(fault)
     if target.version < FIRST_WITH_V1BETA2:
@@ -47,13 +48,19 @@ def _stated(given: Version | None, config: Config) -> KueueTarget | None:
     return None
 
 
-def _pinned(texts: Mapping[str, str]) -> KueueTarget:
-    pins = {
-        version[:2]: f"{os.path.relpath(path)}:{line}"
+def _pins(scope: Scope, texts: Mapping[str, str]) -> dict[Version, str]:
+    """Each release that is pinned, with the place."""
+    if installed := scope.kueue_pin:
+        return {installed.version: installed.place}
+    return {
+        version: f"{os.path.relpath(path)}:{line}"
         for path, text in texts.items()
         if text.count("kueue") > text.count("kueue.x-k8s.io")
         for version, line in kueue_pins(text)
     }
+
+
+def _pinned(pins: Mapping[Version, str]) -> KueueTarget:
     oldest = min(pins, default=DEFAULT_KUEUE)
     if oldest < FIRST_WITH_V1BETA2:
         caution = (

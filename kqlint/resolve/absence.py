@@ -47,6 +47,9 @@ class Absence:
         self._index = index
         self._unread: dict[str, list[tuple[str, SourceFile]]] = {}
         self._closed_world = closed_world
+        self._managed = frozenset().union(*(cluster.managed for cluster in project.scope.assembled))
+        self._manages_all_queues = "ClusterQueue" in self._managed and not any(each.opaque for each in project.builds)
+        self._has_failed_release = any(each.failed for each in project.builds)
         self._complete = config.complete | (snapshot.complete if snapshot else frozenset())
         if config.node_pools:
             self._complete |= {"Node"}
@@ -59,6 +62,10 @@ class Absence:
 
     def is_complete(self, kind: str) -> bool:
         return self._closed_world or kind in self._complete
+
+    def has_all_queues(self) -> bool:
+        """Whether a cohort has no members but those in view."""
+        return self.is_complete("ClusterQueue") or self._manages_all_queues
 
     def has_external(self, kind: str) -> bool:
         return bool(self._external.get(kind))
@@ -77,6 +84,10 @@ class Absence:
         evidence = [*find_evidence(wanted, referrer, self._index), *self._declared_near_misses(wanted)]
         if self.is_complete(kind):
             return Absent(help=evidence[0].help, related=evidence[0].related) if evidence else Absent()
+        if self._has_failed_release and not any(each.is_slip for each in evidence):
+            return Gap(f"a {_noun(kind)} that is named may be in a release that cannot be applied", "mend the release")
+        if not evidence and kind in self._managed and not any(self._opaque(wanted, generated)):
+            evidence = [Evidence(0, f"add the {kind} `{name}` to what is applied to {self._project.scope.cluster}")]
         if evidence:
             nearest = max(each.nearness for each in evidence)
             opaque = [what for nearness, what in self._opaque(wanted, generated) if nearness >= nearest]

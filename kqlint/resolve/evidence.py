@@ -27,13 +27,15 @@ class Evidence(NamedTuple):
     nearness: int
     help: str
     related: tuple[FieldRef, ...] = ()
+    is_slip: bool = False
+    instead: FieldRef | None = None
 
 
 def find_evidence(wanted: Wanted, referrer: Manifest, index: Index) -> list[Evidence]:
     """The strongest first."""
     found = [*_near_misses(wanted, index)]
     if wanted.kind == "LocalQueue":
-        found = [*_cluster_queue_named(wanted, index), *_other_namespaces(wanted, index), *found]
+        found = [*_cluster_queue_named(wanted, index), *_other_namespaces(wanted, referrer, index), *found]
         found += _other_local_queues(wanted, index)
     elif wanted.kind in _PARTS_OF_A_QUEUE:
         found += _other_references(wanted, referrer, index)
@@ -66,10 +68,21 @@ def _near_misses(wanted: Wanted, index: Index) -> Iterator[Evidence]:
 
     similar = like(is_near_miss)
     if not similar and wanted.kind in _PARTS_OF_A_QUEUE:
-        similar = {each: name for each, name in like(adds_one_word).items() if not _is_used(each, index)}
+        similar = {
+            each: name
+            for each, name in (like(adds_one_word) | like(_repeats_one_character)).items()
+            if not _is_used(each, index)
+        }
     for definition in index.nearest(wanted.location, [*similar])[:1]:
         label = f"a {wanted.kind} with a similar name"
-        yield _pointing_at(definition, label, f"did you mean `{similar[definition]}`?", wanted, index)
+        yield _pointing_at(definition, label, f"did you mean `{similar[definition]}`?", wanted, index)._replace(
+            is_slip=True
+        )
+
+
+def _repeats_one_character(name: str, defined: str) -> bool:
+    """As `a1000` does for `a100`."""
+    return any(name == defined[: end + 1] + defined[end:] for end in range(len(defined)))
 
 
 def _is_used(definition: Manifest, index: Index) -> bool:
@@ -97,11 +110,22 @@ def _nearest_of_ours(definitions: Sequence[Manifest], wanted: Wanted, index: Ind
     return index.nearest(wanted.location, ours)
 
 
-def _other_namespaces(wanted: Wanted, index: Index) -> Iterator[Evidence]:
+def _other_namespaces(wanted: Wanted, referrer: Manifest, index: Index) -> Iterator[Evidence]:
     if elsewhere := _nearest_of_ours(index.names("LocalQueue").get(wanted.name, ()), wanted, index):
         spaces = listed(sorted({str(each.namespace) for each in elsewhere}), "or")
         help = f"a LocalQueue serves only its own namespace: add one to {wanted.namespace}, or run this in {spaces}"
-        yield _pointing_at(elsewhere[0], f"this one is in namespace {elsewhere[0].namespace}", help, wanted, index)
+        evidence = _pointing_at(elsewhere[0], f"this one is in namespace {elsewhere[0].namespace}", help, wanted, index)
+        meant = [each for each in elsewhere if is_near_miss(str(wanted.namespace), str(each.namespace))]
+        # In a cluster the namespace is often set by the release, far from the job.
+        namespace = referrer.at("metadata", "namespace", label="the job's namespace")
+        if wanted.location.cluster and meant:
+            help = f"did you mean the namespace `{meant[0].namespace}`?"
+            evidence = _pointing_at(meant[0], f"this one is in namespace {meant[0].namespace}", help, wanted, index)
+            yield evidence._replace(is_slip=True, instead=namespace)
+        elif wanted.location.cluster:
+            yield evidence._replace(related=(namespace, *evidence.related))
+        else:
+            yield evidence
 
 
 def _other_local_queues(wanted: Wanted, index: Index) -> Iterator[Evidence]:

@@ -62,10 +62,9 @@ class Index:
                     self._files[kind].append(file)
         unmade = {path for build in project.builds if not build.made and not build.manifests for path in build.inputs}
         self._unrendered = [file for file in project.inputs if file.path in unmade]
-        self.build_locations = [
-            self._only_location or SourceLocation(build.folder, build=build) for build in project.builds
-        ]
-        for build, location in zip(project.builds, self.build_locations, strict=True):
+        builds = (*project.builds, *project.cluster_builds)
+        self.build_locations = [self._only_location or SourceLocation(build.folder, build=build) for build in builds]
+        for build, location in zip(builds, self.build_locations, strict=True):
             self._add(build.manifests, location)
         self._add(project.scope.config.node_pools, self.outside)
         self._add(project.snapshot.manifests if project.snapshot else (), self.outside)
@@ -192,6 +191,8 @@ class Index:
         """Whether two places belong to different clusters or examples: some name means something else in each."""
         if first is second or first.outside or second.outside:
             return False
+        if first.cluster and second.cluster:
+            return first.cluster != second.cluster
         if first.shares_inputs(second) or self.are_separate_examples(first, second):
             return True
         theirs = self._nearest_definitions(second)

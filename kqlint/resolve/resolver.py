@@ -51,6 +51,7 @@ class Resolver:
         self.index = Index(
             project, flat=closed or bool(project.scope.cluster), one_cluster=closed, dependencies=self.dependencies
         )
+        self._runs_as_shipped = bool(project.scope.kueue_pin and project.scope.kueue_pin.as_shipped)
         self.targets = Targets(project, options, self.index)
         self._absence = Absence(project, self.index, closed)
         self._choices = Choices(self.dependencies)
@@ -118,7 +119,7 @@ class Resolver:
     def cohort(self, member: Manifest) -> Listing:
         if self._cohorts is None:
             has_external = self._absence.has_external("ClusterQueue") or self._absence.has_external("Cohort")
-            self._cohorts = Cohorts(self.index, self._accepted, self._absence.is_complete("ClusterQueue"), has_external)
+            self._cohorts = Cohorts(self.index, self._accepted, self._absence.has_all_queues(), has_external)
         member = self._cohorts.representative(member)
         return self._choices.remember(self._memory, (Cohorts, member), self._cohorts.tree, member)
 
@@ -240,7 +241,7 @@ class Resolver:
     def _every(self, kind: str, namespace: str | None, location: SourceLocation) -> Listing:
         of_kind = self.index.of_kind(kind, namespace)
         visible = tuple(each for each in of_kind.locations if not self.index.in_different_clusters(location, each))
-        if kind == "CustomResourceDefinition" and location.build:
+        if kind == "CustomResourceDefinition" and location.build and not location.cluster:
             # Another overlay may go to another cluster, with another release of the operator.
             visible = tuple(each for each in visible if each is location or not each.build)
         if not self.index.flat and location in of_kind.locations:
@@ -274,7 +275,7 @@ class Resolver:
         ours = [each for each in found if not index.in_different_clusters(location, index.location(each))]
         chosen = self._accepted(location, ours)
         if chosen is None:
-            return Installed(assumed=not self.settings.closed_world)
+            return Installed(assumed=not self.settings.closed_world and not (self._runs_as_shipped and not ours))
         source = self.index.location(chosen)
         if source is location or source.outside or self.index.flat:
             return Installed(chosen)

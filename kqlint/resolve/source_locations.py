@@ -8,6 +8,7 @@ from typing import Any
 from kqlint.sources.renderers.build import Build
 
 SAME_BUILD = 1_000_001
+SAME_CLUSTER = 999_999
 SAME_FILE = 1_000_000
 FARTHEST = -1
 
@@ -29,6 +30,11 @@ class SourceLocation:
         self.outside = outside
         self.memory: dict[Any, Any] = {}
 
+    @property
+    def cluster(self) -> str:
+        """The one that Flux or Argo CD apply it to, if any."""
+        return self.build.cluster if self.build else ""
+
     def nearness(self, definition: SourceLocation, flat: bool = False) -> int:
         """The higher, the nearer. In a `flat` project the user has said what belongs together, so folders do not."""
         if definition.outside:
@@ -39,6 +45,8 @@ class SourceLocation:
             return 0
         if definition is self:
             return SAME_FILE
+        if self.cluster and self.cluster == definition.cluster:
+            return SAME_CLUSTER
         if self.folder == definition.folder:
             return len(self.folder)
         depth = 0

@@ -26,11 +26,13 @@ class Targets:
 
     def __init__(self, project: Project, options: Options, index: Index) -> None:
         config, snapshot = project.scope.config, project.snapshot
+        installed = project.scope.kueue_pin
         self._index = index
         kueue, self.kueue_source = _first(
             (options.kueue_version, "--kueue-version"),
             (config.kueue_version, "config"),
             (snapshot.kueue if snapshot else None, "snapshot"),
+            (installed.version, f"pinned in {installed.place}") if installed else (None, ""),
             (DEFAULT_KUEUE, _DEFAULT),
         )
         kubernetes, self.kubernetes_source = _first(

@@ -48,6 +48,15 @@ def in_values(text: str, file: str) -> list[Manifest]:
     ]
 
 
+def in_release_values(values: Any, origin: Origin) -> Iterator[Manifest]:
+    return _in_tree(values, origin, ())
+
+
+def holds_values(manifest: Manifest) -> bool:
+    """Whether it is a ConfigMap with values for Kueue's chart, which count only where a release takes them."""
+    return manifest.known_kind == "ConfigMap" and _VALUES_KEY in str(manifest.data.get("data"))
+
+
 def _in_tree(value: Any, origin: Origin, path: KeyPath) -> Iterator[Manifest]:
     if isinstance(value, str):
         if any(group in value for group in _SETTINGS_GROUPS):

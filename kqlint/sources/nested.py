@@ -1,5 +1,6 @@
 """YAML that is written inside a string of another document, and places within it."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -36,9 +37,15 @@ def within_string(string: Location, text: str, span: Span) -> Location:
     for shift in (string.span.line, string.span.line - 1):
         found = "".join(written[shift + span.line - 1 : shift + span.line]).rstrip()
         indent = len(found) - len(wanted)
+        on_its_line = string._replace(variables=tuple(each for each in string.variables if each[1] in found))
         if wanted and found.endswith(wanted) and not found[:indent].strip():
             moved = Span(span.line + shift, span.column + indent, span.end_line + shift, span.end_column + indent)
-            return string._replace(span=moved)
+            return on_its_line._replace(span=moved)
+        start = re.split(r"\$\{|\{\{", found, maxsplit=1)[0]
+        if start != found and start.strip() and wanted.lstrip().startswith(start.lstrip()):
+            # The line is written with a variable in it.
+            column = len(found) - len(found.lstrip()) + 1
+            return on_its_line._replace(span=Span(span.line + shift, column, span.line + shift, len(found) + 1))
     return string
 
 

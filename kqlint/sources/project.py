@@ -3,27 +3,34 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
+from kqlint.sources.config.settings import Config
+from kqlint.sources.files.listing import CHART_FILE
 from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.files.source_file import SourceFile, embedded_in
 from kqlint.sources.fragments import FRAGMENT, fragments
 from kqlint.sources.local_policies import read_policies
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
-from kqlint.sources.renderers.build import Build, Builds, Needs
+from kqlint.sources.renderers.build import AssembledCluster, Build, Builds, Needs
 from kqlint.sources.renderers.registry import RENDERERS
 from kqlint.sources.scope import Scope
 from kqlint.sources.snapshot.read import Snapshot, read_snapshot
+from kqlint.sources.traced import fresh_copy
 
 _IN_EVERY_APPLICATION = {"ConfigMap", "CustomResourceDefinition", "PersistentVolumeClaim", "Secret", "ServiceAccount"}
 
 
 class Project(NamedTuple):
-    """`files` are judged as they stand; `inputs` belong to builds. `notes` are about builds, not about objects."""
+    """`files` are judged as they stand; `inputs` belong to builds. `notes` are about builds, not about objects.
+
+    `cluster_builds` are those of the assembled clusters, which files that belong to no cluster can see.
+    """
 
     scope: Scope
     files: tuple[SourceFile, ...]
@@ -32,6 +39,7 @@ class Project(NamedTuple):
     notes: Notes
     snapshot: Snapshot | None
     policies: tuple[Manifest, ...]
+    cluster_builds: tuple[Build, ...] = ()
 
     @property
     def patches_definitions(self) -> bool:
@@ -39,7 +47,7 @@ class Project(NamedTuple):
         return any(
             not self.scope.focus.isdisjoint(build.inputs - {each.origin.file for each in build.manifests} - {STDIN})
             and any(each.known_kind in LOOKED_UP_KINDS for each in build.manifests)
-            for build in self.builds
+            for build in (*self.builds, *self.cluster_builds)
         )
 
 
@@ -66,7 +74,14 @@ def read_project(scope: Scope, options: Options) -> Project:
     snapshots = [file.path for file in files if "Snapshot" in file.kinds and b"apiVersion: kqlint/" in file.raw[:999]]
     files = [file for file in files if file.path not in snapshots] if snapshots else files
     given = (path for path in map(os.path.abspath, options.context) if path in snapshots)
-    made = _builds(scope, options, files, namespace)
+    neighbours = [] if scope.cluster else [each for each in scope.all_assembled if each.name]
+    applied = frozenset().union(*(each.files for each in (*scope.assembled, *neighbours)))
+    # A chart that the config gives values is rendered with those too.
+    wanted_charts = {os.path.join(folder, CHART_FILE) for folder in config.helm if not scope.cluster}
+    made = _builds(
+        scope, options, [file for file in files if file.path not in applied or file.path in wanted_charts], namespace
+    )
+    made = made._replace(used=made.used | applied)
     if templated:
         made = _with_fragments(made, scope, files)
     if STDIN in scope.focus:
@@ -74,15 +89,22 @@ def read_project(scope: Scope, options: Options) -> Project:
         files.append(piped)
         if b"# Source: " in piped.raw:
             made = _with_piped_chart(made, piped, scope)
+    builds = (build._replace(manifests=(*build.manifests, *embedded_in(build.manifests))) for build in made.builds)
     return Project(
         scope,
         tuple(file for file in files if file.path not in made.used),
         tuple(file for file in files if file.path in made.used),
-        tuple(build._replace(manifests=(*build.manifests, *embedded_in(build.manifests))) for build in made.builds),
-        made.notes,
+        (*builds, *_copied_builds(scope.assembled, namespace)),
+        (*made.notes, *(note for each in scope.assembled for note in each.notes)),
         _snapshot(next(given, config.snapshot), scope.provider),
         _policies((*config.policies, *options.policies), scope.provider),
+        tuple(_copied_builds(neighbours, namespace)),
     )
+
+
+def _copied_builds(clusters: Sequence[AssembledCluster], namespace: str | None) -> Iterator[Build]:
+    for build in (build for cluster in clusters for build in cluster.builds):
+        yield build._replace(manifests=tuple(fresh_copy(each, namespace) for each in build.manifests))
 
 
 def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: str | None) -> Builds:
@@ -101,7 +123,7 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
 def _needs(scope: Scope, options: Options, files: list[SourceFile], namespace: str | None) -> Needs:
     from kqlint.sources.renderers.inputs import job_namespaces
 
-    also = _kinds_that_matter(scope, options)
+    also = kinds_that_matter(scope.config, options)
     defining_kinds = LOOKED_UP_KINDS if also else LOOKED_UP_KINDS - _IN_EVERY_APPLICATION
     defining = {file.path for file in files if file.kinds & defining_kinds}
     # A change to a queue can break any workload; a change to a workload needs only the builds that define names.
@@ -115,9 +137,8 @@ def _needs(scope: Scope, options: Options, files: list[SourceFile], namespace: s
     return Needs(wanted, also, namespaces, namespace, not options.closed_world)
 
 
-def _kinds_that_matter(scope: Scope, options: Options) -> frozenset[str]:
+def kinds_that_matter(config: Config, options: Options) -> frozenset[str]:
     """Common kinds that are worth a build all the same, because the cluster or its policies are known."""
-    config = scope.config
     known = options.closed_world or options.policies or config.policies or config.snapshot or config.node_pools
     return config.complete | WORKLOAD_KINDS if known or config.complete else frozenset()
 

@@ -8,7 +8,6 @@ import pytest
 from kqlint.errors import CannotRun
 from tests.resolve.objects import (
     GPU_LINE,
-    QUOTA_LINE,
     gaps,
     job,
     queues,
@@ -22,6 +21,12 @@ TEMPLATE = "chart/templates/job.yaml"
 rendered = needs("helm")
 
 
+def in_values(report, values="chart/values.yaml"):
+    """The template's line that the one finding, which must be on the first line of the values, is related to."""
+    assert said(report) == [too_big(values, 1)]
+    return report["findings"][0]["related"][0]["file"], report["findings"][0]["related"][0]["line"]
+
+
 def chart(values="gpus: 4\n", template=None, more=""):
     return {
         "queues.yaml": queues(),
@@ -33,10 +38,10 @@ def chart(values="gpus: 4\n", template=None, more=""):
 
 
 @rendered
-def test_default_values_are_judged_and_the_finding_is_on_the_template(tmp_path):
+def test_default_values_are_judged_and_the_finding_is_on_their_entry(tmp_path):
     assert said(check_project(tmp_path, chart())) == []
     report = check_project(tmp_path, chart("gpus: 9"))
-    assert said(report) == [too_big(TEMPLATE)]
+    assert in_values(report) == (TEMPLATE, GPU_LINE)
     assert "kqlint0" not in str(report)
 
 
@@ -47,7 +52,7 @@ def test_a_line_is_traced_through_loops_and_conditions(tmp_path):
         "{{- /* one each */}}\n{{- range .Values.jobs }}\n{{- if .gpus }}\n---\n" + body + "{{- end }}\n{{- end }}\n"
     )
     report = check_project(tmp_path, chart("jobs: [{name: a, gpus: 1}, {name: b, gpus: 9}]", template))
-    assert said(report) == [too_big(TEMPLATE, GPU_LINE + 4)]
+    assert in_values(report) == (TEMPLATE, GPU_LINE + 4)
     assert report["findings"][0]["object"]["name"] == "b"
 
 
@@ -55,14 +60,14 @@ def test_a_line_is_traced_through_loops_and_conditions(tmp_path):
 def test_a_value_from_to_yaml_is_traced_to_that_action(tmp_path):
     template = job().replace("limits: {nvidia.com/gpu: 1}", "{{- toYaml .Values.resources | nindent 10 }}")
     report = check_project(tmp_path, chart("resources: {limits: {nvidia.com/gpu: 9}}", template))
-    assert said(report) == [too_big(TEMPLATE)]
+    assert in_values(report) == (TEMPLATE, GPU_LINE)
 
 
 @rendered
 @pytest.mark.parametrize("values", ["chart/prod.yaml", "prod.yaml"])
 def test_the_configs_values_files_are_used(tmp_path, values):
     files = chart() | {values: "gpus: 9", ".kqlint.yaml": "helm: {chart: [prod.yaml]}"}
-    assert said(check_project(tmp_path, files)) == [too_big(TEMPLATE)]
+    assert in_values(check_project(tmp_path, files), values) == (TEMPLATE, GPU_LINE)
 
 
 @rendered
@@ -86,7 +91,7 @@ def test_a_charts_queues_serve_plain_jobs(tmp_path):
     files = chart(template=queues(gpus="{{ .Values.gpus }}")) | {"queues.yaml": "", "job.yaml": job(5)}
     [finding] = check_project(tmp_path, files)["findings"]
     assert finding["file"] == "job.yaml"
-    assert (TEMPLATE, QUOTA_LINE) in [(each["file"], each["line"]) for each in finding["related"]]
+    assert ("chart/values.yaml", 1) in [(each["file"], each["line"]) for each in finding["related"]]
 
 
 @rendered
@@ -106,7 +111,7 @@ def test_nothing_is_fetched_for_a_dependency_or_a_values_schema(tmp_path):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
-    assert said(report) == [too_big(TEMPLATE)]
+    assert in_values(report) == (TEMPLATE, GPU_LINE)
     assert "remote dependency" in gaps(report)
 
 
@@ -156,10 +161,11 @@ def test_a_chart_that_no_verdict_depends_on_is_not_rendered(tmp_path, started):
 def test_a_very_long_template_is_still_traced(tmp_path):
     variables = "".join(f"        - name: V{number}\n          value: {{{{ quote 1 }}}}\n" for number in range(3000))
     template = job("{{ .Values.gpus }}").replace("        resources:", f"        env:\n{variables}        resources:")
-    assert said(check_project(tmp_path, chart("gpus: 9", template))) == [too_big(TEMPLATE, GPU_LINE + 6001)]
+    assert in_values(check_project(tmp_path, chart("gpus: 9", template))) == (TEMPLATE, GPU_LINE + 6001)
 
 
 @rendered
 def test_a_long_template_of_crds_is_left_out_of_the_rendering(tmp_path):
     crd = 'kind: CustomResourceDefinition\n{{ fail "rendered" }}\n' + "# padding\n" * 6000
-    assert said(check_project(tmp_path, chart("gpus: 9") | {"chart/templates/crd.yaml": crd})) == [too_big(TEMPLATE)]
+    report = check_project(tmp_path, chart("gpus: 9") | {"chart/templates/crd.yaml": crd})
+    assert in_values(report) == (TEMPLATE, GPU_LINE)

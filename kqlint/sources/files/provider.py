@@ -123,6 +123,28 @@ class EditedFiles(FileProvider):
         return self._base.real_path(path)
 
 
+class RememberedFiles(FileProvider):
+    """Reads each file of another provider once, so that every cluster of a run can have it, even from a pipe."""
+
+    def __init__(self, base: FileProvider) -> None:
+        self._base = base
+        self._contents: dict[str, bytes] = {}
+
+    def read(self, path: str, regular: bool = False) -> bytes:
+        if path not in self._contents:
+            self._contents[path] = self._base.read(path, regular)
+        return self._contents[path]
+
+    def entries(self, folder: str) -> list[Entry]:
+        return self._base.entries(folder)
+
+    def type_of(self, path: str, follow_links: bool = True) -> FileType | None:
+        return self._base.type_of(path, follow_links)
+
+    def real_path(self, path: str) -> str:
+        return self._base.real_path(path)
+
+
 def not_found(path: str) -> OSError:
     return FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
 

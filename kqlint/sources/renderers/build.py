@@ -1,10 +1,33 @@
 """What kustomize and Helm make of a folder."""
 
+import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from kqlint.kube.manifest import Manifest
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Notes
+from kqlint.kube.target import Version
+
+
+class KueueInstall(NamedTuple):
+    """A release that installs Kueue. `at` gives its version. `as_shipped`: no Configuration can be out of view."""
+
+    version: Version | None
+    at: FieldRef
+    as_shipped: bool
+
+
+class KueuePin(NamedTuple):
+    """The release of Kueue that a cluster runs, and the line that says so."""
+
+    version: Version
+    path: str
+    line: int
+    as_shipped: bool
+
+    @property
+    def place(self) -> str:
+        return f"{os.path.relpath(self.path)}:{self.line}"
 
 
 class Build(NamedTuple):
@@ -12,6 +35,7 @@ class Build(NamedTuple):
 
     `folder` is absolute. `opaque` says what was left out that could define more objects, such as "a remote base".
     Unless the program has `made` it, `manifests` are at most its whole objects as they are on disk.
+    `cluster` is the one that Flux or Argo CD apply it to. It has `failed` if a finding says why it cannot be applied.
     """
 
     folder: str
@@ -19,6 +43,25 @@ class Build(NamedTuple):
     inputs: frozenset[str] = frozenset()
     opaque: str = ""
     made: bool = False
+    cluster: str = ""
+    failed: bool = False
+    kueue: KueueInstall | None = None
+
+
+class AssembledCluster(NamedTuple):
+    """All that Flux or Argo CD apply to one cluster, starting from the folders `entries`. `files` have a part in it.
+
+    It defines the `managed` kinds itself. The files `by_hand` have definitions of kinds that it does not.
+    """
+
+    name: str
+    entries: tuple[str, ...]
+    builds: tuple[Build, ...]
+    files: frozenset[str]
+    notes: Notes
+    managed: frozenset[str] = frozenset()
+    by_hand: frozenset[str] = frozenset()
+    kueue: KueuePin | None = None
 
 
 class Needs(NamedTuple):

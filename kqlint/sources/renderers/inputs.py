@@ -108,6 +108,11 @@ class Inputs:
         # A template may take the name from its values.
         return not namespaces.isdisjoint(named) or (bool(namespaces) and any(b"{{" in each for each in holders))
 
+    def may_set_up(self, paths: Iterable[str], goes_there: bool) -> bool:
+        """Whether they may set up a namespace that they do not spell out: one that they are sent to, or a variable."""
+        documents = (each for path in paths for each in self._searchable(path).split(b"\n---"))
+        return any(_holds(_SETS_UP_NAMESPACE, each) and (goes_there or b"${" in each) for each in documents)
+
     def _can_matter(self, path: str) -> bool:
         if path not in self._matters:
             raw = self._searchable(path)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kqlint.sources.files.listing import CHART_FILE, is_within
+from kqlint.sources.renderers.helm.values import Values
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
@@ -25,6 +26,13 @@ def text_of(file: str, inputs: Inputs) -> str:
 def fields_of(file: str, inputs: Inputs) -> Fields:
     document = next(iter(read_documents(text_of(file, inputs))), None)
     return document.data if isinstance(document, Document) and isinstance(document.data, dict) else {}
+
+
+def values_of(files: Iterable[str], inputs: Inputs) -> Values:
+    values = Values()
+    for file in files:
+        values.merge_file(file, text_of(file, inputs))
+    return values
 
 
 class Chart:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import Any
 
 from kqlint.kube.manifest import Location, Manifest, Origin
 from kqlint.sources.documents import Read, read_manifests
 from kqlint.sources.origin import STDIN, FileOrigin
-from kqlint.sources.renderers.helm.alignment import Template, TemplateLine
-from kqlint.text.values import KeyPath, Span
+from kqlint.sources.renderers.helm.alignment import ACTION, Template, TemplateLine
+from kqlint.sources.renderers.helm.provenance import ValuesIndex
+from kqlint.text.values import KeyPath, Span, dig
 
 # What a chart is rendered with in place of the values that only an installation decides.
 RELEASE, NAMESPACE, RANDOM = "kqlint0release", "kqlint0namespace", "kqlint0random"
@@ -24,7 +26,8 @@ FindTemplate = Callable[[str], Template | None]
 class TemplateOrigin:
     """`rendered` is the document in Helm's output."""
 
-    def __init__(self, template: Template, rendered: FileOrigin) -> None:
+    def __init__(self, template: Template, rendered: FileOrigin, values: ValuesIndex | None = None) -> None:
+        self._values = values
         self._template = template
         self._rendered = rendered
 
@@ -45,7 +48,48 @@ class TemplateOrigin:
     def _aligned(self) -> dict[int, TemplateLine]:
         return self._template.align(self._lines)
 
+    @cached_property
+    def _data(self) -> Any:
+        return dig(self._rendered.document.data, *self._rendered.prefix)
+
     def locate(self, path: KeyPath) -> Location:
+        """The entry of the values that gave the field its value, with the template as a related place."""
+        in_template = self._in_template(path)
+        entry = self.entry_at(path)
+        if entry is None and self._values and re.search(r"\bdefault\b", self.actions_at(path)):
+            entry = self._values.owner_for(self._data, path)
+        in_values = self._values.values.locate(entry) if self._values and entry else None
+        if in_values is None or entry is None:
+            return in_template
+        location = in_values.value_of(in_template, "the template that uses it")
+        # In a block that `toYaml` copied, the keys are written in the values too.
+        is_copied = entry[-1] == path[-1] and self._index(path) not in self._aligned
+        return location._replace(key=in_values.key) if is_copied else location
+
+    def entry_at(self, path: KeyPath) -> KeyPath | None:
+        while path and dig(self._data, *path) is None and not self.actions_at(path):
+            path = path[:-1]
+        if self._values is None or not path:
+            return None
+        value, actions = dig(self._data, *path), self.actions_at(path)
+        entry = self._values.entry_for(self._data, path, actions) if actions else None
+        if entry is None and isinstance(path[-1], int) and isinstance(value, dict) and value:
+            # A list's item is shown by its first line.
+            return self.entry_at((*path, next(iter(value))))
+        return entry
+
+    def actions_at(self, path: KeyPath) -> str:
+        """The template's actions that put out the field's line, or the block below it."""
+        index = self._index(path)
+        opens_a_block = isinstance(dig(self._data, *path), dict | list) and index + 1 not in self._aligned
+        numbers = {self._template.source_of(each, self._aligned) for each in range(index, index + 1 + opens_a_block)}
+        lines = self._template.text.split("\n")
+        return " ".join(action for number in sorted(numbers) for action in ACTION.findall(lines[number - 1]))
+
+    def _index(self, path: KeyPath) -> int:
+        return self._rendered.locate(path).span.line - self._rendered.document.start_line
+
+    def _in_template(self, path: KeyPath) -> Location:
         span = self._rendered.locate(path).span
         index = span.line - self._rendered.document.start_line
         number = self._template.source_of(index, self._aligned)
@@ -56,16 +100,23 @@ class TemplateOrigin:
         return Location(self.file, Span(number, column, number, len(written) + 1), self._template.text)
 
 
-def read_rendered(output: str, chart_file: str, find: FindTemplate, namespace: str | None) -> Read:
+def read_rendered(
+    output: str,
+    chart_file: str,
+    find: FindTemplate,
+    namespace: str | None,
+    values: ValuesIndex,
+    keep_empty: bool = False,
+) -> Read:
     """What a local chart gave. The release, its namespace and each value that was left empty are unknown."""
     manifests: list[Manifest] = []
     template = None
     for text in re.split(r"(?m)^---[ \t]*\r?\n", output):
         if source := _SOURCE.search(text):
             template = find(source[1])
-        text = _with_placeholders(text, template)
+        text = _with_placeholders(text, template, keep_empty)
         for manifest in read_manifests(text, chart_file, namespace=namespace, templated=True).manifests:
-            manifest.origin = _traced(manifest.origin, template or Template(chart_file, ""))
+            manifest.origin = _traced(manifest.origin, template or Template(chart_file, ""), values)
             if manifest.namespace == _UNKNOWN[NAMESPACE]:
                 del manifest.metadata["namespace"]
                 manifest.namespace = namespace
@@ -84,14 +135,14 @@ def trace_piped(read: Read, text: str, find: FindTemplate) -> Read:
     return read
 
 
-def _traced(origin: Origin, template: Template) -> Origin:
-    return TemplateOrigin(template, origin) if isinstance(origin, FileOrigin) else origin
+def _traced(origin: Origin, template: Template, values: ValuesIndex | None = None) -> Origin:
+    return TemplateOrigin(template, origin, values) if isinstance(origin, FileOrigin) else origin
 
 
-def _with_placeholders(text: str, template: Template | None) -> str:
-    lines = text.split("\n")
-    aligned = template.align(lines) if template else {}
-    text = "\n".join(_fill_empty_values(lines, aligned))
+def _with_placeholders(text: str, template: Template | None, keep_empty: bool) -> str:
+    if not keep_empty:
+        lines = text.split("\n")
+        text = "\n".join(_fill_empty_values(lines, template.align(lines) if template else {}))
     for word, placeholder in _UNKNOWN.items():
         text = re.sub(word, placeholder, text, flags=re.IGNORECASE)
     return text

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -16,8 +16,9 @@ from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.helm.alignment import Template
-from kqlint.sources.renderers.helm.charts import Chart, text_of
+from kqlint.sources.renderers.helm.charts import Chart, text_of, values_of
 from kqlint.sources.renderers.helm.output import FindTemplate, read_rendered, trace_piped
+from kqlint.sources.renderers.helm.provenance import ValuesIndex
 from kqlint.sources.renderers.helm.scratch import helm_task
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.renderers.programs import find_program, run_all
@@ -40,10 +41,10 @@ class _ChartPlan(NamedTuple):
     inputs: frozenset[str]
 
 
-def render_charts(chart_files: Sequence[SourceFile], scope: Scope, needs: Needs) -> Builds:
+def render_charts(selected: Sequence[SourceFile], scope: Scope, needs: Needs) -> Builds:
     inputs = Inputs(scope.root, scope.provider, needs.kinds)
     values = scope.config.helm
-    charts = [os.path.dirname(file.path) for file in chart_files]
+    charts = [os.path.dirname(file.path) for file in selected]
     found = [Chart(folder, inputs) for folder in charts if inputs.inside(folder)]
     subcharts = {below.folder for chart in found for below in chart.subcharts} - values.keys()
     used = {file for chart in found for file in _belonging(chart)} | {file for each in values.values() for file in each}
@@ -51,7 +52,7 @@ def render_charts(chart_files: Sequence[SourceFile], scope: Scope, needs: Needs)
     notes: list[Note] = []
     for chart in found:
         given = values.get(chart.folder, ())
-        files = frozenset((*given, *(file for member in chart.family() for file in _belonging(member))))
+        files = chart_files(chart).union(given)
         if chart.folder in subcharts or chart.fields.get("type") == "library" or not needs.wanted(files):
             continue
         packed = any(file.endswith(".tgz") for file in files)
@@ -65,6 +66,10 @@ def render_charts(chart_files: Sequence[SourceFile], scope: Scope, needs: Needs)
         builds.append(build)
         notes += said
     return Builds(tuple(builds), frozenset(used), tuple(notes))
+
+
+def chart_files(chart: Chart) -> frozenset[str]:
+    return frozenset(file for member in chart.family() for file in _belonging(member))
 
 
 def _belonging(chart: Chart) -> Iterator[str]:
@@ -89,13 +94,16 @@ def _render(plans: Sequence[_ChartPlan], inputs: Inputs, namespace: str | None) 
         chart = plan.chart
         missing = [name for member in chart.family() for name in member.missing]
         if ran and not ran.complaint:
-            manifests = read_rendered(ran.output, chart.file, _finder([chart], inputs), namespace).manifests
+            values = ValuesIndex(partial(values_of, (os.path.join(chart.folder, "values.yaml"), *plan.values), inputs))
+            manifests = read_rendered(
+                ran.output, chart.file, template_finder([chart], inputs), namespace, values
+            ).manifests
             gaps = [REMOTE] * len(missing)
             opaque = "a chart's remote dependency" if missing else ""
         else:
             manifests = []
             gaps = [_failure(plan, ran.complaint, inputs) if ran else NO_PROGRAM]
-            opaque = "a chart that was not rendered" if missing or _may_define_queues(plan, inputs) else ""
+            opaque = "a chart that was not rendered" if missing or may_define_queues(plan.inputs, inputs) else ""
         if missing or not manifests:
             manifests += _settings_in_values(plan, inputs)
         yield Build(chart.folder, tuple(manifests), plan.inputs, opaque, bool(ran and not ran.complaint)), gaps
@@ -110,8 +118,8 @@ def _failure(plan: _ChartPlan, complaint: str, inputs: Inputs) -> Gap:
     )
 
 
-def _may_define_queues(plan: _ChartPlan, inputs: Inputs) -> bool:
-    return any(word in (inputs.read(file) or b"") for file in plan.inputs for word in _MAKES_KUEUE_OBJECTS)
+def may_define_queues(files: frozenset[str], inputs: Inputs) -> bool:
+    return any(word in (inputs.read(file) or b"") for file in files for word in _MAKES_KUEUE_OBJECTS)
 
 
 def _settings_in_values(plan: _ChartPlan, inputs: Inputs) -> list[Manifest]:
@@ -120,7 +128,7 @@ def _settings_in_values(plan: _ChartPlan, inputs: Inputs) -> list[Manifest]:
     return next(filter(None, (in_values(text_of(file, inputs), file) for file in files)), [])
 
 
-def _finder(charts: Sequence[Chart], inputs: Inputs) -> FindTemplate:
+def template_finder(charts: Sequence[Chart], inputs: Inputs) -> FindTemplate:
     @cache
     def find(source: str) -> Template | None:
         """None where two charts could be meant."""
@@ -139,4 +147,4 @@ def read_piped(text: str, scope: Scope, *, namespace: str | None, templated: boo
     read = read_manifests(text, STDIN, namespace=namespace, templated=templated, named=True)
     inputs = Inputs(scope.root, scope.provider)
     charts = [os.path.dirname(path) for path in scope.files if os.path.basename(path) == CHART_FILE]
-    return trace_piped(read, text, _finder([Chart(folder, inputs) for folder in charts], inputs))
+    return trace_piped(read, text, template_finder([Chart(folder, inputs) for folder in charts], inputs))

@@ -10,6 +10,7 @@ from kqlint.sources.renderers.helm.charts import Chart
 from kqlint.sources.renderers.helm.output import NAMESPACE, RANDOM, RELEASE
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.renderers.programs import Task
+from kqlint.text.values import Fields
 
 # A values schema may refer to others by URL, which Helm would fetch. Helm refuses a chart with a file over 5 MiB.
 _LEFT_OUT = ("values.schema.json", "Chart.lock", "requirements.lock", "templates/NOTES.txt")
@@ -28,6 +29,16 @@ def helm_task(program: str, chart: Chart, values: Sequence[str], inputs: Inputs)
         files[f"values{number}.yaml"] = inputs.read(file) or b""
         command.append(f"--values=values{number}.yaml")
     return Task(tuple(command), files)
+
+
+def release_task(program: str, chart: Chart, name: str, namespace: str | None, values: Fields, inputs: Inputs) -> Task:
+    """With a release's own name, namespace and values. A name that Helm would refuse is left unknown."""
+    task = helm_task(program, chart, (), inputs)
+    own = {RELEASE: name, f"--namespace={NAMESPACE}": f"--namespace={namespace or NAMESPACE}"}
+    if not re.fullmatch(r"[a-z0-9](?:[-.a-z0-9]{0,51}[a-z0-9])?", name):
+        del own[RELEASE]
+    command = (*(own.get(word, word) for word in task.command), "--values=values.json")
+    return Task(command, {**task.files, "values.json": json.dumps(values, ensure_ascii=False).encode(errors="replace")})
 
 
 def _copy(chart: Chart, folder: str, inputs: Inputs) -> Iterator[tuple[str, bytes]]:

@@ -21,7 +21,7 @@ _CONTROLLER_INSTALL = r"/config/(?:default|crd|manager|rbac)\b|/releases/(?:late
 _KUEUE_OBJECT = rb"(?<!config\.)kueue\.x-k8s\.io/v1"
 
 
-class _Leaf(NamedTuple):
+class LeafOverlay(NamedTuple):
     """`build` has no manifests yet. `searched` are the files whose bytes say whether it `matters`."""
 
     layers: list[Layer]
@@ -35,7 +35,7 @@ def build_kustomizations(kustomizations: Sequence[SourceFile], scope: Scope, nee
     project = Layers(inputs)
     for file in kustomizations:
         project.load(inputs.inside(file.path) or file.path)
-    leaves = [_leaf(layer, inputs) for layer in sorted(project.outermost(), key=lambda layer: layer.folder)]
+    leaves = [leaf_of(layer, inputs) for layer in sorted(project.outermost(), key=lambda layer: layer.folder)]
     leaves = [leaf for leaf in leaves if needs.wanted(leaf.build.inputs)]
     needs.namespaces.update(inputs.job_namespaces({file for leaf in leaves if leaf.matters for file in leaf.searched}))
     builds, planned = [], []
@@ -49,8 +49,7 @@ def build_kustomizations(kustomizations: Sequence[SourceFile], scope: Scope, nee
                 builds.append(leaf.build)
     reached = dict.fromkeys(layer for layers, _ in planned for layer in layers)
     parts = Parts(inputs, needs.templated)
-    notes += _faults(reached, parts)
-    notes += [note for layer in reached for note in _gaps(layer)]
+    notes += layer_notes(list(reached), parts)
     if planned:
         from kqlint.sources.renderers.kustomize.overlays import build_overlays
 
@@ -61,12 +60,12 @@ def build_kustomizations(kustomizations: Sequence[SourceFile], scope: Scope, nee
     return Builds(tuple(builds), used, tuple(notes))
 
 
-def _leaf(outermost: Layer, inputs: Inputs) -> _Leaf:
+def leaf_of(outermost: Layer, inputs: Inputs) -> LeafOverlay:
     layers = outermost.closure()
     files = frozenset(file for layer in layers for file in layer.named)
     opaque = next((each.opaque for each in layers if each.opaque and not _only_installs(each, inputs)), "")
     searched = [file for layer in layers for file in _searched(layer)]
-    return _Leaf(layers, Build(outermost.folder, (), files, opaque), searched, inputs.can_matter(searched))
+    return LeafOverlay(layers, Build(outermost.folder, (), files, opaque), searched, inputs.can_matter(searched))
 
 
 def _only_installs(layer: Layer, inputs: Inputs) -> bool:
@@ -86,6 +85,10 @@ def _searched(layer: Layer) -> Iterator[str]:
     secrets = _generator_entries(layer, ["secretGenerator"])
     yield layer.origin.file
     yield from (file for entry, file in layer.files.items() if entry not in secrets)
+
+
+def layer_notes(layers: Sequence[Layer], parts: Parts) -> list[Note]:
+    return [*_faults(layers, parts), *(note for layer in layers for note in _gaps(layer))]
 
 
 def _gaps(layer: Layer) -> Iterator[Gap]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from kqlint.kube.manifest import Origin
 from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.documents import read_file
 from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
@@ -36,12 +37,15 @@ class Layer:
     `files` maps each file entry, as written, to its path; an entry that is not there was left out. `opaque` says what
     was left out that could define objects, and `left_out` has those entries. `named` also holds the paths as they are
     spelt, links and all.
+    `missing` has the place and the path of each entry that is not on disk. It `is_generated` if no file holds it.
     """
 
-    def __init__(self, origin: FileOrigin) -> None:
+    def __init__(self, origin: Origin, fields: Fields, folder: str) -> None:
         self.origin = origin
-        self.folder = os.path.dirname(origin.file)
-        self.fields: Fields = origin.document.data
+        self.folder = folder
+        self.fields = fields
+        self.is_generated = False
+        self.missing: list[tuple[KeyPath, str]] = []
         self.is_component = self.fields.get("kind") == "Component"
         self.resources: list[str | Layer] = []
         self.components: list[Layer] = []
@@ -127,11 +131,11 @@ class Layers:
             text = ""
         document = next(iter(read_documents(text, True)), None)
         if isinstance(document, Document) and isinstance(document.data, dict):
-            layer = Layer(FileOrigin(file, text, document))
-            self._link(layer)
+            layer = Layer(FileOrigin(file, text, document), document.data, os.path.dirname(file))
+            self.link(layer)
             lost_entries = bool(document.duplicates or document.uncertain)
         else:
-            layer = Layer(FileOrigin(file, text, Document({}, 1, 0, 0)))
+            layer = Layer(FileOrigin(file, text, Document({}, 1, 0, 0)), {}, os.path.dirname(file))
             layer.notes += read_file(file, raw, templated=True, named=True).notes
             layer.opaque = "an unreadable kustomization" if document else ""
             lost_entries = True
@@ -141,7 +145,8 @@ class Layers:
             layer.named.update(os.path.normpath(os.path.join(layer.folder, word)) for word in words)
         return layer
 
-    def _link(self, layer: Layer) -> None:
+    def link(self, layer: Layer) -> None:
+        """Finds the files and kustomizations that it names."""
         for field in ("resources", "bases"):
             bases = (self._base(layer, entry) for _, entry in layer.entries(field, str))
             layer.resources += filter(None, bases)
@@ -157,6 +162,10 @@ class Layers:
             layer.notes.append(PLUGIN)
             layer.opaque = layer.opaque or "a kustomize generator"
             layer.left_out.append("generators")
+        for path, entry in _listed_entries(layer):
+            found = self._inputs.inside(os.path.join(layer.folder, entry)) if entry not in layer.files else None
+            if found and not _REMOTE.match(entry) and not self._provider.exists(found):
+                layer.missing.append((path, found))
 
     def _base(self, layer: Layer, entry: str) -> str | Layer | None:
         path = self._inputs.inside(os.path.join(layer.folder, entry))
@@ -168,9 +177,12 @@ class Layers:
             layer.left_out.append(entry)
         return found
 
-    def _folder(self, folder: str) -> Layer | None:
+    def in_folder(self, folder: str) -> Layer | None:
         files = (os.path.join(folder, name) for name in sorted(KUSTOMIZATION_NAMES, reverse=True))
-        below = next((self.load(file) for file in files if self._provider.is_file(file)), None)
+        return next((self.load(file) for file in files if self._provider.is_file(file)), None)
+
+    def _folder(self, folder: str) -> Layer | None:
+        below = self.in_folder(folder)
         if below:
             self._used.add(below)
         return below
@@ -212,6 +224,17 @@ def files_named_by(kustomizations: Iterable[str], root: str, provider: FileProvi
     for file in kustomizations:
         layers.load(file)
     return {file for layer in layers.all() for file in layer.named}
+
+
+def _listed_entries(layer: Layer) -> Iterator[tuple[KeyPath, str]]:
+    """Its resources, components, patch files and the files of its ConfigMaps, each with its place."""
+    for field in ("resources", "bases", "components", "patchesStrategicMerge"):
+        yield from ((path, entry) for path, entry in layer.entries(field, str) if not is_inline(entry))
+    for path, patch in layer.entries("patches", dict):
+        yield from [((*path, "path"), patch["path"])] if isinstance(patch.get("path"), str) else []
+    for path, generator in layer.entries("configMapGenerator", dict):
+        for field in ("files", "envs"):
+            yield from (((*path, *item), entry.rpartition("=")[2]) for item, entry in entries(generator, field, str))
 
 
 def _file_entries(layer: Layer) -> Iterator[str]:

@@ -27,6 +27,8 @@ def marked_text(part: Part, parts: Parts) -> str:
 
 def _as_written(part: Part) -> yaml.Node:
     """Scalars keep their spelling, since kustomize takes `yes` for a string where kubectl does not."""
+    if part.written is None:
+        return _node(part.data)
     document = part.written.document
     text = part.written.text[document.start : document.end]
     if not (part.written.prefix or document.duplicates or document.masked):

@@ -63,7 +63,7 @@ class Overlay:
         yield from _remote_config_maps([part for part in patches if part.mark not in applied], namespace)
 
     def _fallback_source(self) -> Part:
-        return Part(0, {}, self.leaf.origin, self.leaf.origin)
+        return Part(0, {}, self.leaf.origin)
 
 
 def _remote_config_maps(unapplied: Sequence[Part], namespace: str | None) -> Iterator[Manifest]:
@@ -77,26 +77,37 @@ def _remote_config_maps(unapplied: Sequence[Part], namespace: str | None) -> Ite
 def build_overlays(
     planned: Sequence[tuple[list[Layer], Build]], parts: Parts, namespace: str | None
 ) -> tuple[list[Build], list[Note]]:
-    """Each planned Build with its manifests. A Component that nothing uses cannot be built."""
+    """Each planned Build with its manifests, and what could not be done. Only the first failures are spelt out."""
+    results = build_each(planned, parts, namespace)
+    notes = [note for _, said in results for note in said]
+    failures = [note for note in notes if note not in (PLUGIN, NO_PROGRAM)]
+    notes = [note for note in notes if note in (PLUGIN, NO_PROGRAM)]
+    more = [_MORE_FAILURES] * len(failures[_MOST_FAILURES:])
+    return [build for build, _ in results], [*notes, *failures[:_MOST_FAILURES], *more]
+
+
+def build_each(
+    planned: Sequence[tuple[list[Layer], Build]], parts: Parts, namespace: str | None
+) -> list[tuple[Build, list[Note]]]:
+    """A Component that nothing uses cannot be built."""
     edits = {layer: edits_of(layer, parts) for layer in dict.fromkeys(each for layers, _ in planned for each in layers)}
-    notes: list[Note] = [PLUGIN for made in edits.values() for edit in made if isinstance(edit, Refused)]
+    refused = {layer: [PLUGIN for edit in made if isinstance(edit, Refused)] for layer, made in edits.items()}
     overlays = [Overlay(layers, edits, parts) for layers, _ in planned]
     command = _command()
     copies = {overlay: overlay.scratch() for overlay in overlays if command and not overlay.leaf.is_component}
     results = dict(zip(copies, run_all([Task((*command, c.leaf), c.files) for c in copies.values()]), strict=True))
-    builds, failures = [], []
-    for overlay, (_, build) in zip(overlays, planned, strict=True):
+    built = []
+    for overlay, (layers, build) in zip(overlays, planned, strict=True):
+        notes: list[Note] = [note for layer in layers for note in refused.pop(layer, ())]
         ran = results.get(overlay)
         if ran and not ran.complaint:
             manifests = list(overlay.read(ran.output, copies[overlay], namespace))
         else:
             manifests = overlay.on_disk(namespace)
-            if ran:
-                failures.append(_failure(overlay, ran, copies[overlay], parts))
-            if not command:
-                notes.append(NO_PROGRAM)
-        builds.append(build._replace(manifests=tuple(manifests), made=bool(ran and not ran.complaint)))
-    return builds, [*notes, *failures[:_MOST_FAILURES], *(_MORE_FAILURES for _ in failures[_MOST_FAILURES:])]
+            notes += [_failure(overlay, ran, copies[overlay], parts)] if ran else []
+            notes += [] if command else [NO_PROGRAM]
+        built.append((build._replace(manifests=tuple(manifests), made=bool(ran and not ran.complaint)), notes))
+    return built
 
 
 def _command() -> tuple[str, ...]:

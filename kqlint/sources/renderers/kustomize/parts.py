@@ -1,6 +1,6 @@
 """The documents that go into builds: whole objects and patches, each read once and given a number as its mark."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from kqlint.sources.documents import Read, read_file
 from kqlint.sources.nested import documents_in_string
 from kqlint.sources.origin import FileOrigin
 from kqlint.sources.renderers.inputs import Inputs
+from kqlint.sources.traced import fresh_copy
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import Document, read_documents
@@ -22,7 +23,7 @@ class Part(NamedTuple):
     mark: int
     data: Any
     origin: Origin
-    written: FileOrigin
+    written: FileOrigin | None = None
     unknown_paths: tuple[KeyPath, ...] = ()
 
 
@@ -35,8 +36,20 @@ class Parts:
         self._objects: dict[str, list[Part]] = {}
         self.marked_texts: dict[int, str] = {}
 
-    def faults(self, file: str) -> Notes:
-        return self._read(file).notes
+    def faults(self, file: str, named: bool = True) -> Notes:
+        """Unless a kustomization `named` it, a file that is no YAML need not be meant for Kubernetes."""
+        notes = self._read(file).notes
+        return notes if named or b"apiVersion" in (self.inputs.read(file) or b"") else ()
+
+    def manifests(self, file: str) -> list[Manifest]:
+        """Copies, which the caller may change."""
+        return [fresh_copy(each) for each in self._read(file).manifests]
+
+    def add_rendered(self, manifests: Sequence[Manifest]) -> str:
+        """The name under which objects that are in no file can be a kustomization's resource."""
+        name = f"<rendered {next(self.marks)}>"
+        self._reads[name] = Read(list(manifests))
+        return name
 
     def patch_faults(self, file: str) -> Notes:
         """A patch may lack any field: all that is asked of it is to be YAML."""
@@ -69,5 +82,5 @@ class Parts:
         return self._reads[file]
 
     def _object(self, manifest: Manifest) -> Part:
-        assert isinstance(manifest.origin, FileOrigin)
-        return Part(next(self.marks), manifest.data, manifest.origin, manifest.origin, manifest.unknown_paths)
+        written = manifest.origin if isinstance(manifest.origin, FileOrigin) else None
+        return Part(next(self.marks), manifest.data, manifest.origin, written, manifest.unknown_paths)

@@ -13,6 +13,7 @@ from kqlint.sources.renderers.kustomize.edits import Edit, Patch, Replacement, T
 from kqlint.sources.renderers.kustomize.layers import GENERATORS, Layer, entries, env_files, generator_files
 from kqlint.sources.renderers.kustomize.marks import MARK, marked_text
 from kqlint.sources.renderers.kustomize.parts import Part, Parts
+from kqlint.sources.traced import FieldOrigin
 from kqlint.text.values import Fields, dig
 
 _SAFE_FIELDS = (
@@ -89,8 +90,7 @@ class Scratch:
         if self._incomplete and not self._has(layer, kind, str(written.get("name"))):
             generator.pop("behavior", None)
         self._present_in[layer].add((kind, str(written.get("name"))))
-        origin = layer.origin._replace(prefix=path)
-        part = Part(next(self._parts.marks), written, origin, origin)
+        part = Part(next(self._parts.marks), written, FieldOrigin(layer.origin, path))
         self.generators[part.mark] = (layer, part)
         options = _only(written.get("options"), "labels annotations disableNameSuffixHash immutable")
         annotations = options.get("annotations")

@@ -1,0 +1,1 @@
+"""The clusters that Flux and Argo CD assemble from the repository."""

@@ -1,0 +1,137 @@
+"""From a project's files to its Flux and Argo CD clusters, each with its builds."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Note
+from kqlint.sources.clusters.entries import Entries, Entry
+from kqlint.sources.clusters.grouping import Group, Share, named_groups
+from kqlint.sources.clusters.references import missing_config_map, unmet_dependencies
+from kqlint.sources.clusters.rendering import ReleaseRenderer
+from kqlint.sources.clusters.surroundings import with_surroundings
+from kqlint.sources.clusters.walk import Applied, Walk, run_walks
+from kqlint.sources.config.settings import Config
+from kqlint.sources.embedded import embedded_manifests, holds_values
+from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.renderers.argo.application import created_namespace
+from kqlint.sources.renderers.build import AssembledCluster, Build
+from kqlint.sources.renderers.gitops.kinds import APPLICATION, HELM_RELEASE, is_release
+from kqlint.sources.renderers.gitops.releases import ANY_CLUSTER, SAME_CLUSTER, Environment, Written
+from kqlint.sources.renderers.gitops.repository import Repository
+from kqlint.sources.renderers.inputs import Inputs
+from kqlint.sources.renderers.kustomize.folders import FolderBuilder
+
+
+def assemble_clusters(files: Sequence[SourceFile], inputs: Inputs, config: Config) -> list[AssembledCluster]:
+    """In the order of their names. One with no name holds the releases that belong to no cluster."""
+    repository = Repository(inputs)
+    builder = FolderBuilder(inputs)
+    renderer = ReleaseRenderer(builder)
+    shares: list[Share] = []
+    for entry, walk in _walks(files, repository, builder, renderer):
+        notes = {SAME_CLUSTER: _check_references(walk, config)}
+        by_destination: dict[str, list[Applied]] = defaultdict(list)
+        for applied in walk.applied:
+            # The file of a HelmRelease that nothing applies is read again as a plain file, faults and all.
+            if entry.kind == HELM_RELEASE and applied is walk.applied[0]:
+                applied.notes.clear()
+            by_destination[applied.destination].append(applied)
+        top = repository.example_of(entry.file)
+        shares += (
+            Share(entry, top, destination, each, notes.get(destination, []))
+            for destination, each in by_destination.items()
+        )
+    anywhere = [share for share in shares if share.destination == ANY_CLUSTER]
+    clusters = [_cluster(name, group, anywhere, renderer) for name, group in named_groups(shares, inputs.root).items()]
+    return list(with_surroundings(clusters, files, repository))
+
+
+def _walks(
+    files: Sequence[SourceFile], repository: Repository, builder: FolderBuilder, renderer: ReleaseRenderer
+) -> list[tuple[Entry, Walk]]:
+    written = Written(files)
+    entries = Entries(files, Environment(repository, builder, written, bootstrapped=False))
+    done: list[tuple[Entry, Walk]] = []
+    reached: set[str] = set()
+    batch = entries.bootstrapped()
+    while batch := batch or entries.unreached(reached):
+        environments = (Environment(repository, builder, written, entry.bootstrapped) for entry in batch)
+        walks = [Walk(entry.release, each, renderer) for entry, each in zip(batch, environments, strict=True)]
+        run_walks(walks, renderer)
+        done += zip(batch, walks, strict=True)
+        reached.update(file for walk in walks for applied in walk.applied for file in applied.build.inputs)
+        batch = []
+    return _outermost(done, renderer)
+
+
+def _outermost(walks: list[tuple[Entry, Walk]], renderer: ReleaseRenderer) -> list[tuple[Entry, Walk]]:
+    """Less each entry that another turned out to apply. Of two that apply each other, the first stays."""
+    appliers: dict[str, set[Walk]] = defaultdict(set)
+    for _, walk in walks:
+        for applied in walk.applied[1:]:
+            for file in renderer.files(applied.release):
+                appliers[file].add(walk)
+    kept = {walk for _, walk in walks}
+    for entry, walk in reversed(walks):
+        if not entry.bootstrapped and not appliers[entry.file].isdisjoint(kept - {walk}):
+            kept.remove(walk)
+    return [(entry, walk) for entry, walk in walks if walk in kept]
+
+
+def _check_references(walk: Walk, config: Config) -> list[Note]:
+    environment = walk.environment
+    is_opaque = any(each.build.opaque and each.build.made and not each.release.content for each in walk.applied)
+    # A release that cannot be applied may be the one that was to make the ConfigMap.
+    has_failed = any(each.has_failed for each in walk.applied)
+    missing = [] if has_failed else environment.missing
+    notes: list[Note] = [missing_config_map(each, environment, config, is_opaque) for each in missing]
+    return [*notes, *unmet_dependencies(environment)]
+
+
+def _cluster(name: str, group: Group, anywhere: Sequence[Share], renderer: ReleaseRenderer) -> AssembledCluster:
+    applied = [each for share in group.shares for each in share.applied]
+    builds = [_build(each, name) for each in applied]
+    if name:
+        tops = {share.top for share in group.shares}
+        unknown = (each.build for share in anywhere if share.top in tops for each in share.applied)
+        builds += (build._replace(cluster=name) for build in unknown if build.opaque)
+        builds += _created_namespaces(applied, builds, name)
+    notes = [note for each in applied for note in each.notes]
+    notes += (note for share in group.shares for note in share.notes)
+    # A HelmRelease that no Kustomization applies adds its chart, and leaves its own file to be judged by nearness.
+    loose = [share.applied for share in group.shares if share.entry.kind == HELM_RELEASE and not name]
+    charts = (renderer.files(each.release) for of_entry in loose for each in of_entry[1:])
+    own_files = {file for of_entry in loose for each in of_entry for file in each.build.inputs}.difference(*charts)
+    return AssembledCluster(
+        name,
+        tuple(share.entry.folder for share in group.shares if share.destination == SAME_CLUSTER),
+        tuple(builds if name else (each for each in builds if each.inputs - own_files)),
+        frozenset(file for build in builds for file in build.inputs) - own_files,
+        tuple(notes),
+    )
+
+
+def _build(applied: Applied, cluster: str) -> Build:
+    """A release's own values have been read for Kueue's Configuration already, and merged."""
+    build = applied.build
+    holders = (each for each in build.manifests if not is_release(each) and not holds_values(each))
+    settings = [inner for holder in holders for inner in embedded_manifests(holder)]
+    folder = build.folder if applied.release.content else os.path.dirname(build.folder)
+    manifests = (*build.manifests, *settings)
+    return build._replace(folder=folder, manifests=manifests, cluster=cluster, failed=applied.has_failed)
+
+
+def _created_namespaces(applied: Sequence[Applied], builds: Sequence[Build], cluster: str) -> Iterator[Build]:
+    """What is out of view may make the Namespace first, with labels of its own."""
+    if any(build.opaque or not build.made for build in builds):
+        applied = [each for each in applied if "managedNamespaceMetadata" in str(each.release.owner.spec)]
+    known = {each.name for build in builds for each in build.manifests if each.known_kind == "Namespace"}
+    made: dict[str, tuple[Manifest, Build]] = {}
+    for each in applied:
+        namespace = created_namespace(each.release.owner) if each.release.owner.kind == APPLICATION else None
+        if namespace and namespace.name not in known and (namespace.labels or namespace.name not in made):
+            made[namespace.name] = (namespace, each.build)
+    for namespace, build in made.values():
+        yield Build(build.folder, (namespace,), build.inputs, made=True, cluster=cluster)

@@ -1,0 +1,190 @@
+"""Where assembly starts: Flux's entry folders, and the releases that nothing else in the repository applies."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from kqlint.kube.manifest import Manifest
+from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES, folders_above, is_within
+from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.renderers.argo.application import source_fields
+from kqlint.sources.renderers.flux.kustomization import folder_layer
+from kqlint.sources.renderers.flux.sources import BOOTSTRAP_SOURCE, find_source, source_key
+from kqlint.sources.renderers.gitops.kinds import (
+    APPLICATION,
+    FLUX_INSTANCE,
+    HELM_RELEASE,
+    KUSTOMIZATION,
+    RELEASE_KINDS,
+    is_release,
+)
+from kqlint.sources.renderers.gitops.releases import Directory, Environment, Release, text_at
+from kqlint.sources.renderers.gitops.repository import fixed_folder, normal_url
+from kqlint.sources.renderers.kustomize.layers import Layer
+
+_CLUSTERS_FOLDER = "clusters"
+
+
+class Entry(NamedTuple):
+    """`release` gets it started, and `file` is one of its own.
+
+    `kind` is that of its releases. A `whole` entry is a Flux cluster's folder; any other may be part of a cluster.
+    """
+
+    folder: str
+    file: str
+    kind: str
+    release: Release
+    whole: bool = False
+    bootstrapped: bool = False
+
+
+class Entries:
+    """`environment` belongs to no cluster: it sees the objects as they are written."""
+
+    def __init__(self, files: Sequence[SourceFile], environment: Environment) -> None:
+        self._files = files
+        self._environment = environment
+        self._repository = environment.repository
+        charts = {os.path.dirname(file.path) for file in files if os.path.basename(file.path) == CHART_FILE}
+        templates = {os.path.join(chart, "templates") for chart in charts}
+        written = (each for kind in RELEASE_KINDS for each in environment.written.of_kind(kind) if is_release(each))
+        self._owners = [each for each in written if templates.isdisjoint(folders_above(each.origin.file))]
+        self._paths = {owner: list(self._note_paths(owner)) for owner in self._owners}
+
+    def _note_paths(self, owner: Manifest) -> Iterator[str]:
+        if owner.kind == KUSTOMIZATION:
+            named = [(source_key(owner.at("spec", "sourceRef")), owner.at("spec", "path"))]
+        elif owner.kind == HELM_RELEASE:
+            chart = owner.at("spec", "chart", "spec")
+            named = [(source_key(chart.at("sourceRef")), chart.at("chart"))]
+        else:
+            spec = owner.at("spec") if owner.kind == APPLICATION else owner.at("spec", "template", "spec")
+            named = [(normal_url(text_at(each.at("repoURL"))), each.at("path")) for each in source_fields(spec)]
+        for key, path in named:
+            self._repository.note_path(key, text_at(path))
+            yield fixed_folder(text_at(path))
+
+    def bootstrapped(self) -> list[Entry]:
+        """A Kustomization that applies its own folder, as `flux bootstrap` writes it, or the Flux Operator's sync."""
+        entries: dict[str, Entry] = {}
+        for owner in self._owners:
+            path = text_at(owner.at("spec", "path"))
+            if owner.kind == KUSTOMIZATION and (
+                top := find_source(owner.at("spec", "sourceRef"), path, self._environment).top
+            ):
+                folder = os.path.normpath(os.path.join(top, path.lstrip("/")))
+                is_own_folder = is_within(owner.origin.file, folder) and self._repository.inputs.inside(folder)
+                if is_own_folder and owner.name == text_at(owner.at("spec", "sourceRef", "name")):
+                    entries.setdefault(folder, self._bootstrap_entry(owner, folder))
+        for instance in self._environment.written.of_kind(FLUX_INSTANCE):
+            path, url = (text_at(instance.at("spec", "sync", key)) for key in ("path", "url"))
+            self._repository.note_path(BOOTSTRAP_SOURCE, path)
+            if path and (top := self._repository.top_of(BOOTSTRAP_SOURCE, url, instance.origin.file, bootstrap=True)):
+                folder = os.path.normpath(os.path.join(top, path.lstrip("/")))
+                if (
+                    self._repository.inputs.inside(folder)
+                    and self._repository.is_folder(folder)
+                    and folder not in entries
+                ):
+                    entries[folder] = self._folder_entry(folder, instance)
+        return list(entries.values())
+
+    def _bootstrap_entry(self, owner: Manifest, folder: str) -> Entry:
+        """It starts from the Kustomization as `kubectl apply -k flux-system` makes it, with that folder's patches."""
+        file = owner.origin.file
+        layer = self._environment.builder.layers.in_folder(os.path.dirname(file))
+        if layer and layer.folder != folder and any(field.startswith("patches") for field in layer.fields):
+            [(build, _)] = self._environment.builder.build([layer])
+            namesakes = (each for each in build.manifests if (each.kind, each.name) == (owner.kind, owner.name))
+            owner = next(namesakes, owner) if build.made else owner
+        release = Release(_holder(owner), manifests=(owner,))
+        return Entry(folder, file, KUSTOMIZATION, release, whole=True, bootstrapped=True)
+
+    def _folder_entry(self, folder: str, owner: Manifest) -> Entry:
+        layer = folder_layer(folder, self._repository.inputs.root, owner, [], self._environment)
+        return Entry(folder, owner.origin.file, KUSTOMIZATION, Release(_holder(owner), layer), whole=True)
+
+    def unreached(self, reached: set[str]) -> list[Entry]:
+        """The next entries to try, given the files that have been reached. Those that others may apply come later."""
+        left = [each for each in self._owners if each.origin.file not in reached]
+        owners = [each for each in left if each.kind != HELM_RELEASE] or left
+        by_path: dict[str, set[str]] = {}
+        for owner in owners:
+            for path in filter(None, self._paths[owner]):
+                by_path.setdefault(path, set()).add(owner.origin.file)
+        outermost = [each for each in owners if not _may_be_applied(each.origin.file, by_path)] or owners[:1]
+        entries: dict[tuple[str, str], Entry] = {}
+        for owner in outermost:
+            reached.add(owner.origin.file)
+            for key, entry in self._entries_of(owner, owners, entries):
+                entries[key] = entry
+        return list(entries.values())
+
+    def _entries_of(
+        self, owner: Manifest, owners: list[Manifest], known: dict[tuple[str, str], Entry]
+    ) -> Iterator[tuple[tuple[str, str], Entry]]:
+        file, folder = owner.origin.file, os.path.dirname(owner.origin.file)
+        overlays = self._overlays.get(file, [])
+        if owner.kind == KUSTOMIZATION:
+            cluster_folders = [self._cluster_folder(each.folder, owners) for each in overlays]
+            cluster_folders = cluster_folders or [self._cluster_folder(folder, owners)]
+            if all(cluster_folders):
+                new = (each for each in cluster_folders if (each, "") not in known)
+                yield from (((each, ""), self._folder_entry(each, owner)) for each in new)
+                return
+        for layer in overlays:
+            yield (layer.folder, ""), Entry(layer.folder, layer.origin.file, owner.kind, Release(_holder(owner), layer))
+        if overlays:
+            return
+        # Flux's objects refer to each other, so those of a folder are taken together.
+        together = [
+            each for each in self._files if os.path.dirname(each.path) == folder and _is_applied_with_flux(each)
+        ]
+        files = tuple(each.path for each in together) if owner.kind == KUSTOMIZATION else (file,)
+        key = (folder, "" if owner.kind == KUSTOMIZATION else file)
+        yield key, Entry(folder, file, owner.kind, Release(_holder(owner), Directory(folder, files or (file,))))
+
+    def _cluster_folder(self, folder: str, owners: list[Manifest]) -> str:
+        """The folder above that has a `flux-system`, or that lies in `clusters`, unless it holds several clusters."""
+        for above in folders_above(folder):
+            if not is_within(above, self._repository.inputs.root):
+                break
+            if os.path.basename(os.path.dirname(above)) == _CLUSTERS_FOLDER or self._has_flux_system(above):
+                inside = (each for each in owners if each.kind == KUSTOMIZATION and is_within(each.origin.file, above))
+                names = [(each.namespace, each.name) for each in inside if each.origin.file not in self._overlays]
+                return above if len(names) == len(set(names)) else ""
+        return ""
+
+    def _has_flux_system(self, folder: str) -> bool:
+        return "gotk-sync.yaml" in self._repository.names_in(os.path.join(folder, BOOTSTRAP_SOURCE))
+
+    @cached_property
+    def _overlays(self) -> dict[str, list[Layer]]:
+        """For each file, the outermost kustomizations that use it."""
+        layers = self._environment.builder.layers
+        for file in self._files:
+            if os.path.basename(file.path) in KUSTOMIZATION_NAMES:
+                layers.load(self._repository.inputs.inside(file.path) or file.path)
+        users: dict[str, list[Layer]] = {}
+        for outermost in layers.outermost():
+            for path in {path for layer in outermost.closure() for path in layer.named}:
+                users.setdefault(path, []).append(outermost)
+        return users
+
+
+def _holder(manifest: Manifest) -> Manifest:
+    """Stands for whoever applies an entry by hand."""
+    return Manifest({}, manifest.origin)
+
+
+def _may_be_applied(file: str, by_path: dict[str, set[str]]) -> bool:
+    """Whether another file names a folder above this one."""
+    steps = file.split(os.sep)
+    folders = ("/".join(steps[start:end]) for end in range(len(steps)) for start in range(end))
+    return any(by_path.get(folder, {file}) - {file} for folder in folders)
+
+
+def _is_applied_with_flux(file: SourceFile) -> bool:
+    return b".toolkit.fluxcd.io/" in file.raw or file.kinds == {"ConfigMap"}

@@ -1,0 +1,50 @@
+"""Flux's source objects: which repository a `sourceRef` stands for."""
+
+from typing import NamedTuple
+
+from kqlint.kube.manifest import FieldRef, Manifest
+from kqlint.sources.renderers.gitops.releases import SAME_CLUSTER, Environment, known_text, mapping, text_at
+from kqlint.text.values import dig
+
+BOOTSTRAP_SOURCE = "flux-system"
+
+
+class FluxSource(NamedTuple):
+    """`top` is its folder if it is this repository. It is `pinned` if it follows a tag or commit, and no branch."""
+
+    manifest: Manifest | None
+    url: str
+    top: str | None
+    pinned: bool
+
+    @property
+    def version(self) -> FieldRef | None:
+        ref = mapping(self.manifest, "spec", "ref") if self.manifest else {}
+        key = next((key for key in ("semver", "tag") if key in ref), None)
+        return self.manifest.at("spec", "ref", key) if self.manifest and key else None
+
+
+def source_key(reference: FieldRef) -> str:
+    return f"{text_at(reference.at('kind'))}/{text_at(reference.at('name'))}"
+
+
+def find_source(reference: FieldRef, path: str, environment: Environment) -> FluxSource:
+    """`path` is the one that the referrer wants of it."""
+    manifest = environment.find_applied(reference) or environment.find_written(reference)
+    url = text_at(manifest.at("spec", "url")) if manifest else ""
+    top = None
+    if text_at(reference.at("kind")) != "HelmRepository":
+        repository, key = environment.repository, source_key(reference)
+        repository.note_path(key, path)
+        is_bootstrap = text_at(reference.at("name")) == BOOTSTRAP_SOURCE
+        top = repository.top_of(key, url, reference.manifest.origin.file, is_bootstrap)
+    ref = mapping(manifest, "spec", "ref") if manifest else {}
+    return FluxSource(manifest, url, top, not ref.keys().isdisjoint(("tag", "semver", "commit", "digest")))
+
+
+def destination_of(owner: Manifest) -> str:
+    """With `kubeConfig` it goes to another cluster, which is named for the Secret that gives access."""
+    for key in ("secretRef", "configMapRef"):
+        if dig(owner.spec, "kubeConfig", key):
+            return known_text(owner.at("spec", "kubeConfig", key, "name")).removesuffix("-kubeconfig")
+    return SAME_CLUSTER

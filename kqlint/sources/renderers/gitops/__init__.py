@@ -1,0 +1,1 @@
+"""What Flux and Argo CD have in common: sources, paths in the repository, and releases."""

@@ -1,0 +1,17 @@
+"""The kinds through which Flux and Argo CD apply other objects."""
+
+from kqlint.kube.manifest import Manifest
+
+KUSTOMIZATION, HELM_RELEASE, FLUX_INSTANCE = "Kustomization", "HelmRelease", "FluxInstance"
+APPLICATION, APPLICATION_SET = "Application", "ApplicationSet"
+
+RELEASE_KINDS = {
+    KUSTOMIZATION: "kustomize.toolkit.fluxcd.io",
+    HELM_RELEASE: "helm.toolkit.fluxcd.io",
+    APPLICATION: "argoproj.io",
+    APPLICATION_SET: "argoproj.io",
+}
+
+
+def is_release(manifest: Manifest) -> bool:
+    return RELEASE_KINDS.get(manifest.kind) == manifest.group
