@@ -25,7 +25,7 @@ _NAMES_KUEUE = (
     r"[\s-]*(?:name|chart|image|newName|repository|repoURL|url)\s*[:=]\s*[\"']?(?:\S*/)?kueue(?:\.git)?[\"']?\s*"
 )
 _GIVES_VERSION = rf"[\s-]*(?:version|targetRevision|tag|newTag)\s*[:=]\s*[\"']?(?:=|(?P<range>[~^]))?{_RELEASE}"
-_GIVES_TAG = rf"\b(?:tag|semver)\s*:\s*[\"']?[=~^]?{_RELEASE}"
+_GIVES_TAG = rf"\b(?:tag|semver)\s*:\s*[\"']?(?:=|(?P<range>[~^]))?{_RELEASE}"
 _LONGEST_LINE = 1000
 
 
@@ -71,7 +71,15 @@ def kueue_pins(text: str) -> Iterator[tuple[Version, int]]:
             for sibling in _siblings(lines, index):
                 if found := re.match(_GIVES_VERSION, lines[sibling]):
                     pins[sibling] = _pinned(found)
+                elif lines[sibling].lstrip().startswith("ref:"):
+                    pins |= _tag_in_ref(lines, sibling)
     yield from ((version, index + 1) for index, version in sorted(pins.items()))
+
+
+def _tag_in_ref(lines: list[str], start: int) -> dict[int, Version]:
+    """A Flux source has its tag one level below its URL."""
+    tags = ((index, re.search(_GIVES_TAG, line)) for index, line in enumerate(lines[start : start + 3], start))
+    return {index: _pinned(found) for index, found in tags if found}
 
 
 def _pinned(found: re.Match[str]) -> Version:

@@ -58,6 +58,6 @@ def _kueue_pin(cluster: AssembledCluster, files: Sequence[SourceFile]) -> KueueP
     if len(pins) != 1:
         return None
     [(version, (path, line))] = pins.items()
-    if version is None or target_fault(Target(version)):
+    if version is None or target_fault(Target().with_kueue(version)):
         return None
     return KueuePin(version, path, line, as_shipped=bool(installs) and all(each.as_shipped for each in installs))

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from kqlint.kube.manifest import FieldRef, Manifest, Origin
+from kqlint.kube.versions import parse_version
 from kqlint.sources.embedded import in_release_values
 from kqlint.sources.renderers.build import KueueInstall
 from kqlint.sources.renderers.gitops.repository import normal_url
@@ -49,6 +50,8 @@ def _without_settings(value: Any) -> str:
 def kueue_install(version: FieldRef, values_known: bool = False) -> KueueInstall:
     """`0.18.1`, `0.18.x` and `~0.18.0` each fix the minor release. `>=0.14` and `main` do not."""
     text = str(version.value)
+    if re.fullmatch(r"v?0\.[0-9]+\.[0-9]+", text):
+        return KueueInstall(parse_version(text), version, values_known)
     pinned = _ONE_MINOR_RELEASE.fullmatch(text) if " " not in text.strip() and "|" not in text else None
     bounded = _ONE_MINOR_RANGE.fullmatch(text)
     if bounded and int(bounded[2]) == int(bounded[1]) + 1:
