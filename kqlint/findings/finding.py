@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Location, Manifest
 from kqlint.kube.reasons import Fix, Reason, Severity
+from kqlint.kube.unknowns import MARKDOWN_ENDINGS
 from kqlint.sources.origin import STDIN
 from kqlint.sources.traced import written_origin
 from kqlint.text.values import KeyPath, Span
@@ -112,7 +113,7 @@ def finding_of(reason: Reason) -> Finding:
     related.pop((place.path, place.span), None)
     edits: tuple[FixEdit, ...] = ()
     written = written_origin(origin, reason.at.path) if reason.fixes and not reason.doubt else None
-    if written:
+    if written and not written.file.lower().endswith(MARKDOWN_ENDINGS):
         edits = tuple(FixEdit(written.document.start, written.prefix, fix) for fix in reason.fixes)
     return Finding(
         reason.rule,

@@ -13,7 +13,9 @@ from kqlint.migrate.files import SPLITS_HARD_LINK, is_hard_link, why_not_to_edit
 from kqlint.migrate.patch_files import patch_files
 from kqlint.migrate.remarks import Migrated, Remark, moved_down
 from kqlint.migrate.target import KueueTarget, kueue_target
+from kqlint.migrate.terraform import left_in_terraform
 from kqlint.sources.cluster_scopes import cluster_scopes
+from kqlint.sources.files.listing import TERRAFORM_ENDINGS
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.scope import Scope, project_config, whole_scope
@@ -103,14 +105,15 @@ def _migrate(
     for path, each in asked.items():
         real = os.path.realpath(path) if patches else path
         own = context._replace(is_patch=True, selects=patches[real]) if real in patches else context
-        if own.selects is not None or may_need_work(each.text):
+        if not path.endswith(TERRAFORM_ENDINGS) and (own.selects is not None or may_need_work(each.text)):
             pieces += [_Piece(path, text, lines, own) for text, lines in _cut(each.text)]
     done = in_parallel(_migrate_pieces, pieces, [len(piece.text) for piece in pieces], progress) if pieces else []
     by_path = defaultdict(list)
     for piece, migrated in zip(pieces, (each for part in done for each in part), strict=True):
         by_path[piece.path].append(migrated)
     for path, old in asked.items():
-        parts = by_path.get(path) or [Migrated(old.text, [])]
+        unchanged = Migrated(old.text, left_in_terraform(old.text) if path.endswith(TERRAFORM_ENDINGS) else [])
+        parts = by_path.get(path) or [unchanged]
         remarks = sorted((remark for part in parts for remark in part.remarks), key=lambda remark: remark.line)
         file = FileMigration(path, old, "".join(part.text for part in parts), remarks)
         yield _checked_for_writing(file, scope) if file.is_changed and path != STDIN else file

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from kqlint.kube.kinds import DECLARED_CLUSTER, DECLARED_POOL
 from kqlint.kube.manifest import Manifest
-from kqlint.sources.infra.places import Place, PlacesOrigin
+from kqlint.sources.infra.places import Place, PlacesOrigin, UsedAt
 from kqlint.sources.infra.values import EvaluationError, Value, constant, joined, merged, to_number, to_string, unknown
 from kqlint.text.values import KeyPath, Placeholder
 
@@ -107,7 +107,7 @@ def unread_pools(platform: str, label: str, place: Place) -> Declaration:
 
 def located(value: Value, path: KeyPath, places: dict[KeyPath, Place]) -> Any:
     """The value as plain data. The place of each part of it is added to `places`."""
-    places[path] = value.place
+    places[path] = UsedAt(value.place, value.used_at) if path and value.used_at else value.place
     if isinstance(value.data, list):
         return [located(item, (*path, index), places) for index, item in enumerate(value.data)]
     if isinstance(value.data, Mapping):
@@ -185,11 +185,11 @@ def node_template_tags(labels: Value, taints: Value) -> Value:
     return Value(tags, labels.place, partial=labels.incomplete or taints.incomplete)
 
 
-def _scalar(value: Value, convert: Any) -> Value:
+def _scalar(value: Value, convert: Callable[[Any], str | float]) -> Value:
     if value.unknown or value.data is None:
         return value
     try:
-        return Value(convert(value.data), value.place)
+        return value.as_scalar(convert(value.data))
     except EvaluationError:
         return unknown(value.place)
 

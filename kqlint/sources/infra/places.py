@@ -60,6 +60,23 @@ class DocumentPath(NamedTuple):
         return self.origin.locate(self.path)
 
 
+class UsedAt(NamedTuple):
+    """A value that was set in one place, such as a variable, and that a field in another place takes."""
+
+    value: Place
+    field: Place
+
+    @property
+    def file(self) -> str:
+        return self.value.file
+
+    def location(self) -> Location:
+        value, field = self.value.location(), self.field.location()
+        if (value.file, value.span.line) == (field.file, field.span.line):
+            return field
+        return value.value_of(field, "it is used here")
+
+
 class Segment(NamedTuple):
     """A rendered string from `offset` on. A `literal` one is at most a line, and is written as it stands."""
 
@@ -91,15 +108,16 @@ class RenderedOrigin(NamedTuple):
         end = line_start + (span.end_column - 1 if is_one_line else len(lines[-1]))
         offsets = [segment.offset for segment in self.segments]
         touched = self.segments[max(bisect_right(offsets, start) - 1, 0) : max(bisect_right(offsets, end - 1), 1)]
+        first = touched[0] if touched else self.segments[0]
+        field = first.place
+        if first.literal and isinstance(field, ByteRange):
+            begin = field.start + len(self.inner.text[first.offset : start].encode())
+            stop = min(begin + len(self.inner.text[start:end].encode()), field.end)
+            field = ByteRange(field.source, begin, max(stop, begin))
         interpolated = [segment for segment in touched if not segment.literal]
         if interpolated and path and is_one_line:
-            return interpolated[-1].place.location()
-        first = touched[0] if touched else self.segments[0]
-        if not first.literal or not isinstance(first.place, ByteRange):
-            return first.place.location()
-        begin = first.place.start + len(self.inner.text[first.offset : start].encode())
-        stop = min(begin + len(self.inner.text[start:end].encode()), first.place.end)
-        return ByteRange(first.place.source, begin, max(stop, begin)).location()
+            return UsedAt(interpolated[-1].place, field).location()
+        return field.location()
 
 
 class PlacesOrigin(NamedTuple):

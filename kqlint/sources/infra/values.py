@@ -30,9 +30,10 @@ class Value:
 
     A `partial` collection may have more entries than it shows. `segments` locate the parts of a rendered string.
     `encodes` is the value behind a `yamlencode` or the like. `resource` is the one whose computed attribute this is.
+    `used_at` is the last argument or entry that took the value from elsewhere.
     """
 
-    __slots__ = ("data", "encodes", "is_set", "partial", "place", "resource", "segments", "size")
+    __slots__ = ("data", "encodes", "is_set", "partial", "place", "resource", "segments", "size", "used_at")
 
     def __init__(
         self,
@@ -52,6 +53,7 @@ class Value:
         self.segments = segments
         self.encodes = encodes
         self.resource = resource
+        self.used_at: Place | None = None
         self.size: int = 1
         if isinstance(data, str):
             self.size += len(data) // _CHARACTERS_PER_ITEM
@@ -76,6 +78,12 @@ class Value:
         moved = copy.copy(self)
         moved.place = place
         return moved
+
+    def as_scalar(self, data: str | float) -> Value:
+        """The same value in another type or spelling."""
+        changed = copy.copy(self)
+        changed.data = data
+        return changed
 
     def entries(self) -> list[tuple[str | int, Value]]:
         """A list's items by index, or a mapping's by key. Anything else has none."""

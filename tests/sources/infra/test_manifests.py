@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import check_project
+from tests.support import check_project, run, write_files
 
 FLAVOR = "apiVersion: kueue.x-k8s.io/v1beta2\nkind: ResourceFlavor\nmetadata: {name: a100}\n"
 QUEUE = """\
@@ -58,6 +58,14 @@ def places(report):
 def test_a_wrong_value_is_reported_at_the_variable_that_set_it(tmp_path, form):
     report = check_project(tmp_path, project(form, '\nquota = "4 cores"'))
     assert places(report) == [("invalid-quantity", "terraform.tfvars", 2)]
+    assert [each["file"] for each in report["findings"][0]["related"]] == [FORMS[form][2]]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_wrong_key_is_reported_at_the_key_and_not_at_its_variable(tmp_path, form):
+    files = project(form, "quota = 4")
+    report = check_project(tmp_path, {name: text.replace("nominalQuota", "nominal") for name, text in files.items()})
+    assert {(rule, file) for rule, file, _ in places(report)} == {("unknown-field", FORMS[form][2])}
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -102,3 +110,13 @@ def test_the_kubernetes_providers_resources_are_converted_as_it_converts_them(de
     assert (namespace.title, namespace.labels) == ("Namespace team", {"managed": "true"})
     assert (priority_class.title, priority_class.data["value"]) == ("PriorityClass high", 100)
     assert places(check_project(tmp_path)) == []
+
+
+@pytest.mark.parametrize(("form", "line"), [("heredoc", 4), ("yamlencode", 4), ("object", 4)])
+def test_migrate_reports_a_v1beta1_object_and_leaves_the_file(tmp_path, form, line):
+    text = project(form, "")["main.tf"].replace("v1beta2", "v1beta1") + '# apiVersion = "kueue.x-k8s.io/v1beta1"\n'
+    write_files(tmp_path, {"main.tf": text})
+    result = run("migrate", ".", folder=tmp_path)
+    assert (result.exit_code, (tmp_path / "main.tf").read_text()) == (1, text)
+    assert f"main.tf:{line}" in result.output
+    assert result.output.count("it is written in Terraform") == 1

@@ -87,8 +87,7 @@ class Evaluator:
         if value.unknown and parts[0].type == "variable_expr" and not value.segments:
             written = self.source.data[parts[0].start_byte : parts[-1].end_byte].decode(errors="replace")
             if _REFERENCE.fullmatch(written):
-                value = value.at(value.place)
-                value.data = Placeholder(f"${{{written}}}")
+                return value.as_scalar(Placeholder(f"${{{written}}}"))
         return value
 
     def _traverse(self, value: Value, steps: list[Node]) -> Value:
@@ -293,9 +292,13 @@ def keyed_items(collection: Value) -> list[tuple[Value, Value]]:
 
 
 def _widened(value: Value, expression: Node, entry: ByteRange) -> Value:
-    """A value that is written right here is shown together with its name."""
+    """A value that is written right here is shown together with its name. Any other is used here."""
     written_here = ByteRange(entry.source, expression.start_byte, expression.end_byte)
-    return value.at(entry) if value.place == written_here else value
+    if value.place == written_here:
+        return value.at(entry)
+    used = value.at(value.place)
+    used.used_at = None if written_here.holds(value.place) else entry
+    return used
 
 
 def _conditional_chain(node: Node) -> list[Node]:

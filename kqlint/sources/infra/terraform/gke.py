@@ -156,7 +156,7 @@ def _sizes_and_zones(pool: Declaration, arguments: Value, cluster: Value) -> Non
         if per_zone.unknown or (per_zone.data and zone_count is None):
             pool.unknown.add(field)
         else:
-            pool.number(field, Value(per_zone.data * (zone_count or 1), per_zone.place))
+            pool.number(field, per_zone.as_scalar(per_zone.data * (zone_count or 1)))
 
 
 def _location(cluster: Value) -> Value:

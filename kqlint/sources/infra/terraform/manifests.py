@@ -75,9 +75,9 @@ def _converted(value: Value, field: str = "", within_strings: bool = False) -> V
         entries = {key: _converted(item, key, within_strings) for key, item in given.items()}
         return Value(entries, value.place, partial=value.partial)
     if within_strings and value.data is not None:
-        return Value(to_string(value.data), value.place)
+        return value.as_scalar(to_string(value.data))
     if field in _NUMBER_FIELDS and type(value.data) is str and value.data.isdecimal():
-        return Value(to_number(value.data), value.place)
+        return value.as_scalar(to_number(value.data))
     return value
 
 
