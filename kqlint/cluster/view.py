@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap, Message, Notes, Reason
 from kqlint.kube.target import Target
+from kqlint.model.gpu_sharing import GpuSetup
+from kqlint.model.machines import Machine
 
 T = TypeVar("T")
 Answer = TypeVar("Answer", bound=Hashable)
@@ -18,7 +20,8 @@ class Settings(NamedTuple):
 
     With `closed_world`, what is in view is one whole stock cluster. `explain` asks the gates for Steps.
     `local_policies` came from `--policy` or the config: they need no binding, and may read `kqlint.*`.
-    `gpu_runtime_hint` is the runtimeClassName that the project's other GPU workloads state.
+    `gpu_runtime_hint` is the runtimeClassName that the project's other GPU workloads state, and `gpu_setup` how it sets
+    up the device plugin. `machine_types` are those that the config adds.
     """
 
     closed_world: bool = False
@@ -28,6 +31,8 @@ class Settings(NamedTuple):
     autoscaled: bool = False
     local_policies: tuple[Manifest, ...] = ()
     gpu_runtime_hint: str | None = None
+    gpu_setup: GpuSetup = GpuSetup()
+    machine_types: tuple[Machine, ...] = ()
 
 
 class Decoded(NamedTuple):
@@ -89,6 +94,16 @@ class Installed(NamedTuple):
     assumed: bool = False
 
 
+class Infrastructure(NamedTuple):
+    """The DeclaredClusters and DeclaredPools of an object's cluster.
+
+    If it `is_ambiguous`, they are those of many clusters, any or none of which may be the object's.
+    """
+
+    manifests: tuple[Manifest, ...] = ()
+    is_ambiguous: bool = False
+
+
 class View(Protocol):
     """`referrer` is the object that holds the reference: a name is resolved from its place and namespace."""
 
@@ -122,6 +137,9 @@ class View(Protocol):
 
     def pod_group(self, pod: Manifest, name: str) -> Listing:
         """The Pods that name this group beside `pod`, itself too, that pass the checks that need no view."""
+
+    def infrastructure(self, referrer: Manifest) -> Infrastructure:
+        """What Terraform and eksctl declare for the referrer's cluster."""
 
     def has_workload(self, name: str, referrer: Manifest) -> bool:
         """Whether a Workload of that name is in view, in the referrer's namespace."""

@@ -17,6 +17,7 @@ from kqlint.cluster.kueue.admission.outline import (
     outline,
     queue_above,
 )
+from kqlint.cluster.pipeline.queue_nodes import pools_of_flavor
 from kqlint.engine.check import NotJudged
 from kqlint.engine.explain import Explained, explained
 from kqlint.engine.inventory import Inventory, errors, inventories, not_judged
@@ -53,6 +54,7 @@ class MapNode:
     in_cycle: bool = False
     lacks_only_nodes: bool = False
     node_labels: dict[str, str] = field(default_factory=dict)
+    pools: tuple[str, ...] = ()
 
     @property
     def is_broken(self) -> bool:
@@ -156,6 +158,7 @@ class _ClusterMap:
             self._unattached += [(node, shape.cohort, shape.tree)] if shape.cohort else []
         elif role == "ResourceFlavor" and verdict.outcome != "rejected":
             node.node_labels = {str(key): str(value) for key, value in read_flavor(verdict.manifest).labels.items()}
+            node.pools = resolver.ask(lambda _, view: pools_of_flavor(verdict.manifest, view), manifest)
         return node
 
     def _end_of(self, link: Link, holder: MapNode) -> MapNode:

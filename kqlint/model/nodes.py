@@ -5,17 +5,18 @@ from typing import Any, NamedTuple, TypeVar
 
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import FieldRef
+from kqlint.kube.node_labels import ALIASES
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.requests import Amounts
+from kqlint.model.machines import DEVICES, MIG_PREFIX, SHARED_GPU, Catalog, Machine
+from kqlint.model.pools.declaration import PoolDeclaration
 from kqlint.text.values import Fields, Placeholder
 
 T = TypeVar("T")
 
 UNBOUNDED = 10**12
-KARPENTER_POOL = "karpenter.sh/nodepool"
 
 _ON_EVERY_NODE = ("cpu", "memory", "pods", "ephemeral-storage")
-_CLOUD_DOMAINS = ("karpenter.", "k8s.aws", "eks.amazonaws.com", "kubernetes.azure.com")
 
 
 class NodePool(NamedTuple):
@@ -24,9 +25,13 @@ class NodePool(NamedTuple):
     `labels` lacks the hostname label where each node has its own value; `own_hostnames` says so. `node_names` is empty
     where the names are not known, and `hostnames` where they equal the names.
 
-    A `partly_known` pool comes from the config or an autoscaler, not from real nodes: the `pods`, `ephemeral-storage`
+    A `partly_known` pool comes from the config or a declaration, not from real nodes: the `pods`, `ephemeral-storage`
     and `kubernetes.io` labels that it omits are unknown, not absent. Unless `sized`, all of `allocatable` is unknown.
-    Karpenter picks each node's further labels within `requirements`, and stops at the totals in `limits`.
+    An autoscaler picks each node's further labels within `requirements`, and stops at the totals in `limits`.
+
+    A `declaration` makes one NodePool for each `machine` type that it allows, and `at` is the line that allows it.
+    Where it is not known how GPUs are advertised, `allocatable` is the most that a node may have, `at_least` what it
+    surely has, and it may have `any_mig_profile`.
     """
 
     name: str
@@ -44,21 +49,36 @@ class NodePool(NamedTuple):
     sized: bool = True
     requirements: tuple[Fields, ...] = ()
     limits: tuple[tuple[str, int], ...] = ()
+    declaration: PoolDeclaration | None = None
+    machine: Machine | None = None
+    at_least: Mapping[str, int] = {}
+    any_mig_profile: bool = False
 
     def allocatable_of(self, resource: str) -> int:
         """How much of a resource each node has; UNLIMITED where that is unknown."""
         if resource in self.allocatable:
             return self.allocatable[resource]
+        if self.machine:
+            if resource.startswith(MIG_PREFIX):
+                return UNLIMITED if self.any_mig_profile else 0
+            return 0 if resource in DEVICES or resource == SHARED_GPU else UNLIMITED
         return UNLIMITED if not self.sized or (self.partly_known and resource in _ON_EVERY_NODE) else 0
+
+    def at_worst(self) -> "NodePool":
+        """With only as much of each resource as its nodes surely have."""
+        return self._replace(allocatable={**self.allocatable, **self.at_least}) if self.at_least else self
 
     def label_is_unknown(self, key: str) -> bool:
         """Whether its nodes may have this label, although `labels` does not say so."""
         if not self.partly_known or key in self.labels:
             return False
-        domain = key.rpartition("/")[0]
-        if domain.endswith("kubernetes.io") or any(each.get("key") == key for each in self.requirements):
+        if self.declaration is None:
+            return key.rpartition("/")[0].endswith("kubernetes.io")
+        vendor = key.partition("/")[0]
+        # A device vendor's operator labels the nodes that have its devices.
+        if vendor in ("nvidia.com", "amd.com") and (not self.machine or self.machine.count(f"{vendor}/gpu")):
             return True
-        return KARPENTER_POOL in self.labels and any(cloud in domain for cloud in _CLOUD_DOMAINS)
+        return key in ALIASES or self.declaration.may_set(key, is_machine_known=self.machine is not None)
 
     def node_name(self, index: int) -> str:
         """A Placeholder where the name is not known."""
@@ -72,18 +92,28 @@ class NodePool(NamedTuple):
 
 
 class NodePools:
-    """The nodes in view.
+    """The nodes in view. `empty` are declared pools that can have no node.
 
     `doubt` says why there may be more, such as an autoscaler: pass it to `Reason.doubted`. They are `incomplete` where
-    they were found in manifests, and nothing says that they are all the nodes.
+    they were found in the project's files, and nothing says that they are all the nodes.
+
+    `own_declarations` are those known to be this cluster's. It `has_every_pool` where the cluster is declared along
+    with them. `autopilot` is the line that makes it a GKE Autopilot cluster, and `auto_provisions` says that GKE makes
+    pools on demand, there or in a standard cluster.
     """
 
-    __slots__ = ("_derived", "doubt", "incomplete", "pools")
-
-    def __init__(self, pools: tuple[NodePool, ...], doubt: str = "", incomplete: bool = False) -> None:
-        self.pools = pools
+    def __init__(self, pools: Sequence[NodePool], doubt: str = "", incomplete: bool = False) -> None:
+        self.pools = tuple(pool for pool in pools if pool.size > 0)
+        self.empty = tuple(pool for pool in pools if pool.size == 0 and pool.declaration)
         self.doubt = doubt
         self.incomplete = incomplete
+        self.declarations = tuple(dict.fromkeys(pool.declaration for pool in pools if pool.declaration))
+        self.own_declarations = self.declarations
+        self.platforms = frozenset(each.platform for each in self.declarations) - {""}
+        self.catalog = Catalog()
+        self.has_every_pool = False
+        self.autopilot: FieldRef | None = None
+        self.auto_provisions = False
         self._derived: dict[Any, Any] = {}
 
     def derive(self, read: Callable[["NodePools"], T]) -> T:
@@ -95,23 +125,31 @@ class NodePools:
 
     def candidates(self, labels: Mapping[str, str]) -> Sequence[int]:
         """The positions of the pools that may have these labels. It can include pools that do not."""
-        by_label, partly_known = self.derive(_index_labels)
         lists = [
-            by_label.get((key, value), ())
+            self._with_label(key, value)
             for key, value in labels.items()
             if key != HOSTNAME and Placeholder not in (type(key), type(value))
         ]
-        return [*min(lists, key=len), *partly_known] if lists else range(len(self.pools))
+        return min(lists, key=len) if lists else range(len(self.pools))
+
+    def _with_label(self, key: str, value: str) -> list[int]:
+        indexes = self.derive(_label_indexes)
+        if key not in indexes:
+            indexes[key] = _index_label(self.pools, key)
+        return [*indexes[key].get(value, ()), *indexes[key].get(None, ())]
 
 
-def _index_labels(node_pools: NodePools) -> tuple[dict[tuple[str, str], list[int]], list[int]]:
-    """Pools by label, and apart from them the pools whose labels are not all known."""
-    by_label: dict[tuple[str, str], list[int]] = {}
-    partly_known = []
-    for position, pool in enumerate(node_pools.pools):
-        if pool.partly_known or Placeholder in map(type, pool.labels.values()):
-            partly_known.append(position)
-        else:
-            for label in pool.labels.items():
-                by_label.setdefault(label, []).append(position)
-    return by_label, partly_known
+def _label_indexes(_node_pools: NodePools) -> dict[str, dict[str | None, list[int]]]:
+    return {}
+
+
+def _index_label(pools: Sequence[NodePool], key: str) -> dict[str | None, list[int]]:
+    """The positions of the pools by their value of a label, with None for an unknown value."""
+    by_value: dict[str | None, list[int]] = {}
+    for position, pool in enumerate(pools):
+        value = pool.labels.get(ALIASES.get(key, key) if pool.declaration else key)
+        if type(value) is Placeholder or (value is None and pool.label_is_unknown(key)):
+            by_value.setdefault(None, []).append(position)
+        elif value is not None:
+            by_value.setdefault(value, []).append(position)
+    return by_value

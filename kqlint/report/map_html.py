@@ -76,6 +76,7 @@ def _node(node: MapNode, ids: dict[MapNode, int], drawn: Bars) -> Fields:
         "admits": node.admits,
         "untroubled": node.is_untroubled,
         "flavors": flavors,
+        "pools": [printable(pool) for pool in node.pools],
         "labels": [printable(f"{key}={value}") for key, value in node.node_labels.items()],
         "verdict": _verdict(node, node.verdict) if node.verdict else None,
     }

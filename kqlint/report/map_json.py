@@ -28,6 +28,7 @@ def _node(node: MapNode, ids: dict[MapNode, int]) -> Fields:
         "state": node.state,
         "broken": node.is_broken,
         "flavors": [ids[flavor] for flavor in node.flavors],
+        "pools": list(node.pools),
         "quotas": [_quota(quota, node.admits) for quota in node.shares],
         "verdict": explained_fields(node.verdict) if node.verdict else None,
     }

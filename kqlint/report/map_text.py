@@ -77,8 +77,9 @@ def _own_lines(node: MapNode, lead: str, margin: str, drawn: Bars, paint: Paint)
     parts = [title if is_plain else f"{paint(_MARKS[style], style)} {title}: {paint(outcome_words(node), style)}"]
     asides = [", ".join(f"{key}={value}" for key, value in node.node_labels.items()), node.place and f"({node.place})"]
     yield paint(lead, "dim") + " ".join([*parts, *(paint(aside, "dim") for aside in asides if aside)])
+    pools = (paint(pool, "dim") for pool in node.pools)
     inner = paint(margin + ("│  " if node.children else "   "), "dim")
-    yield from (inner + line for line in (*_causes(node, paint), *_table(node, drawn, paint)))
+    yield from (inner + line for line in (*_causes(node, paint), *pools, *_table(node, drawn, paint)))
 
 
 def _causes(node: MapNode, paint: Paint) -> Iterator[str]:

@@ -13,11 +13,11 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
 from kqlint.resolve.evidence import Evidence, Wanted, find_evidence
 from kqlint.resolve.index import Index, may_be_in
-from kqlint.resolve.near_miss import could_become, is_near_miss
 from kqlint.resolve.unread import unread_names
 from kqlint.sources.embedded import generated_names
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.project import Project
+from kqlint.text.near_miss import could_become, is_near_miss
 from kqlint.text.values import Placeholder
 
 _WELL_KNOWN = {

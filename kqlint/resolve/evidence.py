@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.resolve.index import Index, known_namespace, may_be_in
-from kqlint.resolve.near_miss import adds_one_word, is_near_miss
 from kqlint.resolve.references import references
 from kqlint.resolve.source_locations import SourceLocation
+from kqlint.text.near_miss import adds_one_word, is_near_miss
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 

@@ -210,15 +210,15 @@ class Index:
         """
         if self.flat or (first.build and second.build):
             return False
-        ours, theirs = self._example(first.folder), self._example(second.folder)
+        ours, theirs = self.example_folder(first.folder), self.example_folder(second.folder)
         return ours[: len(theirs)] != theirs[: len(ours)] and max(len(ours), len(theirs)) > len(self.top.folder) + 1
 
-    def _example(self, folder: Folder) -> Folder:
+    def example_folder(self, folder: Folder) -> Folder:
         """The nearest folder, at or above this one, that has a README; else the project's."""
         if folder not in self._examples:
             is_top = len(folder) <= len(self.top.folder)
             is_example = is_top or self._provider.is_file(os.sep.join((*folder, "README.md")))
-            self._examples[folder] = folder if is_example else self._example(folder[:-1])
+            self._examples[folder] = folder if is_example else self.example_folder(folder[:-1])
         return self._examples[folder]
 
     def _nearest_definitions(self, location: SourceLocation) -> list[frozenset[Manifest]]:

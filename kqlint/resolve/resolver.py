@@ -9,8 +9,8 @@ from kqlint.cluster.pipeline.apply import apply_definition
 from kqlint.cluster.pipeline.judge import judge
 from kqlint.cluster.pipeline.validation import validate
 from kqlint.cluster.verdict import Verdict
-from kqlint.cluster.view import Absent, Decoded, Installed, Listing, Settings, View
-from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, KUEUE_GROUP, WORKLOAD_KINDS
+from kqlint.cluster.view import Absent, Decoded, Infrastructure, Installed, Listing, Settings, View
+from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, DECLARED_CLUSTER, DECLARED_POOL, KUEUE_GROUP, WORKLOAD_KINDS
 from kqlint.kube.labels import NAMESPACE_NAME, POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, stoppers
@@ -22,6 +22,7 @@ from kqlint.resolve.cohorts import Cohorts
 from kqlint.resolve.dependencies import EVERY_FILE, Dependencies, Dependency
 from kqlint.resolve.evidence import Wanted
 from kqlint.resolve.index import Index, known_namespace, may_be_in
+from kqlint.resolve.infrastructure import DeclaredClusters
 from kqlint.resolve.settings import settings_of
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.resolve.targets import Targets
@@ -55,6 +56,7 @@ class Resolver:
         self.targets = Targets(project, options, self.index)
         self._absence = Absence(project, self.index, closed)
         self._choices = Choices(self.dependencies)
+        self._project = project
         self._memory: Memory = {}
         self._listings: dict[object, Listing] = {}
         self._of_undefined_kinds: dict[str, Listing] = {}
@@ -137,6 +139,13 @@ class Resolver:
                 beside.append(each)
         members = tuple(each.manifest for each in map(self.validated, beside) if not _refusals(each.notes))
         return self._listing("Pod", members)
+
+    def infrastructure(self, referrer: Manifest) -> Infrastructure:
+        if not self.index.definitions(DECLARED_POOL) and not self.index.definitions(DECLARED_CLUSTER):
+            return Infrastructure()
+        clusters = self._choices.remember(self._memory, DeclaredClusters, DeclaredClusters, self._project, self.index)
+        location = self.index.location(referrer)
+        return self._choices.remember(location.memory, Infrastructure, clusters.of, location, self._choices)
 
     def has_workload(self, name: str, referrer: Manifest) -> bool:
         return any(may_be_in(each, referrer.namespace) for each in self.index.names("Workload").get(name, ()))
@@ -249,6 +258,9 @@ class Resolver:
             visible = tuple(
                 each for each in visible if each is location or each.outside or each not in of_kind.redefining
             )
+        if kind == "ComputeClass":
+            # Only a pod that names a class gets its nodes, so the nearest of each name counts, however far it is.
+            visible = of_kind.locations
         # Unless names are defined twice, all who see the same locations see the same objects.
         key = (kind, namespace, visible, location if of_kind.redefining else None)
         return self._choices.remember(self._memory, key, self._list, kind, of_kind.groups, frozenset(visible), location)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kqlint.resolve.near_miss import could_become, is_near_miss
+from kqlint.text.near_miss import could_become, is_near_miss
 from tests.resolve.objects import (
     FLAVOR_LINE,
     KUEUE,

@@ -3,7 +3,7 @@
 from kqlint.cluster.apiserver.plugins.resource_quota import object_count_notes
 from kqlint.cluster.kueue.admission.queues import judge_queue
 from kqlint.cluster.pipeline.jobs import judge_job
-from kqlint.cluster.pipeline.queue_nodes import queue_node_remarks
+from kqlint.cluster.pipeline.queue_nodes import pool_remarks, queue_node_remarks
 from kqlint.cluster.verdict import Verdict
 from kqlint.cluster.view import View
 from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
@@ -34,6 +34,8 @@ def _judge_definition(manifest: Manifest, view: View) -> Verdict:
     if manifest.group == KUEUE_GROUP and manifest.known_kind:
         verdict = judge_queue(manifest, view)
         notes += queue_node_remarks(manifest, view)
+    elif manifest.known_kind in ("NodePool", "ComputeClass"):
+        notes += pool_remarks(manifest, view)
     if verdict.outcome == "ok" and is_unsure(notes):
         verdict = verdict._replace(outcome="unknown")
     return verdict._replace(notes=notes + verdict.notes)

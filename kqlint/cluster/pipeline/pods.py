@@ -13,13 +13,15 @@ from kqlint.cluster.pipeline.applied_job import AppliedJob
 from kqlint.cluster.pipeline.apply import admission_policies
 from kqlint.cluster.pipeline.flavor_fallback import with_other_flavors
 from kqlint.cluster.pipeline.trace import Trace
-from kqlint.cluster.scheduler.node_pools import node_pools_in_view
+from kqlint.cluster.scheduler.autopilot import autopilot_refusals
+from kqlint.cluster.scheduler.node_pools import NOT_TIED, node_pools_in_view
 from kqlint.cluster.scheduler.schedule import Placement, schedule
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PODS_REFUSED, Gap, Notes, Reason, is_stopped
 from kqlint.model.jobs.job import Job
+from kqlint.model.pools.declaration import UNKNOWN_RESOURCE
 from kqlint.model.queues import read_flavor
 from kqlint.model.workload import PodSet
 from kqlint.text.words import plural
@@ -122,12 +124,18 @@ def schedule_pods(
     trace.record(missing_references, "unschedulable")
     if trace.ended or job.kind.on_every_node:
         return
+    nodes = node_pools_in_view(job.manifest, view)
+    if not isinstance(nodes, Gap) and nodes.autopilot and not flavors_unknown:
+        refusals = tuple(note for batch in batches for note in autopilot_refusals(batch.pod, nodes.autopilot))
+        trace.record(refusals, "rejected" if job.manifest.known_kind == "Pod" else "uncreatable")
+        if trace.ended:
+            return
     if flavors_unknown:
         # Whichever flavor it gets can only narrow its choice of nodes, but may let it past any taint.
         batches = [batch._replace(pod=batch.pod.with_spec(tolerations=_ANY_TAINT)) for batch in batches]
     placement = _schedule_either_way(batches, view)
-    notes, nodes = placement.notes, node_pools_in_view(job.manifest, view)
-    if isinstance(nodes, Gap):
+    notes = placement.notes
+    if isinstance(nodes, Gap) or NOT_TIED in notes or UNKNOWN_RESOURCE in notes:
         if not admitted:
             notes += tuple(note for batch in batches for note in gpu_name_remarks(batch.pod))
     elif admitted and admitted.workload.copies == 1:

@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from kqlint.cluster.scheduler.evidence import weigh
 from kqlint.cluster.scheduler.inter_pod import InterPodRule
 from kqlint.cluster.scheduler.inter_pod_faults import rule_fault
 from kqlint.cluster.scheduler.node_faults import crowded_out, no_node_fault, too_few_nodes
 from kqlint.cluster.scheduler.pod_counts import PodCount
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements
+from kqlint.cluster.scheduler.pool_faults import RESERVATION_VARIES, empty_pool_fault, fits_but_for_reservation
 from kqlint.cluster.scheduler.selector_faults import selector_fault
 from kqlint.cluster.scheduler.wording import scheduling_outcome, subject
-from kqlint.kube.reasons import Message, Reason
-from kqlint.model.nodes import NodePools
+from kqlint.kube.reasons import Gap, Message, Reason
+from kqlint.model.nodes import NodePool, NodePools
 
 
 def faults(
@@ -20,7 +22,7 @@ def faults(
     counts: Sequence[PodCount],
     several: bool,
     node_pools: NodePools,
-) -> Iterator[Reason]:
+) -> Iterator[Reason | Gap]:
     """Topology-aware scheduling splits a pod set into batches, which are counted together here."""
     names = [subject(needs.batch, several) for needs in all_needs]
     running: Counter[str] = Counter()
@@ -44,10 +46,23 @@ def faults(
         else:
             reason = _own_fault(needs, count, opening, node_pools)
         reason = reason.as_warning() if running[who] else reason
-        yield reason if _is_tied_to(node_pools, needs, count) else reason.doubted(node_pools.doubt)
+        if node_pools.declarations and count.limit != "devices":
+            yield _weighed(reason, needs, node_pools)
+        else:
+            yield reason if _is_tied_to(node_pools, needs, count) else reason.doubted(node_pools.doubt)
+
+
+def _weighed(reason: Reason, needs: PodRequirements, node_pools: NodePools) -> Reason | Gap:
+    if reason.rule == "pod-too-large" and fits_but_for_reservation(needs):
+        reason = reason.doubted(RESERVATION_VARIES)
+    return weigh(reason, needs, node_pools)
 
 
 def _own_fault(needs: PodRequirements, count: PodCount, opening: Message, node_pools: NodePools) -> Reason:
+    if node_pools.empty and not count.running and not any(map(needs.space_on, _selected_pools(needs))):
+        fault = empty_pool_fault(needs, opening, node_pools)
+        if fault:
+            return fault
     if not needs.selection.subsets:
         return selector_fault(needs, opening, node_pools)
     if count.running:
@@ -60,3 +75,7 @@ def _is_tied_to(node_pools: NodePools, needs: PodRequirements, count: PodCount) 
     own_labels = [key for key in needs.batch.pod.node_selector if "kubernetes.io/" not in key]
     fits_nowhere = count.limit == "room" and not count.running
     return node_pools.incomplete and fits_nowhere and bool(own_labels) and bool(needs.selection.subsets)
+
+
+def _selected_pools(needs: PodRequirements) -> list[NodePool]:
+    return [each.pool for each in needs.selection.by_shape.values()]

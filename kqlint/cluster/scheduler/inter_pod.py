@@ -12,9 +12,9 @@ from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import selects
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
-RuleKind = Literal["affinity", "anti-affinity", "spread"]
+RuleKind = Literal["affinity", "antiAffinity", "spread"]
 
-_AFFINITY_KINDS: dict[str, RuleKind] = {"podAffinity": "affinity", "podAntiAffinity": "anti-affinity"}
+_AFFINITY_KINDS: dict[str, RuleKind] = {"podAffinity": "affinity", "podAntiAffinity": "antiAffinity"}
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 # Controllers give these labels values that differ among the pods of one template.
 _PER_POD_LABELS = (JOB_INDEX, "apps.kubernetes.io/", "statefulset.kubernetes.io/")
@@ -60,7 +60,7 @@ def read_rules(
             gaps.append(PLACEHOLDER_GAP)
         elif rule.kind == "affinity" and not rule.targets and not view.settings.closed_world:
             gaps.append(_OTHER_PODS)
-        elif rule.kind != "anti-affinity" or rule.targets:
+        elif rule.kind != "antiAffinity" or rule.targets:
             if needs.selection.domains(rule.key) is None:
                 gaps.append(_UNKNOWN_DOMAINS)
             else:

@@ -12,7 +12,7 @@ from kqlint.text.words import closest, plural
 
 _IDS = {
     "affinity": "pod-affinity-unmet",
-    "anti-affinity": "pod-anti-affinity-unmet",
+    "antiAffinity": "pod-anti-affinity-unmet",
     "spread": "topology-spread-unmet",
 }
 
@@ -35,7 +35,7 @@ def rule_fault(
     elif rule.kind == "affinity":
         cause = f"its pod affinity ties the pods to one {place}, which has no room for more"
         help = "use a wider topologyKey, run fewer pods, or make the affinity preferred"
-    elif rule.kind == "anti-affinity":
+    elif rule.kind == "antiAffinity":
         cause = f"a pod anti-affinity keeps the pods from sharing a {place}, and it can use only {usable}"
         help = "run fewer pods, add nodes, or make the anti-affinity preferred"
     else:

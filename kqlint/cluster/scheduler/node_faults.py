@@ -4,12 +4,14 @@ from kqlint.cluster.scheduler.pod_requirements import CORDON, PodRequirements
 from kqlint.cluster.scheduler.selection import IdenticalNodes, select
 from kqlint.cluster.scheduler.wording import allocatable_field, show_amount, show_nodes, show_pool, taints_field
 from kqlint.kube.manifest import FieldRef
+from kqlint.kube.node_labels import COMPUTE_CLASS
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Message, Reason
 from kqlint.kube.requests import is_extended, request_spot
 from kqlint.kube.selectors import show_labels
 from kqlint.kube.taints import show_taint
-from kqlint.model.nodes import NodePool, NodePools
+from kqlint.model.machines import is_accelerator
+from kqlint.model.nodes import UNBOUNDED, NodePool, NodePools
 from kqlint.text.values import Fields
 from kqlint.text.words import closest, listed, plural
 
@@ -17,6 +19,8 @@ from kqlint.text.words import closest, listed, plural
 def no_node_fault(needs: PodRequirements, opening: Message, node_pools: NodePools) -> Reason:
     """Why no selected node takes the pod: a taint if some node is big enough, else a resource or its size."""
     nodes = list(needs.selection.by_shape.values())
+    # A ComputeClass that the pod does not select is no place for it, however large its machines are.
+    nodes = [each for each in nodes if not _is_of_another_class(needs, each.pool)] or nodes
     big_enough = [each for each in nodes if needs.space_on(each.pool) > 0 and needs.within_limits(each.pool)]
     if big_enough:
         nearest = min(big_enough, key=lambda each: len(needs.untolerated_taints(each.pool)))
@@ -28,14 +32,14 @@ def no_node_fault(needs: PodRequirements, opening: Message, node_pools: NodePool
 
 
 def too_few_nodes(needs: PodRequirements, running: int, opening: Message) -> Reason:
-    nodes = list(needs.selection.by_shape.values())
+    nodes = needs.best_nodes()
     fitting = [each for each in nodes if needs.per_node(each.pool)]
     pod, size = needs.batch.pod, sum(each.size for each in fitting)
     pool = max(fitting, key=lambda each: each.size * needs.per_node(each.pool)).pool
     details = tuple(describe(needs, each) for each in nodes[:6]) if len(nodes) > 1 else ()
-    if needs.within_limits(pool) <= running:
+    if pool.declaration and needs.within_limits(pool) <= running:
         cause = f"the limits of {show_pool(pool)} allow no more"
-        related = (pool.at.manifest.at("spec", "limits"),)
+        related = (pool.declaration.size_at,)
         return Reason("too-few-nodes", opening.because(cause), size_field(needs), "raise the limits", related, details)
     if needs.ports and any(needs.space_on(each.pool) > 1 for each in fitting):
         port = needs.ports[0]
@@ -51,12 +55,18 @@ def too_few_nodes(needs: PodRequirements, running: int, opening: Message) -> Rea
     resource = _scarcest(needs, pool)
     each_needs = "" if resource == "pods" else f"each needs {_asked(needs, resource)} {resource}, and "
     each = () if resource == "pods" else (request_spot(pod, resource, f"{_asked(needs, resource)} each"),)
+    where = f"the {show_nodes(size)} that it can use"
+    limits: tuple[FieldRef, ...] = ()
+    for limited in fitting[:3]:
+        if limited.pool.declaration:
+            where = f"the {show_nodes(size)} that {listed(show_pool(each.pool) for each in fitting)} can have"
+            limits += (limited.pool.declaration.size_at._replace(label=f"allows {show_nodes(limited.size)}"),)
     return Reason(
         "too-few-nodes",
-        opening.because(f"{each_needs}there is room for no more on the {show_nodes(size)} that it can use"),
+        opening.because(f"{each_needs}there is room for no more on {where}"),
         size_field(needs),
         f"run at most {plural(running, 'pod')} at once, ask for less, or add nodes",
-        (*each, allocatable_field(pool, resource)),
+        (*each, *limits, allocatable_field(pool, resource)),
         details,
     )
 
@@ -64,11 +74,13 @@ def too_few_nodes(needs: PodRequirements, running: int, opening: Message) -> Rea
 def crowded_out(needs: PodRequirements, others: list[str], opening: Message) -> Reason:
     """The pods would fit alone, but the workload's other pod sets take the room."""
     nodes = show_nodes(needs.nodes_that_fit())
+    limits = (each.pool.declaration.size_at for each in needs.best_nodes()[:3] if each.pool.declaration)
     return Reason(
         "too-few-nodes",
         opening.because(f"the pods of {listed(others)} leave too little room on the {nodes} that it can use"),
         size_field(needs),
         "run fewer pods, ask for less, or add nodes",
+        tuple(at._replace(label="the pool's limit") for at in limits),
     )
 
 
@@ -80,13 +92,17 @@ def describe(needs: PodRequirements, nodes: IdenticalNodes) -> str:
     """One line on how many of the pods these nodes take, or why they take none."""
     pool = nodes.pool
     name = show_pool(pool, nodes.first)
-    if nodes.size > 1:
+    if pool.declaration:
+        name += f", {'up to ' if nodes.size < UNBOUNDED else ''}{show_nodes(nodes.size)}"
+    elif nodes.size > 1:
         name += f" and {nodes.size - 1} like it" if pool.node_names else f" ({show_nodes(nodes.size)})"
     if taints := needs.untolerated_taints(pool):
         return f"{name}: {'cordoned' if taints[0] is CORDON else f'taint {show_taint(taints[0])} is not tolerated'}"
     if not pool.sized:
         return f"{name}: of unknown size"
     resource = _scarcest(needs, pool)
+    if needs.per_node(pool) != needs.per_node(pool.at_worst()):
+        return f"{name}: room for at least {plural(needs.per_node(pool.at_worst()), 'pod')} on each node"
     if pods := needs.per_node(pool):
         each = " each" if nodes.size > 1 else ""
         return f"{name}: room for {plural(pods, 'pod')}{each}" if pods < 10**6 else f"{name}: room for all"
@@ -118,12 +134,13 @@ def _taint_fault(needs: PodRequirements, nodes: IdenticalNodes, opening: Message
         help = f"add the toleration {_toleration_for(taint)}"
         if needs.batch.flavors:
             help += ", here or to its flavor"
+    where = f"{example}, which would suit it" if pool.declaration else "the nodes that would suit it"
     return Reason(
         "node-taint-not-tolerated",
-        opening.because(f"it does not tolerate {listed(map(show_taint, taints))} on the nodes that would suit it"),
+        opening.because(f"it does not tolerate {listed(map(show_taint, taints))} on {where}"),
         at,
         help,
-        (taints_field(pool)._replace(label=f"the taints of {example}"),),
+        (taints_field(pool, key)._replace(label=f"the taints of {example}"),),
     )
 
 
@@ -135,13 +152,15 @@ def _resource_fault(needs: PodRequirements, resource: str, opening: Message, nod
     pod = needs.batch.pod
     pools = [each.pool for each in select(node_pools, {}).by_shape.values()]
     at = request_spot(pod, resource)
+    declared = [each.pool for each in needs.best_nodes() if each.pool.declaration]
+    selected = tuple(allocatable_field(pool, resource) for pool in declared[:3])
     if elsewhere := next((pool for pool in pools if pool.allocatable.get(resource)), None):
         return Reason(
             "resource-not-on-nodes",
-            opening.because(f"it needs {resource}, which none of the nodes that it selects has"),
+            opening.because(f"it needs {resource}, which none of the nodes that it selects has{_in_pools(declared)}"),
             at,
             f"select nodes that have it, such as {show_pool(elsewhere)}",
-            tuple(pod.at("spec", "nodeSelector", key, label="selects the nodes") for key in pod.node_selector),
+            (*(pod.at("spec", "nodeSelector", key, label="selects the nodes") for key in pod.node_selector), *selected),
         )
     offered = {name: pool for pool in pools for name, amount in pool.allocatable.items() if amount}
     same_vendor = sorted(name for name in offered if is_extended(name) and name.split("/")[0] == resource.split("/")[0])
@@ -152,8 +171,17 @@ def _resource_fault(needs: PodRequirements, resource: str, opening: Message, nod
         help = "install the device plugin that advertises it, or add nodes that have it"
     else:
         help = f"list {resource} in the nodes' allocatable resources, or do not ask for it"
-    related = (allocatable_field(offered[meant], meant),) if meant else ()
-    return Reason("resource-not-on-nodes", opening.because(f"no node has any {resource}"), at, help, related)
+    related = (allocatable_field(offered[meant], meant),) if meant else selected
+    cause = f"no node has any {resource}{_in_pools(declared)}"
+    return Reason("resource-not-on-nodes", opening.because(cause), at, help, related)
+
+
+def _in_pools(pools: list[NodePool]) -> str:
+    return f", in {listed(dict.fromkeys(map(show_pool, pools)), 'or', most=3)}" if pools else ""
+
+
+def _is_of_another_class(needs: PodRequirements, pool: NodePool) -> bool:
+    return any(taint.get("key") == COMPUTE_CLASS for taint in needs.untolerated_taints(pool))
 
 
 def _size_fault(needs: PodRequirements, nodes: list[IdenticalNodes], opening: Message) -> Reason:
@@ -162,7 +190,8 @@ def _size_fault(needs: PodRequirements, nodes: list[IdenticalNodes], opening: Me
         return -len(short), min((_most(each.pool, name) / needs.requests[name] for name in short), default=1.0)
 
     pod, nearest = needs.batch.pod, max(nodes, key=nearness)
-    resource = next(name for name in needs.requests if _lacks(needs, nearest.pool, name))
+    lacking = [name for name in needs.requests if _lacks(needs, nearest.pool, name)]
+    resource = max(lacking, key=is_accelerator) if nearest.pool.declaration else lacking[0]
     most = show_quantity(_most(nearest.pool, resource), resource)
     anywhere = any(not _lacks(needs, each.pool, resource) for each in nodes)
     scope = f" with {show_labels(pod.node_selector)}" if pod.node_selector else ""
@@ -175,14 +204,20 @@ def _size_fault(needs: PodRequirements, nodes: list[IdenticalNodes], opening: Me
     has, less = f"more than {most}", f"ask for at most {most} in each pod, or add larger nodes"
     if most == "0":
         has, less = "any", f"stop asking for {resource}, or add nodes that have all that one pod needs"
+    cause = f"one pod needs {asked}, and no node{scope} has {has}"
+    source = allocatable_field(nearest.pool, resource)
+    if declaration := nearest.pool.declaration:
+        also = " that fits its other requests" if anywhere else ""
+        cause = f"one pod needs {asked}, and the largest node for it{also}, in {show_pool(nearest.pool)}, has {most}"
+        source = source if nearest.pool.sized else declaration.size_at
+        nodes = needs.best_nodes()
+    sources = (source, nearest.pool.at) if declaration and source[:2] != nearest.pool.at[:2] else (source,)
     return Reason(
         "pod-too-large",
-        opening.because(f"one pod needs {asked}, and no node{scope} has {has}"),
+        opening.because(cause),
         request_spot(pod, resource),
         less,
-        (allocatable_field(nearest.pool, resource),)
-        if nearest.pool.sized
-        else (nearest.pool.at.manifest.at("spec", "limits"),),
+        sources,
         (*overhead, *(describe(needs, each) for each in nodes[:6] if len(nodes) > 1)),
     )
 

@@ -1,42 +1,59 @@
-"""The nodes that an object can see: Nodes, Karpenter NodePools, and the pools of the config or a snapshot."""
+"""The nodes that an object can see: Nodes, the pools of the config or a snapshot, and declared pools."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from kqlint.cluster.view import Listing, Settings, View
-from kqlint.kube.kinds import NODE_GROUP
+from kqlint.cluster.view import Infrastructure, Listing, Settings, View
+from kqlint.kube.kinds import DECLARED_CLUSTER, NODE_GROUP
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import UNLIMITED, amounts, counted
 from kqlint.kube.reasons import Gap
 from kqlint.kube.requests import Amounts
 from kqlint.kube.unknowns import is_unknown
-from kqlint.model.nodes import KARPENTER_POOL, UNBOUNDED, NodePool, NodePools
+from kqlint.model.machines import Catalog
+from kqlint.model.nodes import UNBOUNDED, NodePool, NodePools
+from kqlint.model.pools.declaration import UNKNOWN_LABEL, UNKNOWN_MACHINE, UNKNOWN_POOL, UNKNOWN_RESOURCE
 from kqlint.text.values import Fields, Placeholder, dig
 
 NO_NODES_IN_VIEW = Gap(
     "no nodes are in view, so pods were not fitted to nodes",
     "commit the output of `kqlint snapshot`, or describe `nodePools` in .kqlint.yaml",
 )
+NOT_TIED = Gap(
+    "a pod fits none of the declared node pools, and may be meant for other nodes",
+    "if they are all the nodes, add Node to `complete` in .kqlint.yaml",
+)
+# The gaps that leave nothing open but the nodes.
+NODE_GAPS = (NO_NODES_IN_VIEW, NOT_TIED, UNKNOWN_LABEL, UNKNOWN_MACHINE, UNKNOWN_POOL, UNKNOWN_RESOURCE)
+
 _AUTOSCALED = "an autoscaler may add other nodes; describe them under `nodePools` in .kqlint.yaml"
-_SAMPLED = "the cluster may have nodes that are not in view; if not, add Node to `complete` in .kqlint.yaml"
+_INCOMPLETE = "the cluster may have nodes that are not in view; if not, add Node to `complete` in .kqlint.yaml"
+_IN_CLUSTER_KINDS = ("NodePool", "EC2NodeClass", "ComputeClass")
 
 
 def node_pools_in_view(referrer: Manifest, view: View) -> NodePools | Gap:
     return view.shared(_node_pools, referrer)
 
 
+def declared_pools(manifests: Sequence[Manifest], settings: Settings) -> list[NodePool]:
+    if not manifests:
+        return []
+    from kqlint.model.pools.cluster import read_pools
+
+    return read_pools(manifests, settings.machine_types, settings.gpu_setup)
+
+
 def _node_pools(referrer: Manifest, view: View) -> NodePools | Gap:
-    nodes, groups, node_pools = (
-        view.every("Node", referrer),
-        view.every(NODE_GROUP, referrer),
-        view.every("NodePool", referrer),
-    )
-    settings = view.settings
+    nodes, groups, settings = view.every("Node", referrer), view.every(NODE_GROUP, referrer), view.settings
+    in_cluster = tuple(each for kind in _IN_CLUSTER_KINDS for each in view.every(kind, referrer).items)
+    # The config, and a snapshot of a cluster that cannot grow, win over what Terraform and eksctl declare.
+    is_settled = any(group.spec.get("sketched") for group in groups.items) or (groups.items and not settings.autoscaled)
+    infrastructure = Infrastructure() if is_settled else view.infrastructure(referrer)
     assembled = nodes.derive(_assembled)
-    key = (groups, node_pools, settings.closed_world, settings.autoscaled)
+    key = (groups, in_cluster, infrastructure, settings.closed_world, settings.autoscaled)
     if key not in assembled:
-        assembled[key] = _assemble(nodes, groups, node_pools, settings)
+        assembled[key] = _assemble(nodes, groups, in_cluster, infrastructure, settings)
     return assembled[key]
 
 
@@ -44,14 +61,36 @@ def _assembled(_nodes: Listing) -> dict[object, NodePools | Gap]:
     return {}
 
 
-def _assemble(nodes: Listing, groups: Listing, node_pools: Listing, settings: Settings) -> NodePools | Gap:
+def _assemble(
+    nodes: Listing, groups: Listing, in_cluster: Sequence[Manifest], infrastructure: Infrastructure, settings: Settings
+) -> NodePools | Gap:
     complete = settings.closed_world or nodes.complete or bool(groups.items)
-    pools = (*_fold(nodes.items, complete), *map(_read_group, groups.items), *map(_read_node_pool, node_pools.items))
-    if settings.autoscaled and not any(pool.partly_known for pool in pools):
-        return NodePools(pools, _AUTOSCALED)
-    if complete:
-        return NodePools(tuple(pool for pool in pools if pool.size > 0))
-    return NodePools(pools, _SAMPLED, incomplete=True) if pools else NO_NODES_IN_VIEW
+    declared = declared_pools((*infrastructure.manifests, *in_cluster), settings)
+    pools = (*_fold(nodes.items, complete), *map(_read_group, groups.items), *declared)
+    if settings.autoscaled:
+        found = NodePools(pools, _AUTOSCALED)
+    elif complete:
+        found = NodePools(pools)
+    elif pools:
+        found = NodePools(pools, _INCOMPLETE, incomplete=True)
+    else:
+        return NO_NODES_IN_VIEW
+    found.catalog = Catalog(settings.machine_types)
+    _add_cluster_facts(found, infrastructure)
+    return found
+
+
+def _add_cluster_facts(nodes: NodePools, infrastructure: Infrastructure) -> None:
+    if infrastructure.is_ambiguous:
+        unsure = set(infrastructure.manifests)
+        nodes.own_declarations = tuple(each for each in nodes.declarations if each.at.manifest not in unsure)
+        return
+    clusters = [each for each in infrastructure.manifests if each.known_kind == DECLARED_CLUSTER]
+    gke = [each for each in clusters if each.spec.get("platform") == "gke"]
+    nodes.has_every_pool = bool(clusters) and not any(each.gap for each in nodes.declarations)
+    nodes.auto_provisions = any(each.spec.get("autopilot") or each.spec.get("autoProvisioning") for each in gke)
+    if gke and all(each.spec.get("autopilot") is True for each in clusters):
+        nodes.autopilot = gke[0].at("spec", "autopilot")
 
 
 def _fold(nodes: Sequence[Manifest], complete: bool) -> Iterator[NodePool]:
@@ -115,44 +154,8 @@ def _read_group(group: Manifest) -> NodePool:
     )
 
 
-def _read_node_pool(node_pool: Manifest) -> NodePool:
-    """Startup taints are left out: they go once the node is up."""
-    template = dig(node_pool.spec, "template")
-    labels = _labels(dig(template, "metadata", "labels")) | {KARPENTER_POOL: node_pool.name}
-    requirements = [_requirement(each) for each in _entries(dig(template, "spec", "requirements"))]
-    fixed = {each["key"]: each["values"][0] for each in requirements if _fixes_a_label(each)}
-    replicas = node_pool.spec.get("replicas")
-    return NodePool(
-        node_pool.name,
-        max(0, min(replicas, UNBOUNDED)) if isinstance(replicas, int) else UNBOUNDED,
-        fixed | labels,
-        _entries(dig(template, "spec", "taints")),
-        {},
-        node_pool.at("spec", "template"),
-        partly_known=True,
-        sized=False,
-        requirements=tuple(requirements),
-        limits=tuple(_amounts(node_pool.spec.get("limits")).items()),
-    )
-
-
-def _requirement(written: Fields) -> Fields:
-    """Karpenter's own operators, such as Gte, say no more here than that the label exists."""
-    operator, values = written.get("operator"), written.get("values")
-    known = operator in ("In", "NotIn", "DoesNotExist", "Gt", "Lt") and isinstance(values or [], list)
-    return {
-        "key": _text(written.get("key")),
-        "operator": operator if known else "Exists",
-        "values": [_text(value) for value in values or ()] if known else [],
-    }
-
-
-def _fixes_a_label(requirement: Fields) -> bool:
-    return bool(requirement["operator"] == "In") and len(requirement["values"]) == 1
-
-
 def _text(value: object) -> str:
-    """No schema has checked a NodePool, so a value may be of any type."""
+    """No schema has checked a Node, so a value may be of any type."""
     return value if isinstance(value, str) else Placeholder(value)
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from kqlint.cluster.scheduler.profiles import Profile
-from kqlint.cluster.scheduler.selection import Selection, Terms, select
+from kqlint.cluster.scheduler.selection import IdenticalNodes, Selection, Terms, select
 from kqlint.cluster.verdict import Batch
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE, UNLIMITED, counted
@@ -84,21 +84,41 @@ class PodRequirements(NamedTuple):
                 allowed = min(allowed, limit // self.requests[resource])
         return allowed
 
+    def room_in(self, nodes: IdenticalNodes) -> int:
+        room = nodes.size * self.per_node(nodes.pool)
+        return min(room, self.within_limits(nodes.pool) if nodes.pool.limits else UNBOUNDED)
+
     def room(self, enough: int) -> int:
         """How many pods the idle nodes take, counted no further than `enough`."""
-        total = 0
-        for pool, size, _ in self.selection.by_shape.values():
-            room = size * self.per_node(pool)
-            total += min(room, self.within_limits(pool) if pool.limits else UNBOUNDED)
-            if total >= enough:
-                return enough
-        return total
+        return min(self._total(self.room_in, enough), enough)
 
     def nodes_that_fit(self, enough: int = UNLIMITED) -> int:
         """Counted only until there are `enough`."""
+        return self._total(lambda nodes: nodes.size if self.per_node(nodes.pool) else 0, enough)
+
+    def best_nodes(self) -> list[IdenticalNodes]:
+        """The selected nodes, with only one machine type of each declaration: the smallest that takes the most pods."""
+
+        def merit(nodes: IdenticalNodes) -> tuple[int, int, int]:
+            room, cpu = min(self.room_in(nodes), self.batch.size), nodes.pool.allocatable_of("cpu")
+            lacking = sum(nodes.pool.allocatable_of(name) < amount for name, amount in self.requests.items())
+            return room, -lacking, cpu if lacking else -cpu
+
+        groups: dict[object, list[IdenticalNodes]] = {}
+        for shape, nodes in self.selection.by_shape.items():
+            groups.setdefault(nodes.pool.declaration or shape, []).append(nodes)
+        return [max(group, key=merit) for group in groups.values()]
+
+    def _total(self, count: Callable[[IdenticalNodes], int], enough: int) -> int:
+        """The machine types of one declaration share its limits, so only the best of them counts."""
         total = 0
-        for pool, size, _ in self.selection.by_shape.values():
-            total += size if self.per_node(pool) else 0
+        counted_for: dict[object, int] = {}
+        for nodes in self.selection.by_shape.values():
+            more, declaration = count(nodes), nodes.pool.declaration
+            if declaration:
+                more = max(more - counted_for.get(declaration, 0), 0)
+                counted_for[declaration] = counted_for.get(declaration, 0) + more
+            total += more
             if total >= enough:
                 break
         return total

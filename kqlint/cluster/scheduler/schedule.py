@@ -12,6 +12,8 @@ from kqlint.cluster.scheduler.unscheduled import foreign_scheduling_gate, named_
 from kqlint.cluster.scheduler.wording import scheduling_outcome, subject
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
+from kqlint.kube.node_labels import NAMING_A_MACHINE
+from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Note, Notes, stoppers
 from kqlint.model.nodes import NodePools
 
@@ -45,11 +47,27 @@ def schedule(batches: Sequence[Batch], view: View) -> Placement:
             running += 0 if stoppers(found) else batch.size
         else:
             running += batch.size
-    if all_needs and isinstance(nodes, NodePools):
-        placed = _fit(all_needs, several, nodes, view)
-        running += placed.running
-        notes += placed.notes
-    return Placement(running, tuple(dict.fromkeys(notes)) if stoppers(notes) else tuple(notes), all_needs)
+    said = tuple(notes)
+    wanted = sum([needs.batch.size for needs in all_needs])
+    names_machine = (isinstance(nodes, Gap) or bool(nodes.doubt)) and any(
+        _names_a_machine(each.pod) for each in batches
+    )
+    if names_machine or not _plainly_fit(all_needs, wanted, nodes, view):
+        from kqlint.cluster.scheduler.fit import examine
+
+        running, said = examine(batches if names_machine else (), all_needs, several, nodes, view, (running, said))
+    else:
+        running += wanted
+    return Placement(running, tuple(dict.fromkeys(said)) if stoppers(said) else said, all_needs)
+
+
+def _names_a_machine(pod: Pod) -> bool:
+    if not NAMING_A_MACHINE.isdisjoint(pod.node_selector):
+        return True
+    terms = pod.required_node_terms if "affinity" in pod.spec else None
+    return any(
+        each.get("key") in NAMING_A_MACHINE for term in terms or () for each in term.get("matchExpressions") or ()
+    )
 
 
 def _needs(batch: Batch, several: bool, nodes: NodePools | Gap, view: View) -> PodRequirements | Notes:
@@ -93,13 +111,12 @@ def _with_claims(needs: PodRequirements | Gap, batch: Batch, several: bool, view
     return needs
 
 
-def _fit(all_needs: list[PodRequirements], several: bool, nodes: NodePools, view: View) -> Placement:
-    wanted = sum([needs.batch.size for needs in all_needs])
-    if not view.settings.explain and all(has_ample_room(needs, wanted) for needs in all_needs):
-        return Placement(wanted)
-    from kqlint.cluster.scheduler.fit import fit
-
-    return Placement(*fit(all_needs, several, nodes, view))
+def _plainly_fit(all_needs: Sequence[PodRequirements], wanted: int, nodes: NodePools | Gap, view: View) -> bool:
+    if not all_needs or isinstance(nodes, Gap):
+        return True
+    return (
+        not view.settings.explain and not nodes.declarations and all(has_ample_room(each, wanted) for each in all_needs)
+    )
 
 
 def has_ample_room(needs: PodRequirements, pods: int) -> bool:

@@ -86,14 +86,19 @@ def _subsets(node_pools: NodePools, selector: Mapping[str, str], affinities: Seq
         return node_meets(requirements, pool, index) and all(node_in_terms(each, pool, index) for each in affinities)
 
     pinned = type(selector.get(HOSTNAME)) is str and bool(named_nodes)
+    taken: set[int] = set()
     for position in named_nodes if pinned else node_pools.candidates(selector):
         pool, named = node_pools.pools[position], named_nodes.get(position, set())
+        # Of a declaration's machine types that are alike, one stands for all.
+        if pool.declaration and by_shape[position] in taken:
+            continue
         members: Sequence[int] = [index for index in sorted(named) if picks(pool, index)]
         other = next((index for index in range(pool.size) if index not in named), None)
         if other is not None and picks(pool, other):
             left_out = named.difference(members)
             members = [i for i in range(len(pool.node_names)) if i not in left_out] if left_out else range(pool.size)
         if members:
+            taken.add(by_shape[position])
             yield PoolSubset(position, by_shape[position], pool, members)
 
 
@@ -129,12 +134,15 @@ def _nodes_by_hostname(node_pools: NodePools) -> dict[str, tuple[int, int]]:
 def _shapes(node_pools: NodePools) -> list[int]:
     """Each pool's shape: the position of the first pool with the same allocatable and taints.
 
-    A partly known pool has a shape of its own.
+    A partly known pool shares its shape only with other machine types of its declaration.
     """
     first: dict[object, int] = {}
     shapes = []
     for position, pool in enumerate(node_pools.pools):
-        if pool.partly_known:
+        if pool.machine:
+            own = (pool.declaration, frozenset(pool.allocatable.items()), pool.size, len(pool.taints))
+            shapes.append(first.setdefault(own, position))
+        elif pool.partly_known:
             shapes.append(position)
         else:
             traits = (frozenset(pool.allocatable.items()), repr(pool.taints), pool.cordoned)

@@ -12,13 +12,13 @@ from kqlint.kube.pod import REQUIRED_NODE_TERMS, Pod
 from kqlint.kube.reasons import Message, Reason
 from kqlint.kube.selectors import show_labels
 from kqlint.model.nodes import NodePool, NodePools
-from kqlint.text.values import Fields
+from kqlint.text.values import Fields, Placeholder
 from kqlint.text.words import closest, listed
 
 
 def selector_fault(needs: PodRequirements, opening: Message, node_pools: NodePools) -> Reason:
     pod = needs.batch.pod
-    if not node_pools.pools:
+    if not node_pools.pools and not node_pools.empty:
         help = "add the cluster's Nodes to the files given, or describe `nodePools` in .kqlint.yaml"
         return Reason("no-nodes", opening.because("the cluster has no nodes"), pod.at("spec"), help)
     for flavor in needs.batch.flavors:
@@ -81,6 +81,8 @@ def _node_selector_fault(pod: Pod, opening: Message, node_pools: NodePools) -> R
 
 
 def _also_required(pod: Pod, key: str, node_pools: NodePools) -> FieldRef:
+    if node_pools.declarations:
+        return pod.at("spec", "nodeSelector", key, label="also required")
     size = select(node_pools, {key: pod.node_selector[key]}).size
     return pod.at("spec", "nodeSelector", key, label=f"also required, and true of {show_nodes(size)}")
 
@@ -144,6 +146,6 @@ def _labels_in_use(node_pools: NodePools) -> dict[str, dict[str, NodePool]]:
         choices = [(each["key"], each["values"]) for each in pool.requirements if each["operator"] == "In"]
         hostnames = (pool.hostnames or pool.node_names) if pool.own_hostnames else ()
         for key, values in (*((key, [value]) for key, value in pool.labels.items()), *choices, (HOSTNAME, hostnames)):
-            for value in values:
+            for value in (value for value in values if type(value) is not Placeholder):
                 known.setdefault(key, {}).setdefault(value, pool)
     return known

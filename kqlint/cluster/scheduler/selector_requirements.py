@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from kqlint.kube.node_labels import ALIASES
 from kqlint.kube.selectors import Labels, meets
 from kqlint.model.nodes import NodePool
 from kqlint.text.values import Fields
@@ -16,7 +17,8 @@ def as_requirements(selector: Mapping[str, str]) -> list[Fields]:
 def can_all_hold(key: str, requirements: Sequence[Fields]) -> bool:
     """Whether some value of the label, or its absence, meets all the requirements on that key."""
     on_key = [each for each in requirements if each.get("key") == key]
-    named = [value for each in on_key for value in each.get("values") or ()]
+    listing = [each for each in on_key if each.get("operator") == "In"]
+    named = [value for each in listing or on_key for value in each.get("values") or ()]
     numbers = [int(value) for value in named if len(value) < 19 and value.removeprefix("-").isdecimal()]
     tries = [*named, *(str(number + step) for number in numbers for step in (-1, 1)), _ANY_OTHER_VALUE]
     choices: list[Labels] = [{}, *({key: value} for value in tries)]
@@ -25,6 +27,8 @@ def can_all_hold(key: str, requirements: Sequence[Fields]) -> bool:
 
 def node_meets(requirements: Sequence[Fields], pool: NodePool, index: int) -> bool:
     labels = pool.node_labels(index)
+    if pool.declaration and any(each.get("key") in ALIASES for each in requirements):
+        requirements = [each | {"key": ALIASES.get(each.get("key", ""), each.get("key"))} for each in requirements]
     for requirement in requirements:
         key = requirement.get("key", "")
         if pool.label_is_unknown(key) and key not in labels:

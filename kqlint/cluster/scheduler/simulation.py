@@ -81,7 +81,7 @@ class Simulation:
         self._steps = 0
         self._allocations: Allocations | None = None
         every = [(owner, rule) for owner, own in enumerate(rules) for rule in own]
-        self._anti_affinities = [(owner, rule) for owner, rule in every if rule.kind == "anti-affinity"]
+        self._anti_affinities = [(owner, rule) for owner, rule in every if rule.kind == "antiAffinity"]
         self._domains = {
             (owner, rule.path): spread_domains(all_needs[owner], rule, rules[owner], node_pools)
             for owner, rule in every
@@ -146,7 +146,7 @@ class Simulation:
             if repelled or (position in rule.targets and owner in neighbours):
                 return owner, rule
         for rule in self._rules[position]:
-            if rule.kind != "anti-affinity" and (rule.key not in node.labels or not self._allows(position, rule, node)):
+            if rule.kind != "antiAffinity" and (rule.key not in node.labels or not self._allows(position, rule, node)):
                 return position, rule
         return None
 

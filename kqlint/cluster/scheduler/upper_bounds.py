@@ -14,7 +14,7 @@ def upper_bound(
 ) -> int:
     """The bound for the batch at `position`. It is exact for a lone anti-affinity or spread rule."""
     rooms = domain_rooms(needs, rule, rules)
-    if rule.kind == "anti-affinity":
+    if rule.kind == "antiAffinity":
         if position not in rule.targets:
             return UNBOUNDED
         return sum(size for _, size in rooms) + _room_without_label(needs, rule.key)

@@ -2,8 +2,9 @@
 
 from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import FieldRef
-from kqlint.kube.quantity import show_quantity
+from kqlint.kube.quantity import UNLIMITED, show_quantity
 from kqlint.kube.reasons import Message
+from kqlint.model.machines import is_accelerator
 from kqlint.model.nodes import UNBOUNDED, NodePool
 from kqlint.text.words import plural
 
@@ -26,6 +27,8 @@ def show_nodes(size: int) -> str:
 
 
 def show_pool(pool: NodePool, index: int = 0) -> str:
+    if pool.declaration:
+        return f"{pool.declaration.title} ({pool.machine.name})" if pool.machine else pool.declaration.title
     return f"node {pool.node_names[index]}" if index < len(pool.node_names) else f"pool {pool.name}"
 
 
@@ -34,16 +37,25 @@ def show_amount(amount: int, resource: str) -> str:
 
 
 def allocatable_field(pool: NodePool, resource: str) -> FieldRef:
+    if pool.declaration:
+        at = (pool.declaration.devices_at if is_accelerator(resource) else None) or pool.at
+        amount = pool.allocatable_of(resource)
+        has = show_amount(amount, resource) if amount else f"no {resource}"
+        return at._replace(label=f"{show_pool(pool)} has {has} on each node" if amount < UNLIMITED else "")
     holder = pool.at.at("status") if pool.at.manifest.known_kind == "Node" else pool.at
     return holder.at(
         "allocatable", resource, label=f"{show_amount(pool.allocatable_of(resource), resource)} on each node"
     )
 
 
-def taints_field(pool: NodePool) -> FieldRef:
+def taints_field(pool: NodePool, key: str) -> FieldRef:
+    if pool.declaration:
+        return pool.declaration.taints_at.get(key, pool.at)
     return pool.at.at("taints") if pool.at.path == ("spec",) else pool.at.at("spec", "taints")
 
 
 def label_field(pool: NodePool, key: str) -> FieldRef:
+    if pool.declaration:
+        return pool.declaration.labels_at.get(key, pool.at)._replace(label=f"{pool.declaration.title} sets {key} here")
     holder = pool.at if pool.at.path == ("spec",) else pool.at.at("metadata")
     return holder.at("labels", key, label=f"{show_pool(pool)} has {key}={pool.labels.get(key)}")

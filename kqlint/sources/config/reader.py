@@ -5,11 +5,13 @@ from typing import Any, NoReturn
 
 from kqlint.bundled import rule_ids
 from kqlint.errors import CannotRun
-from kqlint.kube.kinds import GROUP_OF, NODE_GROUP
+from kqlint.kube.kinds import DECLARED_CLUSTER, DECLARED_POOL, GROUP_OF, NODE_GROUP
 from kqlint.kube.manifest import Location, Manifest
-from kqlint.kube.quantity import parse_quantity
+from kqlint.kube.quantity import amounts, parse_quantity
+from kqlint.kube.requests import Amounts
 from kqlint.kube.target import Version
 from kqlint.kube.versions import parse_version
+from kqlint.model.machines import Machine, new_machine
 from kqlint.sources.config.schema import config_faults, suggestion
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.provider import FileProvider
@@ -21,7 +23,7 @@ from kqlint.text.values import Fields, KeyPath, dig, show_path
 from kqlint.text.words import closest
 
 FORMAT_VERSION = 1
-_KINDS = frozenset(GROUP_OF) - {NODE_GROUP} | {"Scheduler"}
+_KINDS = frozenset(GROUP_OF) - {NODE_GROUP, DECLARED_CLUSTER, DECLARED_POOL} | {"Scheduler"}
 
 
 def read_config(path: str, provider: FileProvider) -> Config:
@@ -100,6 +102,7 @@ class _Reader:
             gpu_runtime_class=given.get("gpuRuntimeClass", base.gpu_runtime_class),
             extended_resource_toleration=given.get("extendedResourceToleration", base.extended_resource_toleration),
             node_pools=tuple(self._pool(*each) for each in self._items((*at, "nodePools"))) or base.node_pools,
+            machine_types=(*(self._machine(*each) for each in self._items((*at, "machineTypes"))), *base.machine_types),
             helm={**base.helm, **dict(self._chart((*at, "helm", chart), chart) for chart in given.get("helm", ()))},
             policies=(*base.policies, *(self._policy(entry) for entry in given.get("policies", ()))),
             rules={**base.rules, **self._rules((*at, "rules"))},
@@ -158,10 +161,21 @@ class _Reader:
         inside = [(path, os.path.normpath(os.path.join(folder, name))) for path, name in self._items(at)]
         return folder, tuple(file if self._provider.is_file(file) else self._existing(path) for path, file in inside)
 
-    def _pool(self, at: KeyPath, pool: Fields) -> Manifest:
-        for resource, amount in pool["allocatable"].items():
+    def _amounts(self, at: KeyPath) -> Amounts:
+        for resource, amount in dig(self._data, *at).items():
             if parse_quantity(amount) is None:
-                self._refuse((*at, "allocatable", resource), f"`{amount}` is no quantity: write one such as 4 or 320Gi")
+                self._refuse((*at, resource), f"`{amount}` is no quantity: write one such as 4 or 320Gi")
+        return amounts(dig(self._data, *at))
+
+    def _machine(self, at: KeyPath, machine: Fields) -> Machine:
+        capacity = self._amounts((*at, "capacity"))
+        if min(capacity.get("cpu", 0), capacity.get("memory", 0)) <= 0 or min(capacity.values()) < 0:
+            self._refuse((*at, "capacity"), "a machine type needs some `cpu` and `memory`, and no amount below 0")
+        architecture, model = machine.get("architecture") or "amd64", machine.get("gpuModel") or ""
+        return new_machine(machine["name"], capacity, architecture, model, {})
+
+    def _pool(self, at: KeyPath, pool: Fields) -> Manifest:
+        self._amounts((*at, "allocatable"))
         spec = {key: pool[key] for key in ("labels", "taints", "allocatable") if pool.get(key)} | {"sketched": True}
         spec |= {} if pool.get("maxNodes") is None else {"size": pool["maxNodes"]}
         data = {"apiVersion": "kqlint/v1", "kind": NODE_GROUP, "metadata": {"name": pool["name"]}, "spec": spec}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.target import Version
+from kqlint.model.machines import Machine
 from kqlint.sources.files.listing import Ignore, patterns_in
 from kqlint.sources.files.provider import FileProvider
 
@@ -26,6 +27,7 @@ class Config(NamedTuple):
     gpu_runtime_class: str | None = None
     extended_resource_toleration: bool | None = None
     node_pools: tuple[Manifest, ...] = ()
+    machine_types: tuple[Machine, ...] = ()
     helm: Mapping[str, tuple[str, ...]] = {}
     policies: tuple[str, ...] = ()
     rules: Mapping[str, str] = {}

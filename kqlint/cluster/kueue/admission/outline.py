@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, available_quotas
-from kqlint.cluster.scheduler.node_pools import NO_NODES_IN_VIEW
+from kqlint.cluster.scheduler.node_pools import NODE_GAPS
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.labels import QUEUE_NAME
@@ -103,7 +103,7 @@ def queue_above(verdict: Verdict, view: View) -> Link | None:
 
 def lacks_only_nodes(verdict: Verdict) -> bool:
     """Whether it passes all gates but the last, for which no nodes are in view. Most repositories hold none."""
-    return verdict.outcome == "unknown" and not is_unsure(note for note in verdict.notes if note != NO_NODES_IN_VIEW)
+    return verdict.outcome == "unknown" and not is_unsure(note for note in verdict.notes if note not in NODE_GAPS)
 
 
 def _link(kind: str, name: str, referrer: Manifest, view: View) -> Link:

@@ -72,6 +72,8 @@ def _build(flavor: Flavor, topology: Manifest, node_pools: NodePools) -> Tree | 
     levels = read_levels(topology)
     if not levels or topology.unknown_paths or Placeholder in map(type, (*levels, *flavor.labels)):
         return PLACEHOLDER_GAP
+    if node_pools.declarations and node_pools.incomplete:
+        return _UNDESCRIBED
     members: dict[tuple[str, ...], list[tuple[int, NodePool]]] = {}
     unlabelled: dict[str, int] = {}
     unavailable = 0
@@ -83,7 +85,7 @@ def _build(flavor: Flavor, topology: Manifest, node_pools: NodePools) -> Tree | 
         missing = next((level for level in shared if level not in pool.labels), None)
         if pool.cordoned or not pool.ready:
             unavailable += pool.size
-        elif (missing and pool.partly_known) or not pool.sized:
+        elif (missing and pool.partly_known) or not pool.sized or pool.declaration:
             return _UNDESCRIBED
         elif missing:
             unlabelled[missing] = unlabelled.get(missing, 0) + pool.size

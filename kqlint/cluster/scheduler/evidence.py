@@ -1,0 +1,136 @@
+"""How much a misfit proves, where the nodes in view may not be all the nodes."""
+
+from collections.abc import Sequence
+
+from kqlint.cluster.scheduler.node_pools import NOT_TIED
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements
+from kqlint.cluster.scheduler.selected_labels import SelectedLabel, selected_labels
+from kqlint.cluster.scheduler.selection import select
+from kqlint.kube import node_labels as keys
+from kqlint.kube.manifest import FieldRef
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Reason
+from kqlint.kube.taints import tolerates
+from kqlint.model.machines import is_accelerator
+from kqlint.model.nodes import NodePools
+from kqlint.model.pools.declaration import UNKNOWN_MACHINE, PoolDeclaration
+from kqlint.text.near_miss import is_near_miss
+from kqlint.text.values import Placeholder
+
+_MOST_RELATED = 3
+# Nearly every node has these, so a pool that has another value says little about the nodes that are not in view.
+_ON_ANY_NODE = (keys.ARCH, keys.OS, keys.ZONE, keys.REGION)
+
+
+def weigh(reason: Reason, needs: PodRequirements, nodes: NodePools) -> Reason | Gap:
+    """The reason as it stands, doubted, or a gap where the pods may well be meant for other nodes."""
+    if not nodes.doubt:
+        return reason
+    if _awaits_its_values(reason, needs):
+        return PLACEHOLDER_GAP
+    ways = selected_labels(needs.batch.pod)
+    if any(_may_get_a_new_pool(way, needs, nodes) for way in ways):
+        return NOT_TIED
+    weighed = weigh_labels(reason, ways, nodes)
+    if weighed != NOT_TIED:
+        return weighed
+    if any(pool.declaration is None for pool in nodes.pools):
+        return reason.doubted(nodes.doubt)
+    if _wants_a_declared_accelerator(needs, nodes) and not any(_selects_unseen_class(way, nodes) for way in ways):
+        return reason.doubted(nodes.doubt)
+    return NOT_TIED
+
+
+def weigh_labels(reason: Reason, ways: Sequence[Sequence[SelectedLabel]], nodes: NodePools) -> Reason | Gap:
+    """As `weigh`, on the evidence of the selected labels alone."""
+    if any(_selects_unseen_class(way, nodes) for way in ways):
+        return NOT_TIED
+    unmatched = [[label for label in way if not _is_matched(label, nodes)] for way in ways]
+    if any(_may_be_a_newer_machine(label, nodes) for way in unmatched for label in way):
+        return UNKNOWN_MACHINE
+    first_unmatched = unmatched[0] or (() if select(nodes, _as_selector(ways[0])).subsets else ways[0])
+    places = (place for label in first_unmatched for place in _places_that_set(label.key, nodes))
+    reason = reason._replace(related=tuple(dict.fromkeys([*reason.related, *places]))[: _MOST_RELATED + 1])
+    if all(any(is_tied(label, nodes) for label in way) for way in ways):
+        return reason
+    if all(any(_is_surely_wrong(label, nodes) for label in way) for way in unmatched):
+        return reason
+    if all(any(_setters(label.key, nodes) and label.key not in _ON_ANY_NODE for label in way) for way in unmatched):
+        return reason.doubted(nodes.doubt)
+    return NOT_TIED
+
+
+def is_tied(label: SelectedLabel, nodes: NodePools) -> bool:
+    """Whether the label leads to declared pools and to no others."""
+    declared = [any((label.key, value) in each.ties for each in nodes.own_declarations) for value in label.values]
+    return any(declared) if nodes.has_every_pool else all(declared)
+
+
+def _awaits_its_values(reason: Reason, needs: PodRequirements) -> bool:
+    """A chart's defaults may select a GPU machine, and leave the GPUs and tolerations to each release's values."""
+    if reason.rule != "node-taint-not-tolerated" or type(needs.batch.pod.owner.name) is not Placeholder:
+        return False
+    pools = (each.pool for each in needs.selection.by_shape.values())
+    return any(is_accelerator(taint.get("key", "")) for pool in pools for taint in needs.untolerated_taints(pool))
+
+
+def _as_selector(way: Sequence[SelectedLabel]) -> dict[str, str]:
+    return {label.key: label.values[0] for label in way}
+
+
+def _is_matched(label: SelectedLabel, nodes: NodePools) -> bool:
+    return any(select(nodes, {label.key: value}).subsets for value in label.values)
+
+
+def _setters(key: str, nodes: NodePools) -> list[PoolDeclaration]:
+    """A ComputeClass is left out: only pods that select it get its nodes."""
+    setting = (each for each in nodes.own_declarations if key in each.labels_at)
+    return [each for each in setting if each.at.manifest.known_kind != "ComputeClass"]
+
+
+def _places_that_set(key: str, nodes: NodePools) -> list[FieldRef]:
+    setters = _setters(key, nodes)[:_MOST_RELATED]
+    return [each.labels_at[key]._replace(label=f"{each.title} sets {key} here") for each in setters]
+
+
+def _is_surely_wrong(label: SelectedLabel, nodes: NodePools) -> bool:
+    """For a label that no pool has: it is a slip for one that a pool has, or every pool of the cluster is in view."""
+    for declaration in nodes.own_declarations:
+        for key, value in declaration.ties:
+            if key == label.key and any(is_near_miss(each, value) for each in label.values):
+                return True
+            if value in label.values and is_near_miss(label.key, key):
+                return True
+    # NodePools are applied apart from the cluster, so more of them may exist.
+    is_set = bool(_setters(label.key, nodes)) or label.key in (keys.ARCH, keys.GKE_GPU, keys.GKE_TPU)
+    return nodes.has_every_pool and is_set and label.key != keys.KARPENTER_POOL
+
+
+def _selects_unseen_class(way: Sequence[SelectedLabel], nodes: NodePools) -> bool:
+    return any(label.key == keys.COMPUTE_CLASS and not is_tied(label, nodes) for label in way)
+
+
+def _may_be_a_newer_machine(label: SelectedLabel, nodes: NodePools) -> bool:
+    """Whether a pool that is not confined to a list of types may allow one that the table lacks."""
+    open_ended = [each for each in nodes.declarations if each.open_ended and label.key in each.machine_labels]
+    if not open_ended or label.key not in keys.NAMING_A_MACHINE:
+        return False
+    return not all(nodes.catalog.with_label(label.key, value) for value in label.values)
+
+
+def _may_get_a_new_pool(way: Sequence[SelectedLabel], needs: PodRequirements, nodes: NodePools) -> bool:
+    """GKE's auto-provisioning makes a pool with any label that a pod both selects and tolerates as a taint."""
+    if not nodes.auto_provisions:
+        return False
+    if any(label.key in (keys.GKE_POOL, keys.COMPUTE_CLASS) for label in way):
+        return False
+    custom = [label for label in way if not label.key.partition("/")[0].endswith(("google.com", "kubernetes.io"))]
+    taints = [{"key": label.key, "value": label.values[0], "effect": "NoSchedule"} for label in custom]
+    return bool(taints) and all(any(tolerates(each, taint) for each in needs.tolerations) for taint in taints)
+
+
+def _wants_a_declared_accelerator(needs: PodRequirements, nodes: NodePools) -> bool:
+    vendors = {name.partition("/")[0] for name in needs.requests if is_accelerator(name)}
+    own = set(nodes.own_declarations)
+    # A pod that selects no class never gets a ComputeClass's nodes.
+    pools = (pool for pool in nodes.pools if pool.declaration in own and keys.COMPUTE_CLASS not in pool.labels)
+    return bool(vendors) and any(name.partition("/")[0] in vendors for pool in pools for name in pool.allocatable)

@@ -1,0 +1,50 @@
+"""Causes that only declared pools have: a pool that can make no node, and the room that a node keeps back."""
+
+from kqlint.cluster.scheduler.pod_requirements import PodRequirements, selection_for
+from kqlint.cluster.scheduler.wording import show_pool
+from kqlint.kube.reasons import Message, Reason
+from kqlint.model.nodes import NodePool, NodePools
+
+RESERVATION_VARIES = "how much a node keeps back varies with its image and settings"
+
+
+def empty_pool_fault(needs: PodRequirements, opening: Message, nodes: NodePools) -> Reason | None:
+    """Blames a pool that would take the pod if it could have a node."""
+    pod = needs.batch.pod
+    selection = selection_for(pod, pod.node_selector, needs.profile, nodes.derive(_with_one_node_each))
+    pools = [each.pool for each in selection.by_shape.values() if _could_hold(needs, each.pool)]
+    pool = min(pools, key=lambda each: each.allocatable_of("cpu"), default=None)
+    if pool is None or pool.declaration is None:
+        return None
+    declaration, at = pool.declaration, pod.at("spec", "nodeSelector") if pod.node_selector else pod.at("spec")
+    if problem := declaration.problem:
+        cause = f"{declaration.title} can make no node, as {problem.cause}"
+        return Reason(problem.rule, opening.because(cause), at, problem.help, (problem.at, *problem.related))
+    related = (declaration.size_at._replace(label="the pool's limit"),)
+    written = declaration.size_at.value
+    if any(str(limit) == "0" for limit in (written.values() if isinstance(written, dict) else [written])):
+        cause = f"{declaration.title} is limited to zero, so it makes no node"
+        return Reason("too-few-nodes", opening.because(cause), at, "raise the limit", related).as_warning()
+    cause = f"the smallest node that would hold it, in {show_pool(pool)}, is more than that pool's limits allow"
+    return Reason("too-few-nodes", opening.because(cause), at, "raise the limits, or ask for less", related)
+
+
+def fits_but_for_reservation(needs: PodRequirements) -> bool:
+    """Whether some selected machine has more cpu and memory than the pod asks for, and enough of the rest."""
+    return any(_is_within_capacity(needs, each.pool) for each in needs.selection.by_shape.values())
+
+
+def _is_within_capacity(needs: PodRequirements, pool: NodePool) -> bool:
+    if pool.machine is None:
+        return False
+    nearly_all = {resource: pool.machine.capacity[resource] - 1 for resource in ("cpu", "memory")}
+    return needs.space_on(pool._replace(allocatable=pool.allocatable | nearly_all)) > 0
+
+
+def _with_one_node_each(nodes: NodePools) -> NodePools:
+    return NodePools(tuple(pool._replace(size=1, limits=()) for pool in nodes.empty))
+
+
+def _could_hold(needs: PodRequirements, pool: NodePool) -> bool:
+    """What an impossible pool was meant to hold is not known."""
+    return bool(pool.declaration and pool.declaration.problem) or needs.space_on(pool) > 0

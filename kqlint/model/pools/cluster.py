@@ -1,0 +1,73 @@
+"""All the pools that one cluster's declarations make."""
+
+from collections.abc import Sequence
+
+from kqlint.kube import node_labels as keys
+from kqlint.kube.kinds import DECLARED_CLUSTER, DECLARED_POOL
+from kqlint.kube.manifest import Manifest
+from kqlint.model.gpu_sharing import GpuSetup
+from kqlint.model.machines import GPU, Catalog, Machine
+from kqlint.model.nodes import NodePool
+from kqlint.model.pools.builder import Context, PoolBuilder
+from kqlint.model.pools.declaration import UNKNOWN_POOL, PoolDeclaration
+from kqlint.model.pools.fields import entries_at, items_at, mappings_at, text_at
+from kqlint.model.pools.gke import read_auto_provisioning, read_compute_class
+from kqlint.model.pools.karpenter import read_auto_mode_pool, read_node_pool
+from kqlint.model.pools.node_groups import read_node_group
+
+_SWITCHES = ("autopilot", "autoProvisioning", "autoMode")
+
+
+def read_pools(manifests: Sequence[Manifest], machine_types: tuple[Machine, ...], setup: GpuSetup) -> list[NodePool]:
+    """From DeclaredClusters, DeclaredPools, Karpenter's NodePools and node classes, and ComputeClasses."""
+    by_kind: dict[str, list[Manifest]] = {}
+    for manifest in manifests:
+        by_kind.setdefault(manifest.known_kind, []).append(manifest)
+    clusters, groups = by_kind.get(DECLARED_CLUSTER, []), by_kind.get(DECLARED_POOL, [])
+    context = Context(Catalog(machine_types), _for_unlabelled_nodes(setup, manifests))
+    pools = [pool for group in groups for pool in read_node_group(group, context)]
+    made_on_demand = [pool for cluster in clusters for pool in _made_on_demand(cluster, context, by_kind)]
+    if clusters and not made_on_demand and all(pool.machine and pool.machine.count(GPU) for pool in pools):
+        pools = [pool for group in groups for pool in read_node_group(group, context._replace(taints_gpu_nodes=False))]
+    node_classes = {each.name: each for each in by_kind.get("EC2NodeClass", ())}
+    for node_pool in by_kind.get("NodePool", ()):
+        pools += read_node_pool(node_pool, node_classes, context)
+    made_by_hand = {pool.labels.get(keys.COMPUTE_CLASS) for pool in pools}
+    is_autopilot = any(cluster.spec.get("autopilot") is True for cluster in clusters)
+    for compute_class in by_kind.get("ComputeClass", ()):
+        of_class = read_compute_class(compute_class, context, is_autopilot=is_autopilot)
+        if compute_class.name in made_by_hand:
+            of_class = [pool for pool in of_class if pool.sized and pool.declaration and not pool.declaration.gap]
+        pools += of_class
+    return pools + made_on_demand
+
+
+def _made_on_demand(cluster: Manifest, context: Context, by_kind: dict[str, list[Manifest]]) -> list[NodePool]:
+    spec = cluster.spec
+    unknown = [text_at(each) for each in items_at(cluster.at("spec", "unknown"))]
+    if spec.get("platform") == "gke" and (spec.get("autopilot") is True or spec.get("autoProvisioning") is True):
+        return read_auto_provisioning(cluster, context)
+    if spec.get("autoMode") is True and "general-purpose" in (spec.get("autoModePools") or ()):
+        return read_auto_mode_pool(cluster, context)
+    has_karpenter = spec.get("autoProvisioning") is True or "karpenter" in (spec.get("mentions") or ())
+    if (has_karpenter and "NodePool" not in by_kind) or spec.get("fargate") is True or set(unknown) & set(_SWITCHES):
+        # Something adds nodes, and what it may add is not in view.
+        builder = PoolBuilder(cluster.name, PoolDeclaration(f"cluster {cluster.name}", cluster.at(), ""), context)
+        builder.declaration.gap = UNKNOWN_POOL
+        builder.declaration.has_unknown_labels = True
+        builder.declaration.decided.discard(keys.KARPENTER_POOL)
+        builder.add_unknown(cluster.at())
+        return builder.pools
+    return []
+
+
+def _for_unlabelled_nodes(setup: GpuSetup, manifests: Sequence[Manifest]) -> GpuSetup:
+    """Where some pool picks the device plugin's configuration by a label, the pools without one are not shared."""
+    for manifest in manifests:
+        holders = [manifest.at("spec", "labels"), manifest.at("spec", "template", "metadata", "labels")]
+        if any(key == keys.DEVICE_PLUGIN_CONFIG for holder in holders for key, _ in entries_at(holder)):
+            return setup._replace(may_share=False)
+        # GKE's own device plugin takes its settings from the pool.
+        if any(each.at("sharing").value for each in mappings_at(manifest.at("spec", "accelerators"))):
+            return setup._replace(may_share=bool(setup.configs))
+    return setup

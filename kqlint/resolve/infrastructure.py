@@ -1,0 +1,144 @@
+"""Which of the clusters that Terraform and eksctl declare an object goes to: by name, else by nearness."""
+
+import os
+import re
+from collections.abc import Iterable
+
+from kqlint.cluster.view import Infrastructure
+from kqlint.kube.kinds import DECLARED_CLUSTER, DECLARED_POOL, WORKLOAD_KINDS
+from kqlint.kube.manifest import Manifest
+from kqlint.resolve.choices import Choices
+from kqlint.resolve.index import Index
+from kqlint.resolve.source_locations import SourceLocation
+from kqlint.sources.project import Project
+
+# More clusters than this, all equally near, are a collection of examples rather than a team's environments.
+MOST_ALTERNATIVES = 4
+
+_ENVIRONMENTS = {
+    **dict.fromkeys(("prod", "production", "prd"), "prod"),
+    **dict.fromkeys(("staging", "stage", "stg"), "staging"),
+    **dict.fromkeys(("dev", "development"), "dev"),
+    **{name: name for name in ("qa", "uat", "preprod", "sandbox")},
+}
+
+
+class _Cluster:
+    """What is applied together for one cluster: a root module with one set of variables, or an eksctl file."""
+
+    def __init__(self, root: str, variant: str, name: str, platform: str) -> None:
+        self.root, self.variant, self.name, self.platform = root, variant, name, platform
+        self.manifests: list[Manifest] = []
+
+    @property
+    def is_declared(self) -> bool:
+        return any(each.known_kind == DECLARED_CLUSTER for each in self.manifests)
+
+    @property
+    def location(self) -> SourceLocation:
+        is_file = self.manifests[0].spec.get("tool") == "eksctl"
+        return SourceLocation(os.path.dirname(self.root) if is_file else self.root)
+
+
+class DeclaredClusters:
+    def __init__(self, project: Project, index: Index) -> None:
+        self._project, self._index = project, index
+        self._clusters = self._joined(_by_root([*index.all_of(DECLARED_CLUSTER), *index.all_of(DECLARED_POOL)]))
+
+    def of(self, location: SourceLocation, choices: Choices) -> Infrastructure:
+        wanted = _words(self._project.scope.cluster or self._inside_project(os.sep.join(location.folder)))
+        candidates = [
+            cluster
+            for cluster in self._clusters
+            if not _are_other_environments(wanted, self._words_of(cluster))
+            and not self._is_another_example(location, cluster)
+        ]
+        if self._project.scope.cluster:
+            candidates = self._nearest(location, self._best_named(wanted, candidates))
+        else:
+            candidates = self._best_named(wanted, self._nearest(location, candidates))
+        if len({cluster.root for cluster in candidates}) > MOST_ALTERNATIVES:
+            manifests = dict.fromkeys(each for cluster in candidates for each in cluster.manifests)
+            return Infrastructure(tuple(manifests), is_ambiguous=True)
+        if not candidates:
+            return Infrastructure()
+        # The first alternative with no finding is the verdict, so the one with the most pools comes first.
+        alternatives = tuple(sorted(candidates, key=lambda cluster: -len(cluster.manifests)))
+        chosen = alternatives[choices.pick(alternatives) if len(alternatives) > 1 else 0]
+        return Infrastructure(tuple(chosen.manifests))
+
+    def _joined(self, parts: list[_Cluster]) -> list[_Cluster]:
+        """Pools that are declared apart from their cluster join each cluster that they may belong to."""
+        clusters = [part for part in parts if part.is_declared]
+        for part in parts:
+            if part.is_declared:
+                continue
+            owners = [cluster for cluster in clusters if self._may_own(cluster, part)]
+            nearest = self._nearest(part.location, owners)
+            for owner in nearest:
+                owner.manifests += part.manifests
+            if not nearest:
+                clusters.append(part)
+        return clusters
+
+    def _may_own(self, cluster: _Cluster, pools: _Cluster) -> bool:
+        if any(each.spec.get("autopilot") is True for each in cluster.manifests):
+            return False
+        if cluster.root == pools.root and cluster.variant != pools.variant:
+            return False
+        pairs = ((cluster.name, pools.name), (cluster.platform, pools.platform))
+        if any(ours and theirs and ours != theirs for ours, theirs in pairs):
+            return False
+        return not _are_other_environments(self._words_of(cluster), self._words_of(pools))
+
+    def _nearest(self, location: SourceLocation, clusters: list[_Cluster]) -> list[_Cluster]:
+        ranks = [location.nearness(cluster.location) for cluster in clusters]
+        best = max(ranks, default=0)
+        return [cluster for cluster, rank in zip(clusters, ranks, strict=True) if rank == best]
+
+    def _best_named(self, wanted: set[str], clusters: list[_Cluster]) -> list[_Cluster]:
+        """Those that share the most words with the name. A folder names a cluster only by an environment."""
+        if not self._project.scope.cluster:
+            wanted = wanted & set(_ENVIRONMENTS.values())
+        scores = [len(wanted & self._words_of(cluster)) for cluster in clusters]
+        best = max(scores, default=0)
+        return [cluster for cluster, score in zip(clusters, scores, strict=True) if score == best]
+
+    def _words_of(self, cluster: _Cluster) -> set[str]:
+        paths = [self._inside_project(path) for path in (cluster.root, cluster.variant) if path]
+        return _words(" ".join([cluster.name, *paths]))
+
+    def _inside_project(self, path: str) -> str:
+        return os.path.relpath(path, self._project.scope.root)
+
+    def _is_another_example(self, location: SourceLocation, cluster: _Cluster) -> bool:
+        """Whether the cluster is in an example of its own, which has its own workloads."""
+        folder = self._index.example_folder(cluster.location.folder)
+        if location.folder[: len(folder)] == folder or len(folder) <= len(self._index.top.folder):
+            return False
+        if not self._index.are_separate_examples(location, cluster.location):
+            return False
+        start = os.sep.join((*folder, ""))
+        files = (*self._project.files, *self._project.inputs)
+        return any(file.path.startswith(start) and file.kinds & WORKLOAD_KINDS - {"DaemonSet"} for file in files)
+
+
+def _by_root(manifests: Iterable[Manifest]) -> list[_Cluster]:
+    parts: dict[tuple[str, ...], _Cluster] = {}
+    for manifest in manifests:
+        root, variant, name, platform = (
+            str(manifest.spec.get(field) or "") for field in ("root", "variant", "cluster", "platform")
+        )
+        part = _Cluster(root or os.path.dirname(manifest.origin.file), variant, name, platform)
+        parts.setdefault((part.root, variant, name, platform), part).manifests.append(manifest)
+    return list(parts.values())
+
+
+def _words(text: str) -> set[str]:
+    return {_ENVIRONMENTS.get(word, word) for word in re.findall(r"[a-z0-9]+", text.lower())}
+
+
+def _are_other_environments(first: set[str], second: set[str]) -> bool:
+    """Whether each names an environment, such as prod or staging, and not the same one."""
+    ours, theirs = (words & set(_ENVIRONMENTS.values()) for words in (first, second))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)

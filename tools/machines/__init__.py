@@ -1,0 +1,1 @@
+"""Distils the clouds' machine types and accelerators into schemas/machines/."""
