@@ -4,7 +4,6 @@ from kqlint.cluster.scheduler.pod_requirements import CORDON, PodRequirements
 from kqlint.cluster.scheduler.selection import IdenticalNodes, select
 from kqlint.cluster.scheduler.wording import allocatable_field, show_amount, show_nodes, show_pool, taints_field
 from kqlint.kube.manifest import FieldRef
-from kqlint.kube.node_labels import COMPUTE_CLASS
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Message, Reason
 from kqlint.kube.requests import is_extended, request_spot
@@ -19,8 +18,7 @@ from kqlint.text.words import closest, listed, plural
 def no_node_fault(needs: PodRequirements, opening: Message, node_pools: NodePools) -> Reason:
     """Why no selected node takes the pod: a taint if some node is big enough, else a resource or its size."""
     nodes = list(needs.selection.by_shape.values())
-    # A ComputeClass that the pod does not select is no place for it, however large its machines are.
-    nodes = [each for each in nodes if not _is_of_another_class(needs, each.pool)] or nodes
+    nodes = [each for each in nodes if not needs.is_of_another_class(each.pool)] or nodes
     big_enough = [each for each in nodes if needs.space_on(each.pool) > 0 and needs.within_limits(each.pool)]
     if big_enough:
         nearest = min(big_enough, key=lambda each: len(needs.untolerated_taints(each.pool)))
@@ -178,10 +176,6 @@ def _resource_fault(needs: PodRequirements, resource: str, opening: Message, nod
 
 def _in_pools(pools: list[NodePool]) -> str:
     return f", in {listed(dict.fromkeys(map(show_pool, pools)), 'or', most=3)}" if pools else ""
-
-
-def _is_of_another_class(needs: PodRequirements, pool: NodePool) -> bool:
-    return any(taint.get("key") == COMPUTE_CLASS for taint in needs.untolerated_taints(pool))
 
 
 def _size_fault(needs: PodRequirements, nodes: list[IdenticalNodes], opening: Message) -> Reason:

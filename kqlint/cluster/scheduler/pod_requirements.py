@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kqlint.cluster.scheduler.profiles import Profile
 from kqlint.cluster.scheduler.selection import IdenticalNodes, Selection, Terms, select
 from kqlint.cluster.verdict import Batch
+from kqlint.kube.node_labels import COMPUTE_CLASS
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE, UNLIMITED, counted
 from kqlint.kube.requests import Amounts, is_extended, is_sidecar, pod_total
@@ -106,8 +107,15 @@ class PodRequirements(NamedTuple):
 
         groups: dict[object, list[IdenticalNodes]] = {}
         for shape, nodes in self.selection.by_shape.items():
-            groups.setdefault(nodes.pool.declaration or shape, []).append(nodes)
+            if not self.is_of_another_class(nodes.pool):
+                groups.setdefault(nodes.pool.declaration or shape, []).append(nodes)
         return [max(group, key=merit) for group in groups.values()]
+
+    def is_of_another_class(self, pool: NodePool) -> bool:
+        """A declared ComputeClass that the pod does not select is no place for it, however large its machines are."""
+        return bool(pool.declaration) and any(
+            each.get("key") == COMPUTE_CLASS for each in self.untolerated_taints(pool)
+        )
 
     def _total(self, count: Callable[[IdenticalNodes], int], enough: int) -> int:
         """The machine types of one declaration share its limits, so only the best of them counts."""

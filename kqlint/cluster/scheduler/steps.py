@@ -31,7 +31,7 @@ def steps(needs: PodRequirements, running: int, node_pools: NodePools) -> Iterat
         yield Step("schedule", f"and {show_nodes(sum(each.size for each in rest))} more, of which {fitting} fit", 1)
     has_affinity = batch.pod.required_node_terms or needs.profile.added_terms
     constraints = [show_labels(batch.pod.node_selector), "the node affinity" if has_affinity else ""]
-    ruled_out = f"ruled out by {listed(filter(None, constraints), 'or')}"
+    ruled_out = f"ruled out by {listed(filter(None, constraints), 'or')}" if any(constraints) else "not selected"
     if others := _undeclared_nodes(select(node_pools, {})) - _undeclared_nodes(selection):
         yield Step("schedule", f"{show_nodes(others)}: {ruled_out}", 1)
     selected = {each.pool.declaration.title for each in nodes if each.pool.declaration}

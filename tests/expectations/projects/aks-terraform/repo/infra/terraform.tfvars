@@ -1,0 +1,2 @@
+environment    = "prod"
+max_a100_nodes = 4
