@@ -11,7 +11,7 @@ _AWS_PREFIX = "karpenter.k8s.aws/instance-"
 _AWS_DEVICES = ("nvidia.com/gpu", "amd.com/gpu", "aws.amazon.com/neuron", "aws.amazon.com/neuroncore")
 _AZURE_ATTRIBUTES = ["family", "version", "gpu-name", "gpu-manufacturer", "gpu-count"]
 _AZURE_ROW = re.compile(
-    r'InstanceType: "([\w-]+)",\s+SkuFamily: +\S+\s+VCPU: +(\d+),\s+MemoryMb: +(\d+),\s+GPU: +(\d+),\s+'
+    r'InstanceType: "([\w-]+)",\s+SkuFamily: .*\s+VCPU: +(\d+),\s+MemoryMb: +(\d+),\s+GPU: +(\d+),\s+'
     r'Architecture: "(\w+)"'
 )
 _AZURE_NAME = re.compile(r"Standard_([A-Z])[A-Z]*[\d-]+[a-z]*(?:_([A-Z]+\d+[A-Za-z]*))?.*?(?:_v(\d+))?(?:_Promo)?")

@@ -48,7 +48,7 @@ def weigh_labels(reason: Reason, ways: Sequence[Sequence[SelectedLabel]], nodes:
     if any(_may_be_a_newer_machine(label, nodes) for way in unmatched for label in way):
         return UNKNOWN_MACHINE
     first_unmatched = unmatched[0] or (() if select(nodes, _as_selector(ways[0])).subsets else ways[0])
-    places = (place for label in first_unmatched for place in _places_that_set(label.key, nodes))
+    places = (place for label in first_unmatched for place in _nearest_labels(label, nodes))
     reason = reason._replace(related=tuple(dict.fromkeys([*reason.related, *places]))[: _MOST_RELATED + 1])
     if all(any(is_tied(label, nodes) for label in way) for way in ways):
         return reason
@@ -87,9 +87,12 @@ def _setters(key: str, nodes: NodePools) -> list[PoolDeclaration]:
     return [each for each in setting if each.at.manifest.known_kind != "ComputeClass"]
 
 
-def _places_that_set(key: str, nodes: NodePools) -> list[FieldRef]:
-    setters = _setters(key, nodes)[:_MOST_RELATED]
-    return [each.labels_at[key]._replace(label=f"{each.title} sets {key} here") for each in setters]
+def _nearest_labels(label: SelectedLabel, nodes: NodePools) -> list[FieldRef]:
+    """Where pools set the label's key, or else its value under another key."""
+    found = [(each, label.key) for each in _setters(label.key, nodes)] or [
+        (each, key) for each in nodes.own_declarations for key, value in sorted(each.ties) if value in label.values
+    ]
+    return [each.labels_at[key]._replace(label=f"{each.title} sets {key} here") for each, key in found[:_MOST_RELATED]]
 
 
 def _is_surely_wrong(label: SelectedLabel, nodes: NodePools) -> bool:

@@ -133,12 +133,14 @@ def _taint_fault(needs: PodRequirements, nodes: IdenticalNodes, opening: Message
         if needs.batch.flavors:
             help += ", here or to its flavor"
     where = f"{example}, which would suit it" if pool.declaration else "the nodes that would suit it"
+    flavors = needs.batch.flavors if pool.declaration else ()
+    in_flavors = (each.at("spec", "tolerations", label="its flavor adds no such toleration") for each in flavors)
     return Reason(
         "node-taint-not-tolerated",
         opening.because(f"it does not tolerate {listed(map(show_taint, taints))} on {where}"),
         at,
         help,
-        (taints_field(pool, key)._replace(label=f"the taints of {example}"),),
+        (taints_field(pool, key)._replace(label=f"the taints of {example}"), *in_flavors),
     )
 
 
