@@ -36,7 +36,7 @@ def weigh(reason: Reason, needs: PodRequirements, nodes: NodePools) -> Reason | 
     if any(pool.declaration is None for pool in nodes.pools):
         return reason.doubted(nodes.doubt)
     if _wants_a_declared_accelerator(needs, nodes) and not any(_selects_unseen_class(way, nodes) for way in ways):
-        return reason.doubted(nodes.doubt)
+        return _pointing_at_pools(reason, ways[0], nodes).doubted(nodes.doubt)
     return NOT_TIED
 
 
@@ -47,9 +47,7 @@ def weigh_labels(reason: Reason, ways: Sequence[Sequence[SelectedLabel]], nodes:
     unmatched = [[label for label in way if not _is_matched(label, nodes)] for way in ways]
     if any(_may_be_a_newer_machine(label, nodes) for way in unmatched for label in way):
         return UNKNOWN_MACHINE
-    first_unmatched = unmatched[0] or (() if select(nodes, _as_selector(ways[0])).subsets else ways[0])
-    places = (place for label in first_unmatched for place in _nearest_labels(label, nodes))
-    reason = reason._replace(related=tuple(dict.fromkeys([*reason.related, *places]))[: _MOST_RELATED + 1])
+    reason = _pointing_at_pools(reason, ways[0], nodes)
     if all(any(is_tied(label, nodes) for label in way) for way in ways):
         return reason
     if all(any(_is_surely_wrong(label, nodes) for label in way) for way in unmatched):
@@ -85,6 +83,15 @@ def _setters(key: str, nodes: NodePools) -> list[PoolDeclaration]:
     """A ComputeClass is left out: only pods that select it get its nodes."""
     setting = (each for each in nodes.own_declarations if key in each.labels_at)
     return [each for each in setting if each.at.manifest.known_kind != "ComputeClass"]
+
+
+def _pointing_at_pools(reason: Reason, way: Sequence[SelectedLabel], nodes: NodePools) -> Reason:
+    """Where the labels select no node, the lines at which pools set theirs have a part in the cause."""
+    if select(nodes, _as_selector(way)).subsets:
+        return reason
+    unmatched = [label for label in way if not _is_matched(label, nodes)] or way
+    places = [place for label in unmatched for place in _nearest_labels(label, nodes)]
+    return reason._replace(related=tuple(dict.fromkeys([*reason.related, *places[:_MOST_RELATED]])))
 
 
 def _nearest_labels(label: SelectedLabel, nodes: NodePools) -> list[FieldRef]:
