@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence, Set
 
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.partial import FRAGMENT as FRAGMENT
 from kqlint.kube.partial import lacks_essentials
 from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
 from kqlint.sources.files.source_file import SourceFile

@@ -8,17 +8,20 @@ from typing import NamedTuple
 
 from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
+from kqlint.kube.partial import FRAGMENT
 from kqlint.kube.reasons import Notes
+from kqlint.kube.target import Target
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import CHART_FILE
 from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.files.source_file import SourceFile, embedded_in
-from kqlint.sources.fragments import FRAGMENT, fragments
+from kqlint.sources.fragments import fragments
 from kqlint.sources.local_policies import read_policies
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import AssembledCluster, Build, Builds, Needs
 from kqlint.sources.renderers.registry import RENDERERS
+from kqlint.sources.renderers.target import render_target
 from kqlint.sources.scope import Scope
 from kqlint.sources.snapshot.read import Snapshot, read_snapshot
 from kqlint.sources.traced import fresh_copy
@@ -78,9 +81,9 @@ def read_project(scope: Scope, options: Options) -> Project:
     applied = frozenset().union(*(each.files for each in (*scope.assembled, *neighbours)))
     # A chart that the config gives values is rendered with those too.
     wanted_charts = {os.path.join(folder, CHART_FILE) for folder in config.helm if not scope.cluster}
-    made = _builds(
-        scope, options, [file for file in files if file.path not in applied or file.path in wanted_charts], namespace
-    )
+    snapshot = _snapshot(next(given, config.snapshot), scope.provider)
+    unapplied = [file for file in files if file.path not in applied or file.path in wanted_charts]
+    made = _builds(scope, options, unapplied, namespace, snapshot)
     made = made._replace(used=made.used | applied)
     if templated:
         made = _with_fragments(made, scope, files)
@@ -96,7 +99,7 @@ def read_project(scope: Scope, options: Options) -> Project:
         tuple(file for file in files if file.path in made.used),
         (*builds, *_copied_builds(scope.assembled, namespace)),
         (*made.notes, *(note for each in scope.assembled for note in each.notes)),
-        _snapshot(next(given, config.snapshot), scope.provider),
+        snapshot,
         _policies((*config.policies, *options.policies), scope.provider),
         tuple(_copied_builds(neighbours, namespace)),
     )
@@ -107,11 +110,13 @@ def _copied_builds(clusters: Sequence[AssembledCluster], namespace: str | None) 
         yield build._replace(manifests=tuple(fresh_copy(each, namespace) for each in build.manifests))
 
 
-def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: str | None) -> Builds:
+def _builds(
+    scope: Scope, options: Options, files: list[SourceFile], namespace: str | None, snapshot: Snapshot | None
+) -> Builds:
     selections = [(renderer, list(filter(renderer.selects, files))) for renderer in RENDERERS]
     if not any(selected for _, selected in selections):
         return Builds()
-    needs = _needs(scope, options, files, namespace)
+    needs = _needs(scope, options, files, namespace, render_target(options, scope.config, snapshot, files))
     parts = [renderer.render(selected, scope, needs) for renderer, selected in selections if selected]
     return Builds(
         tuple(build for part in parts for build in part.builds),
@@ -120,7 +125,7 @@ def _builds(scope: Scope, options: Options, files: list[SourceFile], namespace: 
     )
 
 
-def _needs(scope: Scope, options: Options, files: list[SourceFile], namespace: str | None) -> Needs:
+def _needs(scope: Scope, options: Options, files: list[SourceFile], namespace: str | None, target: Target) -> Needs:
     from kqlint.sources.renderers.inputs import job_namespaces
 
     also = kinds_that_matter(scope.config, options)
@@ -134,7 +139,7 @@ def _needs(scope: Scope, options: Options, files: list[SourceFile], namespace: s
 
     namespaces = {name for file in files if file.kinds & WORKLOAD_KINDS for name in job_namespaces(file.raw)}
     namespaces |= job_namespaces(options.stdin) | ({namespace.encode()} if namespace else set())
-    return Needs(wanted, also, namespaces, namespace, not options.closed_world)
+    return Needs(wanted, also, namespaces, namespace, not options.closed_world, target)
 
 
 def kinds_that_matter(config: Config, options: Options) -> frozenset[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Notes
-from kqlint.kube.target import Version
+from kqlint.kube.target import Target, Version
 
 
 class KueueInstall(NamedTuple):
@@ -76,6 +76,7 @@ class Needs(NamedTuple):
     namespaces: set[bytes]
     namespace: str | None
     templated: bool
+    target: Target
 
 
 class Builds(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Set
 
 from kqlint.kube.kinds import GROUP_OF, WORKLOAD_KINDS, written_kind
+from kqlint.kube.target import Target
 from kqlint.sources.files.listing import is_within
 from kqlint.sources.files.provider import FileProvider
 from kqlint.text.problems import Unreadable
@@ -49,9 +50,15 @@ _SETS_UP_NAMESPACE = _kind_pattern(_NAMESPACE_KINDS)
 
 
 class Inputs:
-    """Reads each file once. `also` names everyday kinds that this run needs all the same."""
+    """Reads each file once. `also` names everyday kinds that this run needs all the same.
 
-    def __init__(self, root: str, provider: FileProvider, also: Collection[str] = ()) -> None:
+    `target` has the versions that charts are rendered for.
+    """
+
+    def __init__(
+        self, root: str, provider: FileProvider, also: Collection[str] = (), target: Target | None = None
+    ) -> None:
+        self.target = target or Target()
         self.root = root
         self.provider = provider
         self._real_root = provider.real_path(root)

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Notes
 from kqlint.sources.renderers.helm.charts import Chart, values_of
 from kqlint.sources.renderers.helm.output import TemplateOrigin, read_rendered
 from kqlint.sources.renderers.helm.provenance import ValuesIndex
@@ -48,6 +49,7 @@ class RenderedChart(NamedTuple):
     manifests: list[Manifest]
     complaint: str
     is_exact: bool
+    notes: Notes
 
 
 def with_defaults(chart: Chart, values: ReleaseValues, inputs: Inputs) -> Values:
@@ -81,7 +83,7 @@ def _read(chart: Chart, install: HelmInstall, output: str, complaint: str, input
     manifests = [each for each in read.manifests if "test" not in str(each.annotations.get("helm.sh/hook"))]
     if has_unknowns:
         manifests = [_without_unknowns(each, index, values, unknown_keys) for each in manifests]
-    return RenderedChart(manifests, complaint, is_exact)
+    return RenderedChart(manifests, complaint, is_exact, read.notes)
 
 
 def _last_key(path: KeyPath) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from kqlint.kube.manifest import Location, Manifest, Origin
+from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.documents import Read, read_manifests
 from kqlint.sources.origin import STDIN, FileOrigin
 from kqlint.sources.renderers.helm.alignment import ACTION, Template, TemplateLine
@@ -19,6 +20,13 @@ _UNSET = "${unset}"
 _EMPTY = ("", '""', "''", "null", "%!s(<nil>)", '"%!s(<nil>)"')
 _EMPTY_FIELD = re.compile(r"""(?<=: )(?:null|""|'')$""")
 _SOURCE = re.compile(r"(?m)^# Source: (.+?)\s*$")
+
+RENDERS_NOTHING = Gap(
+    "a Helm chart gave no object with its values", "if it needs other values, name them under `helm` in .kqlint.yaml"
+)
+_UNREAD_OUTPUT = Gap(
+    "a document that Helm gave is no whole object, or no YAML", "pipe `helm template` to `kqlint check -` to see why"
+)
 
 FindTemplate = Callable[[str], Template | None]
 
@@ -110,18 +118,22 @@ def read_rendered(
 ) -> Read:
     """What a local chart gave. The release, its namespace and each value that was left empty are unknown."""
     manifests: list[Manifest] = []
+    notes: list[Note] = []
     template = None
     for text in re.split(r"(?m)^---[ \t]*\r?\n", output):
         if source := _SOURCE.search(text):
             template = find(source[1])
         text = _with_placeholders(text, template, keep_empty)
-        for manifest in read_manifests(text, chart_file, namespace=namespace, templated=True).manifests:
+        read = read_manifests(text, chart_file, namespace=namespace, templated=True, named=True)
+        if read.notes and not read.manifests:
+            notes.append(_UNREAD_OUTPUT)
+        for manifest in read.manifests:
             manifest.origin = _traced(manifest.origin, template or Template(chart_file, ""), values)
             if manifest.namespace == _UNKNOWN[NAMESPACE]:
                 del manifest.metadata["namespace"]
                 manifest.namespace = namespace
             manifests.append(manifest)
-    return Read(manifests)
+    return Read(manifests, tuple(notes) if manifests or notes else (RENDERS_NOTHING,))
 
 
 def trace_piped(read: Read, text: str, find: FindTemplate) -> Read:

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from kqlint.sources.files.listing import CHART_FILE
 from kqlint.sources.renderers.helm.alignment import ACTION
+from kqlint.sources.renderers.helm.archives import without_schemas
+from kqlint.sources.renderers.helm.capabilities import capability_flags, without_removed_apis
 from kqlint.sources.renderers.helm.charts import Chart
 from kqlint.sources.renderers.helm.output import NAMESPACE, RANDOM, RELEASE
 from kqlint.sources.renderers.inputs import Inputs
@@ -22,9 +24,7 @@ _RANDOM_CALL = re.compile(r'\brand(?:AlphaNum|Alpha|Numeric) +\d+|\buuidv4\b|\bn
 
 def helm_task(program: str, chart: Chart, values: Sequence[str], inputs: Inputs) -> Task:
     files = dict(_copy(chart, "chart", inputs))
-    command = [program, "template", RELEASE, "./chart", f"--namespace={NAMESPACE}"]
-    if any(name.endswith(".tgz") for name in files):
-        command.append("--skip-schema-validation")
+    command = [program, "template", RELEASE, "./chart", f"--namespace={NAMESPACE}", *capability_flags(inputs.target)]
     for number, file in enumerate(values):
         files[f"values{number}.yaml"] = inputs.read(file) or b""
         command.append(f"--values=values{number}.yaml")
@@ -45,7 +45,11 @@ def _copy(chart: Chart, folder: str, inputs: Inputs) -> Iterator[tuple[str, byte
     for name, file in chart.files.items():
         content = inputs.read(file) if name not in _LEFT_OUT else None
         if content is not None and len(content) <= _LARGEST_FILE and not _only_crds(name, content):
-            yield f"{folder}/{name}", _without_random_calls(content) if name.startswith("templates/") else content
+            if name.startswith("templates/"):
+                content = without_removed_apis(_without_random_calls(content), inputs.target)
+            elif name.startswith("charts/") and name.endswith(".tgz"):
+                content = without_schemas(content)
+            yield f"{folder}/{name}", content
     if chart.fields:
         yield f"{folder}/{CHART_FILE}", _chart_file(chart)
     for number, subchart in enumerate(chart.subcharts):

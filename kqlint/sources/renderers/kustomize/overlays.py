@@ -15,6 +15,7 @@ from kqlint.sources.renderers.kustomize.scratch import Scratch
 from kqlint.sources.renderers.kustomize.trace import BuildHistory, BuiltOrigin, Generated
 from kqlint.sources.renderers.kustomize.unbuilt import as_on_disk
 from kqlint.sources.renderers.programs import Ran, Task, find_program, run_all
+from kqlint.text.read import Document, read_documents
 from kqlint.text.values import dig
 
 NO_PROGRAM = Gap(
@@ -23,6 +24,10 @@ NO_PROGRAM = Gap(
 )
 _MOST_FAILURES = 3
 _MORE_FAILURES = Gap("kustomize could not build a further overlay", "run `kqlint check` on its folder to see why")
+
+
+class _UnusableOutput(Exception):
+    """The program succeeded, but its output is no build, as when a wrapper script prints a banner."""
 
 
 class Overlay:
@@ -50,6 +55,8 @@ class Overlay:
         # A patch that replaces a whole object takes the source's mark away, and is then the source itself.
         candidates = {part.mark: (rank, part) for rank, part in enumerate((*self.sources, *generators, *patches))}
         applied: set[int] = set()
+        if self.sources and not output.strip():
+            raise _UnusableOutput("it ended without an error, but printed nothing")
         for written in output.split("\n---\n"):
             marks = {int(mark) for mark in MARK_LINE.findall(written + "\n")} & candidates.keys()
             applied |= marks
@@ -57,13 +64,21 @@ class Overlay:
             generated = [Generated(*scratch.generators[mark]) for mark in sorted(marks & scratch.generators.keys())]
             source = min((candidates[mark] for mark in marks), default=(0, self._fallback_source()))[1]
             history.built.append(origin := BuiltOrigin(source, generated, marks, text, history))
-            for manifest in read_manifests(text, origin.file, namespace=namespace, templated=self._parts.templated)[0]:
+            manifests = read_manifests(text, origin.file, namespace=namespace, templated=self._parts.templated)[0]
+            if text.strip() and not manifests and not _is_one_mapping(text):
+                raise _UnusableOutput(f"it printed something other than manifests: {text.strip().splitlines()[0][:80]}")
+            for manifest in manifests:
                 manifest.origin, manifest.unknown_paths = origin, source.unknown_paths
                 yield manifest
         yield from _remote_config_maps([part for part in patches if part.mark not in applied], namespace)
 
     def _fallback_source(self) -> Part:
         return Part(0, {}, self.leaf.origin)
+
+
+def _is_one_mapping(text: str) -> bool:
+    """Such as an object whose kind is a placeholder, which its source file is counted for already."""
+    return [dig(each.data, "kind") is not None for each in read_documents(text) if isinstance(each, Document)] == [True]
 
 
 def _remote_config_maps(unapplied: Sequence[Part], namespace: str | None) -> Iterator[Manifest]:
@@ -101,8 +116,11 @@ def build_each(
         notes: list[Note] = [note for layer in layers for note in refused.pop(layer, ())]
         ran = results.get(overlay)
         if ran and not ran.complaint:
-            manifests = list(overlay.read(ran.output, copies[overlay], namespace))
-        else:
+            try:
+                manifests = list(overlay.read(ran.output, copies[overlay], namespace))
+            except _UnusableOutput as error:
+                ran = Ran("", str(error))
+        if not ran or ran.complaint:
             manifests = overlay.on_disk(namespace)
             notes += [_failure(overlay, ran, copies[overlay], parts)] if ran else []
             notes += [] if command else [NO_PROGRAM]
