@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -20,7 +20,12 @@ for line in sys.argv[1:]:
     worst = max(worst, abs(os.waitstatus_to_exitcode(status)))
 print(time.perf_counter() - started, cpu, peak, worst, file=sys.stderr)
 """
+_UNUSUAL = ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "KQLINT_")
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+def nothing() -> None:
+    pass
 
 
 class Cost(NamedTuple):
@@ -32,16 +37,24 @@ class Cost(NamedTuple):
 
 
 class Work(NamedTuple):
-    """Commands to run one after another in a folder. Their output must hold every text in `shows`."""
+    """Commands to run one after another in a folder. Their output must hold every text in `shows`.
+
+    `before` is called before each run, and is not timed.
+    """
 
     folder: Path
     commands: Sequence[Sequence[str]]
     shows: Sequence[str] = ()
+    environment: Mapping[str, str] = {}
+    before: Callable[[], object] = nothing
 
 
-def run(work: Work) -> Cost:
-    """Raises RuntimeError where the work was not done, as a quick failure is no result."""
-    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+def timed(work: Work) -> tuple[Cost, str]:
+    """With what was printed. Raises RuntimeError where the work was not done, as a quick failure is no result."""
+    work.before()
+    environment = {key: value for key, value in os.environ.items() if not key.startswith(_UNUSUAL)} | {
+        **work.environment
+    }
     launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map("\n".join, work.commands)]
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         done = subprocess.run(launcher, cwd=work.folder, env=environment, stdout=output, stderr=subprocess.PIPE)
@@ -52,10 +65,10 @@ def run(work: Work) -> Cost:
     if done.returncode or int(status) > 1 or missing:
         raise RuntimeError(f"{' '.join(work.commands[0])} failed, or did not show {missing[:3]}:\n{printed[-1000:]}")
     wall, cpu, peak = map(float, figures)
-    return Cost(wall, cpu, peak * _RSS_UNIT / 2**20)
+    return Cost(wall, cpu, peak * _RSS_UNIT / 2**20), printed
 
 
 def in_turns(works: Sequence[Work], rounds: int) -> list[Cost]:
     """The median cost of each, after a round that fills the disk's cache and writes Python's bytecode."""
-    costs = [[run(work) for work in works] for _ in range(1 + rounds)][1:]
+    costs = [[timed(work)[0] for work in works] for _ in range(1 + rounds)][1:]
     return [Cost(*map(median, zip(*each, strict=True))) for each in zip(*costs, strict=True)]

@@ -10,7 +10,7 @@ import yaml
 from benchmarks.builds import write_builds
 from benchmarks.repository import CHANGED_JOB, Shape, write_repository
 from benchmarks.strict_schemas import write_strict_schemas
-from benchmarks.timing import Work, run
+from benchmarks.timing import Work, timed
 from tests.support import check_project, needs
 
 
@@ -45,6 +45,6 @@ def test_the_schemas_for_kubeconform_are_strict(tmp_path):
 
 @pytest.mark.parametrize("script", ["print('other')", "print('done'); raise SystemExit(2)"])
 def test_a_run_that_fails_is_no_result(tmp_path, script):
-    assert run(Work(tmp_path, [[sys.executable, "-c", "print('done')"]], ["done"])).memory > 1
+    assert timed(Work(tmp_path, [[sys.executable, "-c", "print('done')"]], ["done"]))[0].memory > 1
     with pytest.raises(RuntimeError, match="failed"):
-        run(Work(tmp_path, [[sys.executable, "-c", script]], ["done"]))
+        timed(Work(tmp_path, [[sys.executable, "-c", script]], ["done"]))
