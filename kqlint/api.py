@@ -32,6 +32,7 @@ class InView(TypedDict, total=False):
     kueue_version: str
     kubernetes_version: str
     policies: Iterable[Path]
+    no_cache: bool
 
 
 def check(
@@ -66,6 +67,7 @@ def _options(paths: Iterable[Path], given: InView) -> Options:
         kueue_version=_version(given.get("kueue_version")),
         kubernetes_version=_version(given.get("kubernetes_version")),
         policies=_several(given.get("policies", ())),
+        use_cache=not given.get("no_cache", False),
         stdin=text.encode() if isinstance(text, str) else text or b"",
     )
 

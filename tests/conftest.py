@@ -1,5 +1,6 @@
 import os
 import subprocess
+from uuid import uuid4
 
 import pytest
 
@@ -27,3 +28,16 @@ def started(monkeypatch):
 
     monkeypatch.setattr(subprocess, "Popen", Recorded)
     return names
+
+
+@pytest.fixture(autouse=True, scope="session")
+def not_the_users_cache(tmp_path_factory):
+    """For the fixtures that outlive a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KQLINT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("KQLINT_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "caches" / uuid4().hex))

@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from celpy.celparser import CELParseError, CELParser
-
+from kqlint.cache.run import cached
 from kqlint.cel.errors import CompileError
 from kqlint.cel.library.catalog import FUNCTIONS
 from kqlint.cel.library.core import TYPE_NAMES
@@ -55,7 +54,7 @@ _LONGEST = 100_000
 def parse(text: str) -> Expr:
     if len(text) > _LONGEST:
         raise CompileError(f"is longer than {_LONGEST} characters")
-    return _TreeReader(text).read()
+    return cached(_TreeReader(text).read, "cel", text)
 
 
 class _TreeReader:
@@ -64,6 +63,9 @@ class _TreeReader:
         self._optional: set[int] = set()
 
     def read(self) -> Expr:
+        # Loading it takes longer than most runs, and an expression that is in the cache does without.
+        from celpy.celparser import CELParseError, CELParser
+
         masked = re.sub(rf"//.*|{QUOTED}|['\"]", self._mask_text, self._text)
         masked = re.sub(r"([.\[{,]\s*)\?(\s*)", self._mask_question, masked)
         # The parser loses the position of a bool, so it is shown a name instead.
@@ -72,7 +74,7 @@ class _TreeReader:
         try:
             return self._node(CELParser().parse(masked))
         except CELParseError as problem:
-            raise self._syntax_error(masked, problem) from None
+            raise self._syntax_error(masked, problem.column or 1) from None
 
     def _mask_text(self, found: re.Match[str]) -> str:
         if found[0].startswith("//"):
@@ -88,11 +90,11 @@ class _TreeReader:
     def _excerpt(self, start: int) -> str:
         return f"`{' '.join(self._text[start : start + 24].split())}`"
 
-    def _syntax_error(self, masked: str, problem: CELParseError) -> CompileError:
+    def _syntax_error(self, masked: str, column: int) -> CompileError:
         for opening, closing in ("()", "[]", "{}"):
             if masked.count(opening) > masked.count(closing):
                 return CompileError(f"has a `{opening}` that is never closed")
-        return CompileError(f"has a syntax error at {self._excerpt((problem.column or 1) - 1)}")
+        return CompileError(f"has a syntax error at {self._excerpt(column - 1)}")
 
     def _node(self, tree: Any) -> Expr:
         while len(tree.children) == 1 and _PASSES_THROUGH.fullmatch(tree.data):

@@ -7,7 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from kqlint.cli.output import emit, progress_line
-from kqlint.engine.check import Report, run_check, without_baselined
+from kqlint.engine.check import run_check, without_baselined
+from kqlint.engine.check_report import Report
 from kqlint.findings.baseline import DEFAULT_NAME, entries_for, read_baseline, write_baseline
 from kqlint.report.formats import CHECK_FORMATS, renderer
 from kqlint.report.style import printable
@@ -35,7 +36,7 @@ def plain_request(arguments: Sequence[str]) -> CheckRequest | None:
     paths, flags, format_name = [], set(), None
     words = iter(arguments)
     for word in words:
-        if word in ("--closed-world", "--force-exclude"):
+        if word in ("--closed-world", "--force-exclude", "--no-cache"):
             flags.add(word)
         elif word.partition("=")[0] == "--format":
             format_name = word.partition("=")[2] if "=" in word else next(words, "")
@@ -45,7 +46,12 @@ def plain_request(arguments: Sequence[str]) -> CheckRequest | None:
             return None
         else:
             paths.append(word)
-    options = Options(tuple(paths), closed_world="--closed-world" in flags, force_exclude="--force-exclude" in flags)
+    options = Options(
+        tuple(paths),
+        closed_world="--closed-world" in flags,
+        force_exclude="--force-exclude" in flags,
+        use_cache="--no-cache" not in flags,
+    )
     return CheckRequest(options, format_name)
 
 

@@ -38,6 +38,7 @@ _PROJECT_OPTIONS = (
     ),
     click.option("--policy", "policies", multiple=True, type=_PATH, help="A policy file, folder or ready policy."),
     click.option("--force-exclude", is_flag=True, help="Leave out excluded files even when they are named."),
+    click.option("--no-cache", is_flag=True, help="Do all the work anew, and keep nothing for the next run."),
 )
 
 paths_argument = click.argument(
@@ -56,6 +57,7 @@ def project_options(command: Command) -> Command:
     @wraps(command)
     def gathered(**given: Any) -> None:
         options = Options(**{field: given.pop(field) for field in Options._fields if field in given})
+        options = options._replace(use_cache=not given.pop("no_cache"))
         if "-" in options.paths:
             options = options._replace(stdin=read_stdin())
         command(options=options, **given)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeVar, get_args
 from kqlint.cluster.kueue.admission.outline import STOPPED_AT, ResourceQuota, lacks_only_nodes
 from kqlint.cluster.pipeline.updates import refused_edits
 from kqlint.cluster.verdict import Outcome, Verdict
-from kqlint.engine.check import NotJudged
+from kqlint.engine.check_report import NotJudged
 from kqlint.engine.inventory import errors, not_judged
 from kqlint.engine.session import TargetUsed
 from kqlint.engine.sides import Judged, Pair, Side, paired, revision_files, side_after, side_before

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kqlint.cluster.verdict import Outcome, PodSetAdmission, Verdict
-from kqlint.engine.session import ClusterSession, Part, Session, TargetUsed, weight
-from kqlint.engine.workers import Progress, in_parallel
+from kqlint.engine.cluster import ClusterSession, Part, clusters
+from kqlint.engine.incremental import work_on_parts
+from kqlint.engine.session import Session, TargetUsed
+from kqlint.engine.workers import Progress
 from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Gap, Reason, Step
@@ -59,22 +60,22 @@ def run_explain(options: Options, progress: Progress | None = None) -> Explanati
     objects: list[Explained] = []
     unread: list[Finding] = []
     targets = []
-    for cluster in Session(options).clusters(explain=True):
-        parts = cluster.asked_parts()
-        for found, faults in in_parallel(partial(_explain, cluster), parts, [weight(each) for each in parts], progress):
-            objects += found
-            unread += faults
-        targets.append(cluster.target_used)
+    with Session(options).run() as recorded:
+        for cluster in clusters(recorded, explain=True):
+            for found, faults in work_on_parts(cluster, _explain, cluster.asked_parts(), progress):
+                objects += found
+                unread += faults
+            targets.append(cluster.target_used)
     return Explanation(tuple(objects), tuple(dict.fromkeys(unread)), tuple(targets))
 
 
-def _explain(cluster: ClusterSession, parts: Sequence[Part]) -> tuple[list[Explained], list[Finding]]:
-    objects, unread = [], []
+def _explain(
+    cluster: ClusterSession, parts: Sequence[Part]
+) -> Iterator[tuple[tuple[Explained, ...], tuple[Finding, ...]]]:
     for contents in map(cluster.read, parts):
         asked = (manifest for manifest in contents.manifests if manifest in contents.asked)
-        objects += [explained(cluster.resolver.verdict(manifest), contents.context) for manifest in asked]
-        unread += [finding_of(note) for note in contents.notes if isinstance(note, Reason)]
-    return objects, unread
+        objects = tuple(explained(cluster.resolver.verdict(manifest), contents.context) for manifest in asked)
+        yield objects, tuple(finding_of(note) for note in contents.notes if isinstance(note, Reason))
 
 
 def explained(verdict: Verdict, context: str = "") -> Explained:

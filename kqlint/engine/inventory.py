@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.outline import QUEUE_KINDS
-from kqlint.engine.check import NotJudged
-from kqlint.engine.session import ClusterSession, Session, applied_objects
+from kqlint.engine.check_report import NotJudged
+from kqlint.engine.cluster import ClusterSession, applied_objects, clusters
+from kqlint.engine.session import Session
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note, Reason
-from kqlint.sources.scope import Scope
+from kqlint.sources.scope import Scope, project_config, whole_scope
 
 
 class InventoryEntry(NamedTuple):
@@ -35,10 +36,11 @@ class Inventory(NamedTuple):
 
 
 def inventories(session: Session, explain: bool = False) -> Iterator[Inventory]:
-    whole = session.whole_scope()
-    widened = whole._replace(focus=whole.focus | (frozenset(whole.files) - whole.context))
-    for cluster in session.clusters(widened, explain):
-        yield take_inventory(cluster, whole)
+    with session.run() as options:
+        whole = whole_scope(options, project_config(options))
+        widened = whole._replace(focus=whole.focus | (frozenset(whole.files) - whole.context))
+        for cluster in clusters(options, widened, explain):
+            yield take_inventory(cluster, whole)
 
 
 def take_inventory(cluster: ClusterSession, whole: Scope) -> Inventory:

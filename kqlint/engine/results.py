@@ -1,74 +1,78 @@
-"""Judges some parts of a cluster, and keeps what `check` reports of them."""
+"""Judges some parts of a cluster, and keeps what `check` reports of each as plain data."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
 
-from kqlint.cluster.pipeline.validation import validate
-from kqlint.engine.session import ClusterSession, Contents, Part
+from kqlint.engine.cluster import ClusterSession, Contents, Part
 from kqlint.findings.clashes import clashes
 from kqlint.findings.finding import Finding, ObjectName, finding_of
 from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import Gap, Notes, Reason
+from kqlint.kube.reasons import Gap, Note, Reason
 
 _PARTS_AT_ONCE = 64
 
 
-class Results:
-    """`gaps` counts the objects or files that each gap left unjudged, in part or whole."""
+class Occurrence(NamedTuple):
+    """A finding, as one file or object met it. If `asked`, it is reported wherever it lies."""
 
-    def __init__(self) -> None:
-        self.findings: list[Finding] = []
-        self.gaps: Counter[Gap] = Counter()
-        self.files: set[str] = set()
-        self.objects = 0
-        self.workloads = 0
-
-    def add(self, other: Results) -> None:
-        self.findings += other.findings
-        self.gaps += other.gaps
-        self.files |= other.files
-        self.objects += other.objects
-        self.workloads += other.workloads
+    finding: Finding
+    asked: bool = False
+    affects: ObjectName | None = None
+    context: str = ""
 
 
-class _Occurrences:
-    """The objects that a reason stops, and the contexts in which it came up."""
+class Results(NamedTuple):
+    """Each field is a count or a tuple, so that results add up. A gap is there once for each object or file."""
 
-    def __init__(self) -> None:
-        self.asked = False
-        self.affects: list[ObjectName] = []
-        self.contexts: set[str] = set()
+    occurrences: tuple[Occurrence, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    files: tuple[str, ...] = ()
+    objects: int = 0
+    workloads: int = 0
 
 
-def judge_parts(cluster: ClusterSession, parts: Sequence[Part], notes: Notes = ()) -> Results:
-    """`notes` are about the project as a whole."""
-    results = Results()
-    occurrences: dict[Reason, _Occurrences] = {}
-    _note_file(notes, results, occurrences)
+def total(results: Iterable[Results]) -> Results:
+    columns = zip(Results(), *results, strict=True)
+    return Results._make(
+        sum(each) if isinstance(each[0], int) else tuple(chain.from_iterable(each)) for each in columns
+    )
+
+
+def reported_findings(results: Results, focus: frozenset[str]) -> list[Finding]:
+    """Each finding once, with all that it affects, if it was asked about or has a place in the focus."""
+    by_finding: dict[Finding, list[Occurrence]] = {}
+    for occurrence in results.occurrences:
+        by_finding.setdefault(occurrence.finding, []).append(occurrence)
+    findings = []
+    for finding, same in by_finding.items():
+        if any(each.asked for each in same) or any(place.path in focus for place in (finding.place, *finding.related)):
+            affects = tuple(each.affects for each in same if each.affects)
+            contexts = tuple(sorted({each.context for each in same if each.context}))
+            findings.append(finding._replace(affects=affects, contexts=contexts))
+    return findings
+
+
+def results_of_notes(notes: Sequence[Note], asked: bool = False) -> Results:
+    """For notes about files or about the project, rather than about an object."""
+    occurrences = (Occurrence(finding_of(note), asked) for note in notes if isinstance(note, Reason))
+    return Results(tuple(occurrences), tuple(note for note in notes if isinstance(note, Gap)))
+
+
+def judge_parts(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Results]:
+    # Many objects meet the same reason, and finding its lines is costly.
+    locate = cache(finding_of)
     for contents in _read_ahead(cluster, parts):
-        if contents.notes:
-            _note_file(contents.notes, results, occurrences, asked=True)
+        found = [_judge_object(manifest, contents, cluster, locate) for manifest in contents.manifests]
         if len(contents.manifests) > 1:
-            _note_file(tuple(clashes(contents.manifests)), results, occurrences)
-        for manifest in contents.manifests:
-            verdict = cluster.resolver.verdict(manifest)
-            asked = manifest in contents.asked
-            if asked:
-                results.objects += 1
-                results.workloads += verdict.queued is not None
-                results.files.add(manifest.origin.file)
-            if verdict.notes:
-                _note_object(manifest, verdict.notes, contents.context, asked, results, occurrences)
-    for reason, each in occurrences.items():
-        finding = finding_of(reason)
-        if each.asked or any(place.path in cluster.scope.focus for place in (finding.place, *finding.related)):
-            results.findings.append(
-                finding._replace(affects=tuple(each.affects), contexts=tuple(sorted(each.contexts)))
-            )
-    return results
+            found.insert(0, results_of_notes(tuple(clashes(contents.manifests))))
+        if contents.notes:
+            found.insert(0, results_of_notes(contents.notes, asked=True))
+        yield found[0] if len(found) == 1 else total(found)
 
 
 def _read_ahead(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Contents]:
@@ -76,40 +80,24 @@ def _read_ahead(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Cont
     for start in range(0, len(parts), _PARTS_AT_ONCE):
         read = [cluster.read(part) for part in parts[start : start + _PARTS_AT_ONCE]]
         for manifest in (each for contents in read for each in contents.manifests if each.known_kind in WORKLOAD_KINDS):
-            validate(manifest, cluster.resolver.target(manifest))
+            cluster.resolver.validated(manifest)
         yield from read
 
 
-def _occurrences_of(reason: Reason, occurrences: dict[Reason, _Occurrences]) -> _Occurrences:
-    if reason not in occurrences:
-        occurrences[reason] = _Occurrences()
-    return occurrences[reason]
-
-
-def _note_file(notes: Notes, results: Results, occurrences: dict[Reason, _Occurrences], asked: bool = False) -> None:
-    for note in notes:
+def _judge_object(
+    manifest: Manifest, contents: Contents, cluster: ClusterSession, locate: Callable[[Reason], Finding]
+) -> Results:
+    verdict = cluster.resolver.verdict(manifest)
+    asked = manifest in contents.asked
+    occurrences, gaps = [], []
+    for note in dict.fromkeys(verdict.notes):
         if isinstance(note, Gap):
-            results.gaps[note] += 1
+            gaps.append(note)
         elif isinstance(note, Reason):
-            _occurrences_of(note, occurrences).asked |= asked
-
-
-def _note_object(
-    manifest: Manifest,
-    notes: Notes,
-    context: str,
-    asked: bool,
-    results: Results,
-    occurrences: dict[Reason, _Occurrences],
-) -> None:
-    for note in dict.fromkeys(notes):
-        if isinstance(note, Gap):
-            results.gaps[note] += asked
-        elif isinstance(note, Reason):
-            each = _occurrences_of(note, occurrences)
             # What stops an object that was asked about is reported wherever it lies.
-            each.asked |= asked and (note.stops or note.at.manifest.written is manifest)
-            if note.stops:
-                each.affects.append(ObjectName.of(manifest))
-            if context:
-                each.contexts.add(context)
+            is_asked = asked and (note.stops or note.at.manifest.written is manifest)
+            affects = ObjectName.of(manifest) if note.stops else None
+            occurrences.append(Occurrence(locate(note), is_asked, affects, contents.context))
+    if not asked:
+        return Results(tuple(occurrences))
+    return Results(tuple(occurrences), tuple(gaps), (manifest.origin.file,), 1, int(verdict.queued is not None))

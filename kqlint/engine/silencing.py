@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from kqlint.engine.results import Results
-from kqlint.engine.session import ClusterSession
+from collections.abc import Iterable
+
+from kqlint.engine.cluster import ClusterSession
 from kqlint.findings.finding import Finding, finding_of
 from kqlint.findings.ignores import Ignore, idle_ignore, read_ignores
 from kqlint.sources.config.settings import Config
@@ -20,20 +21,20 @@ class IgnoreComments:
         self._clusters_run: set[str] = set()
         self._applied_files: dict[str, frozenset[str]] = {}
 
-    def apply(self, results: Results, cluster: ClusterSession) -> list[Finding]:
+    def apply(self, findings: list[Finding], judged_files: Iterable[str], cluster: ClusterSession) -> list[Finding]:
         """The findings that no comment silences."""
         project = cluster.project
         self._note_coverage(cluster)
-        judged = results.files | {path for build in project.builds for path in build.inputs}
+        judged = {*judged_files, *(path for build in project.builds for path in build.inputs)}
         reported = judged & cluster.scope.focus
-        wanted = reported | {path for each in results.findings for path in (each.place.path, each.object_start[0])}
+        wanted = reported | {path for each in findings for path in (each.place.path, each.object_start[0])}
         files = [file for file in (*project.files, *project.inputs) if file.path in wanted and b"kqlint:" in file.raw]
         if not files:
-            return results.findings
+            return findings
         by_file = {file.path: [*read_ignores(file.path, file.raw.decode("utf-8-sig", "replace"))] for file in files}
         self._asked.update(ignore for path in reported for ignore in by_file.get(path, ()))
         kept: list[Finding] = []
-        for finding in results.findings:
+        for finding in findings:
             nearby = (*by_file.get(finding.place.path, ()), *by_file.get(finding.object_start[0], ()))
             silencing = [ignore for ignore in nearby if ignore.silences(finding)]
             self._used.update(silencing)

@@ -4,7 +4,8 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from kqlint.engine.check import Report, run_check
+from kqlint.engine.check import run_check
+from kqlint.engine.check_report import Report
 from kqlint.errors import CannotRun
 from kqlint.findings.finding import Finding, shown_path
 from kqlint.migrate.files import SPLITS_HARD_LINK, is_hard_link, rewrite, why_not_to_edit

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 
-from kqlint.engine.check import Report
+from kqlint.engine.check_report import Report
 from kqlint.findings.finding import SEVERITIES, Finding
 from kqlint.sources.files.listing import nearest_with
 from kqlint.sources.files.provider import DISK

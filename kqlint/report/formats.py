@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from kqlint.engine.check import Report
+from kqlint.engine.check_report import Report
 from kqlint.report.style import Paint
 
 Renderer = Callable[[Report, Paint], str]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from kqlint.engine.check import Report
+from kqlint.engine.check_report import Report
 from kqlint.findings.finding import SEVERITIES, Finding
 from kqlint.report.ci import repository_paths
 from kqlint.report.excerpts import footnotes

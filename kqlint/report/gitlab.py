@@ -1,6 +1,6 @@
 """`check` as a GitLab Code Quality report."""
 
-from kqlint.engine.check import Report
+from kqlint.engine.check_report import Report
 from kqlint.report.ci import repository_paths, worst_first
 from kqlint.report.style import Paint, as_json, printable
 

@@ -13,7 +13,7 @@ from kqlint.report.style import Paint, as_json
 from kqlint.text.values import Fields
 
 if TYPE_CHECKING:
-    from kqlint.engine.check import Report
+    from kqlint.engine.check_report import Report
     from kqlint.engine.explain import Explained, Explanation
 
 FORMAT_VERSION = 1

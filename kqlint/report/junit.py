@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from kqlint.engine.check import Report
+from kqlint.engine.check_report import Report
 from kqlint.findings.finding import Finding
 from kqlint.report.ci import repository_paths, worst_first
 from kqlint.report.excerpts import finding_lines

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import kqlint
 from kqlint.bundled import rule_ids
-from kqlint.engine.check import Report
+from kqlint.engine.check_report import Report
 from kqlint.findings.finding import Finding, Place
 from kqlint.findings.rules import Rule, read_rule
 from kqlint.report.ci import repository_paths, worst_first

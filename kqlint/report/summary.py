@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from kqlint.engine.check import NotJudged, Report
+from kqlint.engine.check_report import NotJudged, Report
 from kqlint.engine.session import TargetUsed
 from kqlint.findings.finding import SEVERITIES
 from kqlint.kube.target import show_version

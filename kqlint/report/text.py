@@ -1,6 +1,6 @@
 """`check` for people: with excerpts, or one line a finding."""
 
-from kqlint.engine.check import Report
+from kqlint.engine.check_report import Report
 from kqlint.findings.finding import Finding
 from kqlint.report.excerpts import finding_lines
 from kqlint.report.style import Paint

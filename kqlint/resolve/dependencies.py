@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Literal, NamedTuple
 
+from kqlint.sources.files.recording import RecordingFiles
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.project import Project
 
@@ -40,7 +41,12 @@ EVERY_FILE = Dependency("files")
 
 
 class Dependencies:
-    """`common` are those of every verdict in the cluster, and `current` those of the work in hand."""
+    """`common` are those of every verdict in the cluster, and `current` those of the work in hand.
+
+    Every verdict also depends on what the resolver has asked of `files`, such as whether a folder has a README.
+    """
+
+    files: RecordingFiles
 
     def __init__(self) -> None:
         self.common: set[Dependency] = set()
@@ -53,9 +59,10 @@ class Dependencies:
 
     def watching(self, project: Project) -> Project:
         """The same project, but going through its files is recorded."""
+        self.files = RecordingFiles(project.scope.provider)
         files, inputs = WatchedFiles(project.files), WatchedFiles(project.inputs)
         files.dependencies = inputs.dependencies = self
-        return project._replace(files=files, inputs=inputs)
+        return project._replace(scope=project.scope._replace(provider=self.files), files=files, inputs=inputs)
 
 
 class WatchedFiles(tuple[SourceFile, ...]):

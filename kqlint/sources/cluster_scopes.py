@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from kqlint.errors import CannotRun
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import KUSTOMIZATION_NAMES, MANIFEST_ENDINGS, TERRAFORM_ENDINGS, is_within
-from kqlint.sources.files.provider import RememberedFiles
+from kqlint.sources.files.recording import RecordingFiles
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
@@ -26,7 +26,9 @@ class UnknownCluster(CannotRun):
 
 def cluster_scopes(whole: Scope, options: Options) -> Iterator[Scope]:
     """Each cluster that holds a file of the focus, then a scope for the files that belong to none."""
-    whole = whole._replace(provider=RememberedFiles(whole.provider))
+    if not isinstance(whole.provider, RecordingFiles):
+        # Each file is read once, so that every cluster can have it, even from a pipe.
+        whole = whole._replace(provider=RecordingFiles(whole.provider))
     configured, wanted = whole.config.clusters, options.cluster
     members = {name: _members(config, whole) for name, config in configured.items()}
     assembled = list(_matched(_assemble(whole, options), configured, members))
@@ -120,7 +122,10 @@ def _assemble(whole: Scope, options: Options) -> list[AssembledCluster]:
     from kqlint.sources.clusters.assembly import assemble_clusters
 
     manifests = (path for path in paths if path.endswith((*MANIFEST_ENDINGS, *KUSTOMIZATION_NAMES)))
-    files = [SourceFile(path, _content(path, whole), namespace=None, templated=True, named=False) for path in manifests]
+    files = [
+        SourceFile(path, _content(path, whole), namespace=None, templated=True, named=False, provider=whole.provider)
+        for path in manifests
+    ]
     configs = (whole.config, *whole.config.clusters.values())
     kinds = frozenset().union(*(kinds_that_matter(config, options) for config in configs))
     return assemble_clusters(files, Inputs(whole.root, whole.provider, kinds), whole.config)

@@ -21,3 +21,4 @@ class Options(NamedTuple):
     force_exclude: bool = False
     stdin: bytes = b""
     provider: FileProvider = DISK
+    use_cache: bool = False

@@ -30,7 +30,9 @@ def project(tmp_path_factory):
 def test_the_result_does_not_depend_on_the_number_of_workers(project, command):
     def printed(workers):
         environment = os.environ | {"KQLINT_WORKERS": workers}
-        return subprocess.run([*KQLINT, *command.split()], cwd=project, env=environment, capture_output=True).stdout
+        return subprocess.run(
+            [*KQLINT, *command.split(), "--no-cache"], cwd=project, env=environment, capture_output=True
+        ).stdout
 
     alone = printed("1")
     assert b"team-011" in alone
@@ -69,8 +71,8 @@ def test_progress_shows_on_a_terminal_and_is_wiped(monkeypatch):
 @pytest.mark.parametrize("options", [[], ["--fail-on=warning"]])
 def test_ctrl_c_ends_the_run_and_its_workers_with_one_line(project, options):
     stalling = (
-        "import time; from kqlint.engine import session; from kqlint.cli.main import main\n"
-        "session.ClusterSession.read = lambda *_: (print('working', flush=True), time.sleep(600))\n"
+        "import time; from kqlint.engine import cluster; from kqlint.cli.main import main\n"
+        "cluster.ClusterSession.read = lambda *_: (print('working', flush=True), time.sleep(600))\n"
         "main()"
     )
     process = subprocess.Popen(
@@ -97,7 +99,13 @@ def test_a_reader_that_leaves_early_gets_no_traceback():
 
 @pytest.mark.parametrize(
     "arguments",
-    ["", "a.yaml b/", "--force-exclude a.yaml", "a --closed-world --format json", "--format=sarif --format=concise"],
+    [
+        "",
+        "a.yaml b/",
+        "--force-exclude --no-cache a.yaml",
+        "a --closed-world --format json",
+        "--format=sarif --format=concise",
+    ],
 )
 def test_a_hooks_command_line_is_read_as_click_reads_it(arguments, monkeypatch):
     requests = []
@@ -109,7 +117,7 @@ def test_a_hooks_command_line_is_read_as_click_reads_it(arguments, monkeypatch):
 @pytest.mark.parametrize("arguments", ["-", "--help", "--format", "--format xml", "--format=", "--fix", "-- a"])
 def test_any_other_command_line_is_left_to_click(arguments):
     assert plain_request(arguments.split()) is None
-    assert plain_request([]) == CheckRequest(Options())
+    assert plain_request([]) == CheckRequest(Options(use_cache=True))
 
 
 def test_a_hooks_run_imports_no_library():

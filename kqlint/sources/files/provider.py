@@ -4,10 +4,12 @@ import errno
 import os
 import stat
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Literal
+from collections.abc import Callable, Mapping
+from typing import Literal, TypeVar
 
 from kqlint.text.problems import MAX_BYTES, too_large
+
+T = TypeVar("T")
 
 FileType = Literal["file", "folder", "link", "other"]
 Entry = tuple[str, FileType]
@@ -35,6 +37,10 @@ class FileProvider(ABC):
     @abstractmethod
     def real_path(self, path: str) -> str:
         """The absolute path, with every link followed."""
+
+    def derive(self, compute: Callable[[bytes], T], path: str, content: bytes) -> T:
+        """`compute(content)`, for content that was read from `path`. A cache may keep the result, as plain data."""
+        return compute(content)
 
     def exists(self, path: str) -> bool:
         return self.type_of(path) is not None
@@ -118,28 +124,6 @@ class EditedFiles(FileProvider):
         folder, name = os.path.split(os.path.abspath(path))
         edited = self._children.get(folder, {})
         return edited[name] if name in edited else self._base.type_of(path, follow_links)
-
-    def real_path(self, path: str) -> str:
-        return self._base.real_path(path)
-
-
-class RememberedFiles(FileProvider):
-    """Reads each file of another provider once, so that every cluster of a run can have it, even from a pipe."""
-
-    def __init__(self, base: FileProvider) -> None:
-        self._base = base
-        self._contents: dict[str, bytes] = {}
-
-    def read(self, path: str, regular: bool = False) -> bytes:
-        if path not in self._contents:
-            self._contents[path] = self._base.read(path, regular)
-        return self._contents[path]
-
-    def entries(self, folder: str) -> list[Entry]:
-        return self._base.entries(folder)
-
-    def type_of(self, path: str, follow_links: bool = True) -> FileType | None:
-        return self._base.type_of(path, follow_links)
 
     def real_path(self, path: str) -> str:
         return self._base.real_path(path)

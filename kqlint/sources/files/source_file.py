@@ -13,7 +13,7 @@ from kqlint.kube.unknowns import MARKDOWN_ENDINGS
 from kqlint.sources.documents import Read, read_file
 from kqlint.sources.embedded import embedded_manifests, in_values
 from kqlint.sources.files.listing import TEMPLATE_ENDINGS, TERRAFORM_ENDINGS
-from kqlint.sources.files.provider import FileProvider
+from kqlint.sources.files.provider import DISK, FileProvider
 from kqlint.sources.markdown import yaml_of_markdown
 from kqlint.sources.origin import file_reason
 from kqlint.text.decode import decode
@@ -40,7 +40,16 @@ class SourceFile:
 
     __slots__ = ("_abridged", "_read", "about_kueue", "kinds", "named", "namespace", "path", "raw", "templated")
 
-    def __init__(self, path: str, raw: bytes, *, namespace: str | None, templated: bool, named: bool) -> None:
+    def __init__(
+        self,
+        path: str,
+        raw: bytes,
+        *,
+        namespace: str | None,
+        templated: bool,
+        named: bool,
+        provider: FileProvider = DISK,
+    ) -> None:
         self.path = path
         self.raw = _as_utf8(raw) if raw.startswith(_UTF16_MARKS) else raw
         self.namespace = namespace
@@ -51,8 +60,7 @@ class SourceFile:
         if path.lower().endswith(MARKDOWN_ENDINGS):
             examples, self._abridged = yaml_of_markdown(self.raw.decode("utf-8-sig", "replace"))
             self.raw = examples.encode()
-        self.about_kueue = _KUEUE_ITSELF.search(self.raw) is not None
-        kinds = _kinds(frozenset(_KIND.findall(self.raw)))
+        self.about_kueue, kinds = provider.derive(_search, path, self.raw)
         if kinds is None or (not kinds and b"apiVersion" in self.raw and b"metadata" in self.raw):
             parsed = read_file(path, self.raw, templated=templated).manifests
             spellings = (*_KIND.findall(self.raw), *(each.kind.encode() for each in parsed))
@@ -71,7 +79,14 @@ class SourceFile:
     ) -> SourceFile | None:
         """None for a template with no job, queue, pool or accelerator. A file that was `walked` to is regular."""
         try:
-            file = SourceFile(path, provider.read(path, walked), namespace=namespace, templated=templated, named=named)
+            file = SourceFile(
+                path,
+                provider.read(path, walked),
+                namespace=namespace,
+                templated=templated,
+                named=named,
+                provider=provider,
+            )
         except (OSError, Unreadable) as error:
             file = SourceFile(path, b"", namespace=namespace, templated=templated, named=named)
             file._read = Read([], _read_failure(path, error, provider))
@@ -131,6 +146,10 @@ def _as_utf8(raw: bytes) -> bytes:
         return decode(raw).text.encode()
     except Unreadable:
         return raw
+
+
+def _search(raw: bytes) -> tuple[bool, frozenset[str] | None]:
+    return _KUEUE_ITSELF.search(raw) is not None, _kinds(frozenset(_KIND.findall(raw)))
 
 
 @lru_cache(maxsize=1024)

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from kqlint.cluster.pipeline.validation import validate
-from kqlint.engine.session import Session
+from kqlint.engine.cluster import clusters
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.target import Target
 from kqlint.sources.options import Options
@@ -37,7 +37,7 @@ def test_judging_changes_no_manifest(folder):
     judged = 0
     for case in sorted((CASES / folder).glob("*.yaml")):
         options = Options(paths=(str(case),), closed_world=True)
-        for cluster in Session(options).clusters():
+        for cluster in clusters(options):
             manifests = [each for part in cluster.asked_parts() for each in cluster.read(part).manifests]
             before = [(deepcopy(each.data), each.unknown_paths) for each in manifests]
             judged += len([cluster.resolver.verdict(each) for each in manifests])

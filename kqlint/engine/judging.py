@@ -1,0 +1,71 @@
+"""The work of `check`: judges each cluster, and gathers what is not silenced into a Report."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+from kqlint.cache.run import current_cache
+from kqlint.engine.check_report import NotJudged, Report
+from kqlint.engine.cluster import ClusterSession, clusters
+from kqlint.engine.incremental import work_on_parts
+from kqlint.engine.results import Results, judge_parts, reported_findings, results_of_notes, total
+from kqlint.engine.secrets import may_quote_secret
+from kqlint.engine.silencing import IgnoreComments
+from kqlint.engine.workers import Progress
+from kqlint.findings.finding import Finding
+from kqlint.findings.fingerprints import with_fingerprints
+from kqlint.findings.merging import merged
+from kqlint.kube.reasons import Severity
+from kqlint.sources.config.settings import Config
+from kqlint.sources.options import Options
+
+
+def make_report(options: Options, select: Sequence[str], ignore: Sequence[str], progress: Progress | None) -> Report:
+    comments = IgnoreComments()
+    findings: list[Finding] = []
+    by_cluster, scopes, targets = [], [], []
+    for cluster in clusters(options):
+        results = _judge_cluster(cluster, progress)
+        found = reported_findings(results, cluster.scope.focus)
+        findings += _configured(comments.apply(found, results.files, cluster), cluster.scope.config)
+        by_cluster.append(results)
+        scopes.append(cluster.scope)
+        targets.append(cluster.target_used)
+    if scopes:
+        findings += _configured(comments.idle(), scopes[-1].config)
+    findings = [each for each in merged(findings) if (not select or each.rule in select) and each.rule not in ignore]
+    cache = current_cache()
+    if cache is not None and may_quote_secret(findings, options):
+        cache.is_repeatable = False
+    root = scopes[0].root if scopes else os.getcwd()
+    results = total(by_cluster)
+    gaps = (NotJudged(gap.reason, gap.help, times) for gap, times in Counter(results.gaps).items())
+    return Report(
+        tuple(with_fingerprints(findings, root)),
+        tuple(sorted(gaps, key=lambda gap: (-gap.times, gap.reason))),
+        tuple(targets),
+        root,
+        len(set(results.files)),
+        results.objects,
+        results.workloads,
+        len(merged(comments.silenced)),
+        baselines=tuple(dict.fromkeys(scope.config.baseline for scope in scopes if scope.config.baseline)),
+    )
+
+
+def _judge_cluster(cluster: ClusterSession, progress: Progress | None) -> Results:
+    of_parts = work_on_parts(cluster, judge_parts, cluster.affected_parts(), progress)
+    of_policies = results_of_notes(cluster.broken_policies(), asked=True)
+    return total([results_of_notes(cluster.project.notes), of_policies, *of_parts])
+
+
+def _configured(findings: Iterable[Finding], config: Config) -> list[Finding]:
+    """With the severities that the config's `rules` set."""
+    return [
+        finding._replace(severity=cast(Severity, severity)) if severity else finding
+        for finding in findings
+        if (severity := config.rules.get(finding.rule)) != "off"
+    ]
