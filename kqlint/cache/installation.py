@@ -1,15 +1,14 @@
-"""A digest of kqlint itself, for every key: its code, its data, and the Python and libraries that it runs on."""
+"""A digest of kqlint itself, for every key: its version, code and data, and the Python and libraries it runs on."""
 
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-import kqlint
 from kqlint.bundled import RULES, SCHEMAS
 from kqlint.cache.store import Store, digest, digest_of
 
-_PACKAGE = os.path.dirname(os.path.abspath(kqlint.__file__))
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 
 def installation_digest(store: Store) -> bytes:
@@ -19,7 +18,7 @@ def installation_digest(store: Store) -> bytes:
     if contents is None:
         contents = digest_of([(path, _digest_of_file(path)) for path, *_ in files])
         store.put(files, contents)
-    return digest_of((kqlint.__version__, contents, sys.version, _libraries()))
+    return digest_of((contents, sys.version, _libraries()))
 
 
 def _files(folder: str) -> Iterator[tuple[str, int, int, int]]:

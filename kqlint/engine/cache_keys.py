@@ -32,19 +32,19 @@ _LEFT_OUT: dict[type, tuple[str, ...]] = {
 def cluster_digest(project: Project, options: Options, resolver: Resolver) -> bytes:
     """Of all that every verdict in a cluster depends on. The resolver must not have judged anything yet."""
     others = [each.name for each in project.scope.all_assembled]
-    return digest_of(_Walk().plain((project, project.scope.assembled, others, options, resolver)))
+    return digest_of(_KeyWalk().plain((project, project.scope.assembled, others, options, resolver)))
 
 
 def build_digest(build: Build) -> bytes:
     """Of all but its objects."""
-    return digest_of(_Walk().plain(build))
+    return digest_of(_KeyWalk().plain(build))
 
 
 def manifest_digest(manifest: Manifest) -> bytes:
     return digest_of((manifest.data, manifest.unknown_paths, manifest.namespace))
 
 
-class _Walk:
+class _KeyWalk:
     def __init__(self) -> None:
         # Each object is kept with its number, so that no other can come to have its id.
         self._met: dict[int, tuple[int, object]] = {}
@@ -70,7 +70,7 @@ class _Walk:
     def _members(self, members: Set[Any]) -> object:
         if all(type(member) is str for member in members):
             return sorted(members)
-        return sorted(digest_of(_Walk().plain(member)) for member in members)
+        return sorted(digest_of(_KeyWalk().plain(member)) for member in members)
 
     def _fields(self, value: Any) -> object:
         if isinstance(value, Manifest):
