@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import Note
+from kqlint.kube.reasons import Note, Reason
 from kqlint.sources.clusters.entries import Entries, Entry
 from kqlint.sources.clusters.grouping import Group, Share, named_groups
 from kqlint.sources.clusters.references import missing_config_map, unmet_dependencies
@@ -30,7 +30,7 @@ def assemble_clusters(files: Sequence[SourceFile], inputs: Inputs, config: Confi
     builder = FolderBuilder(inputs)
     renderer = ReleaseRenderer(builder)
     shares: list[Share] = []
-    for entry, walk in _walks(files, repository, builder, renderer):
+    for entry, walk in _walks(files, repository, builder, renderer, config):
         notes = {SAME_CLUSTER: _check_references(walk, config)}
         by_destination: dict[str, list[Applied]] = defaultdict(list)
         for applied in walk.applied:
@@ -49,10 +49,14 @@ def assemble_clusters(files: Sequence[SourceFile], inputs: Inputs, config: Confi
 
 
 def _walks(
-    files: Sequence[SourceFile], repository: Repository, builder: FolderBuilder, renderer: ReleaseRenderer
+    files: Sequence[SourceFile],
+    repository: Repository,
+    builder: FolderBuilder,
+    renderer: ReleaseRenderer,
+    config: Config,
 ) -> list[tuple[Entry, Walk]]:
     written = Written(files)
-    entries = Entries(files, Environment(repository, builder, written, bootstrapped=False))
+    entries = Entries(files, Environment(repository, builder, written, bootstrapped=False), config)
     done: list[tuple[Entry, Walk]] = []
     reached: set[str] = set()
     batch = entries.bootstrapped()
@@ -109,8 +113,21 @@ def _cluster(name: str, group: Group, anywhere: Sequence[Share], renderer: Relea
         tuple(share.entry.folder for share in group.shares if share.destination == SAME_CLUSTER),
         tuple(builds if name else (each for each in builds if each.inputs - own_files)),
         frozenset(file for build in builds for file in build.inputs) - own_files,
-        tuple(notes),
+        tuple(_once_each(notes)),
     )
+
+
+def _once_each(notes: Sequence[Note]) -> Iterator[Note]:
+    """A fault in an ApplicationSet's template is in each Application that it generates."""
+    seen = set()
+    for note in notes:
+        if isinstance(note, Reason):
+            location = note.at.manifest.origin.locate(note.at.path)
+            cause = (note.rule, note.cause or note.message, location.file, location.span)
+            if cause in seen:
+                continue
+            seen.add(cause)
+        yield note
 
 
 def _build(applied: Applied, cluster: str) -> Build:

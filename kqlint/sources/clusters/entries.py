@@ -1,18 +1,22 @@
 """Where assembly starts: Flux's entry folders, and the releases that nothing else in the repository applies."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from kqlint.kube.manifest import Manifest
+from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES, folders_above, is_within
 from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.origin import PointOrigin
 from kqlint.sources.renderers.argo.application import source_fields
 from kqlint.sources.renderers.flux.kustomization import folder_layer
 from kqlint.sources.renderers.flux.sources import BOOTSTRAP_SOURCE, find_source, source_key
 from kqlint.sources.renderers.gitops.kinds import (
     APPLICATION,
+    APPLICATION_IN_TEXT,
     FLUX_INSTANCE,
     HELM_RELEASE,
     KUSTOMIZATION,
@@ -21,7 +25,10 @@ from kqlint.sources.renderers.gitops.kinds import (
 )
 from kqlint.sources.renderers.gitops.releases import Directory, Environment, Release, text_at
 from kqlint.sources.renderers.gitops.repository import fixed_folder, normal_url
+from kqlint.sources.renderers.helm.charts import text_of
+from kqlint.sources.renderers.helm.install import HelmInstall, ReleaseValues
 from kqlint.sources.renderers.kustomize.layers import Layer
+from kqlint.text.values import Span
 
 _CLUSTERS_FOLDER = "clusters"
 
@@ -43,14 +50,17 @@ class Entry(NamedTuple):
 class Entries:
     """`environment` belongs to no cluster: it sees the objects as they are written."""
 
-    def __init__(self, files: Sequence[SourceFile], environment: Environment) -> None:
+    def __init__(self, files: Sequence[SourceFile], environment: Environment, config: Config) -> None:
         self._files = files
+        self._values_files = config.helm
         self._environment = environment
         self._repository = environment.repository
         charts = {os.path.dirname(file.path) for file in files if os.path.basename(file.path) == CHART_FILE}
         templates = {os.path.join(chart, "templates") for chart in charts}
         written = (each for kind in RELEASE_KINDS for each in environment.written.of_kind(kind) if is_release(each))
         self._owners = [each for each in written if templates.isdisjoint(folders_above(each.origin.file))]
+        declaring = (file.path for file in files if APPLICATION_IN_TEXT.search(file.raw))
+        self._charts = {os.path.dirname(each) for path in declaring for each in templates & set(folders_above(path))}
         self._paths = {owner: list(self._note_paths(owner)) for owner in self._owners}
 
     def _note_paths(self, owner: Manifest) -> Iterator[str]:
@@ -120,7 +130,23 @@ class Entries:
             reached.add(owner.origin.file)
             for key, entry in self._entries_of(owner, owners, entries):
                 entries[key] = entry
-        return list(entries.values())
+        return list(entries.values()) or list(self._chart_entries(reached))
+
+    def _chart_entries(self, reached: set[str]) -> Iterator[Entry]:
+        """A chart of Applications that is installed by hand: with the config's values, or its only ones."""
+        inputs = self._repository.inputs
+        for folder in sorted(self._charts):
+            file = os.path.join(folder, CHART_FILE)
+            has_variants = any(re.fullmatch(r"values.+\.ya?ml", name) for name in self._repository.names_in(folder))
+            if file in reached or (has_variants and folder not in self._values_files):
+                continue
+            reached.add(file)
+            values = ReleaseValues()
+            for path in self._values_files.get(folder, ()):
+                values.merge_file(path, text_of(path, inputs))
+                values.files.add(path)
+            holder = Manifest({}, PointOrigin(file, text_of(file, inputs), Span(1, 1, 1, 2)))
+            yield Entry(folder, file, APPLICATION, Release(holder, HelmInstall(folder, "", None, values)))
 
     def _entries_of(
         self, owner: Manifest, owners: list[Manifest], known: dict[tuple[str, str], Entry]

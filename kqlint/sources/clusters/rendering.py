@@ -1,5 +1,6 @@
 """Rendering releases, many at a time, and telling those that cannot matter to any job."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,7 +8,10 @@ from typing import NamedTuple
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.renderers.build import Build
+from kqlint.sources.renderers.gitops.controllers import may_hold_queues
+from kqlint.sources.renderers.gitops.kinds import APPLICATION_IN_TEXT
 from kqlint.sources.renderers.gitops.releases import Directory, Environment, Release, render_failed
+from kqlint.sources.renderers.gitops.repository import normal_url
 from kqlint.sources.renderers.helm.charts import Chart
 from kqlint.sources.renderers.helm.install import HelmInstall, RenderedChart, render_installs
 from kqlint.sources.renderers.helm.render import NO_PROGRAM, PASSED_OVER, chart_files, may_define_queues
@@ -15,7 +19,6 @@ from kqlint.sources.renderers.kustomize import build as kustomize
 from kqlint.sources.renderers.kustomize.folders import FolderBuilder
 from kqlint.sources.renderers.kustomize.layers import Layer
 
-_MAKES_RELEASES = re.compile(rb"kustomize\.toolkit\.fluxcd\.io/v|argoproj\.io/v1alpha1\s+kind: *Application")
 _TELLING_HELM_RELEASE = re.compile(rb"(?i)kind: *(?:GitRepository|Bucket|HelmChart)\b|queue|kueue")
 
 
@@ -58,13 +61,14 @@ class ReleaseRenderer:
         has_helm_releases = any(b"helm.toolkit.fluxcd.io/v" in text for text in texts)
         return (
             self._inputs.can_matter(files)
-            or any(map(_MAKES_RELEASES.search, texts))
+            or any(b"kustomize.toolkit.fluxcd.io/v" in text or APPLICATION_IN_TEXT.search(text) for text in texts)
             or (has_helm_releases and any(map(_TELLING_HELM_RELEASE.search, texts)))
         )
 
     def passed_over(self, release: Release) -> Rendered:
         if isinstance(release.content, Layer):
-            return Rendered(kustomize.leaf_of(release.content, self._inputs).build, [kustomize.PASSED_OVER])
+            build = kustomize.leaf_of(release.content, self._inputs).build
+            return Rendered(build._replace(opaque=_left_out(release.content, build)), [kustomize.PASSED_OVER])
         assert isinstance(release.content, HelmInstall)
         return Rendered(Build(release.content.folder, (), self.files(release)), [PASSED_OVER])
 
@@ -79,7 +83,7 @@ class ReleaseRenderer:
             content = release.content
             if isinstance(content, Layer):
                 build, notes = next(overlays)
-                opaque = build.opaque if build.made else "an overlay that was not built"
+                opaque = _left_out(content, build) if build.made else "an overlay that was not built"
                 yield Rendered(build._replace(opaque=opaque), notes)
             elif isinstance(content, HelmInstall):
                 yield self._of_chart(release, content, next(charts, None))
@@ -109,14 +113,33 @@ class ReleaseRenderer:
         note: Note = NO_PROGRAM
         if chart:
             complaint = chart.complaint[:300]
-            note = Gap(f"the chart of {owner.title} could not be rendered", f"Helm says: {complaint}")
-            if chart.is_exact and re.search(r"templates/|YAML", complaint):
+            note = Gap(
+                f"the chart of {owner.title or os.path.basename(install.folder)} could not be rendered",
+                f"Helm says: {complaint}",
+            )
+            if chart.is_exact and owner.kind and re.search(r"templates/|YAML", complaint):
                 help = "mend its values, or the chart"
                 note = render_failed(
                     owner, f"Helm cannot render its chart: {complaint}", release.at or owner.at(), help
                 )
         opaque = "a chart that was not rendered" if holds_queues else ""
         return Rendered(Build(install.folder, (), files, opaque), [note])
+
+
+def _left_out(layer: Layer, build: Build) -> str:
+    """What kustomize's build lacks, unless that is only charts and remote bases which install known controllers."""
+    for each in layer.closure():
+        charts = [chart for _, chart in each.entries("helmCharts", dict)]
+        if each.opaque and (not each.left_out or each.missing or each.fields.get("generators")):
+            return build.opaque
+        for chart in charts:
+            if may_hold_queues(str(chart.get("repo")), str(chart.get("name")), chart.get("valuesInline")):
+                return build.opaque
+        # A URL goes on past its repository's name, to a folder or a release's file.
+        urls = ("/".join(normal_url(entry).split("/")[:3]) for entry in each.left_out if entry != "generators")
+        if any(may_hold_queues(url.partition("?")[0], "") for url in urls):
+            return build.opaque
+    return ""
 
 
 def missing_entries(layer: Layer, environment: Environment) -> Iterator[Note]:

@@ -35,6 +35,9 @@ _TOO_MANY = Gap(
     f"releases past the first {MOST_RELEASES}, or nested more than {DEEPEST} deep, were not followed",
     "look for a release that applies itself under a new name",
 )
+# They apply objects too, in ways that only their controllers know.
+_TEMPLATING_KINDS = {("fluxcd.controlplane.io", "ResourceSet"), ("helm.cattle.io", "HelmChart")}
+_TEMPLATED = Gap("what a ResourceSet or a HelmChart applies is not followed", "render it, and pass it with `--context`")
 
 
 class Pending(NamedTuple):
@@ -114,6 +117,8 @@ class Walk:
                 self.environment.shaped_by[manifest] = shared
             if is_release(manifest):
                 self._add(Pending(manifest, planned.destination, ancestors))
+            elif (manifest.group, manifest.kind) in _TEMPLATING_KINDS:
+                self._start.append(Planned(NotFollowed(_TEMPLATED).release(manifest), planned.destination, ancestors))
 
     def finish(self) -> None:
         """Counts what was not worth rendering."""

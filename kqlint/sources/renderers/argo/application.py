@@ -87,7 +87,7 @@ def _plan_source(
     if source.top is None:
         if package_name(source.url, "") == "kueue":
             release = release._replace(kueue=kueue_install(field.at("targetRevision")))
-        if may_hold_queues(source.url, ""):
+        if may_hold_queues(source.url, "", path=path):
             raise NotFollowed(REMOTE_SOURCE)
         return release
     folder = environment.resolve(source.top, path, field.at("path"), "path", pinned=source.pinned)

@@ -28,8 +28,8 @@ def plan_helm_release(owner: Manifest, environment: Environment) -> Release:
     template = _chart_template(owner, environment)
     chart = known_text(template.at("chart"))
     reference = template.at("sourceRef") if chart else owner.at("spec", "chartRef")
-    source = find_source(reference, chart, environment)
-    if not chart:
+    source = find_source(reference, chart.lstrip("/"), environment)
+    if not chart and not source.path:
         source = source._replace(top=None)
     values = ReleaseValues()
     values.files |= environment.files_of(source.manifest)
@@ -42,12 +42,13 @@ def plan_helm_release(owner: Manifest, environment: Environment) -> Release:
         version = template.at("version") if is_by_version else source.version
         name = chart or ("" if source.url else text_at(reference.at("name")))
         return remote_chart(release, source.url, name, version or reference, values)
-    folder = environment.resolve(source.top, chart.lstrip("/"), template.at("chart"), "chart", pinned=source.pinned)
+    at = template.at("chart") if chart else reference
+    folder = environment.resolve(source.top, source.path, at, "chart", pinned=source.pinned)
     target = text_at(owner.at("spec", "targetNamespace"))
     name = text_at(owner.at("spec", "releaseName")) or (f"{target}-{owner.name}" if target else owner.name)
     install = HelmInstall(folder, name, target or owner.namespace, values)
     release = release._replace(finish=partial(_finish, owner, environment))
-    return local_chart(release, install, template.at("chart"), environment)
+    return local_chart(release, install, at, environment)
 
 
 def _chart_template(owner: Manifest, environment: Environment) -> FieldRef:

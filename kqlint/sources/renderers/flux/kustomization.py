@@ -39,10 +39,10 @@ def plan_kustomization(owner: Manifest, environment: Environment) -> Release:
     if source.top is None:
         if package_name(source.url, "") == "kueue":
             release = release._replace(kueue=kueue_install(source.version or owner.at("spec", "sourceRef")))
-        if may_hold_queues(source.url, ""):
+        if may_hold_queues(source.url, "", path=path):
             return release._replace(notes=(REMOTE_SOURCE,), opaque=owner.title)
         return release
-    folder = environment.resolve(source.top, path, owner.at("spec", "path"), "path", pinned=source.pinned)
+    folder = environment.resolve(source.top, source.path, owner.at("spec", "path"), "path", pinned=source.pinned)
     if not environment.repository.is_folder(folder):
         cause = f"its path `{path}` is a file"
         raise NotFollowed(render_failed(owner, cause, owner.at("spec", "path"), "name the folder that holds it"))

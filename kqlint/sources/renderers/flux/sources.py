@@ -1,21 +1,27 @@
 """Flux's source objects: which repository a `sourceRef` stands for."""
 
+import os
+import re
 from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.sources.renderers.gitops.releases import SAME_CLUSTER, Environment, known_text, mapping, text_at
+from kqlint.sources.renderers.gitops.releases import SAME_CLUSTER, Environment, items, known_text, mapping, text_at
 from kqlint.text.values import dig
 
 BOOTSTRAP_SOURCE = "flux-system"
 
 
 class FluxSource(NamedTuple):
-    """`top` is its folder if it is this repository. It is `pinned` if it follows a tag or commit, and no branch."""
+    """`top` is its folder if it is this repository. It is `pinned` if it follows a tag or commit, and no branch.
+
+    `path` is where, below `top`, the path that was asked for lies.
+    """
 
     manifest: Manifest | None
     url: str
     top: str | None
     pinned: bool
+    path: str
 
     @property
     def version(self) -> FieldRef | None:
@@ -30,6 +36,8 @@ def source_key(reference: FieldRef) -> str:
 
 def find_source(reference: FieldRef, path: str, environment: Environment) -> FluxSource:
     """`path` is the one that the referrer wants of it."""
+    if text_at(reference.at("kind")) == "ExternalArtifact" and (copied := _copied_from(reference, path, environment)):
+        reference, path = copied
     manifest = environment.find_applied(reference) or environment.find_written(reference)
     url = text_at(manifest.at("spec", "url")) if manifest else ""
     top = None
@@ -39,7 +47,21 @@ def find_source(reference: FieldRef, path: str, environment: Environment) -> Flu
         is_bootstrap = text_at(reference.at("name")) == BOOTSTRAP_SOURCE
         top = repository.top_of(key, url, reference.manifest.origin.file, is_bootstrap)
     ref = mapping(manifest, "spec", "ref") if manifest else {}
-    return FluxSource(manifest, url, top, not ref.keys().isdisjoint(("tag", "semver", "commit", "digest")))
+    return FluxSource(manifest, url, top, not ref.keys().isdisjoint(("tag", "semver", "commit", "digest")), path)
+
+
+def _copied_from(reference: FieldRef, path: str, environment: Environment) -> tuple[FieldRef, str] | None:
+    """The source and the path that an ArtifactGenerator copies to this path of an artifact."""
+    wanted, name = os.path.normpath(f"/{path}").rstrip("/") + "/", reference.at("name").value
+    for generator in environment.generators_of_artifacts():
+        sources = {str(each.get("alias")): at for at, each in items(generator, "spec", "sources")}
+        artifacts = (at for at, each in items(generator, "spec", "artifacts") if each.get("name") == name)
+        for _, copy in (copy for at in artifacts for copy in reversed(list(items(generator, *at, "copy")))):
+            origin = re.fullmatch(r"@([\w-]+)/((?:[^*]*/)?)\*\*", str(copy.get("from")))
+            target = os.path.normpath(str(copy.get("to")).removeprefix("@artifact") or "/").rstrip("/") + "/"
+            if origin and origin[1] in sources and wanted.startswith(target):
+                return generator.at(*sources[origin[1]]), origin[2] + wanted.removeprefix(target)
+    return None
 
 
 def destination_of(owner: Manifest) -> str:

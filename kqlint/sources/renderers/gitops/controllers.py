@@ -16,7 +16,7 @@ _CONTROLLERS = re.compile(
     r"|cert-manager|trust-manager|external-(?:dns|secrets)|sealed-secrets|vault|metrics-server|keda|reloader|velero"
     r"|.*prometheus.*|grafana.*|loki.*|tempo|alloy|promtail|fluent.*|opentelemetry.*|victoria.*|ingress-nginx|traefik"
     r"|cilium|calico|istio.*|metallb|envoy-gateway|gateway-api|longhorn|rook-ceph.*|argo-.*|argocd.*|flux.*|kserve.*"
-    r"|crossplane|cloudnative-pg|podinfo"
+    r"|kyverno-policies|gateway-helm|crossplane|cloudnative-pg|podinfo"
 )
 # Publishers of general charts, which know nothing of a team's queues.
 _PUBLISHERS = re.compile(
@@ -26,6 +26,7 @@ _PUBLISHERS = re.compile(
 _QUEUE_SETTINGS = re.compile(
     r"(?i)(?:cluster|local)_?queue|resource_?flavor|priority_?class(?:es)?$|^(?:queues|flavors)$"
 )
+_OWN_PACKAGE = re.compile(r"queue|quota|tenant|team|platform|cluster|infra|config|base|batch|chart|gpu|app|ml")
 _ONE_MINOR_RELEASE = re.compile(r"\s*[=~^]?\s*v?0\.([0-9]{1,2})(?:\.[0-9x*].*?)?\s*")
 _ONE_MINOR_RANGE = re.compile(r"\s*>=\s*v?0\.([0-9]{1,2})[.0-9]*[ ,]+<\s*v?0\.([0-9]{1,2})(?:\.0)?\s*")
 
@@ -35,12 +36,18 @@ def package_name(url: str, chart: str) -> str:
     return (chart.rstrip("/") or normal_url(url)).rpartition("/")[2]
 
 
-def may_hold_queues(url: str, chart: str, values: Any = None) -> bool:
+def may_hold_queues(url: str, chart: str, values: Any = None, path: str = "") -> bool:
     """A known controller holds none, unless its values give it some."""
-    for path, value in leaves(values or {}):
-        if any(_QUEUE_SETTINGS.search(str(key)) for key in path) or "kueue.x-k8s.io/v1" in _without_settings(value):
+    for keys, value in leaves(values or {}):
+        if any(_QUEUE_SETTINGS.search(str(key)) for key in keys) or "kueue.x-k8s.io/v1" in _without_settings(value):
             return True
-    return not (_CONTROLLERS.fullmatch(package_name(url, chart)) or _PUBLISHERS.search(url.lower()))
+    name = package_name(url, chart)
+    if _CONTROLLERS.fullmatch(name) or _PUBLISHERS.search(url.lower()) or re.search(r"\bcrds?\b", path):
+        return False
+    # A product that its makers publish, as `dex` is at charts.dexidp.io, knows nothing of a team's queues.
+    publisher = "/".join(normal_url(url).split("/")[:-1][:2]) or normal_url(url)
+    product = name.partition("-")[0]
+    return len(product) < 3 or product not in publisher or bool(_OWN_PACKAGE.search(name))
 
 
 def _without_settings(value: Any) -> str:

@@ -140,6 +140,12 @@ class Environment:
             self.missing.append(reference)
         return found
 
+    def generators_of_artifacts(self) -> list[Manifest]:
+        """Flux's ArtifactGenerators: those that are applied, or else the only one that is written."""
+        applied = [each for (kind, _), named in self.applied.items() if kind == "ArtifactGenerator" for each in named]
+        written = [] if applied else self.written.of_kind("ArtifactGenerator")
+        return applied or (written if len(written) == 1 else [])
+
     def files_of(self, manifest: Manifest | None) -> frozenset[str]:
         """The files that have a part in an object."""
         return self.shaped_by.get(manifest, frozenset()) | {manifest.origin.file} if manifest else frozenset()
@@ -166,7 +172,7 @@ class Environment:
         folder, name = os.path.split(path)
         similar = [other for other in self.repository.names_in(folder) if edits_between(name, other, 2) <= 2]
         help = f"did you mean `{similar[0]}` for `{name}`?" if similar else "add it, or mend the path"
-        subject = at.manifest.title or "this kustomization"
+        subject = at.manifest.title or "the kustomization"
         return _path_fault(Message(subject, NOT_APPLIED, f"the repository has no {what} `{shown}`"), at, help)
 
 
