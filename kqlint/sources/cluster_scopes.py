@@ -13,7 +13,9 @@ from kqlint.sources.origin import STDIN
 from kqlint.sources.project import kinds_that_matter
 from kqlint.sources.renderers.build import AssembledCluster
 from kqlint.sources.renderers.inputs import Inputs
+from kqlint.sources.renderers.target import render_target
 from kqlint.sources.scope import Scope, is_excluded
+from kqlint.sources.snapshot.read import read_snapshot
 from kqlint.text.problems import Unreadable
 from kqlint.text.words import listed
 
@@ -128,7 +130,9 @@ def _assemble(whole: Scope, options: Options) -> list[AssembledCluster]:
     ]
     configs = (whole.config, *whole.config.clusters.values())
     kinds = frozenset().union(*(kinds_that_matter(config, options) for config in configs))
-    return assemble_clusters(files, Inputs(whole.root, whole.provider, kinds), whole.config)
+    snapshot = read_snapshot(whole.config.snapshot, whole.provider) if whole.config.snapshot else None
+    target = render_target(options, whole.config, snapshot, files)
+    return assemble_clusters(files, Inputs(whole.root, whole.provider, kinds, target), whole.config)
 
 
 def _matched(

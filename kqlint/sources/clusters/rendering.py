@@ -109,7 +109,7 @@ class ReleaseRenderer:
         if chart and not chart.complaint:
             is_open = holds_queues and install.values.unknown_after is not None
             opaque = "a chart with values that are out of view" if is_open else ""
-            return Rendered(Build(install.folder, tuple(chart.manifests), files, opaque, made=True), [])
+            return Rendered(Build(install.folder, tuple(chart.manifests), files, opaque, made=True), list(chart.notes))
         note: Note = NO_PROGRAM
         if chart:
             complaint = chart.complaint[:300]
