@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from kqlint.errors import CannotRun
 from kqlint.findings.finding import Finding
-from kqlint.findings.fingerprints import file_in_project, former_fingerprints
+from kqlint.findings.fingerprints import file_in_project, fingerprints_as, former_fingerprints
 from kqlint.sources.files.writing import write_file
 from kqlint.text.values import Fields, dig
 
@@ -45,9 +45,17 @@ def accepted_by(entries: Sequence[Fields], findings: Sequence[Finding], root: st
     stored = {entry["fingerprint"] for entry in entries}
     accepted = {finding.fingerprint for finding in findings} & stored
     spare = stored - accepted
+    titles_by_place: dict[tuple[str, str], set[str]] = {}
+    for entry in entries:
+        if entry["fingerprint"] in spare and isinstance(entry.get("object"), str):
+            path = os.path.normpath(os.path.join(root, entry["file"]))
+            titles_by_place.setdefault((entry["rule"], path), set()).add(entry["object"])
     for finding in findings:
         if spare and finding.fingerprint not in accepted:
-            former = spare.intersection(former_fingerprints(finding, root))
+            files = {finding.object_start[0], finding.place.path}
+            titles = {title for file in files for title in titles_by_place.get((finding.rule, file), ())}
+            renamed = (each for title in titles for each in fingerprints_as(title, finding, root))
+            former = spare.intersection((*former_fingerprints(finding, root), *renamed))
             if former:
                 spare.remove(min(former))
                 accepted.add(finding.fingerprint)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from kqlint.findings.finding import Finding
 from kqlint.sources.origin import STDIN
+from kqlint.text.near_miss import could_become
 from kqlint.text.values import KeyPath
 
 
@@ -33,6 +34,22 @@ def former_fingerprints(finding: Finding, root: str) -> Iterator[str]:
         places += [(file, finding.object.title, finding.key_path) for file in files]
     for file, title, key_path in places:
         yield _digest(_identity(finding.rule, _relative(file, root), title, key_path), 1)
+
+
+def fingerprints_as(title: str, finding: Finding, root: str) -> Iterator[str]:
+    """Those that it would have if its object had this title, as it is written before a release applies it.
+
+    None if the title cannot be that object's: a release sets the namespace, and fills in or adds to the name.
+    """
+    kind, _, written = title.partition(" ")
+    name = written.rpartition("/")[2]
+    now = finding.object
+    if now is None or kind != now.kind or not finding.contexts:
+        return
+    if f"-{name}-" not in f"-{now.name}-" and not could_become(name, now.name):
+        return
+    for file in {finding.object_start[0], finding.place.path, *(place.path for place in finding.related)}:
+        yield _digest(_identity(finding.rule, _relative(file, root), title, finding.key_path), 1)
 
 
 def _relative(path: str, root: str) -> str:

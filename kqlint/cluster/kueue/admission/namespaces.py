@@ -33,7 +33,10 @@ def namespace_notes(queue: ClusterQueue, resident: Manifest, view: View) -> Note
         if isinstance(found, Gap) and requirement.get("key") not in labels:
             gaps = (found,)
         elif not meets(requirement, labels):
-            return (_not_selected(requirement, at, labels),)
+            key = requirement.get("key", "")
+            namespace = view.peek("Namespace", resident.namespace or "", resident) if key != NAMESPACE_NAME else None
+            related = (namespace.at("metadata", "labels", key, label="the namespace"),) if namespace else ()
+            return (_not_selected(requirement, at, labels)._replace(related=related),)
     return gaps
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from kqlint.cluster.kueue.admission.checks import check_notes, credential_notes, worker_notes
+from kqlint.cluster.kueue.admission.cohort_names import misspelt_cohort
 from kqlint.cluster.kueue.admission.namespaces import missing_selector, namespace_notes
 from kqlint.cluster.kueue.admission.references import as_remarks, follow
 from kqlint.cluster.kueue.admission.snapshot import ClusterQueueSnapshot, cycle_notes, route, snapshot_of
@@ -41,6 +42,7 @@ def _judge_cluster_queue(manifest: Manifest, view: View) -> Verdict:
     elif not snapshot.queue.parent:
         # In a cohort, a queue that takes no work is there to lend its quota.
         remarks = (missing_selector(manifest).as_remark(),)
+    remarks += misspelt_cohort(snapshot.queue, view)
     return Verdict(manifest, _outcome(snapshot.notes), snapshot.notes + remarks)
 
 

@@ -70,9 +70,20 @@ class TemplateOrigin:
         if in_values is None or entry is None:
             return in_template
         location = in_values.value_of(in_template, "the template that uses it")
+        location = location._replace(variables=(*location.variables, *self._other_entries(path, entry)))
         # In a block that `toYaml` copied, the keys are written in the values too.
         is_copied = entry[-1] == path[-1] and self._index(path) not in self._aligned
         return location._replace(key=in_values.key) if is_copied else location
+
+    def _other_entries(self, path: KeyPath, first: KeyPath) -> Iterator[tuple[Location, str]]:
+        """Of a field that several actions put together, each entry but the `first`, with its key."""
+        actions = ACTION.findall(self.actions_at(path))
+        if self._values is None or len(actions) < 2 or isinstance(dig(self._data, *path), dict | list):
+            return
+        for action in actions:
+            entry = self._values.entry_for(self._data, path, action)
+            if entry and entry != first and (location := self._values.values.locate(entry)):
+                yield location, str(entry[-1])
 
     def entry_at(self, path: KeyPath) -> KeyPath | None:
         while path and dig(self._data, *path) is None and not self.actions_at(path):
