@@ -33,6 +33,7 @@ class Contents(NamedTuple):
     asked: frozenset[Manifest]
     notes: Notes
     context: str
+    is_build: bool = False
 
 
 class ClusterSession:
@@ -82,7 +83,7 @@ class ClusterSession:
         manifests = applied_objects(part.manifests)
         asked = frozenset(manifest for manifest in manifests if shapes_all or manifest.origin.file in focus)
         overlay = "" if STDIN in part.inputs else shown_path(part.folder)
-        return Contents(manifests, asked, (), cluster or overlay)
+        return Contents(manifests, asked, (), cluster or overlay, is_build=True)
 
 
 def clusters(options: Options, whole: Scope | None = None, explain: bool = False) -> Iterator[ClusterSession]:

@@ -1,5 +1,6 @@
 """The present value of each thing that a verdict can depend on, to compare with the one that was cached."""
 
+import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cached_property
@@ -48,7 +49,7 @@ class DependencyValues:
         focus = self._cluster.scope.focus
         if isinstance(part, SourceFile):
             return part.path, self._content(part.path), part.named, part.path in focus
-        objects = [(self._object(each), each.origin.file, each.origin.file in focus) for each in part.manifests]
+        objects = [(self._object(each), each.origin.file in focus) for each in part.manifests]
         return digest_of((build_digest(part), self._inputs_of(part), sorted(part.inputs & focus), objects))
 
     def source_of(self, kind: str) -> bytes:
@@ -67,7 +68,7 @@ class DependencyValues:
 
     def _object(self, manifest: Manifest) -> bytes:
         if manifest not in self._manifests:
-            self._manifests[manifest] = manifest_digest(manifest)
+            self._manifests[manifest] = manifest_digest(manifest) + os.fsencode(manifest.origin.file)
         return self._manifests[manifest]
 
     def _answer(self, dependency: Dependency) -> object:

@@ -22,6 +22,8 @@ R = TypeVar("R")
 Work = Callable[[ClusterSession, Sequence[Part]], Iterator[R]]
 # A part's result, and what it depended on.
 _Entry = tuple[Any, frozenset[Dependency]]
+# Storing an entry again costs about as much as judging so many bytes.
+_WORTH_STORING = 2
 
 
 class _ClusterRecord(NamedTuple):
@@ -70,9 +72,11 @@ class _CachedWork:
         fresh = {}
         if missing:
             pending = list(missing.values())
-            slices = in_parallel(self._work_on, pending, list(map(weight, pending)), progress)
+            weights = list(map(weight, pending))
+            slices = in_parallel(self._work_on, pending, weights, progress)
             fresh = dict(zip(missing, self._merge(slices), strict=True))
-            self._save(keys, fresh)
+            if sum(weights) > _WORTH_STORING * len(record.entries):
+                self._save(keys, fresh)
         return [(fresh.get(key) or record.entries[key])[0] for key in keys]
 
     def _still_valid(self, record: _ClusterRecord | None) -> _ClusterRecord | None:

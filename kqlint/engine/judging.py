@@ -20,6 +20,7 @@ from kqlint.findings.fingerprints import with_fingerprints
 from kqlint.findings.merging import merged
 from kqlint.kube.reasons import Severity
 from kqlint.sources.config.settings import Config
+from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.options import Options
 
 
@@ -57,9 +58,12 @@ def make_report(options: Options, select: Sequence[str], ignore: Sequence[str], 
 
 
 def _judge_cluster(cluster: ClusterSession, progress: Progress | None) -> Results:
-    of_parts = work_on_parts(cluster, judge_parts, cluster.affected_parts(), progress)
+    parts = cluster.affected_parts()
+    of_parts = work_on_parts(cluster, judge_parts, parts, progress)
+    with_objects = (part for part, results in zip(parts, of_parts, strict=True) if results.objects)
+    files = Results(files=tuple(part.path for part in with_objects if isinstance(part, SourceFile)))
     of_policies = results_of_notes(cluster.broken_policies(), asked=True)
-    return total([results_of_notes(cluster.project.notes), of_policies, *of_parts])
+    return total([results_of_notes(cluster.project.notes), of_policies, files, *of_parts])
 
 
 def _configured(findings: Iterable[Finding], config: Config) -> list[Finding]:

@@ -27,7 +27,10 @@ class Occurrence(NamedTuple):
 
 
 class Results(NamedTuple):
-    """Each field is a count or a tuple, so that results add up. A gap is there once for each object or file."""
+    """Each field is a count or a tuple, so that results add up. A gap is there once for each object or file.
+
+    `files` are those that a build's objects were written in.
+    """
 
     occurrences: tuple[Occurrence, ...] = ()
     gaps: tuple[Gap, ...] = ()
@@ -66,13 +69,18 @@ def results_of_notes(notes: Sequence[Note], asked: bool = False) -> Results:
 def judge_parts(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Results]:
     # Many objects meet the same reason, and finding its lines is costly.
     locate = cache(finding_of)
+    # Most parts have only counts to show. Equal results are one object, which makes them quick to store and to load.
+    distinct: dict[Results, Results] = {}
     for contents in _read_ahead(cluster, parts):
         found = [_judge_object(manifest, contents, cluster, locate) for manifest in contents.manifests]
         if len(contents.manifests) > 1:
             found.insert(0, results_of_notes(tuple(clashes(contents.manifests))))
         if contents.notes:
             found.insert(0, results_of_notes(contents.notes, asked=True))
-        yield found[0] if len(found) == 1 else total(found)
+        if contents.is_build:
+            found.append(Results(files=tuple(sorted({manifest.origin.file for manifest in contents.asked}))))
+        results = found[0] if len(found) == 1 else total(found)
+        yield results if results.occurrences else distinct.setdefault(results, results)
 
 
 def _read_ahead(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Contents]:
@@ -100,4 +108,4 @@ def _judge_object(
             occurrences.append(Occurrence(locate(note), is_asked, affects, contents.context))
     if not asked:
         return Results(tuple(occurrences))
-    return Results(tuple(occurrences), tuple(gaps), (manifest.origin.file,), 1, int(verdict.queued is not None))
+    return Results(tuple(occurrences), tuple(gaps), (), 1, int(verdict.queued is not None))

@@ -28,7 +28,7 @@ class IgnoreComments:
         judged = {*judged_files, *(path for build in project.builds for path in build.inputs)}
         reported = judged & cluster.scope.focus
         wanted = reported | {path for each in findings for path in (each.place.path, each.object_start[0])}
-        files = [file for file in (*project.files, *project.inputs) if file.path in wanted and b"kqlint:" in file.raw]
+        files = [file for file in (*project.files, *project.inputs) if file.path in wanted and file.has(b"kqlint:")]
         if not files:
             return findings
         by_file = {file.path: [*read_ignores(file.path, file.raw.decode("utf-8-sig", "replace"))] for file in files}

@@ -94,7 +94,11 @@ class Resolver:
         # What a queue's missing name means depends on the queue's other names.
         asking_queue = referrer if referrer.group == KUEUE_GROUP and referrer.known_kind not in WORKLOAD_KINDS else None
         key = (kind, name, namespace, asking_queue)
-        return self._choices.remember(location.memory, key, self._find, kind, name, namespace, location, referrer)
+        found = self._choices.remember(location.memory, key, self._find, kind, name, namespace, location, referrer)
+        if type(found) is Absent and location.cluster and not found.rejected:
+            # In a cluster the evidence may point at the referrer's own namespace, so it is not shared.
+            return self._find(kind, name, namespace, location, referrer)
+        return found
 
     def peek(self, kind: str, name: str, referrer: Manifest, namespace: str | None = None) -> Manifest | None:
         named = self.index.names(kind).get(name)

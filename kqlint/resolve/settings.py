@@ -32,7 +32,7 @@ def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Setti
 def _usual_gpu_runtime(project: Project) -> str | None:
     """The RuntimeClass that at least half of the files with GPU pods name: one odd example proves nothing."""
     files = (*project.files, *project.inputs)
-    naming = [file.raw for file in files if b"runtimeClassName" in file.raw]
+    naming = [file.raw for file in files if file.has(b"runtimeClassName")]
     named = Counter(found[1] for raw in naming if b"nvidia.com/gpu" in raw and (found := re.search(_GPU_RUNTIME, raw)))
     if not named:
         return None

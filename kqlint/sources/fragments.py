@@ -27,7 +27,7 @@ def fragments(files: Sequence[SourceFile], used: Set[str]) -> Iterator[str]:
     for _ in range(_SHARED_FROM_ABOVE):
         tested |= set(map(os.path.dirname, tested))
     for file in files:
-        says_patch = file.raw.find(b"$patch:", 0, _START) >= 0
+        says_patch = file.has(b"$patch:") and file.raw.find(b"$patch:", 0, _START) >= 0
         if not (markers or says_patch or _has_word(file.path)):
             continue
         folder, _, name = file.path.rpartition(os.sep)

@@ -1,7 +1,7 @@
 """Finds how NVIDIA's device plugin is set up, in ConfigMaps, Helm values and the GPU Operator's ClusterPolicy."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kqlint.model.gpu_sharing import GpuSetup, Sharing
@@ -16,7 +16,9 @@ _SHARING_METHODS = ("timeSlicing", "mps")
 _DEEPEST = 24
 
 
-def read_gpu_setup(files: Iterable[SourceFile]) -> GpuSetup:
+def read_gpu_setup(files: Sequence[SourceFile]) -> GpuSetup:
+    if not any(file.has(b"sharing") or file.has(b"single") or file.has(b"mixed") for file in files):
+        return GpuSetup()
     texts = [file.raw for file in files if b"nvidia" in file.raw or b"mig" in file.raw or b"devicePlugin" in file.raw]
     strategies = {name.decode() for raw in texts if b"mig" in raw.lower() for name in re.findall(_MIG_STRATEGY, raw)}
     sharing = [raw for raw in texts if b"sharing" in raw and (b"timeSlicing" in raw or b"mps" in raw)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from kqlint.kube.kinds import DECLARED_KINDS, WORKLOAD_KINDS, known_kinds_named
 from kqlint.kube.labels import POD_GROUP_NAME
@@ -29,16 +30,38 @@ _KUEUE_ITSELF = re.compile(rb"kueue(?:(?!\.x-k8s)|(?<=config\.kueue))")
 _SETTINGS_HOLDERS = frozenset({"Application", "ConfigMap", "HelmRelease", "Kueue"})
 _JOB_KINDS = WORKLOAD_KINDS - {"DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"}
 _WORTH_READING = re.compile(rb"(?i)kueue|nvidia\.com/|amd\.com/gpu|google\.com/tpu|amazon\.com/neuron|karpenter\.sh/v")
+GITOPS_APIS = frozenset({b".toolkit.fluxcd.io/v", b"argoproj.io/v1alpha1"})
+# Every run looks for these in every file, so the answers are cached with its kinds.
+_COMMONLY_SOUGHT = GITOPS_APIS | {b"kqlint:", b"runtimeClassName", b"sharing", b"single", b"mixed", b"$patch:"}
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _MAKE_READABLE = "make it readable, or add it to `exclude`"
 _UNREAD_FOLDER = Gap("a folder or link could not be read", _MAKE_READABLE)
 _LINKED_FOLDER = Gap("a link to a folder elsewhere was not followed", "name the link as a path, or add it to `exclude`")
 
 
+class ByteSearch(NamedTuple):
+    """What a file's bytes show. `kinds` is None if only parsing can tell. `words` are the common ones that it has."""
+
+    about_kueue: bool
+    kinds: frozenset[str] | None
+    words: frozenset[bytes]
+
+
 class SourceFile:
     """`raw` is for searching: it is UTF-8 even where the file is not. `about_kueue`: it names more than Kueue's API."""
 
-    __slots__ = ("_abridged", "_read", "about_kueue", "kinds", "named", "namespace", "path", "raw", "templated")
+    __slots__ = (
+        "_abridged",
+        "_read",
+        "_words",
+        "about_kueue",
+        "kinds",
+        "named",
+        "namespace",
+        "path",
+        "raw",
+        "templated",
+    )
 
     def __init__(
         self,
@@ -60,7 +83,7 @@ class SourceFile:
         if path.lower().endswith(MARKDOWN_ENDINGS):
             examples, self._abridged = yaml_of_markdown(self.raw.decode("utf-8-sig", "replace"))
             self.raw = examples.encode()
-        self.about_kueue, kinds = provider.derive(_search, path, self.raw)
+        self.about_kueue, kinds, self._words = provider.derive(search_bytes, path, self.raw)
         if kinds is None or (not kinds and b"apiVersion" in self.raw and b"metadata" in self.raw):
             parsed = read_file(path, self.raw, templated=templated).manifests
             spellings = (*_KIND.findall(self.raw), *(each.kind.encode() for each in parsed))
@@ -94,6 +117,9 @@ class SourceFile:
         if named or not path.lower().endswith(TEMPLATE_ENDINGS):
             return file
         return file if file.kinds & (_JOB_KINDS | DECLARED_KINDS) or _WORTH_READING.search(file.raw) else None
+
+    def has(self, word: bytes) -> bool:
+        return word in (self._words if word in _COMMONLY_SOUGHT else self.raw)
 
     @property
     def defines_names(self) -> bool:
@@ -148,11 +174,17 @@ def _as_utf8(raw: bytes) -> bytes:
         return raw
 
 
-def _search(raw: bytes) -> tuple[bool, frozenset[str] | None]:
-    return _KUEUE_ITSELF.search(raw) is not None, _kinds(frozenset(_KIND.findall(raw)))
+def search_bytes(raw: bytes) -> ByteSearch:
+    words = frozenset([word for word in _COMMONLY_SOUGHT if word in raw])
+    return _byte_search(_KUEUE_ITSELF.search(raw) is not None, frozenset(_KIND.findall(raw)), words)
 
 
 @lru_cache(maxsize=1024)
+def _byte_search(about_kueue: bool, spellings: frozenset[bytes], words: frozenset[bytes]) -> ByteSearch:
+    """Most files give the same as many others, and then share one record, in the cache too."""
+    return ByteSearch(about_kueue, _kinds(spellings), words)
+
+
 def _kinds(spellings: frozenset[bytes]) -> frozenset[str] | None:
     """None if one of them is obscured."""
     if any(map(_OBSCURED.search, spellings)):
