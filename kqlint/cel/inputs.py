@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from kqlint.cel.values import Items, Locate, Record, Unknown
+from kqlint.cel.errors import EvalError
+from kqlint.cel.values import Items, Locate, Record, Uint, Unknown, Wrapped
 from kqlint.kube.reasons import PLACEHOLDER_GAP
 from kqlint.text.values import KeyPath, Placeholder
 
 TEMPLATED = Unknown(PLACEHOLDER_GAP)
+_UNKNOWN = Placeholder("<unknown>")
 
 
 def as_value(data: Any, locate: Locate | None = None, path: KeyPath = ()) -> Any:
@@ -23,6 +25,24 @@ def as_value(data: Any, locate: Locate | None = None, path: KeyPath = ()) -> Any
         return TEMPLATED if type(data) is Placeholder else data
     value.locate, value.path = locate, path
     return value
+
+
+def as_json(value: Any) -> Any:
+    """A CEL value as plain data. What is unknown becomes a Placeholder."""
+    if isinstance(value, dict):
+        fields = {_as_key(key): as_json(item) for key, item in value.items()}
+        return fields | {_UNKNOWN: _UNKNOWN} if getattr(value, "more", None) else fields
+    if isinstance(value, list):
+        return list(map(as_json, value))
+    if type(value) is Uint:
+        return int(value)
+    return _UNKNOWN if isinstance(value, Unknown | Wrapped | bytes) else value
+
+
+def _as_key(key: Any) -> str:
+    if not isinstance(key, str):
+        raise EvalError("a map whose key is no string cannot be written into an object")
+    return key
 
 
 def mark_holes(value: Any, locate: Locate, path: KeyPath = ()) -> Any:

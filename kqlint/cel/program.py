@@ -46,7 +46,7 @@ def compile_expression(text: str, environment: Environment, *wanted: Type) -> Pr
     """Raises CompileError. If any types are `wanted`, the result must be known to have one of them."""
     program = undecided_program(PLACEHOLDER_GAP) if type(text) is Placeholder else _compile(text, environment)
     if wanted and program.result and program.result not in wanted:
-        if program.result != DYN:
+        if program.result != DYN or wanted[0].name not in ("bool", "string"):
             raise CompileError(f"gives {program.result}, not {listed(map(str, wanted), 'or')}")
         help = "compare it: add `== true`" if wanted[0].name == "bool" else "wrap it in string()"
         raise CompileError(f"is not known to give a {wanted[0]}", help)

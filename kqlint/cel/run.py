@@ -32,7 +32,7 @@ class Run:
         if getattr(holder, "locate", None) and isinstance(key, str | int):
             self.last_read = holder, key
 
-    def last_spot(self) -> FieldRef | None:
+    def last_field_read(self) -> FieldRef | None:
         if self.last_read is None:
             return None
         holder, key = self.last_read

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from kqlint.bundled import RULES
 from kqlint.kube.manifest import FieldRef, Location, Manifest
 from kqlint.kube.reasons import Fix, Reason, Severity
 from kqlint.kube.unknowns import MARKDOWN_ENDINGS
@@ -105,14 +106,19 @@ def shown_path(path: str) -> str:
 
 def finding_of(reason: Reason) -> Finding:
     manifest, origin = reason.at.manifest, reason.at.manifest.origin
-    location = origin.locate(reason.at.path)
+    source, others = reason.at.source, reason.related
+    is_from_policy = source.manifest.written is not manifest.written
+    if is_from_policy:
+        others += (manifest.written.at("metadata", "name", label="the policy changes this object"),)
+    location = source.manifest.origin.locate(source.path)
     if location.key and reason.rule in _ABOUT_A_KEY:
         location = location.key
     place = _place(location, reason.at.label)
-    related = {(each.path, each.span): each for each in _related_places(location, reason.related)}
+    related = {(each.path, each.span): each for each in _related_places(location, others)}
     related.pop((place.path, place.span), None)
     edits: tuple[FixEdit, ...] = ()
-    written = written_origin(origin, reason.at.path) if reason.fixes and not reason.doubt else None
+    is_fixable = reason.fixes and not reason.doubt and not is_from_policy and source.path == reason.at.path
+    written = written_origin(origin, reason.at.path) if is_fixable else None
     if written and not written.file.lower().endswith(MARKDOWN_ENDINGS):
         edits = tuple(FixEdit(written.document.start, written.prefix, fix) for fix in reason.fixes)
     return Finding(
@@ -136,7 +142,11 @@ def _related_places(location: Location, refs: Sequence[FieldRef]) -> Iterator[Pl
     yield from (_place(use, label) for use, label in location.used_at)
     variables = list(location.variables)
     for ref in refs:
-        other = ref.manifest.origin.locate(ref.path)
+        source = ref.source
+        other = source.manifest.origin.locate(source.path)
+        # A ready policy's file is wherever kqlint is installed, which is no place in the project.
+        if other.file.startswith(RULES + os.sep):
+            continue
         variables += other.variables
         yield _place(other, ref.label)._replace(field=(ObjectName.of(ref.manifest).title, ref.path))
     yield from (_place(each, f"`{name}` is set here") for each, name in variables)

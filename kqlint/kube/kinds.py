@@ -29,12 +29,16 @@ _WORKLOADS = {
 _NAMESPACED = {
     "": "ConfigMap LimitRange PersistentVolumeClaim ResourceQuota Secret ServiceAccount",
     KUEUE_GROUP: "LocalQueue",
+    "kyverno.io": "Policy.kyverno.io",
+    "policies.kyverno.io": "NamespacedMutatingPolicy NamespacedValidatingPolicy",
     "resource.k8s.io": "ResourceClaim ResourceClaimTemplate",
     "trainer.kubeflow.org": "TrainingRuntime",
 }
+# A PolicyException has a namespace, and holds for objects in any other, so it is looked up as these are.
 _CLUSTER_SCOPED = {
     "": "Namespace Node",
-    "admissionregistration.k8s.io": "ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding",
+    "admissionregistration.k8s.io": "MutatingAdmissionPolicy MutatingAdmissionPolicyBinding "
+    "ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding",
     "apiextensions.k8s.io": "CustomResourceDefinition",
     "cloud.google.com": "ComputeClass",
     "config.kueue.x-k8s.io": "Configuration",
@@ -44,6 +48,8 @@ _CLUSTER_SCOPED = {
     "kubescheduler.config.k8s.io": "KubeSchedulerConfiguration",
     KUEUE_GROUP: "AdmissionCheck ClusterQueue Cohort MultiKueueCluster MultiKueueConfig ProvisioningRequestConfig "
     "ResourceFlavor Topology WorkloadPriorityClass",
+    "kyverno.io": "ClusterPolicy.kyverno.io PolicyException.kyverno.io",
+    "policies.kyverno.io": "MutatingPolicy PolicyException.policies.kyverno.io ValidatingPolicy",
     "node.k8s.io": "RuntimeClass",
     "resource.k8s.io": "DeviceClass DeviceTaintRule ResourceSlice",
     "scheduling.k8s.io": "PriorityClass",

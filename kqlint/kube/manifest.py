@@ -56,6 +56,7 @@ class Manifest:
 
     `known_kind` is the name that `kinds.py` has for its group and kind, or "" if the gates do not read that kind.
     `namespace` is None for a cluster-scoped kind, and where the object may be applied to any namespace.
+    After a mutation, `moved` says where its parts were written, such as in a policy. The last entry that fits holds.
     `derived` caches what is computed from the manifest. It carries nothing from one step to another.
     """
 
@@ -67,6 +68,7 @@ class Manifest:
         "group",
         "kind",
         "known_kind",
+        "moved",
         "name",
         "namespace",
         "origin",
@@ -88,6 +90,7 @@ class Manifest:
             self.namespace = _text(metadata.get("namespace")) or default_namespace
         self.unknown_paths: tuple[KeyPath, ...] = ()
         self.derived: dict[Any, Any] = {}
+        self.moved: tuple[tuple[KeyPath, FieldRef], ...] = ()
         self._written: Manifest | None = None
 
     def with_data(self, data: Fields, unknown_paths: Iterable[KeyPath] = ()) -> Manifest:
@@ -98,6 +101,7 @@ class Manifest:
         later.kind, later.known_kind = self.kind, self.known_kind
         later.name, later.namespace = self.name, self.namespace
         later.unknown_paths = (*self.unknown_paths, *unknown_paths)
+        later.moved = self.moved
         return later
 
     def __repr__(self) -> str:
@@ -151,6 +155,14 @@ class FieldRef(NamedTuple):
 
     def at(self, *path: str | int, label: str = "") -> FieldRef:
         return _new(FieldRef, (self.manifest, self.path + path, label))
+
+    @property
+    def source(self) -> FieldRef:
+        """Where a person wrote it: in a policy, if that set the field. Only its place counts, not its value."""
+        for start, ref in reversed(self.manifest.moved):
+            if self.path[: len(start)] == start:
+                return ref.at(*self.path[len(start) :]).source
+        return self
 
     @property
     def value(self) -> Any:

@@ -120,6 +120,12 @@ class Gap(NamedTuple):
     help: str = ""
 
 
+class MutationGap(Gap):
+    """A mutation could not be evaluated, and has left placeholders in the fields that it may change."""
+
+    __slots__ = ()
+
+
 class Step(NamedTuple):
     """A line of `explain`. Make steps only when the settings ask for them."""
 
@@ -168,4 +174,6 @@ def without_guesses(notes: Notes) -> Notes:
             kept.append(note)
         elif note.stops:
             kept.append(ABRIDGED if note.is_left_out_of_an_example else PLACEHOLDER_GAP)
+    if any(isinstance(note, MutationGap) for note in kept):
+        return tuple(note for note in kept if note != PLACEHOLDER_GAP)
     return tuple(kept)

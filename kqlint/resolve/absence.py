@@ -12,6 +12,7 @@ from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
 from kqlint.resolve.evidence import Evidence, Wanted, find_evidence
+from kqlint.resolve.generators import generate_rules
 from kqlint.resolve.index import Index, may_be_in
 from kqlint.resolve.unread import unread_names
 from kqlint.sources.embedded import generated_names
@@ -26,7 +27,7 @@ _WELL_KNOWN = {
 }
 # Made by hand or by other tools so often that only `complete` makes their absence a fault.
 _SELDOM_COMMITTED = frozenset({"ConfigMap", "PersistentVolumeClaim", "Secret", "ServiceAccount"})
-_GENERATORS = ("ClusterPolicy", "Policy", "GeneratingPolicy")
+_GENERATORS = ("ClusterPolicy.kyverno.io", "Policy.kyverno.io", "Policy", "GeneratingPolicy")
 _RENDER = "mend it, or render it and pass the result with `--context`"
 _BRING_INTO_VIEW = "add a snapshot (`kqlint snapshot`), or the manifests with `--context`"
 
@@ -74,14 +75,18 @@ class Absence:
         kind, name = wanted.kind, wanted.name
         if self.is_external(wanted):
             return Gap(f"{_noun(kind)} {name} exists outside the project, so what it holds is unknown")
-        generated = [] if self._closed_world else [each for each in self._all_generated() if _could_make(each, wanted)]
+        generated = [] if self._closed_world else self._may_generate(wanted)
         if any(each.name == name for each in generated):
             return Gap(f"{kind} {name} is made by a generator policy, so what it holds is unknown", _BRING_INTO_VIEW)
         if not self._closed_world and any(written == name for written, _ in self._unread_names(kind)):
             return Gap(f"{kind} {name} is in a file that could not be read, so what it holds is unknown", _RENDER)
         if kind in _SELDOM_COMMITTED and not self.is_complete(kind):
             return _not_in_view(kind)
-        evidence = [*find_evidence(wanted, referrer, self._index), *self._declared_near_misses(wanted)]
+        evidence = [
+            *self._passed_over(wanted),
+            *find_evidence(wanted, referrer, self._index),
+            *self._declared_near_misses(wanted),
+        ]
         if self.is_complete(kind):
             return Absent(help=evidence[0].help, related=evidence[0].related) if evidence else Absent()
         if self._has_failed_release and not any(each.is_slip for each in evidence):
@@ -149,6 +154,25 @@ class Absence:
         if kind not in self._unread:
             self._unread[kind] = list(unread_names(self._index, kind))
         return self._unread[kind]
+
+    def _may_generate(self, wanted: Wanted) -> list[GeneratedByPolicy]:
+        """Less the policies that have been run for the wanted namespace, and so have made all that they will."""
+        return [
+            each
+            for each in self._all_generated()
+            if _could_make(each, wanted)
+            and not self._index.generators.has_run(each.policy, wanted.kind, wanted.namespace)
+        ]
+
+    def _passed_over(self, wanted: Wanted) -> Iterator[Evidence]:
+        """A policy makes an object of this name for other namespaces."""
+        for each in self._all_generated():
+            if each.name == wanted.name and _could_make(each, wanted):
+                rules = generate_rules(each.policy, wanted.kind)
+                help = f"make Namespace {wanted.namespace} match {each.policy.title}, which generates it"
+                related = tuple(rule.at("match", label="does not match the namespace") for rule in rules)
+                if related and self._index.generators.has_run(each.policy, wanted.kind, wanted.namespace):
+                    yield Evidence(self._index.nearness(wanted.location, each.policy), help, related)
 
     def _all_generated(self) -> list[GeneratedByPolicy]:
         if self._generated is None:

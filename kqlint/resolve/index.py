@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.resolve.dependencies import Dependencies, Dependency
+from kqlint.resolve.generators import Generators
 from kqlint.resolve.references import scheduler_names
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.sources.documents import Read
@@ -54,6 +55,7 @@ class Index:
         self._given: dict[str, list[Manifest]] = defaultdict(list)
         self._definitions: dict[str, Definitions] = {}
         self._by_kind: dict[str, dict[str | None, DefinitionsOfKind]] = {}
+        self.generators = Generators(self.all_of, self._beside)
         self._examples: dict[Folder, Folder] = {}
         self._redefined: list[list[Manifest]] | None = None
         for file in project.files:
@@ -134,15 +136,32 @@ class Index:
         """As `all_of`, on the terms of `names`. A Dependency knows an object by its position in this list."""
         if kind not in self._objects:
             self._dependencies.common.add(Dependency("names", kind))
-            written = [manifest for file in self.files_with(kind) for manifest in self.read(file).manifests]
-            wanted = _DEFINED_BY.get(kind, kind)
-            found = self._objects[kind] = [
-                manifest
-                for manifest in (*self.given(kind), *written)
-                if (manifest.known_kind if wanted in GROUP_OF else manifest.kind) == wanted
-            ]
+            found = self._objects[kind] = self._written(kind)
+            for manifest, policy in self.generators.objects(kind, found):
+                self._placed[manifest] = self.location(policy)
+                found.append(manifest)
             self._dependency_on |= {each: Dependency("object", kind, number) for number, each in enumerate(found)}
         return self._objects[kind]
+
+    def _written(self, kind: str) -> list[Manifest]:
+        read = [manifest for file in self.files_with(kind) for manifest in self.read(file).manifests]
+        wanted = _DEFINED_BY.get(kind, kind)
+        return [
+            manifest
+            for manifest in (*self.given(kind), *read)
+            if (manifest.known_kind if wanted in GROUP_OF else manifest.kind) == wanted
+        ]
+
+    def _beside(self, policy: Manifest, kind: str) -> list[Manifest]:
+        """The written objects of a kind that may be applied to the policy's cluster, the nearest last."""
+        self._dependencies.common.add(Dependency("contents", kind))
+        here, found = self.location(policy), []
+        for manifest in self._written(kind):
+            there = self.location(manifest)
+            is_apart = here is not there and (here.shares_inputs(there) or self.are_separate_examples(here, there))
+            if not there.outside and (here.outside or not is_apart):
+                found.append(manifest)
+        return sorted(found, key=lambda each: self.nearness(here, each))
 
     def given(self, kind: str) -> Sequence[Manifest]:
         """The objects of a kind that come from builds, the config and the snapshot."""

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from kqlint.bundled import RULES
+from kqlint.cluster.apiserver.policy.kinds import RUNNABLE
 from kqlint.errors import CannotRun
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Reason
@@ -24,11 +25,11 @@ def read_policies(given: Sequence[str], provider: FileProvider) -> tuple[Manifes
     for entry in given:
         found = {path: _manifests(path, provider) for path in discover([_path(entry, provider)], provider)}
         if not any(found.values()):
-            raise CannotRun(f"{entry} holds no ValidatingAdmissionPolicy")
+            raise CannotRun(f"{entry} holds no ValidatingAdmissionPolicy, nor any other policy")
         manifests |= found
     read = tuple(manifest for each in manifests.values() for manifest in each)
-    if not any(manifest.known_kind == "ValidatingAdmissionPolicy" for manifest in read):
-        raise CannotRun(f"{listed(given)} holds no ValidatingAdmissionPolicy")
+    if not any(manifest.known_kind in RUNNABLE for manifest in read):
+        raise CannotRun(f"{listed(given)} holds no ValidatingAdmissionPolicy, nor any other policy")
     return read
 
 

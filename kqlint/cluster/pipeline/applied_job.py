@@ -40,8 +40,9 @@ class AppliedJob(NamedTuple):
 
 def apply_job(written: Manifest, view: View, trace: Trace) -> AppliedJob | None:
     """None if the object, or the Job that a CronJob makes, is refused, or if another object in the cluster owns it."""
-    # The object by itself. Whatever mutates the manifest belongs before this step, as in the API server.
-    decoded = validate(written, view.target(written))
+    # The object by itself, after the mutating policies.
+    policies = admission_policies(written, view)
+    decoded = policies.mutate(written) if policies else validate(written, view.target(written))
     manifest = trace.manifest = decoded.manifest
     trace.record(_validation_notes(decoded, view), "rejected")
     if trace.ended:
@@ -66,7 +67,6 @@ def apply_job(written: Manifest, view: View, trace: Trace) -> AppliedJob | None:
     is_cron_job = bool(job.written.path)
     if not is_cron_job:
         trace.record(refusals, "rejected")
-    policies = admission_policies(manifest, view)
     if not trace.ended and not manifest.from_cluster:
         policy_notes = policies.on_object(job, defaults) if policies else ()
         trace.record(policy_notes + object_count_notes(manifest, view), "rejected")

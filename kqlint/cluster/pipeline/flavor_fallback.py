@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from kqlint.cluster.apiserver.plugins.pod import mutate_pod
 from kqlint.cluster.kueue.admission.admit import admit_without
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
 from kqlint.cluster.kueue.admission.result import batches_of
+from kqlint.cluster.pipeline.apply import admit_pod
 from kqlint.cluster.pipeline.every_flavor import runs_on_every_flavor
 from kqlint.cluster.scheduler.schedule import Placement, schedule
 from kqlint.cluster.verdict import Batch
@@ -48,7 +48,7 @@ def _fallbacks(
             later = [flavor for batch in moved for flavor in batch.flavors if flavor.name in names]
             if not later or admission.elsewhere:
                 break
-            stored = [batch._replace(pod=mutate_pod(batch.pod, request.view, made=True).pod) for batch in moved]
+            stored = [batch._replace(pod=admit_pod(batch.pod, request.view, made=True).pod) for batch in moved]
             yield full[0], later[0], schedule(stored, request.view)
             full += dict.fromkeys(later)
 

@@ -20,7 +20,7 @@ from kqlint.cluster.kueue.jobframework.unmanaged import bypass_notes
 from kqlint.cluster.kueue.jobframework.workloads import CreatedWorkload, workload_for_job, workload_for_pods
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults, default_pod
 from kqlint.cluster.pipeline.applied_job import AppliedJob, apply_job
-from kqlint.cluster.pipeline.apply import admission_policies
+from kqlint.cluster.pipeline.apply import admission_policies, admit_pod
 from kqlint.cluster.pipeline.pod_groups import group_name, run_group_member
 from kqlint.cluster.pipeline.pods import create_pods, schedule_pods, unadmitted_batches
 from kqlint.cluster.pipeline.trace import Trace
@@ -121,19 +121,19 @@ def _run_gated_one_by_one(applied: AppliedJob, pod_defaults: WebhookDefaults, vi
 
 def _run_deployment(applied: AppliedJob, view: View, trace: Trace) -> None:
     """Kueue writes a Deployment's queue, if it has one, over that of its pods, and then takes them one by one."""
-    job, defaults, scope = applied
+    job, defaults, _ = applied
     if not job.pod_sets:
         _run_unqueued(applied, None, view, trace)
     elif defaults.queue:
         _run_gated_one_by_one(applied, defaults, view, trace)
     else:
-        _run_gated_one_by_one(applied, default_pod(job.pod_sets[0].pod, scope)._replace(held=True), view, trace)
+        _run_gated_one_by_one(applied, _pod_defaults(applied, view)._replace(held=True), view, trace)
 
 
 def _run_unmanaged(applied: AppliedJob, view: View, trace: Trace) -> None:
     """Kueue does not hold the object itself. Its pods may still name a queue, as a bare Pod does."""
     job, defaults, scope = applied
-    pod_defaults = default_pod(job.pod_sets[0].pod, scope) if job.pod_sets else None
+    pod_defaults = _pod_defaults(applied, view) if job.pod_sets else None
     pods_held = pod_defaults is not None and pod_defaults.held
     notes = bypass_notes(job, defaults, scope, pods_held)
     if keys.ELASTIC in job.annotations and not is_stopped(notes) and not is_unknown(job.labels_at):
@@ -164,6 +164,15 @@ def _run_unqueued(applied: AppliedJob, pod_defaults: WebhookDefaults | None, vie
         schedule_pods(pods, job, view, trace, flavors_unknown=may_be_queued)
 
 
+def _pod_defaults(applied: AppliedJob, view: View) -> WebhookDefaults:
+    """What Kueue's pod webhook does to the first pod, whose queue label may come from a policy."""
+    job, _, scope = applied
+    pod = job.pod_sets[0].pod
+    if admission_policies(job.manifest, view):
+        pod = admit_pod(pod, view, made=job.manifest.known_kind != "Pod").pod
+    return default_pod(pod, scope)
+
+
 def _admit(created: CreatedWorkload, view: View, trace: Trace) -> Admission | None:
     """The admit gate. None after an error. The Admission has no rounds if the Workload is held, or its fate unknown."""
     trace.record(created.notes, "unadmittable")
@@ -178,8 +187,23 @@ def _admit(created: CreatedWorkload, view: View, trace: Trace) -> Admission | No
         if trace.ended:
             return None
     admission = admit(created.workload, view)
-    trace.record_admission(admission)
+    trace.record_admission(_with_queue_source(admission, created.workload))
     return None if trace.ended else admission
+
+
+def _with_queue_source(admission: Admission, workload: Workload) -> Admission:
+    """If a policy chose the queue, each finding on the job points at that policy too."""
+    source, written = workload.queue_at.source, workload.manifest.written
+    if source.manifest.written is written:
+        return admission
+    related = source.at(label="this policy chooses the queue")
+    notes = [
+        note._replace(related=(*note.related, related))
+        if isinstance(note, Reason) and note.at.manifest.written is written and not is_unknown(related)
+        else note
+        for note in admission.notes
+    ]
+    return admission._replace(notes=tuple(notes))
 
 
 def _ungate(pods: Sequence[Batch], admission: Admission, job: Job, view: View, trace: Trace) -> None:

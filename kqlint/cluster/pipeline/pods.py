@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from kqlint.cluster.apiserver.plugins.gpus import gpu_name_remarks
-from kqlint.cluster.apiserver.plugins.pod import check_pod, mutate_pod
+from kqlint.cluster.apiserver.plugins.pod import check_pod
 from kqlint.cluster.apiserver.plugins.references import startup_reference_notes
 from kqlint.cluster.apiserver.plugins.resource_quota import quota_room
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
 from kqlint.cluster.kueue.webhooks.validating import pod_refusals
 from kqlint.cluster.pipeline.applied_job import AppliedJob
-from kqlint.cluster.pipeline.apply import admission_policies
+from kqlint.cluster.pipeline.apply import admission_policies, admit_pod
 from kqlint.cluster.pipeline.flavor_fallback import with_other_flavors
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.scheduler.autopilot import autopilot_refusals
@@ -97,7 +97,7 @@ def stored_pod(pod: Pod, applied: AppliedJob, pod_defaults: WebhookDefaults | No
     """One pod through the API server: mutation, validation, Kueue's pod webhook, then policies."""
     job, job_defaults, scope = applied
     made = job.manifest.known_kind != "Pod"
-    pod, notes = mutate_pod(pod, view, made=made)
+    pod, notes = admit_pod(pod, view, made=made)
     if not job.kind.exact_pods:
         return pod, notes
     notes += check_pod(pod, view, made=made)

@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from kqlint.cluster.apiserver.defaults import as_stored
-from kqlint.cluster.apiserver.policy.bindings import check_in_view
-from kqlint.cluster.apiserver.policy.enforcement import judge_request
+from kqlint.cluster.apiserver.kyverno.validate import run_validate_rules
+from kqlint.cluster.apiserver.plugins.pod import Created
+from kqlint.cluster.apiserver.policy.bindings import check_in_view, in_force
+from kqlint.cluster.apiserver.policy.enforcement import run_validating_policy
 from kqlint.cluster.apiserver.policy.facts import workload_facts
+from kqlint.cluster.apiserver.policy.kinds import KYVERNO_POLICIES, KYVERNO_VALIDATING, POLICY
 from kqlint.cluster.apiserver.policy.owned_objects import (
     SET_BY_CONTROLLER,
     Source,
@@ -21,12 +24,13 @@ from kqlint.cluster.kueue.jobframework.workloads import Priority, priority_value
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
 from kqlint.cluster.kueue.webhooks.rewriting import prepare_reading
 from kqlint.cluster.kueue_config import kueue_config
+from kqlint.cluster.pipeline.mutation import mutate_created_pod, mutate_manifest
 from kqlint.cluster.verdict import Batch
-from kqlint.cluster.view import View
+from kqlint.cluster.view import Decoded, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Notes
+from kqlint.kube.reasons import Note, Notes
 from kqlint.kube.served import serving
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
@@ -46,9 +50,17 @@ class AdmissionPolicies:
         """What is wrong with a policy or binding itself, given the others in view."""
         return tuple(check_in_view(manifest, self._view))
 
+    def mutate(self, written: Manifest) -> Decoded:
+        """The object, decoded and validated after the mutating policies have changed it."""
+        return mutate_manifest(written, self._view)
+
+    def mutate_pod(self, pod: Pod, made: bool) -> Created:
+        """For a pod that the server's own plugins have changed already."""
+        return mutate_created_pod(pod, made, self._view)
+
     def on_definition(self, manifest: Manifest) -> Notes:
         """On an object that is no workload."""
-        return judge_request(self._request(as_stored(manifest.data), manifest.at(), manifest))
+        return _validate(self._request(as_stored(manifest.data), manifest.at(), manifest))
 
     def on_object(self, job: Job, defaults: WebhookDefaults) -> Notes:
         """On the workload that is applied. Kueue has no webhook for a CronJob itself."""
@@ -56,7 +68,7 @@ class AdmissionPolicies:
         if not job.written.path:
             body = _after_webhook(body, job, defaults)
         facts = partial(_facts, job, defaults, self._view)
-        return judge_request(self._request(body, job.manifest.at(), job.manifest, facts))
+        return _validate(self._request(body, job.manifest.at(), job.manifest, facts))
 
     def on_scheduled_job(self, job: Job, defaults: WebhookDefaults) -> Notes:
         """On the Jobs that a CronJob makes."""
@@ -65,7 +77,7 @@ class AdmissionPolicies:
         if job.labels:
             metadata["labels"] = job.labels
         body = as_stored({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": template["spec"]})
-        return judge_request(self._request(_after_webhook(body, job, defaults), job.written, manifest))
+        return _validate(self._request(_after_webhook(body, job, defaults), job.written, manifest))
 
     def on_resume(self, job: Job, defaults: WebhookDefaults, batches: Sequence[Batch]) -> Notes:
         """On the update by which Kueue resumes an admitted job, and writes the flavors into its templates."""
@@ -83,12 +95,12 @@ class AdmissionPolicies:
         if job.pod_sets and job.pod_sets[0].min_size:
             new["spec"]["parallelism"] = sum(batch.size for batch in batches)
         before = self._request(old, manifest.at(), manifest)
-        return judge_request(self._request(new, manifest.at(), manifest, old=before))
+        return _validate(self._request(new, manifest.at(), manifest, old=before))
 
     def on_owned_objects(self, job: Job) -> Notes:
         """On what a controller makes on the way to the pods."""
         requests = (self._request(made.body, made.source, job.manifest) for made in owned_objects(job.manifest))
-        return tuple(note for request in requests for note in judge_request(request))
+        return tuple(note for request in requests for note in _validate(request))
 
     def on_workload(self, workload: Workload, priority: Priority | None) -> Notes:
         """On the Workload that Kueue makes."""
@@ -97,7 +109,7 @@ class AdmissionPolicies:
         if owner.known_kind == "Workload" or not versions:
             return ()
         made = kueue_workload(workload, priority_value(priority, owner, self._view), versions[0])
-        return judge_request(self._request(made.body, made.source, owner))
+        return _validate(self._request(made.body, made.source, owner))
 
     def on_pod(self, pod: Pod, job: Job, own: WebhookDefaults, defaults: WebhookDefaults | None) -> Notes:
         """`own` is what Kueue's webhook did to the job, and `defaults` what it does to a pod that it queues alone."""
@@ -107,7 +119,7 @@ class AdmissionPolicies:
         if defaults and defaults.held:
             seen = _as_gated(pod, defaults)
         facts = None if is_made or defaults is None else partial(_facts, job, defaults, self._view)
-        return judge_request(self._request(pod_body(seen, is_made), pod, pod.owner, facts))
+        return _validate(self._request(pod_body(seen, is_made), pod, pod.owner, facts))
 
     def _request(
         self,
@@ -120,6 +132,18 @@ class AdmissionPolicies:
         is_made = body.get("kind") != referrer.kind
         rewritten = is_made or prepare_reading(referrer, self._view.target(referrer)) == "rewritten"
         return Request(body, lambda path: source.at(*path), referrer, self._view, rewritten, facts, old)
+
+
+def _validate(request: Request) -> Notes:
+    notes: list[Note] = []
+    for bound in request.view.shared(in_force, request.referrer):
+        if not bound.sees(request):
+            continue
+        if bound.policy.known_kind in (POLICY, *KYVERNO_VALIDATING):
+            notes += run_validating_policy(bound, request)
+        elif bound.policy.known_kind in KYVERNO_POLICIES and request.operation == "CREATE":
+            notes += run_validate_rules(bound, request)
+    return tuple(dict.fromkeys(notes))
 
 
 def _as_gated(pod: Pod, defaults: WebhookDefaults) -> Pod:

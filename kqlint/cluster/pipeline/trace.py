@@ -51,7 +51,7 @@ class Trace:
             self.record(notes, outcome)
         elif notes:
             self._partial = self._partial or is_stopped(notes)
-            self._notes += (note.as_warning() if isinstance(note, Reason) else note for note in notes)
+            self._notes += (note.as_warning() if isinstance(note, Reason) and note.stops else note for note in notes)
 
     def record_admission(self, admission: Admission) -> None:
         self.queued = True

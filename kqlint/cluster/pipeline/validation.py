@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from kqlint.cluster.apiserver.decode import decode_leniently, decode_part
+from kqlint.cluster.apiserver.decode import decode_kyverno_cel, decode_leniently, decode_part
 from kqlint.cluster.apiserver.deprecations import deprecated_pod_fields
 from kqlint.cluster.apiserver.policy.kinds import GROUP as POLICY_GROUP
+from kqlint.cluster.apiserver.policy.kinds import KYVERNO_CEL_EXCEPTION, KYVERNO_MUTATING, KYVERNO_VALIDATING
 from kqlint.cluster.apiserver.validation.builtin import check_builtin, defaulted
 from kqlint.cluster.apiserver.validation.object_meta import check_object_meta
 from kqlint.cluster.apiserver.versions import api_notes
@@ -40,9 +41,14 @@ def validate(manifest: Manifest, target: Target) -> Decoded:
     key = (validate, target)
     decoded: Decoded | None = written.derived.get(key)
     if decoded is None:
-        manifest, notes, unless_rewritten = _validate(written, target)
-        decoded = written.derived[key] = Decoded(manifest, without_guesses(notes), unless_rewritten)
+        decoded = written.derived[key] = decode_and_validate(written, target)
     return decoded
+
+
+def decode_and_validate(undecoded: Manifest, target: Target) -> Decoded:
+    """As `validate`, for a manifest that a policy may have changed since it was written."""
+    manifest, notes, unless_rewritten = _validate(undecoded, target)
+    return Decoded(manifest, without_guesses(notes), unless_rewritten)
 
 
 def _validate(written: Manifest, target: Target) -> Decoded:
@@ -112,6 +118,8 @@ def _describe(
 
 
 def _decode_without_schema(written: Manifest, target: Target) -> Decoded:
+    if written.known_kind in (*KYVERNO_VALIDATING, *KYVERNO_MUTATING, KYVERNO_CEL_EXCEPTION):
+        return Decoded(decode_kyverno_cel(written))
     stand_in = stand_in_schema(written.group, written.known_kind, target) if written.known_kind else None
     if stand_in is not None:
         # The later gates read this kind, so it must have the usual shape.

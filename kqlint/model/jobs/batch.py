@@ -21,7 +21,8 @@ def read(manifest: Manifest) -> Job:
     fields, spec = written.value, written.at("spec")
     template = Pod.of(spec.at("template"))
     # A Job that is written without labels inherits its template's, and findings must point at those.
-    labels = dig(fields, "metadata", "labels") if scheduled or manifest.written.labels else None
+    inherits = not scheduled and not manifest.written.labels and not manifest.moved
+    labels = None if inherits else dig(fields, "metadata", "labels")
     size, size_at = pods_at_once(spec)
     least = keys.as_integer(dig(fields, "metadata", "annotations", keys.MIN_PARALLELISM))
     pod = template

@@ -104,7 +104,8 @@ def _check_rule(rule: FieldRef, run: Run, subject: FieldRef) -> Iterator[Note]:
     if isinstance(result, Gap):
         yield result
     elif result is False or isinstance(result, EvalError):
-        read, field_path = run.last_spot(), re.findall(r"\.([^.\[]+)|\['(.*?)'\]", str(rule.at("fieldPath").value))
+        read = run.last_field_read()
+        field_path = re.findall(r"\.([^.\[]+)|\['(.*?)'\]", str(rule.at("fieldPath").value))
         at = subject.at(*map("".join, field_path)) if field_path else read or subject
         why = _message(rule, run) if result is False else f"a rule of its CRD fails, as {result.message}"
         source = rule.at("rule", label="this must be true")

@@ -3,10 +3,12 @@
 from kqlint.cluster.view import Decoded, Listing, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import refusal
-from kqlint.kube.reasons import Notes, Reason, stoppers
+from kqlint.kube.reasons import Gap, Notes, Reason, stoppers
 from kqlint.kube.schema.validate import other_release_doubt
 from kqlint.text.values import Placeholder, dig
 from kqlint.text.words import listed
+
+_UNREAD_CRD = Gap("a CRD is partly a template, or is no v1 CRD, so its objects are not checked against it")
 
 
 def definition_of(group: str, kind: str, referrer: Manifest, view: View) -> Manifest | None:
@@ -31,13 +33,15 @@ def settled_by_crd(notes: Notes, manifest: Manifest, view: View) -> Notes:
 def check_custom_resource(manifest: Manifest, view: View) -> Decoded:
     """The object with its CRD's defaults, and what the CRD refuses in it."""
     definition = definition_of(manifest.group, manifest.kind, manifest, view)
-    if definition is None or definition.unknown_paths or definition.api_version != "apiextensions.k8s.io/v1":
+    if definition is None:
         return Decoded(manifest)
+    if definition.unknown_paths or definition.api_version != "apiextensions.k8s.io/v1":
+        return Decoded(manifest, (_UNREAD_CRD,))
     versions = definition.at("spec", "versions")
     served = {each.get("name"): index for index, each in enumerate(versions.value or ()) if each.get("served")}
     version = manifest.api_version.rpartition("/")[2]
     if version not in served and Placeholder in map(type, served):
-        return Decoded(manifest)
+        return Decoded(manifest, (_UNREAD_CRD,))
     if version not in served:
         help = f"use {listed(map(str, served), 'or')}" if served else "set `served: true` on a version of the CRD"
         why = f"its CRD does not serve version {version}"

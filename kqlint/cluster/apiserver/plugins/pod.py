@@ -6,6 +6,7 @@ from kqlint.cluster.apiserver.plugins.classes import with_priority, with_runtime
 from kqlint.cluster.apiserver.plugins.gpus import gpu_runtime_remarks
 from kqlint.cluster.apiserver.plugins.limit_range_checks import limit_range_faults
 from kqlint.cluster.apiserver.plugins.limit_ranges import limit_ranges, with_limit_defaults
+from kqlint.cluster.apiserver.plugins.namespace_defaults import with_namespace_defaults
 from kqlint.cluster.apiserver.plugins.pod_defaults import defaulted_spec, with_default_tolerations
 from kqlint.cluster.apiserver.plugins.pod_security import pod_security_notes
 from kqlint.cluster.apiserver.plugins.pod_validation import validation_notes
@@ -30,8 +31,9 @@ def mutate_pod(pod: Pod, view: View, *, made: bool) -> Created:
         pod = with_limit_defaults(pod, ranges)
     pod, priority_notes = with_priority(pod, view, made)
     pod = with_default_tolerations(pod, bool(view.settings.extended_resource_toleration))
+    pod, namespace_notes = with_namespace_defaults(pod, view)
     pod, runtime_notes = with_runtime_class(pod, view, made)
-    notes = service_account_notes(pod, view, made) + priority_notes + runtime_notes
+    notes = service_account_notes(pod, view, made) + priority_notes + namespace_notes + runtime_notes
     return Created(pod, notes)
 
 

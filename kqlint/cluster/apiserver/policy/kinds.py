@@ -3,3 +3,22 @@
 GROUP = "admissionregistration.k8s.io"
 POLICY = "ValidatingAdmissionPolicy"
 BINDING = "ValidatingAdmissionPolicyBinding"
+MUTATING_POLICY = "MutatingAdmissionPolicy"
+MUTATING_BINDING = "MutatingAdmissionPolicyBinding"
+POLICY_OF_BINDING = {BINDING: POLICY, MUTATING_BINDING: MUTATING_POLICY}
+
+KYVERNO_GROUPS = ("kyverno.io", "policies.kyverno.io")
+KYVERNO_POLICIES = ("ClusterPolicy.kyverno.io", "Policy.kyverno.io")
+KYVERNO_VALIDATING = ("ValidatingPolicy", "NamespacedValidatingPolicy")
+KYVERNO_MUTATING = ("MutatingPolicy", "NamespacedMutatingPolicy")
+KYVERNO_EXCEPTION = "PolicyException.kyverno.io"
+KYVERNO_CEL_EXCEPTION = "PolicyException.policies.kyverno.io"
+KYVERNO_KINDS = (*KYVERNO_POLICIES, *KYVERNO_VALIDATING, *KYVERNO_MUTATING)
+
+# What Kyverno's chart leaves alone unless it is configured otherwise.
+KYVERNO_SKIPS_NAMESPACES = ("kube-node-lease", "kube-public", "kube-system", "kyverno")
+KYVERNO_SKIPS_KINDS = ("Event", "Node", "ReplicaSet")
+
+RUNNABLE = (POLICY, MUTATING_POLICY, *KYVERNO_KINDS)
+# With none of these in view, no policy is in force.
+ENFORCING = (BINDING, MUTATING_BINDING, *KYVERNO_KINDS)

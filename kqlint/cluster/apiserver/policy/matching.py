@@ -1,25 +1,11 @@
 """Whether a policy or a binding applies to a request. The answer is yes, no, or a Gap."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
-
-from kqlint.cel.values import Unknown
+from kqlint.cluster.apiserver.policy.answers import Answer, all_of, selector_matches
 from kqlint.cluster.apiserver.policy.request import Request
 from kqlint.kube.labels import NAMESPACE_NAME
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
-from kqlint.kube.selectors import meets
-from kqlint.text.values import Fields, Placeholder
-
-Answer = bool | Gap
-
-
-def all_of(answers: Iterable[Answer]) -> Answer:
-    result: Answer = True
-    for answer in answers:
-        if answer is False:
-            return False
-        result = result if answer is True else answer
-    return result
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Gap
+from kqlint.text.values import Fields, dig
 
 
 def matched_version(match: Fields, request: Request) -> str | None:
@@ -28,6 +14,19 @@ def matched_version(match: Fields, request: Request) -> str | None:
     if _first_covered(match.get("excludeResourceRules") or [], versions, request):
         return None
     return _first_covered(match["resourceRules"], versions, request) if match.get("resourceRules") else versions[0]
+
+
+def is_derived_for(policy: Manifest, request: Request) -> bool:
+    """Whether Kyverno derives a policy for this controller's template, as it does from one on all Pods and no more."""
+    match = policy.spec.get("matchConstraints") or {}
+    rules = match.get("resourceRules") or []
+    if len(rules) != 1 or match.get("excludeResourceRules") or any((match.get("objectSelector") or {}).values()):
+        return False
+    scope = [rules[0].get(field) or [] for field in ("apiGroups", "apiVersions", "resources", "resourceNames")]
+    controllers = dig(policy.written.spec, "autogen", "podControllers", "controllers")
+    return scope == [[""], ["v1"], ["pods"], []] and (
+        not isinstance(controllers, list) or request.resource in controllers
+    )
 
 
 def selectors_match(match: Fields, request: Request) -> Answer:
@@ -43,24 +42,6 @@ def selectors_match(match: Fields, request: Request) -> Answer:
         return all_of([by_object, selector_matches(selector, found)])
     name_alone = {NAMESPACE_NAME: request.namespace} if request.namespace else {}
     return all_of([by_object, selector_matches(selector, name_alone, found)])
-
-
-def selector_matches(selector: Fields | None, labels: Mapping[str, str], more: Gap | None = None) -> Answer:
-    """With `more`, there may be labels that are not listed."""
-    selector = selector or {}
-    exact = (selector.get("matchLabels") or {}).items()
-    requirements = [{"key": key, "operator": "In", "values": [value]} for key, value in exact]
-    return all_of(_meets(each, labels, more) for each in (*requirements, *(selector.get("matchExpressions") or ())))
-
-
-def _meets(requirement: Fields, labels: Mapping[str, Any], more: Gap | None) -> Answer:
-    key, values = requirement.get("key", ""), requirement.get("values") or ()
-    if more and key not in labels:
-        return more
-    if values and isinstance(value := labels.get(key), Unknown):
-        return value.gap
-    compared = (key, requirement.get("operator"), *values, labels.get(key) if values else None)
-    return PLACEHOLDER_GAP if Placeholder in map(type, compared) else meets(requirement, labels)
 
 
 def _first_covered(rules: list[Fields], versions: tuple[str, ...], request: Request) -> str | None:

@@ -1,12 +1,14 @@
-"""A ValidatingAdmissionPolicy's expressions, each compiled with the names that its place allows."""
+"""A policy's expressions, each compiled with the names that its place allows."""
 
 from typing import NamedTuple
 
 from kqlint.cel.checker import NEWEST, Environment
 from kqlint.cel.errors import CompileError
-from kqlint.cel.program import Program, compile_expression
-from kqlint.cel.types import BOOL, DYN, INT, NULL, STRING, Type, list_of, map_of, record
+from kqlint.cel.program import Program, compile_expression, undecided_program
+from kqlint.cel.types import BOOL, DYN, INT, NULL, STRING, Type, list_of, map_of, record, struct
+from kqlint.cluster.apiserver.policy.kinds import KYVERNO_GROUPS
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
+from kqlint.kube.reasons import Gap
 from kqlint.kube.target import Version
 
 _STRINGS, _TEXT_MAP, _TIME = list_of(STRING), map_of(STRING, STRING), Type("timestamp")
@@ -48,6 +50,14 @@ _ALWAYS = {
     "kqlint": record("kqlint", podSets=list_of(DYN), requests=map_of(STRING, DYN), clusterQueue=DYN),
 }
 _AUTHORIZER = {"authorizer": record("authorizer", requestResource=Type("resourceCheck"))}
+_NOT_COMPILED = Gap(
+    "a Kyverno policy has a CEL expression that kqlint cannot compile, such as a call of `resource.Get`"
+)
+# The field that holds each type of patch, and what its expression must give.
+PATCH_TYPES = {
+    "ApplyConfiguration": ("applyConfiguration", struct("Object")),
+    "JSONPatch": ("jsonPatch", list_of(struct("JSONPatch"))),
+}
 _KEPT_BY_VARIABLES = ("bool", "bytes", "double", "duration", "int", "null", "string", "timestamp", "uint")
 
 
@@ -63,14 +73,19 @@ class Validation(NamedTuple):
 
 
 class Programs:
-    """`faults` are the expressions that do not compile. `reads_facts` is the first one that reads `kqlint`."""
+    """`faults` are the expressions that do not compile. `reads_facts` is the first one that reads `kqlint`.
+
+    Kyverno has functions that kqlint lacks, so there an expression that does not compile is unknown instead.
+    """
 
     def __init__(self, policy: Manifest, kubernetes: Version) -> None:
         self.faults: list[tuple[FieldRef, CompileError]] = []
         self.reads_facts: FieldRef | None = None
+        self.for_kyverno = policy.group in KYVERNO_GROUPS
         self._kubernetes = kubernetes
         plain = _ALWAYS | ({"params": DYN} if "paramKind" in policy.spec or policy.unknown_paths else {})
-        self.conditions = self._each(policy, "matchConditions", "expression", plain | _AUTHORIZER, BOOL)
+        in_conditions = plain | _AUTHORIZER | ({"variables": DYN} if self.for_kyverno else {})
+        self.conditions = self._each(policy, "matchConditions", "expression", in_conditions, BOOL)
         self.variables: dict[str, Program] = {}
         types: dict[str, Type] = {}
         for entry in entries(policy.at("spec", "variables")):
@@ -83,6 +98,14 @@ class Programs:
         self.audits = self._each(policy, "auditAnnotations", "valueExpression", plain | _AUTHORIZER, STRING, NULL)
         validations = (self._validation(entry, plain) for entry in entries(policy.at("spec", "validations")))
         self.validations = [validation for validation in validations if validation]
+        mutations = (self._mutation(entry, plain | _AUTHORIZER) for entry in entries(policy.at("spec", "mutations")))
+        self.mutations = [mutation for mutation in mutations if mutation]
+
+    def _mutation(self, entry: FieldRef, names: dict[str, Type]) -> Expression | None:
+        field, wanted = PATCH_TYPES.get(entry.value.get("patchType"), ("", DYN))
+        if field not in entry.value:
+            return None
+        return self._compile(entry.at(field, "expression"), names, wanted, patch_types=True)
 
     def _each(self, policy: Manifest, field: str, key: str, names: dict[str, Type], *wanted: Type) -> list[Expression]:
         compiled = (self._compile(entry.at(key), names, *wanted) for entry in entries(policy.at("spec", field)))
@@ -94,10 +117,20 @@ class Programs:
         message = self._compile(entry.at("messageExpression"), names, STRING) if has_program else None
         return test and Validation(test, entry.value.get("message", "").strip(), message.program if message else None)
 
-    def _compile(self, at: FieldRef, names: dict[str, Type], *wanted: Type) -> Expression | None:
+    def _compile(
+        self, at: FieldRef, names: dict[str, Type], *wanted: Type, patch_types: bool = False
+    ) -> Expression | None:
+        environment = Environment(
+            tuple(names.items()),
+            self._kubernetes,
+            patch_types=patch_types or self.for_kyverno,
+            for_kyverno=self.for_kyverno,
+        )
         try:
-            program = compile_expression(at.value or "", Environment(tuple(names.items()), self._kubernetes), *wanted)
+            program = compile_expression(at.value or "", environment, *(() if self.for_kyverno else wanted))
         except CompileError as error:
+            if self.for_kyverno:
+                return Expression(undecided_program(_NOT_COMPILED), at)
             self.faults.append((at, error))
             return None
         if "kqlint" in program.names:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from kqlint.cel.inputs import as_value, mark_holes
+from kqlint.cel.inputs import as_json, as_value, mark_holes
 from kqlint.cel.run import Lazy
 from kqlint.cel.values import Locate, Record, Unknown
 from kqlint.cluster.apiserver.crd.validation import definition_of
@@ -16,7 +16,7 @@ from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, known_kind
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.served import is_builtin, serving
-from kqlint.text.values import Fields, Placeholder, dig
+from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 _WHO_ASKS = Unknown(Gap("a policy depends on who applies an object, or on what they may do"))
 _SET_BY_SERVER = Unknown(Gap("a policy reads a field that only the cluster can fill in"))
@@ -25,6 +25,10 @@ _NO_NAMESPACE = Unknown(Gap("a policy reads the namespace of an object that name
 # Stands for the random end of a generated name.
 _NAME_SUFFIX = "x7k2p"
 _LONGEST_NAME_PREFIX = 58
+_TEMPLATE_PATHS: dict[str, KeyPath] = {
+    **dict.fromkeys(("DaemonSet", "Deployment", "Job", "ReplicaSet", "StatefulSet"), ("spec", "template")),
+    "CronJob": ("spec", "jobTemplate", "spec", "template"),
+}
 _OTHER_CLUSTER_SCOPED = re.compile(
     "APIService|CertificateSigningRequest|Cluster(Role|RoleBinding|TrustBundle)|CSI(Driver|Node)|FlowSchema|IPAddress"
     "|(Ingress|Storage|VolumeAttributes)Class|PersistentVolume|PriorityLevelConfiguration|ServiceCIDR|VolumeAttachment"
@@ -59,6 +63,7 @@ class Request:
         self.operation, self._old = "UPDATE" if old else "CREATE", old
         self.at, self.referrer, self.view, self.facts = at, referrer, view, facts
         self._body, self._rewritten = body, rewritten
+        self.template_path: KeyPath = ()
         self._metadata = body.get("metadata") or {}
         self.kind: str = body.get("kind", "")
         self.group, _, self._version = body.get("apiVersion", "").rpartition("/")
@@ -98,6 +103,30 @@ class Request:
             labels.path[: len(path)] == path or path[:-1] == labels.path for path in labels.manifest.unknown_paths
         )
         return PLACEHOLDER_GAP if is_open or Placeholder in map(type, self.labels) else None
+
+    @property
+    def plural_noun(self) -> str:
+        return "pods" if self.kind == "Pod" else f"{self.kind}s"
+
+    @cached_property
+    def as_json(self) -> Fields:
+        """`object` as plain data, with a Placeholder for each unknown value."""
+        value = as_json(self._object)
+        whole = {"apiVersion": self._body["apiVersion"], "kind": self.kind}
+        return (value if isinstance(value, dict) else {value: value}) | whole
+
+    @cached_property
+    def template(self) -> "Request | None":
+        """A controller's pod template as a request for a Pod, which is how Kyverno's derived rules see it."""
+        path = _TEMPLATE_PATHS.get(known_kind(self.group, self.kind))
+        template = dig(self._body, *path) if path and not self._old else None
+        if not path or not isinstance(template, dict):
+            return None
+        metadata = (template.get("metadata") or {}) | {"name": self.name}
+        body = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template.get("spec") or {}}
+        request = Request(body, lambda within: self.at((*path, *within)), self.referrer, self.view, True)
+        request.template_path = path
+        return request
 
     def names(self, version: str) -> Fields:
         """The variables of a policy whose rules matched in this API version."""

@@ -1,11 +1,12 @@
-"""What the API server requires of a ValidatingAdmissionPolicy and of its bindings."""
+"""What the API server requires of a validating or mutating admission policy, and of its bindings."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 
 from kqlint.cel.errors import CompileError, UndeclaredName
 from kqlint.cel.literals import is_identifier
-from kqlint.cluster.apiserver.policy.programs import Programs, entries
+from kqlint.cluster.apiserver.policy.kinds import BINDING, MUTATING_POLICY, POLICY
+from kqlint.cluster.apiserver.policy.programs import PATCH_TYPES, Programs, entries
 from kqlint.kube import names
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import check_label_selector, refusal
@@ -45,7 +46,9 @@ def _check_policy(spec: FieldRef) -> Iterator[Reason]:
     if "paramKind" in fields:
         yield from _valid(spec.at("paramKind", "apiVersion"), _api_version_fault)
         yield from _valid(spec.at("paramKind", "kind"), lambda kind: names.dns1035_label_fault(kind.lower()))
-    if not fields.get("auditAnnotations"):
+    if spec.manifest.known_kind == MUTATING_POLICY:
+        yield from _check_mutations(spec)
+    elif not fields.get("auditAnnotations"):
         yield from _required(spec.at("validations"))
     for field, most in _MOST_ENTRIES.items():
         if len(fields.get(field) or ()) > most:
@@ -67,18 +70,37 @@ def _check_policy(spec: FieldRef) -> Iterator[Reason]:
         yield from _distinct([entry.at(key) for entry in entries(spec.at(field))])
 
 
+def _check_mutations(spec: FieldRef) -> Iterator[Reason]:
+    yield from _required(spec.at("reinvocationPolicy"))
+    yield from _one_of(spec.at("reinvocationPolicy"), "Never", "IfNeeded")
+    yield from _required(spec.at("mutations"))
+    for mutation in entries(spec.at("mutations")):
+        patch_type = mutation.at("patchType")
+        yield from _one_of(patch_type, *PATCH_TYPES)
+        for name, (field, _) in PATCH_TYPES.items() if patch_type.value in PATCH_TYPES else ():
+            if name == patch_type.value and field not in mutation.value:
+                yield from _required(mutation.at(field))
+            elif name != patch_type.value and field in mutation.value:
+                why = f"{field} cannot be set when patchType is {patch_type.value}"
+                yield refusal("conflicting-fields", mutation.at(field), why, f"remove {field}")
+
+
 def _check_binding(spec: FieldRef) -> Iterator[Reason]:
     yield from _valid(spec.at("policyName"), names.dns_subdomain_fault)
     yield from _check_match(spec.at("matchResources"))
-    actions = spec.at("validationActions")
+    if spec.at("paramRef").value is not None:
+        yield from _check_param_ref(spec.at("paramRef"))
+    if spec.manifest.known_kind == BINDING:
+        yield from _check_actions(spec.at("validationActions"))
+
+
+def _check_actions(actions: FieldRef) -> Iterator[Reason]:
     yield from _required(actions)
     yield from _distinct(entries(actions))
     for action in entries(actions):
         yield from _one_of(action, "Deny", "Warn", "Audit")
     if {"Deny", "Warn"} <= set(actions.value or ()):
         yield refusal("conflicting-fields", actions, "validationActions has both Deny and Warn", "keep one of them")
-    if spec.at("paramRef").value is not None:
-        yield from _check_param_ref(spec.at("paramRef"))
 
 
 def _check_param_ref(ref: FieldRef) -> Iterator[Reason]:
@@ -109,8 +131,9 @@ def _check_rule(rule: FieldRef) -> Iterator[Reason]:
             yield refusal("invalid-value", values, f"{field} has other entries beside *", "keep * alone, or remove it")
     yield from _required(rule.at("resources"))
     yield from _one_of(rule.at("scope"), "Cluster", "Namespaced", "*")
+    deleting = ("DELETE",) if rule.manifest.known_kind in (POLICY, BINDING) else ()
     for operation in entries(rule.at("operations")):
-        yield from _one_of(operation, "CREATE", "UPDATE", "DELETE", "CONNECT", "*")
+        yield from _one_of(operation, "CREATE", "UPDATE", *deleting, "CONNECT", "*")
     for entry in (*entries(rule.at("apiVersions")), *entries(rule.at("resources"))):
         yield from _required(entry)
     for name in entries(rule.at("resourceNames")):

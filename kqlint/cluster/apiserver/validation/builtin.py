@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from kqlint.cluster.apiserver.validation.apps import check_controller
 from kqlint.cluster.apiserver.validation.checks import Check
 from kqlint.cluster.apiserver.validation.cluster_objects import check_surroundings
+from kqlint.cluster.apiserver.validation.crds import check_crd
 from kqlint.cluster.apiserver.validation.cron import check_cron_job
 from kqlint.cluster.apiserver.validation.jobs import check_job, with_job_defaults
 from kqlint.cluster.apiserver.validation.limits_and_quotas import check_limit_range, check_resource_quota
@@ -35,6 +36,7 @@ def _check_bare_pod(check: Check) -> None:
 
 _CHECKS: dict[str, Callable[[Check], None]] = {
     "CronJob": check_cron_job,
+    "CustomResourceDefinition": check_crd,
     "Job": check_job,
     "LimitRange": check_limit_range,
     "Pod": _check_bare_pod,

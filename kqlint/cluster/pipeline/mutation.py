@@ -1,0 +1,162 @@
+"""Leads an object, the Jobs that are made from it, and its pods through the mutating policies."""
+
+from kqlint.cluster.apiserver.decode import decode_part
+from kqlint.cluster.apiserver.defaults import as_stored
+from kqlint.cluster.apiserver.kyverno.mutate import run_mutate_rules
+from kqlint.cluster.apiserver.mutation.cel_policies import run_mutating_policy
+from kqlint.cluster.apiserver.mutation.changes import carried_over
+from kqlint.cluster.apiserver.mutation.subject import Subject
+from kqlint.cluster.apiserver.plugins.pod import Created
+from kqlint.cluster.apiserver.policy.bindings import BoundPolicy, in_force
+from kqlint.cluster.apiserver.policy.kinds import KYVERNO_MUTATING, KYVERNO_POLICIES, MUTATING_POLICY
+from kqlint.cluster.apiserver.policy.owned_objects import owned_by, pod_body
+from kqlint.cluster.apiserver.policy.request import Request
+from kqlint.cluster.apiserver.validation.checks import Check
+from kqlint.cluster.apiserver.validation.pods import check_template
+from kqlint.cluster.pipeline.validation import decode_and_validate, validate
+from kqlint.cluster.view import Decoded, View
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.pod import Pod
+from kqlint.kube.reasons import PODS_REFUSED, Notes, Reason, is_stopped, stoppers
+from kqlint.text.values import Fields, dig, with_value
+
+# The server finds these as it decodes the request, before any policy has seen it.
+_DECODING_RULES = ("api-not-served", "unknown-field", "wrong-type")
+_JOB_TEMPLATE = ("spec", "jobTemplate")
+_POD_TEMPLATE = ("spec", "template")
+_RUN_THROUGH_JOBS = ("JobSet", "TrainJob")
+
+
+def mutate_manifest(written: Manifest, view: View) -> Decoded:
+    """A bare Pod is mutated at the create pods gate, as other pods are."""
+    target = view.target(written)
+    as_written = validate(written, target)
+    policies = view.shared(_mutating_policies, written)
+    is_undecodable = any(reason.rule in _DECODING_RULES and not reason.doubt for reason in stoppers(as_written.notes))
+    if not policies or is_undecodable or written.from_cluster or written.known_kind == "Pod":
+        return as_written
+
+    def decoded(manifest: Manifest) -> Manifest:
+        return as_written.manifest if manifest is start else decode_and_validate(manifest, target).manifest
+
+    def itself(manifest: Manifest) -> Request:
+        manifest = decoded(manifest)
+        return Request(as_stored(manifest.data), lambda path: manifest.at(*path), manifest, view, False)
+
+    def scheduled_job(manifest: Manifest) -> Request:
+        template = decoded(manifest).at(*_JOB_TEMPLATE)
+        body = _job_body(template.manifest, template.value or {})
+        return Request(body, lambda path: template.at(*path), template.manifest, view, True)
+
+    start = _with_inherited_labels(written.written, as_written.manifest)
+    subject = _run(policies, Subject(start, itself, "apply"))
+    manifest, notes = subject.manifest, tuple(subject.notes)
+    if (
+        written.known_kind == "CronJob"
+        and not subject.is_refused
+        and isinstance(manifest.at(*_JOB_TEMPLATE).value, dict)
+    ):
+        jobs = _run(policies, Subject(manifest, scheduled_job, "apply", _JOB_TEMPLATE))
+        manifest, notes = jobs.manifest, (*notes, *jobs.notes)
+    result = as_written if manifest is start else decode_and_validate(manifest, target)
+    return result._replace(notes=notes if is_stopped(notes) else notes + result.notes)
+
+
+def mutate_created_pod(pod: Pod, made: bool, view: View) -> Created:
+    """Returns the same Pod if no policy changes it."""
+    policies = view.shared(_mutating_policies, pod.owner)
+    if not policies or pod.from_cluster:
+        return Created(pod)
+    target = view.target(pod.owner)
+    fields = {"metadata": pod.metadata, "spec": pod.spec}
+    # The pod is held as a Job's template, so that policies on the Jobs of a JobSet can change it too.
+    start = pod.written.manifest.with_data({"spec": {"template": fields}})
+    start.unknown_paths = ()
+    start.moved = ((_POD_TEMPLATE, pod.written), *(((*_POD_TEMPLATE, *path), ref) for path, ref in pod.moved))
+
+    def decoded(holder: Manifest) -> Created:
+        if holder is start:
+            return Created(pod)
+        holder, metadata_notes, _ = decode_part(holder, (*_POD_TEMPLATE, "metadata"), "ObjectMeta", target)
+        holder, spec_notes, _ = decode_part(holder, (*_POD_TEMPLATE, "spec"), "PodSpec", target)
+        return Created(_pod_in(holder, pod), metadata_notes + spec_notes)
+
+    def child_job(holder: Manifest) -> Request:
+        now = decoded(holder).pod
+        body = _job_body(pod.owner, {"spec": {"template": {"metadata": now.metadata, "spec": now.spec}}})
+        return Request(
+            body, lambda path: now.at(*path[2:]) if path[:2] == _POD_TEMPLATE else pod.written, pod.owner, view, True
+        )
+
+    def itself(holder: Manifest) -> Request:
+        now = decoded(holder).pod
+        return Request(pod_body(now, made), lambda path: now.at(*path), pod.owner, view, True)
+
+    holder = start
+    notes: Notes = ()
+    if pod.owner.known_kind in _RUN_THROUGH_JOBS:
+        jobs = _run(policies, Subject(holder, child_job, "create pods"))
+        holder, notes = jobs.manifest, tuple(jobs.notes)
+    subject = _run(policies, Subject(holder, itself, "create pods" if made else "apply", _POD_TEMPLATE))
+    notes += tuple(subject.notes)
+    if subject.manifest is start:
+        return Created(pod, notes)
+    mutated, faults = decoded(subject.manifest)
+    if made:
+        faults = tuple(each.restated(PODS_REFUSED) if isinstance(each, Reason) else each for each in faults)
+    check = Check(mutated, target.kubernetes, made)
+    if not faults:
+        check_template(check)
+    return Created(mutated, notes + faults + stoppers(check.reasons))
+
+
+def _mutating_policies(referrer: Manifest, view: View) -> list[BoundPolicy]:
+    kinds = (MUTATING_POLICY, *KYVERNO_POLICIES, *KYVERNO_MUTATING)
+    return [bound for bound in view.shared(in_force, referrer) if bound.policy.known_kind in kinds]
+
+
+def _run(policies: list[BoundPolicy], subject: Subject) -> Subject:
+    """If anything has changed, the policies that ask for it run a second time."""
+    start = subject.manifest
+    _run_each(policies, subject)
+    if subject.manifest is not start:
+        _run_each([each for each in policies if each.policy.spec.get("reinvocationPolicy") == "IfNeeded"], subject)
+    return subject
+
+
+def _run_each(policies: list[BoundPolicy], subject: Subject) -> None:
+    for bound in policies:
+        if bound.sees(subject.request) and not subject.is_refused:
+            run = run_mutate_rules if bound.policy.known_kind in KYVERNO_POLICIES else run_mutating_policy
+            run(bound, subject)
+
+
+def _with_inherited_labels(written: Manifest, decoded: Manifest) -> Manifest:
+    """A Job with no labels gets its template's before any policy adds one."""
+    if written.labels or not decoded.labels:
+        return written
+    inheriting = written.with_data(with_value(written.data, ("metadata", "labels"), decoded.labels))
+    inheriting.moved = ((("metadata", "labels"), written.at(*_POD_TEMPLATE, "metadata", "labels")),)
+    return inheriting
+
+
+def _job_body(owner: Manifest, template: Fields) -> Fields:
+    metadata = owned_by(owner, template.get("metadata"), f"{owner.name}-0")
+    body = as_stored({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": template.get("spec", {})})
+    # Labels that it would only inherit are left out, as they are not the template's own.
+    return body | {"metadata": metadata}
+
+
+def _pod_in(holder: Manifest, before: Pod) -> Pod:
+    """The pod that `holder` has now. What a policy has set leads to `holder`, and all else to where it led before."""
+    template = holder.at(*_POD_TEMPLATE)
+    fields = {"metadata": dig(template.value, "metadata") or {}, "spec": dig(template.value, "spec") or {}}
+    old = {"metadata": before.metadata, "spec": before.spec}
+    moved = [
+        (change.path, before.at(*change.old_path) if change.action == "shifted" else template.at(*change.path))
+        for change in carried_over(old, old, fields)[1]
+        if change.action != "removed"
+    ]
+    unknown = [path[len(_POD_TEMPLATE) :] for path in holder.unknown_paths]
+    moved += [(path, template.at(*path)) for path in unknown]
+    return before._replace(metadata=fields["metadata"], spec=fields["spec"], moved=(*before.moved, *moved))
