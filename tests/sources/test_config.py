@@ -64,7 +64,7 @@ def test_the_manuals_example_has_every_key_and_fits_the_schema():
 
 
 def test_no_wrong_value_gives_a_traceback(tmp_path):
-    config = yaml.safe_load((ROOT / "tests/findings/version-1/.kqlint.yaml").read_text())
+    config = yaml.safe_load((ROOT / "tests/promises/version-1/.kqlint.yaml").read_text())
     config |= {"snapshot": None, "baseline": None, "clusters": {"a": {"paths": ["."]}}, "helm": {}, "policies": []}
     write_files(tmp_path, BIG)
     for wrong in wrong_values(config):

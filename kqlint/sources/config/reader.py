@@ -1,6 +1,7 @@
 """Reads `.kqlint.yaml`. Every fault in it names its line."""
 
 import os
+from itertools import chain
 from typing import Any, NoReturn
 
 from kqlint.bundled import rule_ids
@@ -12,6 +13,7 @@ from kqlint.kube.requests import Amounts
 from kqlint.kube.target import Version
 from kqlint.kube.versions import parse_version
 from kqlint.model.machines import Machine, new_machine
+from kqlint.sources.config.helm import Globs, is_glob
 from kqlint.sources.config.schema import config_faults, suggestion
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.provider import FileProvider
@@ -67,6 +69,7 @@ class _Reader:
         self._provider = provider
         self._data = origin.document.data
         self._folder = os.path.dirname(origin.file)
+        self._globs = Globs(self._folder, provider)
 
     def read(self) -> Config:
         version = dig(self._data, "version")
@@ -89,7 +92,7 @@ class _Reader:
         external = {
             self._kind(kind, (*at, "external", kind)): names for kind, names in given.get("external", {}).items()
         }
-        return base._replace(
+        return self._with_charts((*at, "helm"), base)._replace(
             kueue_version=self._version((*at, "kueueVersion")) or base.kueue_version,
             kubernetes_version=self._version((*at, "kubernetesVersion")) or base.kubernetes_version,
             namespace=given.get("namespace", base.namespace),
@@ -103,7 +106,6 @@ class _Reader:
             extended_resource_toleration=given.get("extendedResourceToleration", base.extended_resource_toleration),
             node_pools=tuple(self._pool(*each) for each in self._items((*at, "nodePools"))) or base.node_pools,
             machine_types=(*(self._machine(*each) for each in self._items((*at, "machineTypes"))), *base.machine_types),
-            helm={**base.helm, **dict(self._chart((*at, "helm", chart), chart) for chart in given.get("helm", ()))},
             policies=(*base.policies, *(self._policy(entry) for entry in given.get("policies", ()))),
             rules={**base.rules, **self._rules((*at, "rules"))},
             baseline=self._absolute(given["baseline"]) if "baseline" in given else base.baseline,
@@ -153,13 +155,44 @@ class _Reader:
     def _policy(self, entry: str) -> str:
         return self._absolute(entry) if self._provider.exists(self._absolute(entry)) else entry
 
-    def _chart(self, at: KeyPath, chart: str) -> tuple[str, tuple[str, ...]]:
-        """A values file is looked for in its chart, then beside the config."""
-        folder = self._absolute(chart)
-        if not self._provider.is_file(os.path.join(folder, "Chart.yaml")):
+    def _chart_folders(self, at: KeyPath, chart: str) -> list[str]:
+        if self._provider.is_file(os.path.join(self._absolute(chart), "Chart.yaml")):
+            return [self._absolute(chart)]
+        folders = self._globs.charts(chart) if is_glob(chart) else []
+        if not folders:
             self._refuse(at, f"{chart} is no chart: it has no Chart.yaml")
-        inside = [(path, os.path.normpath(os.path.join(folder, name))) for path, name in self._items(at)]
-        return folder, tuple(file if self._provider.is_file(file) else self._existing(path) for path, file in inside)
+        return folders
+
+    def _values_files(self, at: KeyPath, folder: str) -> list[str]:
+        """An entry is looked for in its chart, then beside the config."""
+        name = dig(self._data, *at)
+        inside = os.path.normpath(os.path.join(folder, name))
+        if self._provider.is_file(inside):
+            return [inside]
+        if self._provider.exists(self._absolute(name)):
+            return [self._absolute(name)]
+        return (self._globs.files(name, folder) or self._globs.files(name, self._folder)) if is_glob(name) else []
+
+    def _with_charts(self, at: KeyPath, config: Config) -> Config:
+        """Each file that a glob matches is a build, in which it takes the glob's place among the other files."""
+        helm, helm_globs = dict(config.helm), dict(config.helm_globs)
+        for chart in dig(self._data, *at) or ():
+            folders = self._chart_folders((*at, chart), chart)
+            entries = self._items((*at, chart))
+            found = {folder: [self._values_files(path, folder) for path, _ in entries] for folder in folders}
+            for index, (path, name) in enumerate(entries):
+                if not any(by_entry[index] for by_entry in found.values()):
+                    self._refuse(path, f"there is no file or folder {name}")
+            for folder, by_entry in found.items():
+                plain = [[] if is_glob(name) else files for (_, name), files in zip(entries, by_entry, strict=True)]
+                helm[folder] = tuple(chain(*plain))
+                helm_globs[folder] = {
+                    file: tuple(chain(*plain[:index], [file], *plain[index:]))
+                    for index, files in enumerate(by_entry)
+                    for file in files
+                    if file not in helm[folder]
+                }
+        return config._replace(helm=helm, helm_globs=helm_globs)
 
     def _amounts(self, at: KeyPath) -> Amounts:
         for resource, amount in dig(self._data, *at).items():

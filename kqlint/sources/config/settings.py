@@ -29,6 +29,8 @@ class Config(NamedTuple):
     node_pools: tuple[Manifest, ...] = ()
     machine_types: tuple[Machine, ...] = ()
     helm: Mapping[str, tuple[str, ...]] = {}
+    # For a chart, each file that a glob under `helm` matches, with all the values files of its build.
+    helm_globs: Mapping[str, Mapping[str, tuple[str, ...]]] = {}
     policies: tuple[str, ...] = ()
     rules: Mapping[str, str] = {}
     baseline: str | None = None

@@ -120,3 +120,10 @@ def test_migrate_reports_a_v1beta1_object_and_leaves_the_file(tmp_path, form, li
     assert (result.exit_code, (tmp_path / "main.tf").read_text()) == (1, text)
     assert f"main.tf:{line}" in result.output
     assert result.output.count("it is written in Terraform") == 1
+
+
+@pytest.mark.parametrize(("server_side", "rules"), [("true", set()), ("false", {"missing-field"})])
+def test_part_of_a_workload_is_no_error_if_it_is_applied_server_side(tmp_path, server_side, rules):
+    body = '{ apiVersion = "apps/v1", kind = "DaemonSet", metadata = { name = "p" }, spec = { minReadySeconds = 1 } }'
+    text = f'resource "kubectl_manifest" "p" {{\nyaml_body = yamlencode({body})\nserver_side_apply = {server_side}\n}}'
+    assert {rule for rule, _, _ in places(check_project(tmp_path, {"main.tf": text}))} == rules

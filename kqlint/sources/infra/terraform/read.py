@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kqlint.kube.manifest import Manifest
+from kqlint.kube.partial import FRAGMENT, lacks_essentials
 from kqlint.kube.reasons import Gap
 from kqlint.sources.files.listing import TERRAFORM_ENDINGS
 from kqlint.sources.infra.declarations import Declaration, unread_pools
@@ -135,10 +136,18 @@ def _manifests(run: Run, resources: list[Resource], namespace: str | None, libra
         manifests = manifests_of(resource, namespace)
         for manifest in manifests or ():
             file = manifest.origin.file
+            if _is_merged(resource) and lacks_essentials(manifest.known_kind, manifest.spec):
+                run.files.gaps[file, manifest.origin.line] = FRAGMENT
             # Any other file is in view as it stands, and so is a template whose variables nothing here sets.
-            if file.endswith(TERRAFORM_ENDINGS) or (file in run.templates and not library):
+            elif file.endswith(TERRAFORM_ENDINGS) or (file in run.templates and not library):
                 yield manifest
         written = " ".join(text_of(each.expression) for each in resource.block.attributes.values())
         if manifests is None and not _READS_FILES.search(written):
             place = resource.block.place
             run.files.gaps[place.file, place.location().span.line] = UNKNOWN_MANIFEST
+
+
+def _is_merged(resource: Resource) -> bool:
+    """A server-side apply may set some fields of an object that exists."""
+    arguments = resource.arguments
+    return arguments.get("server_side_apply").is_true or arguments.get("field_manager", "force_conflicts").is_true

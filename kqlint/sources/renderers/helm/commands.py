@@ -58,5 +58,6 @@ def _parsed(arguments: str, line: int) -> HelmCommand:
             words.append(word)
     values = [name for flag, value in flags if flag in ("-f", "--values") for name in value.split(",")]
     namespaces = [value for flag, value in flags if flag in ("-n", "--namespace")]
-    sets = [(flag, value) for flag, value in flags if flag.startswith("--set")]
+    # `--set-file` is left out, as Helm would read the file.
+    sets = [(flag, value) for flag, value in flags if flag in ("--set", "--set-string", "--set-json")]
     return HelmCommand(tuple(words), tuple(values), tuple(sets), namespaces[-1] if namespaces else "", line)

@@ -16,12 +16,13 @@ from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.helm.alignment import Template
-from kqlint.sources.renderers.helm.charts import Chart, text_of, values_of
+from kqlint.sources.renderers.helm.charts import Chart, text_of
 from kqlint.sources.renderers.helm.output import FindTemplate, read_rendered, trace_piped
 from kqlint.sources.renderers.helm.provenance import ValuesIndex
 from kqlint.sources.renderers.helm.scratch import helm_task
+from kqlint.sources.renderers.helm.values_files import ChartValues, loose_values, merged_values
 from kqlint.sources.renderers.inputs import Inputs
-from kqlint.sources.renderers.programs import find_program, run_all
+from kqlint.sources.renderers.programs import Task, find_program, run_all
 from kqlint.sources.scope import Scope
 
 _PIPE = "pipe `helm template` to `kqlint check -`"
@@ -37,7 +38,7 @@ _MAKES_KUEUE_OBJECTS = (b"kueue.x-k8s.io/v1", b"Queue\n", b"Queue\r")
 
 class _ChartPlan(NamedTuple):
     chart: Chart
-    values: Sequence[str]
+    values: ChartValues
     inputs: frozenset[str]
 
 
@@ -48,23 +49,31 @@ def render_charts(selected: Sequence[SourceFile], scope: Scope, needs: Needs) ->
     found = [Chart(folder, inputs) for folder in charts if inputs.inside(folder)]
     subcharts = {below.folder for chart in found for below in chart.subcharts} - values.keys()
     used = {file for chart in found for file in _belonging(chart)} | {file for each in values.values() for file in each}
+    installable = [chart for chart in found if chart.folder not in subcharts and chart.fields.get("type") != "library"]
+    loose = loose_values(found, scope, inputs)
     plans: list[_ChartPlan] = []
     notes: list[Note] = []
-    for chart in found:
-        given = values.get(chart.folder, ())
-        files = chart_files(chart).union(given)
-        if chart.folder in subcharts or chart.fields.get("type") == "library" or not needs.wanted(files):
-            continue
-        packed = any(file.endswith(".tgz") for file in files)
-        if given or packed or inputs.can_matter(files) or inputs.sets_up(files, needs.namespaces):
-            needs.namespaces.update(inputs.job_namespaces(files))
-            plans.append(_ChartPlan(chart, _readable(given, inputs), files))
-        else:
-            notes.append(PASSED_OVER)
+    for chart in installable:
+        own = ChartValues(chart.folder, values.get(chart.folder, ()))
+        for given in (own, *loose.get(chart.folder, ())):
+            files = chart_files(chart).union(given.files)
+            if not needs.wanted(files):
+                continue
+            is_configured = bool(given.files) and chart.folder in values
+            packed = any(file.endswith(".tgz") for file in files)
+            if is_configured or packed or inputs.can_matter(files) or inputs.sets_up(files, needs.namespaces):
+                needs.namespaces.update(inputs.job_namespaces(files))
+                _check_readable(given.files, inputs)
+                plans.append(_ChartPlan(chart, given, files))
+                used.update(given.files)
+            elif given is own:
+                notes.append(PASSED_OVER)
     builds = []
     for build, said in _render(plans, inputs, needs.namespace) if plans else ():
-        builds.append(build)
-        notes += said
+        # A chart that is always given values need not render without them.
+        if said != [NEEDS_VALUES] or not loose.get(build.folder):
+            builds.append(build)
+            notes += said
     return Builds(tuple(builds), frozenset(used), tuple(notes))
 
 
@@ -80,23 +89,22 @@ def _belonging(chart: Chart) -> Iterator[str]:
             yield os.path.join(chart.folder, name)
 
 
-def _readable(values: Sequence[str], inputs: Inputs) -> Sequence[str]:
+def _check_readable(values: Sequence[str], inputs: Inputs) -> None:
     for file in values:
         if inputs.read(file) is None:
             raise CannotRun(f"cannot read the values file {file}: `helm` in the config must name files of the project")
-    return values
 
 
 def _render(plans: Sequence[_ChartPlan], inputs: Inputs, namespace: str | None) -> Iterator[tuple[Build, list[Gap]]]:
     program = find_program("helm")
-    results = run_all([helm_task(program, plan.chart, plan.values, inputs) for plan in plans]) if program else []
+    results = run_all([_task(program, plan, inputs) for plan in plans]) if program else []
     for plan, ran in zip_longest(plans, results):
         chart = plan.chart
         missing = [name for member in chart.family() for name in member.missing]
         if ran and not ran.complaint:
-            values = ValuesIndex(partial(values_of, (os.path.join(chart.folder, "values.yaml"), *plan.values), inputs))
+            values = ValuesIndex(partial(merged_values, plan.values, chart, inputs))
             manifests = read_rendered(
-                ran.output, chart.file, template_finder([chart], inputs), namespace, values
+                ran.output, chart.file, template_finder([chart], inputs), plan.values.namespace or namespace, values
             ).manifests
             gaps = [REMOTE] * len(missing)
             opaque = "a chart's remote dependency" if missing else ""
@@ -106,16 +114,22 @@ def _render(plans: Sequence[_ChartPlan], inputs: Inputs, namespace: str | None) 
             opaque = "a chart that was not rendered" if missing or may_define_queues(plan.inputs, inputs) else ""
         if missing or not manifests:
             manifests += _settings_in_values(plan, inputs)
-        yield Build(chart.folder, tuple(manifests), plan.inputs, opaque, bool(ran and not ran.complaint)), gaps
+        yield Build(plan.values.name, tuple(manifests), plan.inputs, opaque, bool(ran and not ran.complaint)), gaps
+
+
+def _task(program: str, plan: _ChartPlan, inputs: Inputs) -> Task:
+    task = helm_task(program, plan.chart, plan.values.files, inputs)
+    return task._replace(command=(*task.command, *(f"{flag}={argument}" for flag, argument in plan.values.sets)))
 
 
 def _failure(plan: _ChartPlan, complaint: str, inputs: Inputs) -> Gap:
-    if not plan.values:
+    if not plan.values.files:
         return NEEDS_VALUES
     folder = os.path.relpath(plan.chart.folder, inputs.root)
-    return Gap(
-        f"the Helm chart {folder} does not render with the values in the config", f"Helm says: {complaint[:300]}"
-    )
+    given = "the values in the config"
+    if plan.values.name != plan.chart.folder:
+        given = os.path.relpath(plan.values.name, inputs.root)
+    return Gap(f"the Helm chart {folder} does not render with {given}", f"Helm says: {complaint[:300]}")
 
 
 def may_define_queues(files: frozenset[str], inputs: Inputs) -> bool:
@@ -124,7 +138,7 @@ def may_define_queues(files: frozenset[str], inputs: Inputs) -> bool:
 
 def _settings_in_values(plan: _ChartPlan, inputs: Inputs) -> list[Manifest]:
     """Kueue's settings from the last values file that has them, for a Kueue chart that was not rendered."""
-    files = reversed((os.path.join(plan.chart.folder, "values.yaml"), *plan.values))
+    files = reversed((os.path.join(plan.chart.folder, "values.yaml"), *plan.values.files))
     return next(filter(None, (in_values(text_of(file, inputs), file) for file in files)), [])
 
 

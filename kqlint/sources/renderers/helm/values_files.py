@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kqlint.kube.reasons import Gap
-from kqlint.sources.files.listing import MANIFEST_ENDINGS, folders_above, is_within, patterns_in, walk
+from kqlint.sources.files.listing import MANIFEST_ENDINGS, folders_above, is_within, walk
 from kqlint.sources.origin import PointOrigin
-from kqlint.sources.renderers.helm.charts import Chart, text_of
+from kqlint.sources.renderers.helm.charts import Chart, text_of, values_of
 from kqlint.sources.renderers.helm.commands import HelmCommand, helm_commands
+from kqlint.sources.renderers.helm.values import Values, parse_set_path, parse_set_value
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.scope import Scope
 from kqlint.text.values import Span
@@ -19,85 +19,48 @@ _HOLDS_COMMANDS = re.compile(r"(?i).*\.(?:md|rst|sh|bash|mk)|readme(?:\.txt)?|(?
 _UNKNOWN_FOLDER = re.compile(r".*(?:\$\{\w+\}|\$\([^)]*\)|\$\w+|~|<[^>]*>)/")
 
 
-class LooseValues(NamedTuple):
-    """One more build of a chart. `files` are in order, and `name` is the one that tells it from the others.
+class ChartValues(NamedTuple):
+    """The values of one build of a chart. `files` are in order. `name` is its own file, or else the chart's folder.
 
-    `command` is the `helm` command that asks for it, if one does, and `command_at` is where that is written.
+    A `helm` command that asks for it, at `command_at`, may add a `namespace` and `sets`: flags with their arguments.
     """
 
     name: str
     files: tuple[str, ...]
-    command: HelmCommand | None = None
+    namespace: str | None = None
+    sets: tuple[tuple[str, str], ...] = ()
     command_at: PointOrigin | None = None
 
 
-class ChartValues(NamedTuple):
-    """`base` are the files that the config gives the chart's own build."""
-
-    base: tuple[str, ...] = ()
-    loose: tuple[LooseValues, ...] = ()
-
-
-def values_by_chart(charts: Sequence[Chart], scope: Scope, inputs: Inputs) -> tuple[dict[str, ChartValues], list[Gap]]:
+def loose_values(charts: Sequence[Chart], scope: Scope, inputs: Inputs) -> dict[str, list[ChartValues]]:
     """By the chart's folder. For a chart that the config names, nothing is inferred."""
-    found = {}
-    matched = set()
-    for chart in charts:
-        keys = [key for key in scope.config.helm if key == chart.folder or _matching(key, [chart.folder], scope.root)]
-        if keys:
-            entries = scope.config.helm[chart.folder if chart.folder in keys else keys[-1]]
-            found[chart.folder], used_patterns = _configured(entries, chart, scope)
-            matched |= {*keys, *used_patterns}
-    patterns = [entry for entries in scope.config.helm.values() for entry in entries if not os.path.isabs(entry)]
-    unmatched = [each for each in (*filter(is_glob, scope.config.helm), *patterns) if each not in matched]
-    gaps = [_matches_nothing(each, scope.root) for each in unmatched]
-
-    others = [chart for chart in charts if chart.folder not in found]
-    commanded = _commanded(charts, scope, inputs) if others else {}
-    in_scope = set(scope.files)
+    found = {
+        folder: [ChartValues(name, files) for name, files in builds.items()]
+        for folder, builds in scope.config.helm_globs.items()
+    }
+    others = [chart for chart in charts if chart.folder not in scope.config.helm]
+    if not others:
+        return found
+    unapplied = set(scope.files).difference(*(cluster.files for cluster in scope.all_assembled))
+    commanded = _commanded(charts, unapplied, scope, inputs)
     for chart in others:
-        by_command = commanded.get(chart.folder, [])
-        named = {file for each in by_command for file in each.files}
-        own = [file for name, file in chart.files.items() if _IN_A_CHART.fullmatch(name) and file in in_scope]
-        inside = [LooseValues(file, (file,)) for file in own if file not in named and _is_values(file, inputs)]
-        found[chart.folder] = ChartValues((), (*inside, *by_command))
-    return found, gaps
+        found[chart.folder] = commanded.get(chart.folder, [])
+        if scope.cluster:
+            continue  # the files in a chart are for different clusters, and nothing says which is for this one
+        unnamed = unapplied.intersection(chart.files.values()).difference(*(each.files for each in found[chart.folder]))
+        own = [file for name, file in chart.files.items() if _IN_A_CHART.fullmatch(name) and file in unnamed]
+        found[chart.folder] += [ChartValues(file, (file,)) for file in own if _is_values(file, inputs)]
+    return found
 
 
-def is_glob(text: str) -> bool:
-    return "*" in text or "?" in text
-
-
-def _matches_nothing(pattern: str, root: str) -> Gap:
-    shown = os.path.relpath(pattern, root) if os.path.isabs(pattern) else pattern
-    return Gap(f"`{shown}` under `helm` in the config matches nothing", "correct it, or remove it")
-
-
-def _matching(pattern: str, paths: Sequence[str], root: str) -> list[str]:
-    """`pattern` is absolute. Its `*` stays within a folder, and its `**` does not."""
-    if not is_glob(pattern):
-        return []
-    matches = patterns_in(root, ["/" + os.path.relpath(pattern, root).replace(os.sep, "/")])
-    return [path for path in paths if matches(path)]
-
-
-def _configured(entries: tuple[str, ...], chart: Chart, scope: Scope) -> tuple[ChartValues, list[str]]:
-    """Each file that a glob matches is a build, in which it takes the glob's place among the plain files.
-
-    The config's reader has made the plain ones absolute. A glob is tried in the chart, then beside the config.
-    """
-    loose = []
-    used_patterns = []
-    for position, entry in enumerate(entries):
-        if os.path.isabs(entry):
-            continue
-        folders = (chart.folder, os.path.dirname(scope.config.file or ""))
-        in_chart, beside = (_matching(os.path.join(each, entry), scope.files, scope.root) for each in folders)
-        before, after = (filter(os.path.isabs, part) for part in (entries[:position], entries[position + 1 :]))
-        earlier, later = tuple(before), tuple(after)
-        loose += [LooseValues(file, (*earlier, file, *later)) for file in in_chart or beside if file not in entries]
-        used_patterns += [entry] if in_chart or beside else []
-    return ChartValues(tuple(filter(os.path.isabs, entries)), tuple(loose)), used_patterns
+def merged_values(given: ChartValues, chart: Chart, inputs: Inputs) -> Values:
+    """What the chart is rendered with, for tracing a field back."""
+    values = values_of((os.path.join(chart.folder, "values.yaml"), *given.files), inputs)
+    for flag, argument in given.sets:
+        for name, _, text in (pair.partition("=") for pair in re.split(r",(?=[\w.\[\]-]+=)", argument)):
+            if flag != "--set-json" and given.command_at and parse_set_path(name):
+                values.set(parse_set_path(name), parse_set_value(text, flag == "--set-string"), given.command_at)
+    return values
 
 
 def _is_values(file: str, inputs: Inputs) -> bool:
@@ -106,11 +69,13 @@ def _is_values(file: str, inputs: Inputs) -> bool:
     return not (b"\napiVersion:" in raw and b"\nkind:" in raw) and b"\nsops:" not in raw
 
 
-def _commanded(charts: Sequence[Chart], scope: Scope, inputs: Inputs) -> dict[str, list[LooseValues]]:
-    """Of the commands that give a chart the same files, the first counts."""
+def _commanded(
+    charts: Sequence[Chart], candidates: set[str], scope: Scope, inputs: Inputs
+) -> dict[str, list[ChartValues]]:
+    """Of the commands that give a chart the same last file, the first counts."""
     folders = _Paths([chart.folder for chart in charts], scope.root)
-    values_files = _Paths([file for file in scope.files if file.endswith(MANIFEST_ENDINGS)], scope.root)
-    found: dict[str, dict[tuple[str, ...], LooseValues]] = {}
+    values_files = _Paths([file for file in candidates if file.endswith(MANIFEST_ENDINGS)], scope.root)
+    found: dict[str, dict[str, ChartValues]] = {}
     for holder, text, command in _commands(scope, inputs):
         here = os.path.dirname(holder)
         # The chart is the last word that names one: the release, before it, may be named like a folder.
@@ -120,7 +85,9 @@ def _commanded(charts: Sequence[Chart], scope: Scope, inputs: Inputs) -> dict[st
             continue
         if files != (os.path.join(chart, "values.yaml"),):
             at = PointOrigin(holder, text, Span(command.line, 1, command.line, 2))
-            found.setdefault(chart, {}).setdefault(files, LooseValues(files[-1], files, command, at))
+            namespace = command.namespace if re.fullmatch(r"[a-z0-9-]+", command.namespace) else None
+            loose = ChartValues(files[-1], files, namespace, command.sets, at)
+            found.setdefault(chart, {}).setdefault(loose.name, loose)
     return {chart: list(by_files.values()) for chart, by_files in found.items()}
 
 
