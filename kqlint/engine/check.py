@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from kqlint.engine.check_report import NotJudged as NotJudged
 from kqlint.engine.check_report import Report
 from kqlint.engine.last_run import unless_unchanged
 from kqlint.engine.session import Session

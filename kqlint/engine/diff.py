@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple, TypeVar, get_args
+from typing import Literal, NamedTuple, TypeVar
 
-from kqlint.cluster.kueue.admission.outline import STOPPED_AT, ResourceQuota, lacks_only_nodes
+from kqlint.cluster.kueue.admission.outline import ResourceQuota
 from kqlint.cluster.pipeline.updates import refused_edits
-from kqlint.cluster.verdict import Outcome, Verdict
+from kqlint.cluster.verdict import Outcome
 from kqlint.engine.check_report import NotJudged
-from kqlint.engine.inventory import errors, not_judged
+from kqlint.engine.inventory import not_judged
 from kqlint.engine.session import TargetUsed
 from kqlint.engine.sides import Judged, Pair, Side, paired, revision_files, side_after, side_before
+from kqlint.engine.standing import HELD, RUNNING, AdmittedTo, Standing
 from kqlint.engine.workers import Progress
-from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
+from kqlint.findings.finding import Finding, ObjectName, shown_path
 from kqlint.findings.merging import merged
-from kqlint.kube.reasons import Gate, Reason, stoppers
-from kqlint.resolve.deletions import Deleted, ResolverAfterChange
+from kqlint.resolve.deletions import Deleted
 from kqlint.sources.files.revision import with_sparse_files
 from kqlint.sources.options import Options
 from kqlint.sources.scope import project_config, whole_scope
 from kqlint.text.values import show_path
 
 Direction = Literal["worse", "better", "neither"]
-_PARTIAL, _HELD, _BROKEN = 1, 2, 3
 _ON_NODES = ("unschedulable", "partial")
 
 
@@ -44,14 +43,6 @@ class VerdictChange(NamedTuple):
     after: Outcome | None
     reasons: tuple[Finding, ...]
     contexts: tuple[str, ...]
-
-
-class AdmittedTo(NamedTuple):
-    """Where a workload is admitted. `flavors` pairs each pod set with a flavor. Unqueued, it has no queue."""
-
-    cluster_queue: str | None
-    flavors: tuple[tuple[str, str], ...]
-    borrows: bool
 
 
 class Move(NamedTuple):
@@ -141,7 +132,7 @@ def run_diff(name: str, options: Options, progress: Progress | None = None) -> D
         sum(new is not None for _, new in pairs),
         sum(old is None for old, _ in pairs),
         sum(new is None for _, new in pairs),
-        not_judged([*after.notes, *(note for _, new in pairs if new for note in set(new.verdict.notes))]),
+        not_judged([*after.gaps, *(gap for _, new in pairs if new for gap in new.standing.gaps)]),
         tuple(after.targets),
     )
 
@@ -155,68 +146,45 @@ def _once(changes: Iterable[Change]) -> tuple[Change, ...]:
 
 
 def _subject(judged: Judged) -> Subject:
-    return Subject(judged.name, shown_path(judged.path), judged.verdict.manifest.origin.line)
+    return Subject(judged.standing.name, shown_path(judged.path), judged.standing.line)
 
 
-def _severity(verdict: Verdict) -> int:
-    """0 for running; then running in part, held on purpose, and stopped. The earlier the gate, the higher."""
-    if verdict.outcome not in STOPPED_AT:
-        return _PARTIAL if verdict.outcome == "partial" else 0
-    if not errors(stoppers(verdict.notes)):
-        return _HELD
-    return _BROKEN + get_args(Gate)[::-1].index(STOPPED_AT[verdict.outcome])
-
-
-def _direction(old: Verdict | None, new: Verdict) -> Direction:
-    severity = _severity(new)
+def _direction(old: Standing | None, new: Standing) -> Direction:
     if old is None:
-        return "neither" if severity in (0, _HELD) else "worse"
-    if severity > _severity(old):
+        return "neither" if new.severity in (RUNNING, HELD) else "worse"
+    if new.severity > old.severity:
         return "worse"
     # An outcome that merely became unknown is not better.
-    is_mended = new.outcome in ("ok", "partial") or (lacks_only_nodes(new) and old.outcome not in _ON_NODES)
-    return "better" if severity < _severity(old) and is_mended else "neither"
+    is_mended = new.outcome in ("ok", "partial") or (new.lacks_only_nodes and old.outcome not in _ON_NODES)
+    return "better" if new.severity < old.severity and is_mended else "neither"
 
 
 def _verdict_change(pair: Pair) -> Iterator[VerdictChange]:
     old, new = pair
-    before = old.verdict if old else None
     if new is None:
-        if old and old.verdict.queued:
-            yield VerdictChange(_subject(old), "neither", old.verdict.outcome, None, (), (old.context,))
+        if old and old.standing.queued:
+            yield VerdictChange(_subject(old), "neither", old.standing.outcome, None, (), (old.context,))
         return
-    causes = dict.fromkeys(stoppers(new.verdict.notes))
-    if before is None and not causes:
+    before, after = old.standing if old else None, new.standing
+    if before is None and not after.causes:
         return
-    if before and before.outcome == new.verdict.outcome and _severity(before) >= _severity(new.verdict):
+    if before and before.outcome == after.outcome and before.severity >= after.severity:
         return
-    direction, reasons = _direction(before, new.verdict), tuple(map(finding_of, causes))
-    outcomes = (before.outcome if before else None), new.verdict.outcome
-    yield VerdictChange(_subject(new), direction, *outcomes, reasons, (new.context,))
-
-
-def _admitted_to(verdict: Verdict) -> AdmittedTo | None:
-    """None where it is not known to run anywhere."""
-    if verdict.outcome in STOPPED_AT or verdict.queued is None or (verdict.queued and not verdict.assignments):
-        return None
-    flavors = {
-        (each.pod_set.name, str(flavor.name)) for each in verdict.assignments for flavor in each.flavors.values()
-    }
-    queue = str(verdict.cluster_queue.name) if verdict.queued and verdict.cluster_queue else None
-    return AdmittedTo(queue, tuple(sorted(flavors)), any(each.borrows for each in verdict.assignments))
+    outcomes = (before.outcome if before else None), after.outcome
+    yield VerdictChange(_subject(new), _direction(before, after), *outcomes, after.causes, (new.context,))
 
 
 def _move(old: Judged, new: Judged) -> Iterator[Move]:
-    before, after = _admitted_to(old.verdict), _admitted_to(new.verdict)
+    before, after = old.standing.admitted_to, new.standing.admitted_to
     if before and after and before != after:
         yield Move(_subject(new), before, after, (new.context,))
 
 
 def _quota_changes(pair: Pair) -> Iterator[QuotaChange]:
-    old, new = ({share[:2]: share for share in each.outline.shares} if each and each.outline else {} for each in pair)
+    old, new = ({quota[:2]: quota for quota in each.standing.quotas} if each else {} for each in pair)
     judged = pair[1] or pair[0]
     # A rejected edit leaves the cluster's quota as it was.
-    if judged is None or any(each and each.verdict.outcome == "rejected" for each in pair):
+    if judged is None or any(each and each.standing.outcome == "rejected" for each in pair):
         return
     for key in new | old:
         nothing = ResourceQuota(*key, 0, 0, 0, 0)
@@ -226,14 +194,8 @@ def _quota_changes(pair: Pair) -> Iterator[QuotaChange]:
 
 
 def _deleted_references(new: Judged) -> Iterator[DeletedReference]:
-    resolver = new.resolver
-    if not isinstance(resolver, ResolverAfterChange):
-        return
-    reasons = (note for note in new.verdict.notes if isinstance(note, Reason))
-    named = [(deleted, each.at) for each in reasons if (deleted := resolver.deletion_behind(each))]
-    for deleted, at in filter(None, [*named, resolver.deleted_namespace(new.verdict.manifest)]):
-        location = at.manifest.origin.locate(at.path)
-        subject = Subject(ObjectName.of(at.manifest), shown_path(location.file), location.span.line)
+    for deleted, finding in new.standing.deleted:
+        subject = Subject(finding.object or new.standing.name, finding.file, finding.line)
         yield DeletedReference(subject, _name_of(deleted), shown_path(deleted.path), deleted.help, (new.context,))
 
 
@@ -245,16 +207,18 @@ def _immutable_edits(old: Judged, new: Judged) -> Iterator[ImmutableEdit]:
     # One that went from one overlay or cluster to another is a new object there.
     if old.context and new.context and old.context != new.context:
         return
-    manifest = new.verdict.manifest
+    if old.standing.digest == new.standing.digest:
+        return
+    manifest = new.manifest()
     if new.resolver.index.location(manifest).outside:
         return
-    for edit in refused_edits(old.verdict, new.verdict, new.resolver.target(manifest)):
+    before, after = old.resolver.verdict(old.manifest()), new.resolver.verdict(manifest)
+    for edit in refused_edits(before, after, new.resolver.target(manifest)):
         location = manifest.origin.locate(edit.at.path)
-        subject = Subject(new.name, shown_path(location.file), location.span.line)
+        subject = Subject(new.standing.name, shown_path(location.file), location.span.line)
         yield ImmutableEdit(subject, show_path(edit.field), show_path(edit.at.path), edit.proviso, (new.context,))
 
 
 def _file_faults(before: Side, after: Side) -> list[Finding]:
-    known = {(note.rule, note.at.manifest.origin.file) for note in errors(before.notes)}
-    fresh = (note for note in errors(after.notes) if (note.rule, note.at.manifest.origin.file) not in known)
-    return merged(map(finding_of, fresh))
+    known = {(fault.rule, fault.object_start[0]) for fault in before.faults}
+    return merged(fault for fault in after.faults if (fault.rule, fault.object_start[0]) not in known)

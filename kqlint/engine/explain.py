@@ -62,7 +62,7 @@ def run_explain(options: Options, progress: Progress | None = None) -> Explanati
     targets = []
     with Session(options).run() as recorded:
         for cluster in clusters(recorded, explain=True):
-            for found, faults in work_on_parts(cluster, _explain, cluster.asked_parts(), progress):
+            for found, faults in work_on_parts(cluster, "explain", _explain, cluster.asked_parts(), progress):
                 objects += found
                 unread += faults
             targets.append(cluster.target_used)

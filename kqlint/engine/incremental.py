@@ -18,7 +18,7 @@ from kqlint.sources.files.recording import Observations, RecordingFiles
 
 R = TypeVar("R")
 
-# Gives plain data for each part in turn. It is a module-level function, since its name is in the cache's key.
+# Gives plain data for each part in turn.
 Work = Callable[[ClusterSession, Sequence[Part]], Iterator[R]]
 # A part's result, and what it depended on.
 _Entry = tuple[Any, frozenset[Dependency]]
@@ -48,19 +48,23 @@ class _SliceDone(NamedTuple):
     values: dict[Dependency, object]
 
 
-def work_on_parts(cluster: ClusterSession, work: Work[R], parts: Sequence[Part], progress: Progress | None) -> list[R]:
-    """A result for each part, in order."""
+def work_on_parts(
+    cluster: ClusterSession, name: str, work: Work[R], parts: Sequence[Part], progress: Progress | None
+) -> list[R]:
+    """A result for each part, in order. `name` stands for the work in the cache's key."""
     cache, files = current_cache(), cluster.options.provider
     if cache is None or not isinstance(files, RecordingFiles) or len(parts) < 2:
         slices = in_parallel(lambda some: list(work(cluster, some)), parts, list(map(weight, parts)), progress)
         return [result for results in slices for result in results]
-    return _CachedWork(cluster, work, cache, files).results(parts, progress)
+    return _CachedWork(cluster, name, work, cache, files).results(parts, progress)
 
 
 class _CachedWork:
-    def __init__(self, cluster: ClusterSession, work: Work[Any], cache: Cache, files: RecordingFiles) -> None:
+    def __init__(
+        self, cluster: ClusterSession, name: str, work: Work[Any], cache: Cache, files: RecordingFiles
+    ) -> None:
         self._cluster, self._work, self._cache, self._files = cluster, work, cache, files
-        self._key = ("parts", work.__module__, work.__name__, os.getcwd(), cluster.digest)
+        self._key = ("parts", name, os.getcwd(), cluster.digest)
         self._now = DependencyValues(cluster, files)
         self._record = self._still_valid(cache.get(*self._key)) or _ClusterRecord({}, set(), {}, {}, {})
         # Most parts have the same dependencies as many others, and then share one set.

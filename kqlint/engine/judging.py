@@ -59,7 +59,7 @@ def make_report(options: Options, select: Sequence[str], ignore: Sequence[str], 
 
 def _judge_cluster(cluster: ClusterSession, progress: Progress | None) -> Results:
     parts = cluster.affected_parts()
-    of_parts = work_on_parts(cluster, judge_parts, parts, progress)
+    of_parts = work_on_parts(cluster, "check", judge_parts, parts, progress)
     with_objects = (part for part, results in zip(parts, of_parts, strict=True) if results.objects)
     files = Results(files=tuple(part.path for part in with_objects if isinstance(part, SourceFile)))
     of_policies = results_of_notes(cluster.broken_policies(), asked=True)

@@ -18,18 +18,20 @@ from kqlint.cluster.kueue.admission.outline import (
     queue_above,
 )
 from kqlint.cluster.pipeline.queue_nodes import pools_of_flavor
-from kqlint.engine.check import NotJudged
+from kqlint.engine.check_report import NotJudged
+from kqlint.engine.cluster import ClusterSession
 from kqlint.engine.explain import Explained, explained
-from kqlint.engine.inventory import Inventory, errors, inventories, not_judged
+from kqlint.engine.inventory import Inventory, not_judged, take_inventory, whole_clusters
 from kqlint.engine.session import Session, TargetUsed
 from kqlint.engine.workers import Progress
-from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
+from kqlint.findings.finding import Finding, ObjectName, shown_path
 from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import Note, Reason
+from kqlint.kube.reasons import Gap
 from kqlint.model.queues import read_flavor
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
+from kqlint.sources.scope import project_config, whole_scope
 
 
 @dataclass(eq=False)
@@ -91,19 +93,21 @@ def descend(nodes: list[MapNode]) -> Iterator[MapNode]:
 
 def run_map(options: Options, progress: Progress | None = None) -> QueueMap:
     nodes: list[MapNode] = []
-    notes: list[Note] = []
+    faults: list[Finding] = []
+    gaps: list[Gap] = []
     targets: list[TargetUsed] = []
-    for inventory in inventories(Session(options), explain=True):
-        drawn = _ClusterMap(inventory).nodes(progress)
-        if options.paths:
-            drawn = _related_to_named_paths(drawn)
-        if drawn or not targets:
-            targets.append(inventory.cluster.target_used)
-        nodes += drawn
-        focus = inventory.whole.focus
-        notes += (
-            note for note in inventory.notes if not isinstance(note, Reason) or note.at.manifest.origin.file in focus
-        )
+    with Session(options).run() as recorded:
+        whole = whole_scope(recorded, project_config(recorded))
+        for cluster in whole_clusters(recorded, whole, explain=True):
+            inventory = take_inventory(cluster, whole, _map_facts, progress)
+            drawn = _ClusterMap(cluster).nodes(inventory)
+            if options.paths:
+                drawn = _related_to_named_paths(drawn)
+            if drawn or not targets:
+                targets.append(cluster.target_used)
+            nodes += drawn
+            faults += (fault for fault in inventory.faults if fault.object_start[0] in whole.focus)
+            gaps += inventory.gaps
     _add_places_to_namesakes(nodes)
     nodes.sort(key=_order)
     for node in nodes:
@@ -112,43 +116,80 @@ def run_map(options: Options, progress: Progress | None = None) -> QueueMap:
     return QueueMap(
         [node for node in nodes if not node.parent and node.role != "ResourceFlavor"],
         [node for node in nodes if node.role == "ResourceFlavor"],
-        tuple(dict.fromkeys(finding_of(note) for note in errors(notes))),
-        not_judged([*notes, *(gap for node in nodes if node.verdict for gap in node.verdict.gaps)]),
+        tuple(dict.fromkeys(faults)),
+        not_judged([*gaps, *(gap for node in nodes if node.verdict for gap in node.verdict.gaps)]),
         tuple(targets),
     )
+
+
+class _MapWorkload(NamedTuple):
+    """A workload, as a worker process judged it. `queue_number` is its LocalQueue's position in the index."""
+
+    verdict: Explained
+    lacks_only_nodes: bool
+    queue: Link | None
+    queue_number: int | None
+
+
+def _map_facts(manifest: Manifest, cluster: ClusterSession) -> _MapWorkload | bool:
+    """For any other object, whether it is on the map. Those refer to each other, so one process judges them."""
+    if manifest.known_kind not in WORKLOAD_KINDS:
+        return manifest.known_kind in QUEUE_KINDS
+    resolver = cluster.resolver
+    verdict = resolver.verdict(manifest)
+    link = resolver.ask(lambda _, view: queue_above(verdict, view), manifest)
+    number = None
+    if link and link.target and link.target.known_kind == link.kind:
+        found = resolver.index.use(link.target)
+        number = found.number if found else None
+    shown = explained(verdict, _place_of(manifest, cluster))
+    return _MapWorkload(shown, lacks_only_nodes(verdict), link and link._replace(target=None), number)
+
+
+def _place_of(manifest: Manifest, cluster: ClusterSession) -> str:
+    build = cluster.resolver.index.location(manifest).build
+    return cluster.scope.cluster or (shown_path(build.folder) if build and STDIN not in build.inputs else "")
 
 
 class _ClusterMap:
     """The nodes of one cluster. Each is put under the object that its queue or cohort name resolves to."""
 
-    def __init__(self, inventory: Inventory) -> None:
-        self._members = inventory.members
-        self._resolver = inventory.cluster.resolver
-        self._cluster = inventory.cluster.scope.cluster
+    def __init__(self, cluster: ClusterSession) -> None:
+        self._cluster = cluster
+        self._resolver = cluster.resolver
         self._nodes: dict[Hashable, MapNode] = {}
         self._unattached: list[tuple[MapNode, str, tuple[Manifest, ...]]] = []
 
-    def nodes(self, progress: Progress | None) -> list[MapNode]:
-        for done, member in enumerate(self._members):
-            if progress and not done % 100:
-                progress(done, len(self._members))
-            if member.manifest.known_kind in QUEUE_KINDS or member.manifest.known_kind in WORKLOAD_KINDS:
-                self._node(member.manifest).asked = member.asked
+    def nodes(self, inventory: Inventory[_MapWorkload | bool]) -> list[MapNode]:
+        for entry in inventory.entries:
+            if isinstance(entry.facts, _MapWorkload):
+                self._workload_node(entry.facts).asked = entry.asked
+            elif entry.facts:
+                self._node(entry.manifest()).asked = entry.asked
         while self._unattached:
             self._attach_to_cohort(*self._unattached.pop(0))
         return list(self._nodes.values())
+
+    def _workload_node(self, workload: _MapWorkload) -> MapNode:
+        verdict, link = workload.verdict, workload.queue
+        node = MapNode("workload", verdict.object, verdict.outcome, verdict.context, verdict)
+        node.lacks_only_nodes = workload.lacks_only_nodes
+        self._nodes[node] = node
+        if link and workload.queue_number is not None:
+            link = link._replace(target=self._resolver.index.numbered(link.kind)[workload.queue_number])
+        node.parent = self._end_of(link, node) if link else None
+        return node
 
     def _node(self, manifest: Manifest) -> MapNode:
         manifest = manifest.written
         if manifest in self._nodes:
             return self._nodes[manifest]
-        resolver, role = self._resolver, "workload" if manifest.known_kind in WORKLOAD_KINDS else manifest.known_kind
-        verdict, build = resolver.verdict(manifest), resolver.index.location(manifest).build
-        place = self._cluster or (shown_path(build.folder) if build and STDIN not in build.inputs else "")
+        resolver, role, place = self._resolver, manifest.known_kind, _place_of(manifest, self._cluster)
+        verdict = resolver.verdict(manifest)
         node = MapNode(role, ObjectName.of(manifest), verdict.outcome, place, explained(verdict, place))
         node.lacks_only_nodes = lacks_only_nodes(verdict)
         self._nodes[manifest] = node
-        if role in ("workload", "LocalQueue"):
+        if role == "LocalQueue":
             link = resolver.ask(lambda _, view: queue_above(verdict, view), manifest)
             node.parent = self._end_of(link, node) if link else None
         elif role in COHORT_MEMBERS and verdict.outcome != "rejected":
@@ -175,7 +216,7 @@ class _ClusterMap:
         else:
             implied = MapNode("Cohort", ObjectName("Cohort", cohort, None), "ok", node.place)
             parent = self._nodes.setdefault((cohort, tree), implied)
-            parent.place = parent.place if parent.place == node.place else self._cluster
+            parent.place = parent.place if parent.place == node.place else self._cluster.scope.cluster
         if node in _upwards(parent):
             for each in _upwards(parent):
                 each.in_cycle = True

@@ -7,38 +7,41 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from kqlint.cluster.kueue.admission.outline import COHORT_MEMBERS, Outline, outline
-from kqlint.cluster.verdict import Verdict
-from kqlint.engine.inventory import Inventory, errors, inventories, take_inventory
+from kqlint.engine.cluster import ClusterSession
+from kqlint.engine.inventory import errors, take_inventory, whole_clusters
 from kqlint.engine.session import Session, TargetUsed
+from kqlint.engine.standing import Standing, standing_of
 from kqlint.engine.workers import Progress
 from kqlint.errors import CannotRun
-from kqlint.findings.finding import ObjectName, shown_path
+from kqlint.findings.finding import Finding, shown_path
 from kqlint.kube.kinds import LOOKED_UP_KINDS
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import Note, Reason
+from kqlint.kube.reasons import Gap
 from kqlint.resolve.deletions import Deleted, ResolverAfterChange
+from kqlint.resolve.index import Index
 from kqlint.resolve.resolver import Resolver
 from kqlint.sources.cluster_scopes import UnknownCluster
 from kqlint.sources.config.settings import start_folder
 from kqlint.sources.files.listing import nearest_with
 from kqlint.sources.files.revision import RevisionFiles
 from kqlint.sources.options import Options
-from kqlint.sources.scope import project_config, project_root
+from kqlint.sources.scope import Scope, project_config, project_root, whole_scope
 from kqlint.text.values import Placeholder
 
 
 class Judged(NamedTuple):
-    """`touched` says that the named paths have a part in its verdict."""
+    """An object on one side. `touched` says that the named paths have a part in its verdict."""
 
-    name: ObjectName
-    path: str
+    standing: Standing
     cluster: str
     build: str
-    verdict: Verdict
-    outline: Outline | None
     touched: bool
+    manifest: Callable[[], Manifest]
     resolver: Resolver
+
+    @property
+    def path(self) -> str:
+        return self.standing.path
 
     @property
     def context(self) -> str:
@@ -46,11 +49,12 @@ class Judged(NamedTuple):
 
 
 class Side(NamedTuple):
-    """`definitions` are by cluster, each with whether a build made it. `notes` are about files and builds."""
+    """`definitions` are by cluster, each with whether a build made it. The faults and gaps are of files."""
 
     objects: list[Judged]
     definitions: dict[str, dict[Deleted, bool]]
-    notes: list[Note]
+    faults: list[Finding]
+    gaps: list[Gap]
     targets: list[TargetUsed]
 
 
@@ -66,12 +70,13 @@ def revision_files(name: str, options: Options) -> RevisionFiles:
 
 
 def side_before(revision: RevisionFiles, options: Options, progress: Progress | None) -> Side:
-    side = Side([], {}, [], [])
+    side = Side([], {}, [], [], [])
     try:
-        older = _at_revision(options, revision)
-        for inventory in inventories(Session(older)):
-            side.definitions[inventory.cluster.scope.cluster] = _definitions(inventory)
-            _add(inventory, side, progress)
+        with Session(_at_revision(options, revision)).run() as older:
+            whole = whole_scope(older, project_config(older))
+            for cluster in whole_clusters(older, whole):
+                side.definitions[cluster.scope.cluster] = _definitions(_own_resolver(cluster).index)
+                _add(cluster, whole, side, progress)
     except UnknownCluster:
         return side
     except CannotRun as error:
@@ -98,43 +103,39 @@ def _at_revision(options: Options, revision: RevisionFiles) -> Options:
 
 
 def side_after(before: Side, options: Options, progress: Progress | None) -> Side:
-    side = Side([], {}, [], [])
-    for inventory in inventories(Session(options)):
-        cluster = inventory.cluster
-        if deleted := list(_deleted(before.definitions.get(cluster.scope.cluster, {}), inventory)):
-            resolver = ResolverAfterChange(cluster.project, options, deleted, cluster.resolver)
-            cluster.project, cluster.resolver = resolver.project, resolver
-            inventory = take_inventory(cluster, inventory.whole)
-        _add(inventory, side, progress)
+    side = Side([], {}, [], [], [])
+    with Session(options).run() as newer:
+        whole = whole_scope(newer, project_config(newer))
+        for cluster in whole_clusters(newer, whole):
+            own = _own_resolver(cluster)
+            deleted = list(_deleted(before.definitions.get(cluster.scope.cluster, {}), own.index, cluster, whole))
+            if deleted:
+                resolver = ResolverAfterChange(cluster.project, newer, deleted, own)
+                cluster.project = resolver.project
+                cluster.judge_with(resolver)
+            _add(cluster, whole, side, progress)
     return side
 
 
-def _add(inventory: Inventory, side: Side, progress: Progress | None) -> None:
-    focus, cluster, resolver = inventory.whole.focus, inventory.cluster.scope.cluster, inventory.cluster.resolver
-    for done, (manifest, build, asked) in enumerate(inventory.members):
-        if progress and not done % 100:
-            progress(done, len(inventory.members))
-        verdict = resolver.verdict(manifest)
-        is_member = manifest.known_kind in COHORT_MEMBERS and verdict.outcome != "rejected"
-        shape = resolver.ask(outline, verdict.manifest) if is_member else None
-        touched = asked or any(each.origin.file in focus for each in _involved(verdict, shape))
-        name, path = ObjectName.of(manifest), manifest.origin.file
-        side.objects.append(Judged(name, path, cluster, build, verdict, shape, touched, resolver))
-    side.notes.extend(inventory.notes)
-    side.targets.append(inventory.cluster.target_used)
+def _own_resolver(cluster: ClusterSession) -> Resolver:
+    """For listing every definition. With the cluster's own, each of its verdicts would depend on all of them."""
+    return Resolver(cluster.project, cluster.options)
 
 
-def _involved(verdict: Verdict, shape: Outline | None) -> Iterator[Manifest]:
-    yield from filter(None, (verdict.local_queue, verdict.cluster_queue))
-    yield from (flavor for each in verdict.assignments for flavor in each.flavors.values())
-    yield from shape.tree if shape else ()
-    for note in verdict.notes:
-        if isinstance(note, Reason):
-            yield from (ref.manifest for ref in (note.at, *note.related))
+def _add(cluster: ClusterSession, whole: Scope, side: Side, progress: Progress | None) -> None:
+    inventory = take_inventory(cluster, whole, standing_of, progress)
+    for entry in inventory.entries:
+        touched = entry.asked or not whole.focus.isdisjoint(entry.facts.involved)
+        side.objects.append(
+            Judged(entry.facts, cluster.scope.cluster, entry.build, touched, entry.manifest, cluster.resolver)
+        )
+    side.faults.extend(inventory.faults)
+    side.gaps.extend(inventory.gaps)
+    side.targets.append(cluster.target_used)
 
 
-def _definitions(inventory: Inventory) -> dict[Deleted, bool]:
-    index, found = inventory.cluster.resolver.index, {}
+def _definitions(index: Index) -> dict[Deleted, bool]:
+    found = {}
     for kind in sorted(LOOKED_UP_KINDS):
         for manifest in index.all_of(kind):
             location, path = index.location(manifest), manifest.origin.file
@@ -145,11 +146,13 @@ def _definitions(inventory: Inventory) -> dict[Deleted, bool]:
     return found
 
 
-def _deleted(earlier: dict[Deleted, bool], inventory: Inventory) -> Iterator[Deleted]:
+def _deleted(earlier: dict[Deleted, bool], index: Index, cluster: ClusterSession, whole: Scope) -> Iterator[Deleted]:
     """The definitions that are gone. One is not deleted if its file is excluded or unreadable, or its build fails."""
-    kept = {each._replace(path="") for each in _definitions(inventory)}
-    project, seen = inventory.cluster.project, set(inventory.whole.files)
-    broken = {note.at.manifest.origin.file for note in errors(inventory.notes)}
+    kept = {each._replace(path="") for each in _definitions(index)}
+    project, seen = cluster.project, set(whole.files)
+    emptied = {each.path for each in earlier if each._replace(path="") not in kept} & cluster.scope.focus
+    notes = [*project.notes, *(note for file in project.files if file.path in emptied for note in file.read().notes)]
+    broken = {note.at.manifest.origin.file for note in errors(notes)}
     built, inputs = {build.folder for build in project.builds}, {file.path: file.raw for file in project.inputs}
     for each, is_built in earlier.items():
         if each._replace(path="") in kept or each.path in broken:
@@ -181,7 +184,7 @@ def paired(before: Sequence[Judged], after: Sequence[Judged]) -> list[Pair]:
         groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for which, objects in enumerate((old, new)):
             for number, each in objects.items():
-                groups[each.name, each.verdict.manifest.group, identity(each)][which].append(number)
+                groups[each.standing.name, each.standing.group, identity(each)][which].append(number)
         for olds, news in groups.values():
             if identity is _IDENTITIES[0] or len(olds) == len(news) == 1:
                 for was, now in zip(olds, news, strict=False):

@@ -1,7 +1,8 @@
 """`diff` as JSON. Fields may be added; none is taken away or changed."""
 
 from kqlint.cluster.kueue.admission.outline import ResourceQuota
-from kqlint.engine.diff import AdmittedTo, Difference, Subject
+from kqlint.engine.diff import Difference, Subject
+from kqlint.engine.standing import AdmittedTo
 from kqlint.kube.quantity import show_quantity
 from kqlint.report.json_format import brief_fields, dumped, name_fields, target_fields
 from kqlint.report.style import Paint

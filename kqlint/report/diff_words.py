@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kqlint.engine.diff import AdmittedTo, DeletedReference, Difference, ImmutableEdit, Move, Subject, VerdictChange
+from kqlint.engine.diff import DeletedReference, Difference, ImmutableEdit, Move, Subject, VerdictChange
+from kqlint.engine.standing import AdmittedTo
 from kqlint.findings.finding import Finding
 from kqlint.kube.quantity import show_quantity
 from kqlint.text.words import listed, plural
