@@ -24,7 +24,6 @@ class Cohorts:
         # Members whose cohort is a placeholder, and so may be any.
         self._unplaced: list[Manifest] = []
         self._representatives: dict[Manifest, Manifest] = {}
-        self._nearest: dict[tuple[SourceLocation, str, str], frozenset[Manifest]] = {}
         for kind in ("ClusterQueue", "Cohort"):
             for name, named in index.names(kind).items():
                 for member in named:
@@ -55,35 +54,28 @@ class Cohorts:
     def _linked(self, member: Manifest) -> tuple[set[Manifest], bool]:
         """The members, and whether any name among them has several definitions."""
         index, location = self._index, self._index.location(member)
-        namesakes = index.names(member.kind).get(member.name, [])
-        is_redefined = len(namesakes) > 1
+        namesakes = index.candidates(member.kind, member.name)
+        is_redefined = len(namesakes.manifests) > 1
         members = {member}
         pending = _cohort_names(member)
         seen = set(pending)
         while pending:
             cohort = pending.pop()
             for kind, name in [("Cohort", cohort), *self._children.get(cohort, ())]:
-                named = index.names(kind).get(name, [])
-                is_redefined |= len(named) > 1
+                named = index.candidates(kind, name)
+                is_redefined |= len(named.manifests) > 1
                 if (kind, name) == (member.kind, member.name):
                     continue
-                same_cluster = [
-                    each for each in named if len(namesakes) < 2 or self._is_nearest_to(each, member, namesakes)
-                ]
+                same_cluster = named.manifests
+                if len(namesakes.manifests) > 1:
+                    # Those for which the member's name stands for this very member.
+                    same_cluster = named.at(named.nearest_to([member.written], namesakes).union(named.outside))
                 found = self._resolve(location, same_cluster)
                 if found is not None and cohort in _cohort_names(found):
                     members.add(found)
                     pending += [each for each in _cohort_names(found) if each not in seen]
                     seen.update(pending)
         return members, is_redefined
-
-    def _is_nearest_to(self, other: Manifest, member: Manifest, namesakes: list[Manifest]) -> bool:
-        """Whether, seen from `other`, `member` is among the nearest of the definitions of its name."""
-        location = self._index.location(other)
-        key = (location, member.kind, member.name)
-        if key not in self._nearest:
-            self._nearest[key] = frozenset(self._index.nearest(location, namesakes))
-        return location.outside or member.written in self._nearest[key]
 
 
 def _cohort_names(member: Manifest) -> list[str]:

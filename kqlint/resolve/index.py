@@ -2,11 +2,12 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS
 from kqlint.kube.manifest import Manifest
+from kqlint.resolve.candidates import Candidates, NearestDefinitions
 from kqlint.resolve.dependencies import Dependencies, Dependency
 from kqlint.resolve.generators import Generators
 from kqlint.resolve.references import scheduler_names
@@ -26,14 +27,14 @@ _DEFINED_BY = {"Scheduler": "KubeSchedulerConfiguration", POD_GROUP: "Pod"}
 
 
 class DefinitionsOfKind(NamedTuple):
-    """A kind's definitions in one namespace, grouped by name, and the locations that they come from.
+    """A kind's definitions in one namespace, with those of one name together.
 
-    `redefining` are the locations that define a name which another defines too.
+    `redefining` are the locations that define a name which another defines too, and `others` the rest.
     """
 
-    groups: list[list[Manifest]]
-    locations: tuple[SourceLocation, ...]
+    candidates: Candidates
     redefining: frozenset[SourceLocation]
+    others: frozenset[SourceLocation]
 
 
 class Index:
@@ -57,7 +58,8 @@ class Index:
         self._by_kind: dict[str, dict[str | None, DefinitionsOfKind]] = {}
         self.generators = Generators(self.all_of, self._beside)
         self._examples: dict[Folder, Folder] = {}
-        self._redefined: list[list[Manifest]] | None = None
+        self._redefined: list[Candidates] | None = None
+        self._candidates: dict[Hashable, Candidates] = {}
         for file in project.files:
             if file.defines_names:
                 for kind in file.kinds:
@@ -184,17 +186,23 @@ class Index:
                     if space is not None or kind not in NAMESPACED_KINDS:
                         grouped[space].append(same)
             self._by_kind[kind] = {space: self._of_kind(groups) for space, groups in grouped.items()}
-        return (
-            self._by_kind[kind].get(namespace)
-            or self._by_kind[kind].get(None)
-            or DefinitionsOfKind([], (), frozenset())
-        )
+        return self._by_kind[kind].get(namespace) or self._by_kind[kind].get(None) or self._of_kind([])
 
     def _of_kind(self, groups: list[list[Manifest]]) -> DefinitionsOfKind:
-        locations = tuple(dict.fromkeys(self.location(each) for same in groups for each in same))
-        return DefinitionsOfKind(
-            groups, locations, frozenset(self.location(each) for same in groups if len(same) > 1 for each in same)
-        )
+        candidates = self._indexed([each for same in groups for each in same])
+        redefining = frozenset(self.location(each) for same in groups if len(same) > 1 for each in same)
+        return DefinitionsOfKind(candidates, redefining, frozenset(candidates.locations) - redefining)
+
+    def candidates(self, kind: str, name: str | None = None, namespace: str | None = None) -> Candidates:
+        """Those of a name, or else of the kind, that may be in the namespace. On the terms of `names`."""
+        key = (kind, name, namespace)
+        if key not in self._candidates:
+            named = self.numbered(kind) if name is None else self.names(kind).get(name, ())
+            self._candidates[key] = self._indexed([each for each in named if may_be_in(each, namespace)])
+        return self._candidates[key]
+
+    def _indexed(self, manifests: Sequence[Manifest]) -> Candidates:
+        return Candidates(manifests, self.location, self.flat)
 
     def nearness(self, location: SourceLocation, definition: Manifest) -> int:
         return location.nearness(self.location(definition), self.flat)
@@ -214,13 +222,25 @@ class Index:
             return first.cluster != second.cluster
         if first.shares_inputs(second) or self.are_separate_examples(first, second):
             return True
-        theirs = self._nearest_definitions(second)
-        return any(mine.isdisjoint(other) for mine, other in zip(self._nearest_definitions(first), theirs, strict=True))
+        pairs = zip(self._nearest_definitions(first), self._nearest_definitions(second), strict=True)
+        return any(mine is not theirs and mine.members.isdisjoint(theirs.members) for mine, theirs in pairs)
+
+    def in_same_cluster(self, location: SourceLocation, candidates: Candidates) -> set[SourceLocation]:
+        """The locations of the candidates that are not `in_different_clusters` from this one."""
+        possible: Iterable[SourceLocation] = candidates.locations
+        if len(candidates.locations) > 1 and not location.cluster and not location.outside:
+            nearest = self._nearest_definitions(location)
+            if nearest:
+                # Any one redefined name rules most of them out. The best is one that means few things here.
+                pairs = zip(nearest, self._redefined or (), strict=True)
+                mine, among = min(pairs, key=lambda pair: len(pair[0].manifests) / len(pair[1].manifests))
+                possible = candidates.nearest_to(mine.manifests, among).union(candidates.outside)
+        return {each for each in possible if not self.in_different_clusters(location, each)}
 
     def have_own_queues(self, first: SourceLocation, second: SourceLocation) -> bool:
         """Whether each place is nearest to ClusterQueues that the other is not."""
-        queues = [each for named in self.names("ClusterQueue").values() for each in named]
-        return bool(queues) and set(self.nearest(first, queues)).isdisjoint(self.nearest(second, queues))
+        queues = self.candidates("ClusterQueue")
+        return bool(queues.manifests) and queues.nearest(first).members.isdisjoint(queues.nearest(second).members)
 
     def are_separate_examples(self, first: SourceLocation, second: SourceLocation) -> bool:
         """Whether each is in a folder with a README of its own, and neither folder holds the other.
@@ -240,11 +260,11 @@ class Index:
             self._examples[folder] = folder if is_example else self.example_folder(folder[:-1])
         return self._examples[folder]
 
-    def _nearest_definitions(self, location: SourceLocation) -> list[frozenset[Manifest]]:
+    def _nearest_definitions(self, location: SourceLocation) -> list[NearestDefinitions]:
         """For each name of a queue or flavor that is defined more than once, its definitions nearest to a location."""
         if self._redefined is None:
             self._redefined = [
-                same
+                self._indexed(same)
                 for kind in _QUEUE_KINDS
                 for named in self.names(kind).values()
                 if len(named) > 1
@@ -252,10 +272,8 @@ class Index:
                 if len(same) > 1
             ]
         if "nearest definitions" not in location.memory:
-            location.memory["nearest definitions"] = [
-                frozenset(self.nearest(location, same)) for same in self._redefined
-            ]
-        nearest: list[frozenset[Manifest]] = location.memory["nearest definitions"]
+            location.memory["nearest definitions"] = [same.nearest(location) for same in self._redefined]
+        nearest: list[NearestDefinitions] = location.memory["nearest definitions"]
         return nearest
 
 

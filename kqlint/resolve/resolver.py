@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from itertools import groupby
 from typing import TypeVar
 
 from kqlint.cluster.pipeline.apply import apply_definition
@@ -17,6 +18,7 @@ from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, stoppers
 from kqlint.kube.target import Target
 from kqlint.resolve.absence import Absence
 from kqlint.resolve.alternatives import least_severe
+from kqlint.resolve.candidates import Candidates
 from kqlint.resolve.choices import Choices, Memory
 from kqlint.resolve.cohorts import Cohorts
 from kqlint.resolve.dependencies import EVERY_FILE, Dependencies, Dependency
@@ -101,12 +103,11 @@ class Resolver:
         return found
 
     def peek(self, kind: str, name: str, referrer: Manifest, namespace: str | None = None) -> Manifest | None:
-        named = self.index.names(kind).get(name)
-        if not named:
+        if name not in self.index.names(kind):
             return None
         location, namespace = self.index.location(referrer), _namespace(kind, referrer, namespace)
         key = (kind, name, namespace)
-        return self._choices.remember(location.memory, key, self._peek, kind, named, namespace, location)
+        return self._choices.remember(location.memory, key, self._peek, kind, name, namespace, location)
 
     def every(self, kind: str, referrer: Manifest, namespace: str | None = None) -> Listing:
         if kind in self._of_undefined_kinds:
@@ -196,16 +197,18 @@ class Resolver:
         finally:
             self._applying.discard(manifest)
 
-    def _choose(
-        self, location: SourceLocation, candidates: Sequence[Manifest], anywhere: bool = False
-    ) -> Manifest | None:
-        nearest = self.index.nearest(location, candidates)
+    def _nearest(self, location: SourceLocation, candidates: Candidates, anywhere: bool) -> Sequence[Manifest]:
+        """With `anywhere`, the referrer names no namespace."""
+        nearest = candidates.nearest(location).manifests
         if anywhere and all(
             each.namespace not in (None, "default") and self.index.location(each) is not location for each in nearest
         ):
             # A plain `kubectl apply` sends the referrer to `default`, however near another namespace's definition is.
-            in_default = self.index.nearest(location, [each for each in candidates if each.namespace == "default"])
-            nearest = [*nearest, *in_default]
+            in_default = [each for each in candidates.manifests if each.namespace == "default"]
+            return [*nearest, *self.index.nearest(location, in_default)]
+        return nearest
+
+    def _choose(self, nearest: Sequence[Manifest]) -> Manifest | None:
         if len(nearest) < 2:
             return nearest[0] if nearest else None
         # Of two in one file or build, the later one is applied over the earlier.
@@ -215,7 +218,7 @@ class Resolver:
         return alternatives[places[choice]]
 
     def _accepted(self, location: SourceLocation, candidates: Sequence[Manifest]) -> Manifest | None:
-        chosen = self._choose(location, candidates)
+        chosen = self._choose(self.index.nearest(location, candidates))
         if chosen is None:
             return None
         applied = self.applied(chosen)
@@ -224,55 +227,46 @@ class Resolver:
     def _find(
         self, kind: str, name: str, namespace: str | None, location: SourceLocation, referrer: Manifest
     ) -> Manifest | Absent | Gap:
-        named = [each for each in self.index.names(kind).get(name, ()) if may_be_in(each, namespace)]
+        named = self.index.candidates(kind, name, namespace)
         if type(name) is Placeholder:
             # Within one template a placeholder has one value, so it can match a name with the same placeholder.
-            return (
-                self._accepted(location, [each for each in named if self.index.location(each) is location])
-                or PLACEHOLDER_GAP
-            )
-        chosen = self._choose(location, named, anywhere=namespace is None and kind not in _CLUSTER_WIDE)
+            return self._accepted(location, named.at([location])) or PLACEHOLDER_GAP
+        chosen = self._choose(self._nearest(location, named, anywhere=namespace is None and kind not in _CLUSTER_WIDE))
         if chosen is None:
             return self._absence.explain(Wanted(kind, name, namespace, location), referrer)
         applied = self.applied(chosen)
         refusals = _refusals(applied.notes)
         return Absent(rejected=refusals) if refusals else applied.manifest
 
-    def _peek(
-        self, kind: str, named: list[Manifest], namespace: str | None, location: SourceLocation
-    ) -> Manifest | None:
+    def _peek(self, kind: str, name: str, namespace: str | None, location: SourceLocation) -> Manifest | None:
         """No manifest names it, so it counts only where it is surely in the same cluster and namespace."""
-        surely_here = [
-            each
-            for each in named
-            if known_namespace(each) == namespace
-            and (namespace is not None or kind in _CLUSTER_WIDE or self.index.location(each) is location)
-            and not self.index.in_different_clusters(location, self.index.location(each))
-        ]
-        return self._accepted(location, surely_here)
+        named = self.index.candidates(kind, name, namespace)
+        is_placed = namespace is not None or kind in _CLUSTER_WIDE
+        in_cluster = named.at(self.index.in_same_cluster(location, named) if is_placed else [location])
+        return self._accepted(location, [each for each in in_cluster if known_namespace(each) == namespace])
 
     def _every(self, kind: str, namespace: str | None, location: SourceLocation) -> Listing:
-        of_kind = self.index.of_kind(kind, namespace)
-        visible = tuple(each for each in of_kind.locations if not self.index.in_different_clusters(location, each))
-        if kind == "CustomResourceDefinition" and location.build and not location.cluster:
-            # Another overlay may go to another cluster, with another release of the operator.
-            visible = tuple(each for each in visible if each is location or not each.build)
-        if not self.index.flat and location in of_kind.locations:
-            # This location has its own, so leave out the locations that redefine each other's names, as examples do.
-            visible = tuple(
-                each for each in visible if each is location or each.outside or each not in of_kind.redefining
-            )
+        candidates, redefining, others = self.index.of_kind(kind, namespace)
         if kind == "ComputeClass":
             # Only a pod that names a class gets its nodes, so the nearest of each name counts, however far it is.
-            visible = of_kind.locations
+            visible = set(candidates.locations)
+        elif not self.index.flat and (location in redefining or location in others):
+            # This location has its own, so leave out the locations that redefine each other's names, as examples do.
+            possible = (location, *others, *candidates.outside)
+            visible = {each for each in possible if not self.index.in_different_clusters(location, each)}
+        else:
+            visible = self.index.in_same_cluster(location, candidates)
+        if kind == "CustomResourceDefinition" and location.build and not location.cluster:
+            # Another overlay may go to another cluster, with another release of the operator.
+            visible = {each for each in visible if each is location or not each.build}
         # Unless names are defined twice, all who see the same locations see the same objects.
-        key = (kind, namespace, visible, location if of_kind.redefining else None)
-        return self._choices.remember(self._memory, key, self._list, kind, of_kind.groups, frozenset(visible), location)
+        key = (kind, namespace, frozenset(visible), location if redefining else None)
+        return self._choices.remember(self._memory, key, self._list, kind, candidates, visible, location)
 
     def _list(
-        self, kind: str, groups: list[list[Manifest]], visible: frozenset[SourceLocation], location: SourceLocation
+        self, kind: str, candidates: Candidates, visible: set[SourceLocation], location: SourceLocation
     ) -> Listing:
-        seen = ([each for each in same if self.index.location(each) in visible] for same in groups)
+        seen = (list(same) for _, same in groupby(candidates.at(visible), lambda each: each.name))
         if kind in _LISTED_FOR_EVERY_POD:
             self.dependencies.current.add(Dependency("contents", kind))
             seen = (_worth_trying(kind, self.index.nearest(location, same)) for same in seen)
@@ -286,9 +280,8 @@ class Resolver:
         return self._listings[key]
 
     def _installed(self, location: SourceLocation) -> Installed:
-        index = self.index
-        found = index.numbered("Configuration")
-        ours = [each for each in found if not index.in_different_clusters(location, index.location(each))]
+        found = self.index.candidates("Configuration")
+        ours = found.at(self.index.in_same_cluster(location, found))
         chosen = self._accepted(location, ours)
         if chosen is None:
             return Installed(assumed=not self.settings.closed_world and not (self._runs_as_shipped and not ours))

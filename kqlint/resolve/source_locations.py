@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 from kqlint.sources.renderers.build import Build
@@ -55,6 +56,14 @@ class SourceLocation:
                 break
             depth += 1
         return depth
+
+    def regions(self, flat: bool) -> Iterator[Hashable]:
+        """What it is in, narrowest first: itself, its cluster, each folder above. The nearest share the narrowest."""
+        if self.build is not None or not flat:
+            yield self
+        if self.cluster and not flat:
+            yield self.cluster
+        yield from (self.folder[:depth] for depth in range(0 if flat else len(self.folder), -1, -1))
 
     def is_beside(self, other: SourceLocation) -> bool:
         return self is other or (not other.outside and self.folder == other.folder)
