@@ -18,6 +18,7 @@ from kqlint.engine.cache_keys import manifest_digest
 from kqlint.engine.cluster import ClusterSession
 from kqlint.engine.inventory import errors
 from kqlint.findings.finding import Finding, ObjectName, finding_of
+from kqlint.kube.kinds import DECLARED_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Gate, Reason, stoppers
 from kqlint.resolve.deletions import Deleted, ResolverAfterChange
@@ -76,7 +77,7 @@ def standing_of(manifest: Manifest, cluster: ClusterSession) -> Standing:
         tuple(dict.fromkeys(note for note in verdict.notes if isinstance(note, Gap))),
         _admitted_to(verdict),
         shape.shares if shape else (),
-        frozenset(each.origin.file for each in _involved(verdict, shape)),
+        frozenset(file for each in _involved(verdict, shape) for file in _files_of(each, cluster)),
         tuple(_deleted(verdict, resolver)) if isinstance(resolver, ResolverAfterChange) else (),
     )
 
@@ -98,6 +99,12 @@ def _admitted_to(verdict: Verdict) -> AdmittedTo | None:
     }
     queue = str(verdict.cluster_queue.name) if verdict.queued and verdict.cluster_queue else None
     return AdmittedTo(queue, tuple(sorted(flavors)), any(each.borrows for each in verdict.assignments))
+
+
+def _files_of(manifest: Manifest, cluster: ClusterSession) -> frozenset[str]:
+    """A declared pool may take its values from any file of its module, and from its variable files."""
+    build = cluster.resolver.index.location(manifest).build if manifest.known_kind in DECLARED_KINDS else None
+    return build.inputs if build else frozenset({manifest.origin.file})
 
 
 def _involved(verdict: Verdict, shape: Outline | None) -> Iterator[Manifest]:

@@ -50,6 +50,8 @@ def _totals(report: Report, paint: Paint) -> str:
     hidden = [(report.ignored, "ignored by a comment"), (report.baselined, "in the baseline")]
     aside = ", ".join(f"{count} {why}" for count, why in hidden if count)
     result = (", ".join(found) or paint("no findings", "good")) + (f" ({aside})" if aside else "")
+    if not report.objects and any(finding.affects for finding in report.findings):
+        return f"Checked the objects that depend on these files: {result}"
     if not report.objects:
         return f"Checked nothing, as there is no Kubernetes object here{f': {result}' if found or aside else ''}"
     checked = f"{plural(report.objects, 'object')} ({plural(report.workloads, 'workload')})"

@@ -50,6 +50,13 @@ def test_a_value_is_at_the_line_that_set_it(declared, files, expected):
     assert sizes(declared({"tf/main.tf": POOL, **files})) == expected
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_value_from_a_yaml_file_is_at_its_line_there(declared, line_end):
+    module = POOL.replace("var.size * 2", 'yamldecode(file("${path.module}/pools.yaml")).gpu.max')
+    pools = line_end.join(["# café", "gpu:", "  min: 0", "  max: 7"]).encode()
+    assert sizes(declared({"main.tf": module, "pools.yaml": pools})) == {"gpu": (7, "pools.yaml:4")}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_that_was_saved_on_windows_reads_the_same(declared, encoding):
     text = f"# café\n{POOL}".strip().replace("\n", "\r\n")
