@@ -7,7 +7,7 @@ from kqlint.errors import CannotRun
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import KUSTOMIZATION_NAMES, MANIFEST_ENDINGS, TERRAFORM_ENDINGS, is_within
 from kqlint.sources.files.recording import RecordingFiles
-from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.files.source_file import GITOPS_APIS, SourceFile, search_bytes
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.project import kinds_that_matter
@@ -18,8 +18,6 @@ from kqlint.sources.scope import Scope, is_excluded
 from kqlint.sources.snapshot.read import read_snapshot
 from kqlint.text.problems import Unreadable
 from kqlint.text.words import listed
-
-_GITOPS_APIS = (b".toolkit.fluxcd.io/v", b"argoproj.io/v1alpha1")
 
 
 class UnknownCluster(CannotRun):
@@ -118,7 +116,8 @@ def _content(path: str, whole: Scope) -> bytes:
 
 def _assemble(whole: Scope, options: Options) -> list[AssembledCluster]:
     paths = [path for path in whole.files if path not in whole.context]
-    if not any(api in raw for raw in (_content(path, whole) for path in paths) for api in _GITOPS_APIS):
+    searches = (whole.provider.derive(search_bytes, path, _content(path, whole)) for path in paths)
+    if all(GITOPS_APIS.isdisjoint(each.words) for each in searches):
         return []
     # Only a project that uses Flux or Argo CD pays to import them.
     from kqlint.sources.clusters.assembly import assemble_clusters

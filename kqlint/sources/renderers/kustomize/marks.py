@@ -13,16 +13,36 @@ import yaml
 from kqlint.sources.renderers.kustomize.parts import Part, Parts
 
 MARK = "kqlint-mark-"
-MARK_LINE = re.compile(rf"(?m)^ *{MARK}(\d+): .*\n")
 
+_MARK_LINE = re.compile(rf"\n *{MARK}(\d+): .*")
+_UNNUMBERED = f"{MARK}unnumbered"
+_BLOCK_MAPPING = re.compile(r"(?: *(?:#[^\n]*)?\n)*[A-Za-z]+:\s")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
-def marked_text(part: Part, parts: Parts) -> str:
+def marked_text(part: Part, number: int, parts: Parts) -> str:
+    """The document, with the mark that has this number."""
     if part.mark not in parts.marked_texts:
-        parts.marked_texts[part.mark] = _with_mark(_as_written(part), f"{MARK}{part.mark}")
-    return parts.marked_texts[part.mark]
+        parts.marked_texts[part.mark] = _block_with_mark(part) or _with_mark(_as_written(part), _UNNUMBERED)
+    return parts.marked_texts[part.mark].replace(_UNNUMBERED, f"{MARK}{number}")
+
+
+def without_marks(built: str) -> tuple[str, list[str]]:
+    """A document of kustomize's output, and the numbers of the marks that were on it."""
+    pieces = _MARK_LINE.split("\n" + built)
+    return "".join(pieces[::2])[1:], pieces[1::2]
+
+
+def _block_with_mark(part: Part) -> str:
+    """Most documents are a block mapping in the first column, and need only one more line. "" for any other."""
+    if part.written is None or part.written.prefix or not isinstance(part.data, dict):
+        return ""
+    document = part.written.document
+    text = part.written.text[document.start : document.end]
+    if document.duplicates or document.masked or not _BLOCK_MAPPING.match(text) or not text.endswith("\n"):
+        return ""
+    return "" if "\n..." in text else f"{_UNNUMBERED}: 1\n{text}"
 
 
 def _as_written(part: Part) -> yaml.Node:

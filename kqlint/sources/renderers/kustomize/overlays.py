@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note
-from kqlint.sources.documents import read_manifests
 from kqlint.sources.renderers.build import Build
 from kqlint.sources.renderers.kustomize.edits import Edit, Patch, Refused, edits_of
 from kqlint.sources.renderers.kustomize.layers import PLUGIN, Layer
-from kqlint.sources.renderers.kustomize.marks import MARK_LINE
+from kqlint.sources.renderers.kustomize.marks import without_marks
 from kqlint.sources.renderers.kustomize.parts import Part, Parts
 from kqlint.sources.renderers.kustomize.scratch import Scratch
 from kqlint.sources.renderers.kustomize.trace import BuildHistory, BuiltOrigin, Generated
@@ -54,21 +53,23 @@ class Overlay:
         generators = [part for _, part in scratch.generators.values()]
         # A patch that replaces a whole object takes the source's mark away, and is then the source itself.
         candidates = {part.mark: (rank, part) for rank, part in enumerate((*self.sources, *generators, *patches))}
+        by_number = {str(number): mark for mark, number in scratch.numbers.items() if mark in candidates}
         applied: set[int] = set()
         if self.sources and not output.strip():
             raise _UnusableOutput("it ended without an error, but printed nothing")
         for written in output.split("\n---\n"):
-            marks = {int(mark) for mark in MARK_LINE.findall(written + "\n")} & candidates.keys()
+            text, numbers = without_marks(written + "\n")
+            marks = {by_number[number] for number in numbers if number in by_number}
             applied |= marks
-            text = MARK_LINE.sub("", written + "\n")
             generated = [Generated(*scratch.generators[mark]) for mark in sorted(marks & scratch.generators.keys())]
             source = min((candidates[mark] for mark in marks), default=(0, self._fallback_source()))[1]
             history.built.append(origin := BuiltOrigin(source, generated, marks, text, history))
-            manifests = read_manifests(text, origin.file, namespace=namespace, templated=self._parts.templated)[0]
+            manifests = self._parts.built_objects(text)
             if text.strip() and not manifests and not _is_one_mapping(text):
                 raise _UnusableOutput(f"it printed something other than manifests: {text.strip().splitlines()[0][:80]}")
-            for manifest in manifests:
-                manifest.origin, manifest.unknown_paths = origin, source.unknown_paths
+            for parsed in manifests:
+                manifest = Manifest(parsed.data, origin, namespace)
+                manifest.unknown_paths = source.unknown_paths
                 yield manifest
         yield from _remote_config_maps([part for part in patches if part.mark not in applied], namespace)
 

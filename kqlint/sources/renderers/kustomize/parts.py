@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from kqlint.kube.manifest import Manifest, Origin
 from kqlint.kube.reasons import Notes, Reason
-from kqlint.sources.documents import Read, read_file
+from kqlint.sources.documents import Read, read_file, read_manifests
 from kqlint.sources.nested import documents_in_string
 from kqlint.sources.origin import FileOrigin
 from kqlint.sources.renderers.inputs import Inputs
@@ -34,6 +34,7 @@ class Parts:
         self.marks = count(1)
         self._reads: dict[str, Read] = {}
         self._objects: dict[str, list[Part]] = {}
+        self._built: dict[str, list[Manifest]] = {}
         self.marked_texts: dict[int, str] = {}
 
     def faults(self, file: str, named: bool = True) -> Notes:
@@ -50,6 +51,12 @@ class Parts:
         name = f"<rendered {next(self.marks)}>"
         self._reads[name] = Read(list(manifests))
         return name
+
+    def built_objects(self, text: str) -> list[Manifest]:
+        """Of a document that kustomize printed. Overlays of one base print mostly the same, which is parsed once."""
+        if text not in self._built:
+            self._built[text] = read_manifests(text, "", templated=self.templated).manifests
+        return self._built[text]
 
     def patch_faults(self, file: str) -> Notes:
         """A patch may lack any field: all that is asked of it is to be YAML."""

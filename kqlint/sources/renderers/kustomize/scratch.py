@@ -24,11 +24,15 @@ _TRANSFORMER_SETTINGS = "annotations fieldSpecs imageTag labels prefix replica s
 
 
 class Scratch:
-    """`files` is the copy, `leaf` the folder to build, and `generators` the ConfigMap generators by their marks."""
+    """`files` is the copy, `leaf` the folder to build, and `generators` the ConfigMap generators by their marks.
+
+    The copy numbers its own marks, so that it stays the same whatever else is built. `numbers` has each mark's.
+    """
 
     def __init__(self, layers: Sequence[Layer], edits: Mapping[Layer, list[Edit]], parts: Parts) -> None:
         self.files: dict[str, bytes] = {}
         self.generators: dict[int, tuple[Layer, Part]] = {}
+        self.numbers: dict[int, int] = {}
         self._parts = parts
         self._folders = {layer: f"layer{number}" for number, layer in enumerate(layers)}
         self._originals = {folder: layer.folder for layer, folder in self._folders.items()}
@@ -44,6 +48,12 @@ class Scratch:
         cause = re.split(r"accumulation of path '[^']*': |accumulating (?:resources|components): ", complaint)[-1]
         cause = re.sub(r"(?:\.\./)?(layer\d+(?:/file\d+)?)", lambda m: self._originals.get(m[1], m[1]), cause)
         return cause.replace(root.rstrip("/") + "/", "")[:300]
+
+    def _number(self, part: Part) -> int:
+        return self.numbers.setdefault(part.mark, len(self.numbers))
+
+    def _marked(self, part: Part) -> str:
+        return marked_text(part, self._number(part), self._parts)
 
     def _defined_by(self, layer: Layer) -> set[tuple[str, str]]:
         files = (file for file in layer.resources if isinstance(file, str))
@@ -80,7 +90,7 @@ class Scratch:
     def _resource(self, layer: Layer, entry: str | Layer) -> str:
         if isinstance(entry, Layer):
             return f"../{self._folders[entry]}"
-        text = "---\n".join(marked_text(part, self._parts) for part in self._parts.objects(entry))
+        text = "---\n".join(self._marked(part) for part in self._parts.objects(entry))
         return self._add(layer, text.encode(errors="replace"), entry)
 
     def _generator(self, layer: Layer, field: str, path: tuple[str | int, ...], written: Fields) -> Fields:
@@ -94,7 +104,9 @@ class Scratch:
         self.generators[part.mark] = (layer, part)
         options = _only(written.get("options"), "labels annotations disableNameSuffixHash immutable")
         annotations = options.get("annotations")
-        options["annotations"] = (annotations if isinstance(annotations, dict) else {}) | {f"{MARK}{part.mark}": "1"}
+        options["annotations"] = (annotations if isinstance(annotations, dict) else {}) | {
+            f"{MARK}{self._number(part)}": "1"
+        }
         generator["options"] = options
         if kind == "ConfigMap":
             generator["literals"] = [literal for _, literal in entries(written, "literals", str)]
@@ -132,7 +144,7 @@ class Scratch:
         fields.setdefault(field, []).append(self._add(layer, _json({"apiVersion": "builtin", **transformer})))
 
     def _patch(self, layer: Layer, patch: Patch) -> Fields:
-        text = marked_text(patch.part, self._parts)
+        text = self._marked(patch.part)
         entry = {"path": self._add(layer, text.encode(errors="replace"), patch.part.origin.file)}
         target = patch.target
         if not target and self._incomplete:
