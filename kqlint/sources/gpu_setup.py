@@ -12,6 +12,7 @@ from kqlint.text.values import dig
 
 _MIG_STRATEGY = rb"""(?:migStrategy|MIG_STRATEGY|mig\.strategy|strategy)\W{1,40}(?:value\W{1,9})?(single|mixed)\b"""
 _DEFAULT_CONFIG = rb"""\bdefault["']?[ \t]*:[ \t]*["']?([\w.-]+)"""
+_SHARING = rb"""\b(?:timeSlicing|mps)\\?["']?[ \t]*[:=]"""
 _SHARING_METHODS = ("timeSlicing", "mps")
 _DEEPEST = 24
 
@@ -19,9 +20,10 @@ _DEEPEST = 24
 def read_gpu_setup(files: Sequence[SourceFile]) -> GpuSetup:
     if not any(file.has(b"sharing") or file.has(b"single") or file.has(b"mixed") for file in files):
         return GpuSetup()
-    texts = [file.raw for file in files if b"nvidia" in file.raw or b"mig" in file.raw or b"devicePlugin" in file.raw]
-    strategies = {name.decode() for raw in texts if b"mig" in raw.lower() for name in re.findall(_MIG_STRATEGY, raw)}
-    sharing = [raw for raw in texts if b"sharing" in raw and (b"timeSlicing" in raw or b"mps" in raw)]
+    texts = [file.raw for file in files]
+    naming_strategy = [raw for raw in texts if (b"mixed" in raw or b"single" in raw) and b"mig" in raw.lower()]
+    strategies = {name.decode() for raw in naming_strategy for name in re.findall(_MIG_STRATEGY, raw)}
+    sharing = [raw for raw in texts if b"sharing" in raw and re.search(_SHARING, raw)]
     configs: dict[str, Sharing] = {}
     for raw in sharing:
         configs.update(_configs(_parsed(raw.decode("utf-8-sig", "replace")), 0))

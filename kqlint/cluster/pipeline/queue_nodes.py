@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from kqlint.cluster.scheduler.evidence import is_tied, weigh_labels
+from kqlint.cluster.scheduler.machines.named import label_fault
 from kqlint.cluster.scheduler.node_pools import declared_pools, node_pools_in_view
 from kqlint.cluster.scheduler.selected_labels import labels_of_flavor
 from kqlint.cluster.scheduler.selection import IdenticalNodes, select
@@ -10,9 +11,10 @@ from kqlint.cluster.scheduler.selector_faults import flavor_fault
 from kqlint.cluster.scheduler.wording import show_amount, show_nodes, show_pool
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
+from kqlint.kube.node_labels import NAMING_A_MACHINE
 from kqlint.kube.quantity import ONE, is_bytes, parse_quantity, show_quantity
-from kqlint.kube.reasons import Message, Notes, Reason
-from kqlint.model.machines import is_accelerator
+from kqlint.kube.reasons import Gap, Message, Notes, Reason, Step
+from kqlint.model.machines import Catalog, is_accelerator
 from kqlint.model.nodes import UNBOUNDED, NodePool, NodePools
 from kqlint.model.queues import read_cluster_queue, read_cohort, read_flavor
 from kqlint.text.words import listed
@@ -25,11 +27,13 @@ _MEANT_AS_UNLIMITED_BYTES = 2**50 * ONE
 
 def queue_node_remarks(manifest: Manifest, view: View) -> Notes:
     nodes = node_pools_in_view(manifest, view)
-    if not isinstance(nodes, NodePools) or not nodes.pools:
-        return ()
-    if manifest.known_kind == "ResourceFlavor" and manifest.spec.get("nodeLabels"):
-        return _flavor_remarks(manifest, nodes, view)
-    if manifest.known_kind in ("ClusterQueue", "Cohort"):
+    if manifest.known_kind == "ResourceFlavor":
+        pools = pools_of_flavor(manifest, view) if view.settings.explain else ()
+        return (
+            *_flavor_remarks(manifest, nodes, view),
+            *(Step("schedule", f"its pods go to {each}") for each in pools),
+        )
+    if manifest.known_kind in ("ClusterQueue", "Cohort") and isinstance(nodes, NodePools):
         return tuple(_quota_remarks(manifest, nodes, view))
     return ()
 
@@ -62,19 +66,28 @@ def _pool_line(title: str, pools: Sequence[NodePool]) -> str:
     return f"{title} ({', '.join(filter(None, facts))})" if any(facts) else title
 
 
-def _flavor_remarks(flavor: Manifest, nodes: NodePools, view: View) -> Notes:
+def _flavor_remarks(flavor: Manifest, nodes: NodePools | Gap, view: View) -> Notes:
+    fault = None
+    if not NAMING_A_MACHINE.isdisjoint(read_flavor(flavor).labels) and (isinstance(nodes, Gap) or nodes.doubt):
+        labels = labels_of_flavor(flavor.at("spec", "nodeLabels"))
+        fault = label_fault(labels, Message(flavor.title, "matches no machine"), Catalog(view.settings.machine_types))
+    if isinstance(nodes, NodePools) and nodes.pools and (fault is None or fault.doubt):
+        fault = _fault_against_nodes(flavor, nodes) or fault
+    if fault is None:
+        return ()
+    return (fault._replace(doubt="").as_remark("warning" if not fault.doubt and _is_used(flavor, view) else "note"),)
+
+
+def _fault_against_nodes(flavor: Manifest, nodes: NodePools) -> Reason | None:
     labels = read_flavor(flavor).labels
     fault = flavor_fault(flavor.at("spec"), nodes)
     # A pool that is scaled to zero has the labels all the same.
     if fault is None or any(labels.items() <= pool.labels.items() for pool in nodes.empty):
-        return ()
-    is_certain = not nodes.doubt
-    if nodes.doubt and nodes.declarations:
-        weighed = weigh_labels(fault, [labels_of_flavor(flavor.at("spec", "nodeLabels"))], nodes)
-        if not isinstance(weighed, Reason):
-            return ()
-        fault, is_certain = weighed._replace(doubt=""), not weighed.doubt
-    return (fault.as_remark("warning" if is_certain and _is_used(flavor, view) else "note"),)
+        return None
+    if not nodes.doubt or not nodes.declarations:
+        return fault.doubted(nodes.doubt)
+    weighed = weigh_labels(fault, [labels_of_flavor(flavor.at("spec", "nodeLabels"))], nodes)
+    return weighed if isinstance(weighed, Reason) else None
 
 
 def _is_used(flavor: Manifest, view: View) -> bool:

@@ -29,6 +29,10 @@ def count_pods(
     alone = [_alone(position, needs, rules[position], node_pools) for position, needs in enumerate(all_needs)]
     if len(all_needs) == 1 and not rules[0] and not all_needs[0].claims:
         return alone
+    if node_pools.declarations and not any(rules):
+        # A simulation would give each machine type the whole of its pool's limits.
+        pods = sum(needs.batch.size for needs in all_needs)
+        all_needs = [needs.on_best_nodes(pods) for needs in all_needs]
     sizes = contested_pods(all_needs, rules, [each.running for each in alone])
     return _placed(all_needs, rules, node_pools, alone, sizes) if any(sizes) else alone
 

@@ -97,11 +97,14 @@ class PodRequirements(NamedTuple):
         """Counted only until there are `enough`."""
         return self._total(lambda nodes: nodes.size if self.per_node(nodes.pool) else 0, enough)
 
-    def best_nodes(self) -> list[IdenticalNodes]:
-        """The selected nodes, with only one machine type of each declaration: the smallest that takes the most pods."""
+    def best_nodes(self, enough: int = 0) -> list[IdenticalNodes]:
+        """The selected nodes, with only one machine type of each declaration: the smallest that takes the most pods.
+
+        Pods are counted up to `enough`, or else to the size of the batch.
+        """
 
         def merit(nodes: IdenticalNodes) -> tuple[int, int, int]:
-            room, cpu = min(self.room_in(nodes), self.batch.size), nodes.pool.allocatable_of("cpu")
+            room, cpu = min(self.room_in(nodes), enough or self.batch.size), nodes.pool.allocatable_of("cpu")
             lacking = sum(nodes.pool.allocatable_of(name) < amount for name, amount in self.requests.items())
             return room, -lacking, cpu if lacking else -cpu
 
@@ -110,6 +113,11 @@ class PodRequirements(NamedTuple):
             if not self.is_of_another_class(nodes.pool):
                 groups.setdefault(nodes.pool.declaration or shape, []).append(nodes)
         return [max(group, key=merit) for group in groups.values()]
+
+    def on_best_nodes(self, enough: int) -> PodRequirements:
+        kept = {id(nodes.pool) for nodes in self.best_nodes(enough)}
+        subsets = [each for each in self.selection.subsets if not each.pool.declaration or id(each.pool) in kept]
+        return self._replace(selection=Selection(subsets))
 
     def is_of_another_class(self, pool: NodePool) -> bool:
         """A declared ComputeClass that the pod does not select is no place for it, however large its machines are."""

@@ -24,7 +24,7 @@ def read_pools(manifests: Sequence[Manifest], machine_types: tuple[Machine, ...]
     for manifest in manifests:
         by_kind.setdefault(manifest.known_kind, []).append(manifest)
     clusters, groups = by_kind.get(DECLARED_CLUSTER, []), by_kind.get(DECLARED_POOL, [])
-    context = Context(Catalog(machine_types), _for_unlabelled_nodes(setup, manifests))
+    context = Context(Catalog(machine_types), _for_unlabelled_nodes(_with_mentions(setup, manifests), manifests))
     pools = [pool for group in groups for pool in read_node_group(group, context)]
     made_on_demand = [pool for cluster in clusters for pool in _made_on_demand(cluster, context, by_kind)]
     if clusters and not made_on_demand and all(pool.machine and pool.machine.count(GPU) for pool in pools):
@@ -59,6 +59,14 @@ def _made_on_demand(cluster: Manifest, context: Context, by_kind: dict[str, list
         builder.add_unknown(cluster.at())
         return builder.pools
     return []
+
+
+def _with_mentions(setup: GpuSetup, manifests: Sequence[Manifest]) -> GpuSetup:
+    """With what Terraform's Helm releases set."""
+    mentions = {text_at(each) for manifest in manifests for each in items_at(manifest.at("spec", "mentions"))}
+    strategies = {name for name in ("single", "mixed") if f"mig-{name}" in mentions}
+    may_share = setup.may_share or "time-slicing" in mentions
+    return setup._replace(may_share=may_share, mig_strategies=setup.mig_strategies | strategies)
 
 
 def _for_unlabelled_nodes(setup: GpuSetup, manifests: Sequence[Manifest]) -> GpuSetup:

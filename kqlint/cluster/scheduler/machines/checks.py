@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from kqlint.cluster.scheduler.machines.capacity import capacity_fault
-from kqlint.cluster.scheduler.machines.named import label_fault, misspelt_accelerator
-from kqlint.cluster.scheduler.machines.tpu_slices import slice_notes, topology_fault
+from kqlint.cluster.scheduler.machines.named import label_fault
+from kqlint.cluster.scheduler.machines.tpu_slices import slice_notes
 from kqlint.cluster.scheduler.selected_labels import SelectedLabel, selected_labels, single_values
 from kqlint.cluster.scheduler.wording import scheduling_outcome, subject
 from kqlint.cluster.verdict import Batch
@@ -13,7 +13,7 @@ from kqlint.kube.node_labels import BUILT_IN_CLASSES, COMPUTE_CLASS
 from kqlint.kube.reasons import Message, Note, Notes, Reason, is_stopped, is_unsure
 from kqlint.model.machines import Catalog
 
-Check = Callable[[Sequence[SelectedLabel], Message], Reason | None]
+Check = Callable[[Sequence[SelectedLabel]], Reason | None]
 
 
 def with_machine_facts(batches: Sequence[Batch], running: int, notes: Notes, view: View) -> tuple[int, Notes]:
@@ -45,17 +45,18 @@ def _fault(batch: Batch, opening: Message, notes: Notes, view: View) -> Reason |
     ways = selected_labels(batch.pod)
 
     def in_every_way(check: Check) -> Reason | None:
-        found = [check(way, opening) for way in ways]
+        found = [check(way) for way in ways]
         return min(filter(None, found), key=lambda each: not each.doubt) if all(found) else None
 
     if not is_stopped(notes) and not is_unsure(notes):
         return None
-    fault = in_every_way(lambda way, _: label_fault(way, opening, catalog) or topology_fault(way, opening))
-    if fault or is_stopped(notes):
+    fault = in_every_way(lambda way: label_fault(way, opening, catalog))
+    if fault and not fault.doubt:
         return fault
-    fault = in_every_way(lambda way, _: capacity_fault(batch.pod, way, opening, catalog, setup))
-    fault = fault or in_every_way(lambda way, _: _missing_class(way, opening, batch, view))
-    fault = fault or in_every_way(misspelt_accelerator)
+    if is_stopped(notes):
+        return None
+    fault = fault or in_every_way(lambda way: capacity_fault(batch.pod, way, opening, catalog, setup))
+    fault = fault or in_every_way(lambda way: _missing_class(way, opening, batch, view))
     has_warning = any(isinstance(note, Reason) and note.stops for note in notes)
     return None if fault and fault.doubt and has_warning else fault
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from kqlint.cluster.scheduler.machines.tpu_slices import topology_fault
 from kqlint.cluster.scheduler.selected_labels import SelectedLabel, single_values
 from kqlint.kube import node_labels as keys
 from kqlint.kube.reasons import Message, Reason
@@ -53,6 +54,18 @@ def gpu_models(labels: Sequence[SelectedLabel], machines: Sequence[Machine]) -> 
 
 
 def label_fault(labels: Sequence[SelectedLabel], opening: Message, catalog: Catalog) -> Reason | None:
+    """Labels that no machine has. Where one flavor has them all, the fault is the flavor's: one for all its pods."""
+    fault = _machine_fault(labels, opening, catalog) or topology_fault(labels, opening)
+    fault = fault or _misspelt_accelerator(labels, opening)
+    if fault is None:
+        return None
+    flavor = fault.at.manifest
+    if flavor.known_kind == "ResourceFlavor" and all(each.manifest is flavor for each in fault.related):
+        return fault._replace(says=Message(f"pods that get {flavor.title}", "can never be scheduled", fault.cause))
+    return fault
+
+
+def _machine_fault(labels: Sequence[SelectedLabel], opening: Message, catalog: Catalog) -> Reason | None:
     machines, naming = named_machines(labels, catalog)
     if naming and not machines:
         *others, last = naming
@@ -80,7 +93,7 @@ def profile_fault(
     return Reason("mig-profile-unknown", opening.because(cause), asked.at, help, related)
 
 
-def misspelt_accelerator(labels: Sequence[SelectedLabel], opening: Message) -> Reason | None:
+def _misspelt_accelerator(labels: Sequence[SelectedLabel], opening: Message) -> Reason | None:
     """A name that the table lacks may be that of a new accelerator, so only a plain slip for a known one counts."""
     for key, known in ((keys.GKE_GPU, gke_gpus()), (keys.GKE_TPU, list(tpus()))):
         label = single_values(labels).get(key)

@@ -1,0 +1,207 @@
+"""What declared pools prove about a pod, and which cluster's pools they are."""
+
+import json
+import subprocess
+
+import pytest
+
+from tests.cluster.scheduler.projects import ACCELERATOR, GPU, TYPE, Result, gke_cluster, gke_pool, job, node_pool
+from tests.support import run, write_files
+
+L4 = {ACCELERATOR: "nvidia-l4"}
+LABELLED = 'labels = { team = "vision" }'
+UNMATCHED = "node-selector-unmatched"
+SHARING = """apiVersion: v1
+kind: ConfigMap
+metadata: {name: device-plugin, namespace: gpu-operator}
+data:
+  four: |
+    version: v1
+    sharing:
+      timeSlicing:
+        renameByDefault: %s
+        resources: [{name: nvidia.com/gpu, replicas: 4}]
+"""
+
+
+def queue(quota, flavor="l4"):
+    return f"""apiVersion: kueue.x-k8s.io/v1beta2
+kind: ClusterQueue
+metadata: {{name: shared}}
+spec:
+  namespaceSelector: {{}}
+  resourceGroups:
+  - coveredResources: [cpu, nvidia.com/gpu]
+    flavors:
+    - name: {flavor}
+      resources:
+      - {{name: cpu, nominalQuota: 8}}
+      - {{name: nvidia.com/gpu, nominalQuota: {quota}}}
+"""
+
+
+def flavor(labels, name="l4"):
+    head = f"apiVersion: kueue.x-k8s.io/v1beta2\nkind: ResourceFlavor\nmetadata: {{name: {name}}}\n"
+    return f"{head}spec: {{nodeLabels: {json.dumps(labels)}}}\n---\n"
+
+
+@pytest.mark.parametrize(
+    ("selector", "limits", "expected", "outcome"),
+    [
+        ({"team": "vision"}, {GPU: 4, "cpu": 47}, [], "ok"),
+        ({"team": "vision"}, {GPU: 4, "cpu": 48}, [("error", "pod-too-large", 13)], "unschedulable"),
+        ({"team": "vision"}, {GPU: 4, "cpu": "47900m"}, [("warning", "pod-too-large", 13)], "unknown"),
+        ({"team": "vision", "tier": "gold"}, {GPU: 1}, [("error", UNMATCHED, 9)], "unschedulable"),
+        ({"team": "visoin"}, {"cpu": 1}, [("error", UNMATCHED, 9)], "unschedulable"),
+        ({"team": "speech"}, {"cpu": 1}, [("warning", UNMATCHED, 9)], "unknown"),
+        ({}, {GPU: 8}, [("warning", "pod-too-large", 13)], "unknown"),
+        ({}, {"cpu": 200}, [], "unknown"),
+        ({"tier": "gold"}, {"cpu": 1}, [], "unknown"),
+        ({}, {"amd.com/gpu": 1}, [], "unknown"),
+        ({"team": "vision"}, {GPU: 1, "rdma/hca": 1}, [], "unknown"),
+        ({"team": "vision", "cloud.google.com/reservation-name": "q3"}, {GPU: 1}, [], "unknown"),
+        ({"team": "${TEAM}"}, {GPU: 1}, [], "unknown"),
+    ],
+)
+def test_a_misfit_is_an_error_only_for_a_pod_that_is_tied(selector, limits, expected, outcome, tmp_path):
+    result = Result(tmp_path, {"pools.tf": gke_pool(config=LABELLED), "job.yaml": job(selector, limits)})
+    assert (result.said, result.outcome) == (expected, outcome)
+
+
+def test_another_value_is_an_error_once_the_cluster_is_declared(tmp_path):
+    files = {"main.tf": gke_cluster() + gke_pool(config=LABELLED), "job.yaml": job({"team": "speech"})}
+    assert Result(tmp_path, files).said == [("error", UNMATCHED, 9)]
+
+
+def test_pools_that_could_not_be_read_may_take_the_pod(tmp_path):
+    unread = gke_pool("var.machine", name="more", config="labels = var.labels")
+    variables = 'variable "machine" {}\nvariable "labels" {}\n'
+    files = {"main.tf": gke_cluster() + gke_pool(config=LABELLED) + unread + variables}
+    result = Result(tmp_path, files | {"job.yaml": job({"team": "vision"}, {GPU: 8})})
+    assert (result.said, result.outcome) == ([], "unknown")
+
+
+def test_the_config_wins_over_declared_pools(tmp_path):
+    config = f"nodePools:\n- {{name: l4, labels: {json.dumps(L4)}, allocatable: {{nvidia.com/gpu: 8}}}}\n"
+    assert (
+        Result(tmp_path, {".kqlint.yaml": config, "pools.tf": gke_pool(), "job.yaml": job(L4, {GPU: 8})}).outcome
+        == "ok"
+    )
+
+
+@pytest.mark.parametrize(
+    ("folder", "gpus", "outcome"),
+    [("jobs/prod", 8, "ok"), ("jobs/staging", 8, "unschedulable"), ("jobs", 8, "ok"), ("jobs/dev", 1, "unknown")],
+)
+def test_pools_belong_to_the_environment_that_they_name(folder, gpus, outcome, tmp_path):
+    files = {
+        "infra/prod/main.tf": gke_pool("g2-standard-96", cluster="ml-prod"),
+        "infra/staging/main.tf": gke_pool("g2-standard-8", cluster="ml-staging"),
+        f"{folder}/job.yaml": job(L4, {GPU: gpus}),
+    }
+    assert Result(tmp_path, files).outcome == outcome
+
+
+@pytest.mark.parametrize(("clusters", "outcome"), [(2, "unschedulable"), (5, "unknown")])
+def test_many_equally_near_clusters_are_examples_that_blame_no_pod(clusters, outcome, tmp_path):
+    files = {f"infra/{number}/main.tf": gke_pool(cluster=f"ml{number}") for number in range(clusters)}
+    assert Result(tmp_path, files | {"jobs/job.yaml": job(L4, {GPU: 8})}).outcome == outcome
+
+
+def test_the_pools_of_another_example_are_not_in_view(tmp_path):
+    files = {
+        "examples/a/README.md": "a",
+        "examples/a/main.tf": gke_pool(),
+        "examples/a/job.yaml": job(L4, {GPU: 1}).replace("name: train,", "name: other,"),
+        "examples/b/README.md": "b",
+        "examples/b/job.yaml": job(L4, {GPU: 8}),
+    }
+    result = Result(tmp_path, files)
+    assert (result.said, result.outcome) == ([], "unknown")
+
+
+@pytest.mark.parametrize(
+    ("label", "renamed", "pods", "outcome"),
+    [
+        ("four", "false", 4, "ok"),
+        ("four", "false", 5, "partial"),
+        ("four", "true", 1, "unschedulable"),
+        ("unread", "false", 1, "ok"),
+        ("unread", "false", 2, "unknown"),
+        (None, "false", 2, "unknown"),
+    ],
+)
+def test_time_slicing_is_counted_where_it_was_read(label, renamed, pods, outcome, tmp_path):
+    labels = {"team": "vision"} | ({"nvidia.com/device-plugin.config": label} if label else {})
+    pool = node_pool((TYPE, "In", "g5.xlarge"), labels=labels, limits={"nodes": 1})
+    files = {"pool.yaml": pool, "sharing.yaml": SHARING % renamed, "job.yaml": job({"team": "vision"}, {GPU: 1}, pods)}
+    assert Result(tmp_path, files).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("strategy", "resource", "outcome"),
+    [
+        ("", GPU, "ok"),
+        ("", "nvidia.com/mig-3g.40gb", "ok"),
+        ("", "nvidia.com/mig-1g.10gb", "unschedulable"),
+        ("mixed", GPU, "unschedulable"),
+        ("single", "nvidia.com/mig-3g.40gb", "unschedulable"),
+    ],
+)
+def test_the_mig_strategy_decides_the_resource_name(strategy, resource, outcome, tmp_path):
+    group = {"name": "mig", "instanceType": "p5.48xlarge", "labels": {"nvidia.com/mig.config": "all-3g.40gb"}}
+    config = "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {name: ml}\n"
+    files = {
+        "cluster.yaml": f"{config}managedNodeGroups: [{json.dumps(group)}]\n",
+        "operator-values.yaml": f"mig:\n  strategy: {strategy}\n",
+        "job.yaml": job({"eks.amazonaws.com/nodegroup": "mig"}, {resource: 16}),
+    }
+    assert Result(tmp_path, files).outcome == outcome
+
+
+def test_quota_beyond_the_pools_is_a_warning_that_points_at_their_size(tmp_path):
+    assert Result(tmp_path, {"pools.tf": gke_pool(), "queue.yaml": flavor(L4) + queue(16)}).said == []
+    result = Result(tmp_path, {"queue.yaml": flavor(L4) + queue(17)})
+    assert result.said == [("warning", "quota-beyond-nodes", 17)]
+    assert result.message.endswith("is more than the 16 that pool gpu (g2-standard-48) can hold")
+    assert result.related == {("pools.tf", 4)}
+
+
+def test_a_flavor_that_no_queue_uses_gets_only_a_note(tmp_path):
+    files = {"pools.tf": gke_pool(config=LABELLED), "queue.yaml": flavor({"team": "visoin"})}
+    result = Result(tmp_path, files)
+    assert (result.said, result.notes) == ([], ["flavor-matches-no-node"])
+    files["queue.yaml"] += queue(4)
+    assert Result(tmp_path, files).said == [("warning", "flavor-matches-no-node", 4)]
+
+
+def test_explain_and_map_show_the_pools(tmp_path):
+    result = Result(
+        tmp_path, {"pools.tf": gke_pool(), "queue.yaml": flavor(L4) + queue(4), "job.yaml": job(L4, {GPU: 2})}
+    )
+    assert "pool gpu (g2-standard-48), up to 4 nodes: room for 2 pods each" in [
+        each["text"] for each in result.job["steps"]
+    ]
+    assert "pool gpu (g2-standard-48, up to 4 nodes)" in run("map", folder=tmp_path).stdout
+    assert "pool gpu (g2-standard-48, up to 4 nodes)" in run("explain", "queue.yaml", folder=tmp_path).stdout
+
+
+def test_a_flavor_that_no_machine_can_have_is_one_finding(tmp_path):
+    labels = L4 | {"cloud.google.com/gke-gpu-partition-size": "1g.5gb"}
+    local = "apiVersion: kueue.x-k8s.io/v1beta2\nkind: LocalQueue\nmetadata: {name: main, namespace: research}\n"
+    files = {"queue.yaml": f"{flavor(labels)}{queue(4)}---\n{local}spec: {{clusterQueue: shared}}\n"}
+    assert Result(tmp_path, files).said == [("warning", "mig-profile-unknown", 4)]
+    queued = job({}, {GPU: 1}).replace("research}", "research, labels: {kueue.x-k8s.io/queue-name: main}}")
+    assert Result(tmp_path, {"job.yaml": queued}).said == [("error", "mig-profile-unknown", 4)]
+
+
+def test_diff_shows_whom_a_change_to_a_pool_hits(tmp_path):
+    write_files(tmp_path, {"infra/pools.tf": gke_pool(), "jobs/job.yaml": job(L4, {GPU: 4})})
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "first"]):
+        subprocess.run([*git, *command], cwd=tmp_path, check=True)
+    write_files(tmp_path, {"infra/pools.tf": gke_pool("g2-standard-24")})
+    for arguments in (["diff", "HEAD"], ["diff", "HEAD", "infra/pools.tf"], ["check", "infra/pools.tf"]):
+        result = run(*arguments, folder=tmp_path)
+        assert result.exit_code == 1, arguments
+        assert "pool gpu (g2-standard-24), has 2" in " ".join(result.stdout.split())
