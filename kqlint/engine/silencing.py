@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from kqlint.engine.cluster import ClusterSession
 from kqlint.findings.finding import Finding, finding_of
-from kqlint.findings.ignores import Ignore, idle_ignore, read_ignores
+from kqlint.findings.ignores import FileIgnores, idle_ignore
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import is_within
 
@@ -14,8 +14,8 @@ from kqlint.sources.files.listing import is_within
 class IgnoreComments:
     def __init__(self) -> None:
         self.silenced: list[Finding] = []
-        self._asked: set[Ignore] = set()
-        self._used: set[Ignore] = set()
+        self._files: dict[str, FileIgnores] = {}
+        self._reported: set[str] = set()
         self._unmade: set[str] = set()
         self._clusters: dict[str, Config] = {}
         self._clusters_run: set[str] = set()
@@ -28,23 +28,20 @@ class IgnoreComments:
         judged = {*judged_files, *(path for build in project.builds for path in build.inputs)}
         reported = judged & cluster.scope.focus
         wanted = reported | {path for each in findings for path in (each.place.path, each.object_start[0])}
-        files = [file for file in (*project.files, *project.inputs) if file.path in wanted and file.has(b"kqlint:")]
-        if not files:
-            return findings
-        by_file = {file.path: [*read_ignores(file.path, file.raw.decode("utf-8-sig", "replace"))] for file in files}
-        self._asked.update(ignore for path in reported for ignore in by_file.get(path, ()))
+        self._reported |= reported
+        for file in (*project.files, *project.inputs):
+            if file.path in wanted and file.path not in self._files and b"kqlint:" in file.raw:
+                self._files[file.path] = FileIgnores(file.path, file.raw.decode("utf-8-sig", "replace"))
         kept: list[Finding] = []
         for finding in findings:
-            nearby = (*by_file.get(finding.place.path, ()), *by_file.get(finding.object_start[0], ()))
-            silencing = [ignore for ignore in nearby if ignore.silences(finding)]
-            self._used.update(silencing)
+            own_files = {finding.place.path, finding.object_start[0]} & self._files.keys()
+            silencing = [path for path in own_files if self._files[path].silences(finding)]
             (self.silenced if silencing else kept).append(finding)
         return kept
 
     def idle(self) -> list[Finding]:
-        if not self._asked:
-            return []
-        faults = ((ignore.file, idle_ignore(ignore)) for ignore in self._asked - self._used)
+        unused = (ignore for path in self._reported & self._files.keys() for ignore in self._files[path].unused())
+        faults = ((ignore.file, idle_ignore(ignore)) for ignore in unused)
         return [finding_of(fault) for file, fault in faults if fault.rule != "unused-ignore" or self._saw_all_of(file)]
 
     def _note_coverage(self, cluster: ClusterSession) -> None:

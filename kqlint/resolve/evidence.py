@@ -1,15 +1,18 @@
 """Signs that the project manages a name which resolves nowhere, so that its absence is a fault."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.resolve.index import Index, known_namespace, may_be_in
+from kqlint.resolve.index import Index, by_namespace, known_namespace, may_be_in
 from kqlint.resolve.references import references
+from kqlint.resolve.similar_names import SimilarNames
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.text.near_miss import adds_one_word, is_near_miss
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
+
+T = TypeVar("T")
 
 _PARTS_OF_A_QUEUE = ("ResourceFlavor", "AdmissionCheck", "Topology")
 
@@ -42,6 +45,14 @@ def find_evidence(wanted: Wanted, referrer: Manifest, index: Index) -> list[Evid
     return found
 
 
+def _remembered(location: SourceLocation, key: Hashable, work: Callable[[], T]) -> T:
+    """For what many missing names share. `work` may read only what `Index.names` allows."""
+    if key not in location.memory:
+        location.memory[key] = work()
+    result: T = location.memory[key]
+    return result
+
+
 def _pointing_at(definition: Manifest, label: str, help: str, wanted: Wanted, index: Index) -> Evidence:
     return Evidence(
         index.nearness(wanted.location, definition), help, (definition.at("metadata", "name", label=label),)
@@ -52,7 +63,7 @@ def _literal(kind: str, namespace: str | None, index: Index) -> list[Manifest]:
     """The definitions whose names are not placeholders."""
     return [
         definition
-        for name, named in index.definitions(kind).items()
+        for name, named in index.names(kind).items()
         if type(name) is not Placeholder
         for definition in named
         if may_be_in(definition, namespace)
@@ -60,17 +71,19 @@ def _literal(kind: str, namespace: str | None, index: Index) -> list[Manifest]:
 
 
 def _near_misses(wanted: Wanted, index: Index) -> Iterator[Evidence]:
-    defined = {name: named for name, named in index.names(wanted.kind).items() if type(name) is not Placeholder}
+    defined = index.names(wanted.kind)
+    literal = (name for name in defined if type(name) is not Placeholder)
 
-    def like(resembles: Callable[[str, str], bool]) -> dict[Manifest, str]:
-        names = (name for name in defined if resembles(wanted.name, name))
+    def like(resembles: Callable[[str, str], bool], among: Iterable[str]) -> dict[Manifest, str]:
+        names = (name for name in among if resembles(wanted.name, name))
         return {each: name for name in names for each in defined[name] if may_be_in(each, wanted.namespace)}
 
-    similar = like(is_near_miss)
+    names = _remembered(index.top, (SimilarNames, wanted.kind), lambda: SimilarNames(literal))
+    similar = like(is_near_miss, names.candidates(wanted.name))
     if not similar and wanted.kind in _PARTS_OF_A_QUEUE:
         similar = {
             each: name
-            for each, name in (like(adds_one_word) | like(_repeats_one_character)).items()
+            for each, name in (like(adds_one_word, names.all) | like(_repeats_one_character, names.all)).items()
             if not _is_used(each, index)
         }
     for definition in index.nearest(wanted.location, [*similar])[:1]:
@@ -97,11 +110,15 @@ def _is_used(definition: Manifest, index: Index) -> bool:
 
 def _cluster_queue_named(wanted: Wanted, index: Index) -> Iterator[Evidence]:
     for queue in index.nearest(wanted.location, index.names("ClusterQueue").get(wanted.name, ()))[:1]:
-        local = _literal("LocalQueue", wanted.namespace, index)
-        leading = sorted({f"`{each.name}`" for each in local if each.spec.get("clusterQueue") == wanted.name})
+        local = [each for each in index.all_of("LocalQueue") if may_be_in(each, wanted.namespace)]
+        leading = sorted({f"`{each.name}`" for each in local if _leads_to(each, wanted.name)})
         advice = f"use {listed(leading, 'or')}" if leading else "add a LocalQueue that points at it"
         help = f"the label takes the name of a LocalQueue, and `{wanted.name}` is a ClusterQueue: {advice}"
         yield _pointing_at(queue, "this is a ClusterQueue", help, wanted, index)
+
+
+def _leads_to(local_queue: Manifest, cluster_queue: str) -> bool:
+    return type(local_queue.name) is not Placeholder and local_queue.spec.get("clusterQueue") == cluster_queue
 
 
 def _nearest_of_ours(definitions: Sequence[Manifest], wanted: Wanted, index: Index) -> Sequence[Manifest]:
@@ -111,14 +128,19 @@ def _nearest_of_ours(definitions: Sequence[Manifest], wanted: Wanted, index: Ind
 
 
 def _other_namespaces(wanted: Wanted, referrer: Manifest, index: Index) -> Iterator[Evidence]:
-    if elsewhere := _nearest_of_ours(index.names("LocalQueue").get(wanted.name, ()), wanted, index):
-        spaces = listed(sorted({str(each.namespace) for each in elsewhere}), "or")
+    def namesakes() -> tuple[Sequence[Manifest], str]:
+        found = _nearest_of_ours(index.names("LocalQueue").get(wanted.name, ()), wanted, index)
+        return found, listed(sorted({str(each.namespace) for each in found}), "or")
+
+    elsewhere, spaces = _remembered(wanted.location, (_other_namespaces, wanted.name), namesakes)
+    if elsewhere:
         help = f"a LocalQueue serves only its own namespace: add one to {wanted.namespace}, or run this in {spaces}"
         evidence = _pointing_at(elsewhere[0], f"this one is in namespace {elsewhere[0].namespace}", help, wanted, index)
-        meant = [each for each in elsewhere if is_near_miss(str(wanted.namespace), str(each.namespace))]
+        in_cluster = elsewhere if wanted.location.cluster else ()
+        meant = [each for each in in_cluster if is_near_miss(str(wanted.namespace), str(each.namespace))]
         # In a cluster the namespace is often set by the release, far from the job.
         namespace = referrer.at("metadata", "namespace", label="the job's namespace")
-        if wanted.location.cluster and meant:
+        if meant:
             help = f"did you mean the namespace `{meant[0].namespace}`?"
             evidence = _pointing_at(meant[0], f"this one is in namespace {meant[0].namespace}", help, wanted, index)
             yield evidence._replace(is_slip=True, instead=namespace)
@@ -131,9 +153,15 @@ def _other_namespaces(wanted: Wanted, referrer: Manifest, index: Index) -> Itera
 def _other_local_queues(wanted: Wanted, index: Index) -> Iterator[Evidence]:
     if wanted.namespace is None:
         return
-    others = [each for each in _literal("LocalQueue", wanted.namespace, index) if known_namespace(each)]
-    if nearest := _nearest_of_ours(others, wanted, index):
-        names = listed(sorted({f"`{each.name}`" for each in nearest}), "or")
+
+    def in_namespace() -> tuple[Sequence[Manifest], str]:
+        queues = _remembered(index.top, by_namespace, lambda: by_namespace(_literal("LocalQueue", None, index)))
+        others = [each for each in queues.get(wanted.namespace, ()) if known_namespace(each)]
+        found = _nearest_of_ours(others, wanted, index)
+        return found, listed(sorted({f"`{each.name}`" for each in found}), "or")
+
+    nearest, names = _remembered(wanted.location, (_other_local_queues, wanted.namespace), in_namespace)
+    if nearest:
         help = f"use {names}, or add a LocalQueue `{wanted.name}` to namespace {wanted.namespace}"
         yield _pointing_at(nearest[0], f"a LocalQueue that namespace {wanted.namespace} has", help, wanted, index)
 

@@ -7,6 +7,7 @@ from kqlint.cluster.view import Settings
 from kqlint.model.gpu_sharing import GpuSetup
 from kqlint.sources.gpu_setup import read_gpu_setup
 from kqlint.sources.project import Project
+from kqlint.sources.snapshot.read import Snapshot
 
 _GPU_RUNTIME = rb"""runtimeClassName"?:[ \t]*["']?(nvidia[\w.-]*)"""
 
@@ -16,17 +17,25 @@ def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Setti
     toleration = config.extended_resource_toleration
     if toleration is None and snapshot is not None:
         toleration = snapshot.extended_resource_toleration
+    needs_no_hint = closed_world or config.gpu_runtime_class or gpus_need_no_runtime_class(snapshot)
     return Settings(
         closed_world=closed_world,
         explain=explain,
         gpu_runtime_class=config.gpu_runtime_class,
-        gpu_runtime_hint=None if closed_world or config.gpu_runtime_class else _usual_gpu_runtime(project),
+        gpu_runtime_hint=None if needs_no_hint else _usual_gpu_runtime(project),
         extended_resource_toleration=False if toleration is None and closed_world else toleration,
         autoscaled=snapshot is not None and snapshot.autoscaled and not config.node_pools,
         local_policies=project.policies,
         gpu_setup=GpuSetup() if closed_world else read_gpu_setup((*project.files, *project.inputs)),
         machine_types=config.machine_types,
     )
+
+
+def gpus_need_no_runtime_class(snapshot: Snapshot | None) -> bool:
+    """Whether a GPU pod was running without one. The GPU Operator makes one, which pods need not name."""
+    if snapshot is None:
+        return False
+    return "" in snapshot.gpu_runtime_classes or (snapshot.has_gpu_operator and not snapshot.gpu_runtime_classes)
 
 
 def _usual_gpu_runtime(project: Project) -> str | None:

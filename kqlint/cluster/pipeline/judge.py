@@ -9,16 +9,30 @@ from kqlint.cluster.view import View
 from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import Gap, is_stopped, is_unsure, without_guesses
+from kqlint.kube.partial import FRAGMENT, may_be_merged
+from kqlint.kube.reasons import Gap, is_stopped, is_unsure, stoppers, without_guesses
 from kqlint.kube.served import is_builtin
 
 _UNKNOWN_KIND = Gap("an object names a queue, and is of a kind that kqlint does not know")
 
 
+_WRONG_IN_ANY_OBJECT = ("unknown-field", "wrong-type", "invalid-quantity")
+
+
 def judge(manifest: Manifest, view: View) -> Verdict:
     """No check needs to mind placeholders: a reason that points at one is replaced with a gap here."""
     verdict = judge_job(manifest, view) if manifest.known_kind in WORKLOAD_KINDS else _judge_definition(manifest, view)
+    if verdict.outcome == "rejected" and not view.settings.closed_world and may_be_merged(manifest):
+        verdict = _as_part_of_an_object(verdict)
     return verdict._replace(notes=without_guesses(verdict.notes)) if verdict.notes else verdict
+
+
+def _as_part_of_an_object(verdict: Verdict) -> Verdict:
+    """If it lacks a field, the object that it is merged into may have that. Only what is written can be wrong."""
+    if all(reason.rule != "missing-field" for reason in stoppers(verdict.notes)):
+        return verdict
+    wrong = tuple(reason for reason in stoppers(verdict.notes) if reason.rule in _WRONG_IN_ANY_OBJECT)
+    return verdict._replace(outcome="rejected" if wrong else "unknown", notes=(*wrong, FRAGMENT))
 
 
 def _judge_definition(manifest: Manifest, view: View) -> Verdict:
