@@ -8,6 +8,7 @@ from kqlint.engine.check_report import Report
 from kqlint.engine.last_run import unless_unchanged
 from kqlint.engine.session import Session
 from kqlint.engine.workers import Progress
+from kqlint.findings.baseline import accepted_by, read_baseline
 from kqlint.findings.rules import require_rules
 from kqlint.sources.options import Options
 
@@ -40,8 +41,7 @@ def without_baselined(report: Report, baseline: str | None = None) -> Report:
     paths = [baseline] if baseline else report.baselines
     if not paths:
         return report
-    from kqlint.findings.baseline import read_baseline
 
-    accepted = {entry["fingerprint"] for path in paths for entry in read_baseline(path)}
+    accepted = accepted_by([entry for path in paths for entry in read_baseline(path)], report.findings, report.root)
     fresh = tuple(finding for finding in report.findings if finding.fingerprint not in accepted)
     return report._replace(findings=fresh, baselined=len(report.findings) - len(fresh))

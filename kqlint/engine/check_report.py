@@ -14,7 +14,10 @@ class NotJudged(NamedTuple):
 
 
 class Report(NamedTuple):
-    """`root` is the project's folder, and `baselines` the files that its config names."""
+    """`root` is the project's folder, and `baselines` the files that its config names.
+
+    Of the `objects`, those that were `passed_over` are of kinds that have no part in running a job.
+    """
 
     findings: tuple[Finding, ...]
     not_judged: tuple[NotJudged, ...]
@@ -26,6 +29,7 @@ class Report(NamedTuple):
     ignored: int = 0
     baselined: int = 0
     baselines: tuple[str, ...] = ()
+    passed_over: int = 0
 
     def with_severity(self, severity: Severity) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == severity]

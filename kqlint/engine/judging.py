@@ -53,6 +53,7 @@ def make_report(options: Options, select: Sequence[str], ignore: Sequence[str], 
         results.objects,
         results.workloads,
         len(merged(comments.silenced)),
+        passed_over=results.passed_over,
         baselines=tuple(dict.fromkeys(scope.config.baseline for scope in scopes if scope.config.baseline)),
     )
 

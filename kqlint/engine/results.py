@@ -37,6 +37,7 @@ class Results(NamedTuple):
     files: tuple[str, ...] = ()
     objects: int = 0
     workloads: int = 0
+    passed_over: int = 0
 
 
 def total(results: Iterable[Results]) -> Results:

@@ -34,6 +34,7 @@ def render_explanation_json(explanation: Explanation, paint: Paint) -> str:
 def report_fields(report: Report) -> Fields:
     counts = {f"{severity}s": len(report.with_severity(severity)) for severity in SEVERITIES}
     checked = {"files": report.files, "objects": report.objects, "workloads": report.workloads}
+    checked["passedOver"] = report.passed_over
     return {
         "findings": [finding_fields(finding) for finding in report.findings],
         "notJudged": [{"reason": gap.reason, "count": gap.times, "help": gap.help} for gap in report.not_judged],

@@ -54,5 +54,6 @@ def _totals(report: Report, paint: Paint) -> str:
         return f"Checked the objects that depend on these files: {result}"
     if not report.objects:
         return f"Checked nothing, as there is no Kubernetes object here{f': {result}' if found or aside else ''}"
-    checked = f"{plural(report.objects, 'object')} ({plural(report.workloads, 'workload')})"
-    return f"Checked {checked} in {plural(report.files, 'file')}: {result}"
+    checked = f"{plural(report.objects - report.passed_over, 'object')} ({plural(report.workloads, 'workload')})"
+    others = f", and passed over {report.passed_over} of other kinds," if report.passed_over else ""
+    return f"Checked {checked}{others} in {plural(report.files, 'file')}: {result}"

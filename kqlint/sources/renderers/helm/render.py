@@ -33,6 +33,11 @@ NEEDS_VALUES = Gap(
 )
 REMOTE = Gap("a Helm chart's remote dependency was left out", "run `helm dependency build`")
 
+_TURNED_OFF = Gap(
+    "a Helm template with a job, queue or GPU is turned off by its values",
+    "name values that turn it on under `helm` in .kqlint.yaml",
+)
+
 _MAKES_KUEUE_OBJECTS = (b"kueue.x-k8s.io/v1", b"Queue\n", b"Queue\r")
 
 
@@ -43,7 +48,7 @@ class _ChartPlan(NamedTuple):
 
 
 def render_charts(selected: Sequence[SourceFile], scope: Scope, needs: Needs) -> Builds:
-    inputs = Inputs(scope.root, scope.provider, needs.kinds)
+    inputs = Inputs(scope.root, scope.provider, needs.kinds, needs.target)
     values = scope.config.helm
     charts = [os.path.dirname(file.path) for file in selected]
     found = [Chart(folder, inputs) for folder in charts if inputs.inside(folder)]
@@ -74,7 +79,16 @@ def render_charts(selected: Sequence[SourceFile], scope: Scope, needs: Needs) ->
         if said != [NEEDS_VALUES] or not loose.get(build.folder):
             builds.append(build)
             notes += said
+    notes += [_TURNED_OFF] * len(_unrendered_templates(builds, inputs) & scope.focus)
     return Builds(tuple(builds), frozenset(used), tuple(notes))
+
+
+def _unrendered_templates(builds: Sequence[Build], inputs: Inputs) -> set[str]:
+    """Those with a job, a queue or a GPU that gave nothing in any build, though the rest of their chart did."""
+    rendered = {manifest.origin.file for build in builds for manifest in build.manifests}
+    files = {file for build in builds if build.made and build.manifests for file in build.inputs} - rendered
+    templates = (file for file in files if f"{os.sep}templates{os.sep}" in file and os.path.basename(file)[0] != "_")
+    return {file for file in templates if b"kind:" in (inputs.read(file) or b"") and inputs.can_matter([file])}
 
 
 def chart_files(chart: Chart) -> frozenset[str]:
@@ -103,10 +117,10 @@ def _render(plans: Sequence[_ChartPlan], inputs: Inputs, namespace: str | None) 
         missing = [name for member in chart.family() for name in member.missing]
         if ran and not ran.complaint:
             values = ValuesIndex(partial(merged_values, plan.values, chart, inputs))
-            manifests = read_rendered(
-                ran.output, chart.file, template_finder([chart], inputs), plan.values.namespace or namespace, values
-            ).manifests
-            gaps = [REMOTE] * len(missing)
+            manifests, unread = read_rendered(
+                ran.output, chart.file, template_finder([chart], inputs), namespace, values
+            )
+            gaps = [REMOTE] * len(missing) or [note for note in unread if isinstance(note, Gap)]
             opaque = "a chart's remote dependency" if missing else ""
         else:
             manifests = []
