@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.tas.tree import Leaves, Tree
@@ -14,6 +15,9 @@ from kqlint.kube.requests import Amounts
 from kqlint.kube.selectors import has_labels, term_selects
 from kqlint.kube.taints import show_taint, untolerated
 from kqlint.text.values import Fields, Placeholder
+
+Values = tuple[str, ...]
+_MOST_REMEMBERED = 128
 
 
 class PlacementRequest(NamedTuple):
@@ -68,29 +72,95 @@ class Exclusion(NamedTuple):
 
 
 class DomainsByLevel(NamedTuple):
-    """The domains of each level. `excluded` counts the leaves that take no pod, by reason."""
+    """`leaves` are by their parent's label values. `parents` are the domains of each higher level, by their own."""
 
-    levels: list[list[DomainCapacity]]
-    excluded: Counter[Exclusion]
+    leaves: dict[Values, list[DomainCapacity]]
+    parents: list[dict[Values, DomainCapacity]]
+    exclusions: dict[Values, Counter[Exclusion]]
+
+    def at(self, level: int) -> list[DomainCapacity]:
+        if level < len(self.parents):
+            return list(self.parents[level].values())
+        return list(chain.from_iterable(self.leaves.values()))
+
+    @property
+    def excluded(self) -> Counter[Exclusion]:
+        """How many leaves take no pod, by reason."""
+        return sum(self.exclusions.values(), Counter())
+
+
+class _Fit(NamedTuple):
+    """What one leaf has room for. `scarcest` is the resource that limits its pods."""
+
+    pods: int
+    scarcest: str
+    takes_leader: bool
+    pods_with_leader: int
+
+
+class _TreeIndex(NamedTuple):
+    """`shapes` has one Leaves for each distinct size and taints. `parent_of` gives the parent of a NodeUsage row."""
+
+    shapes: list[Leaves]
+    parent_of: dict[object, Values]
+    idle: dict[object, DomainsByLevel]
 
 
 def count_capacity(tree: Tree, tas_request: PlacementRequest, usage: NodeUsage) -> DomainsByLevel:
-    excluded: Counter[Exclusion] = Counter()
-    domains = [
-        domain
-        for row in tree.rows.values()
-        for leaves in row
-        for domain in _leaf_capacities(tree, leaves, tas_request, usage, excluded)
-    ]
-    levels = [domains]
-    for level in reversed(range(len(tree.levels) - 1)):
-        children_by_parent: dict[tuple[str, ...], list[DomainCapacity]] = {}
-        for domain in levels[0]:
-            children_by_parent.setdefault(domain.values[: level + 1], []).append(domain)
-        levels.insert(
-            0, [_parent(values, children, level, tas_request) for values, children in children_by_parent.items()]
-        )
-    return DomainsByLevel(levels, excluded)
+    """Requests that fit each shape of node equally often share one count of the idle tree. Used rows are recounted."""
+    index = _index(tree)
+    pod = tas_request.pod
+    fits = tuple((_fit(shape, tas_request, {}), _barring_taint(shape, tas_request)) for shape in index.shapes)
+    selectors = repr((pod.node_selector, pod.required_node_terms))
+    key = (fits, selectors, tas_request.units, tas_request.slice_level, tas_request.leader is None)
+    if key not in index.idle:
+        if len(index.idle) == _MOST_REMEMBERED:
+            index.idle.clear()
+        nothing = DomainsByLevel({}, [{} for _ in tree.levels[1:]], {})
+        index.idle[key] = _recounted(nothing, tree.rows, tree, tas_request, NodeUsage({}))
+    used = {index.parent_of[row] for row in usage.rows if row in index.parent_of}
+    return _recounted(index.idle[key], used, tree, tas_request, usage) if used else index.idle[key]
+
+
+def _index(tree: Tree) -> _TreeIndex:
+    if _TreeIndex not in tree.memory:
+        shapes, parent_of = {}, {}
+        for values, row in tree.rows.items():
+            for leaves in row:
+                parent_of[leaves.row] = values
+                sizes = [
+                    (pool.allocatable, pool.partly_known, pool.taints, 1 if leaves.order else pool.size)
+                    for pool in leaves.pools
+                ]
+                shapes[repr(sizes)] = leaves
+        tree.memory[_TreeIndex] = _TreeIndex(list(shapes.values()), parent_of, {})
+    index: _TreeIndex = tree.memory[_TreeIndex]
+    return index
+
+
+def _recounted(
+    before: DomainsByLevel, rows: Iterable[Values], tree: Tree, tas_request: PlacementRequest, usage: NodeUsage
+) -> DomainsByLevel:
+    """A copy in which the leaves of these rows, and the domains above them, are counted afresh."""
+    after = DomainsByLevel(dict(before.leaves), [dict(each) for each in before.parents], dict(before.exclusions))
+    changed: dict[Values, list[DomainCapacity]] = {}
+    for values in rows:
+        excluded = after.exclusions[values] = Counter()
+        changed[values] = after.leaves[values] = [
+            domain
+            for leaves in tree.rows[values]
+            for domain in _leaf_capacities(tree, leaves, tas_request, usage, excluded)
+        ]
+    for level in reversed(range(len(after.parents))):
+        above: dict[Values, dict[Values, DomainCapacity]] = {}
+        for values, children in changed.items():
+            domain = after.parents[level][values] = _parent(values, children, level, tas_request)
+            if values[:-1] not in above:
+                earlier = before.parents[level - 1].get(values[:-1]) if level else None
+                above[values[:-1]] = {child.values: child for child in earlier.children} if earlier else {}
+            above[values[:-1]][values] = domain
+        changed = {values: list(children.values()) for values, children in above.items()}
+    return after
 
 
 def _leaf_capacities(
@@ -101,15 +171,7 @@ def _leaf_capacities(
         # Above the node, Kueue only adds up capacity: it sees neither taints nor selectors.
         exclusion = _exclusion(part, tas_request) if tree.by_host else ""
         for start, stop, load in usage.within(part.row, part.start, part.stop):
-            free = {
-                name: part.allocatable(name) - load.get(name, 0)
-                for name in (*tas_request.needs, *(tas_request.leader or ()))
-            }
-            pods, scarcest = (0, "") if exclusion else _fitting(tas_request.needs, free)
-            takes_leader, with_leader = False, pods
-            if tas_request.leader and not exclusion and _fitting(tas_request.leader, free)[0]:
-                beside = {name: amount - tas_request.leader.get(name, 0) for name, amount in free.items()}
-                takes_leader, with_leader = True, _fitting(tas_request.needs, beside)[0]
+            pods, scarcest, takes_leader, with_leader = _NO_FIT if exclusion else _fit(part, tas_request, load)
             if not pods:
                 excluded[Exclusion(exclusion, scarcest)] += stop - start
             values = part.values if part.order is None else (*part.values, part.hostname(start))
@@ -117,6 +179,26 @@ def _leaf_capacities(
             yield DomainCapacity(
                 values, pods, pods // unit, takes_leader, with_leader, with_leader // unit, (), alike, stop - start
             )
+
+
+_NO_FIT = _Fit(0, "", False, 0)
+
+
+def _fit(leaves: Leaves, tas_request: PlacementRequest, load: Amounts) -> _Fit:
+    needs, leader = tas_request.needs, tas_request.leader
+    free = {name: leaves.allocatable(name) - load.get(name, 0) for name in (*needs, *(leader or ()))}
+    pods, scarcest = _fitting(needs, free)
+    # The resource matters only where no pod fits, and leaving it out lets more requests share a count.
+    scarcest = "" if pods else scarcest
+    if not leader or not _fitting(leader, free)[0]:
+        return _Fit(pods, scarcest, False, pods)
+    beside = {name: amount - leader.get(name, 0) for name, amount in free.items()}
+    return _Fit(pods, scarcest, True, _fitting(needs, beside)[0])
+
+
+def _barring_taint(leaves: Leaves, tas_request: PlacementRequest) -> str:
+    taints = untolerated(leaves.pools[0].taints, tas_request.tolerations)
+    return show_taint(taints[0]) if taints else ""
 
 
 def _fitting(needs: Amounts, free: Amounts) -> tuple[int, str]:
@@ -140,8 +222,8 @@ def _one_by_one(leaves: Leaves) -> Iterator[Leaves]:
 def _exclusion(leaves: Leaves, tas_request: PlacementRequest) -> str:
     """Why the pods may not use these nodes, or the empty string."""
     pool, pod = leaves.pools[0], tas_request.pod
-    if pool.taints and (taints := untolerated(pool.taints, tas_request.tolerations)):
-        return f"the taint {show_taint(taints[0])}, which the pods do not tolerate"
+    if pool.taints and (taint := _barring_taint(leaves, tas_request)):
+        return f"the taint {taint}, which the pods do not tolerate"
     terms = pod.required_node_terms
     if not pod.node_selector and terms is None:
         return ""

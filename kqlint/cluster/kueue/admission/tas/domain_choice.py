@@ -39,9 +39,9 @@ def choose(
         return None
     else:
         chosen = _spread(
-            capacity.levels[level], wanted, by_slices_with_leader if leader else None, by_slices, not fullest_first
+            capacity.at(level), wanted, by_slices_with_leader if leader else None, by_slices, not fullest_first
         )
-    for lower in range(level + 1, len(capacity.levels)):
+    for lower in range(level + 1, len(capacity.parents) + 1):
         if chosen is None:
             break
         if lower <= tas_request.slice_level:
@@ -60,7 +60,7 @@ def _one_domain(
     while True:
         whole = [
             domain
-            for domain in capacity.levels[level]
+            for domain in capacity.at(level)
             if domain.slices_with_leader >= wanted and (domain.takes_leader or not tas_request.leader)
         ]
         if whole or tas_request.required or tas_request.unconstrained or level == 0:

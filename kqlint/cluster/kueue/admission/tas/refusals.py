@@ -84,7 +84,7 @@ def no_room(
     if not tree.rows:
         return _no_nodes(quotas, tree)
     unit, level = tas_request.units[0], tree.levels[tas_request.level]
-    domains = capacity.levels[tas_request.level]
+    domains = capacity.at(tas_request.level)
     if tas_request.required:
         most = unit * max(
             (domain.slices_with_leader for domain in domains if domain.takes_leader or not tas_request.leader),

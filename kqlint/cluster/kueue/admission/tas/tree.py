@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Manifest
@@ -45,12 +45,16 @@ class Leaves(NamedTuple):
 
 
 class Tree(NamedTuple):
-    """`rows` holds the leaves by their parent domain. `unlabelled` counts nodes by the level that they lack."""
+    """`rows` holds the leaves by their parent domain. `unlabelled` counts nodes by the level that they lack.
+
+    `memory` keeps what was worked out from the tree, for the next workload.
+    """
 
     levels: tuple[str, ...]
     rows: dict[tuple[str, ...], list[Leaves]]
     unlabelled: dict[str, int]
     unavailable: int
+    memory: dict[Any, Any]
 
     @property
     def by_host(self) -> bool:
@@ -98,7 +102,7 @@ def _build(flavor: Flavor, topology: Manifest, node_pools: NodePools) -> Tree | 
         else:
             whole = Leaves(values, (flavor.manifest, values), 0, 1, tuple(pool for _, pool in pools))
             rows.setdefault(values[:-1], []).append(whole)
-    return Tree(levels, {values: row for values, row in rows.items() if row}, unlabelled, unavailable)
+    return Tree(levels, {values: row for values, row in rows.items() if row}, unlabelled, unavailable, {})
 
 
 def _may_belong(pool: NodePool, flavor: Flavor) -> bool:
