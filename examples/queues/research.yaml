@@ -33,6 +33,8 @@ spec:
       - {name: memory, nominalQuota: 112Gi}
       - name: nvidia.com/gpu
         nominalQuota: 2
+  preemption:
+    reclaimWithinCohort: Any
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: LocalQueue

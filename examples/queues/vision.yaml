@@ -34,6 +34,8 @@ spec:
       - {name: memory, nominalQuota: 336Gi}
       - name: nvidia.com/gpu
         nominalQuota: 6
+  preemption:
+    reclaimWithinCohort: Any
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: LocalQueue

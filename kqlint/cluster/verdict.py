@@ -44,8 +44,18 @@ class Batch(NamedTuple):
     stuck: Reason | None = None
 
 
+class Priority(NamedTuple):
+    """The kind of class that gives a Workload its priority, and where that is named."""
+
+    kind: str
+    at: FieldRef
+
+
 class Verdict(NamedTuple):
-    """`queued` says that Kueue makes a Workload for it, and is None for an object that has no pods."""
+    """`queued` says that Kueue makes a Workload for it, and is None for an object that has no pods.
+
+    `nearness` ranks unadmittable verdicts: it is higher the nearer the Workload came to being admitted.
+    """
 
     manifest: Manifest
     outcome: Outcome
@@ -54,3 +64,5 @@ class Verdict(NamedTuple):
     assignments: tuple[PodSetAdmission, ...] = ()
     local_queue: Manifest | None = None
     cluster_queue: Manifest | None = None
+    nearness: float = 0
+    priority: Priority | None = None

@@ -9,6 +9,9 @@ from kqlint.sources.origin import STDIN
 from kqlint.text.near_miss import could_become
 from kqlint.text.values import KeyPath
 
+# How many findings may have shared a former place, such as jobs that share a runtime.
+_MOST_AT_ONE_PLACE = 32
+
 
 def file_in_project(finding: Finding, root: str) -> str:
     return _relative(finding.place.path, root)
@@ -33,7 +36,8 @@ def former_fingerprints(finding: Finding, root: str) -> Iterator[str]:
         files = {finding.object_start[0], *(place.path for place in finding.related)} - {finding.place.path}
         places += [(file, finding.object.title, finding.key_path) for file in files]
     for file, title, key_path in places:
-        yield _digest(_identity(finding.rule, _relative(file, root), title, key_path), 1)
+        identity = _identity(finding.rule, _relative(file, root), title, key_path)
+        yield from (_digest(identity, number) for number in range(1, _MOST_AT_ONE_PLACE + 1))
 
 
 def fingerprints_as(title: str, finding: Finding, root: str) -> Iterator[str]:

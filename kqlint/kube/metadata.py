@@ -25,15 +25,19 @@ def refusal(rule: str, at: FieldRef, why: str, help: str, *related: FieldRef) ->
 
 
 def check_unique(what: str, refs: Iterable[FieldRef]) -> Iterator[Reason]:
-    """A refusal for each value that an earlier field has too."""
-    first: dict[object, FieldRef] = {}
+    """One refusal for each value that several fields have."""
+    for first, second, *rest in repeated(refs):
+        times, help = (f"{len(rest) + 2} times", "keep only one") if rest else ("twice", "remove one of the two")
+        related = (first._replace(label="first here"), *(each._replace(label="and here") for each in rest))
+        yield refusal("duplicate-entry", second, f"it lists the {what} {second.value} {times}", help, *related)
+
+
+def repeated(refs: Iterable[FieldRef]) -> list[list[FieldRef]]:
+    """For each value that several fields have, those fields."""
+    by_value: dict[object, list[FieldRef]] = {}
     for ref in refs:
-        value = ref.value
-        if first.setdefault(value, ref) is not ref:
-            earlier = first[value]._replace(label="first here")
-            yield refusal(
-                "duplicate-entry", ref, f"it lists the {what} {value} twice", "remove one of the two", earlier
-            )
+        by_value.setdefault(ref.value, []).append(ref)
+    return [same for same in by_value.values() if len(same) > 1]
 
 
 def check_labels(ref: FieldRef) -> Iterator[Reason]:

@@ -1,5 +1,6 @@
 """Kueue's queues, cohorts, flavors and checks, the same in both API versions. The readers take accepted manifests."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
@@ -117,6 +118,14 @@ def read_flavor(manifest: Manifest) -> Flavor:
 def read_levels(topology: Manifest) -> tuple[str, ...]:
     """The node labels of a Topology, from the widest level to the narrowest."""
     return tuple(level.value.get("nodeLabel", "") for level in _entries(topology.at("spec", "levels")))
+
+
+def quotas_of(member: ClusterQueue | Cohort) -> Iterator[tuple[tuple[str, str], Quota]]:
+    """Each quota, by flavor and resource, in the order written."""
+    for group in member.groups:
+        for flavor in group.flavors:
+            for resource, quota in flavor.quotas.items():
+                yield (flavor.name, resource), quota
 
 
 def stop_policy(queue: Manifest) -> str | None:

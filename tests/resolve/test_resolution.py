@@ -17,7 +17,7 @@ from tests.resolve.objects import (
 )
 from tests.support import check_project
 
-LABS = "cohortName: labs"
+LABS = "cohortName: labs\n  preemption: {reclaimWithinCohort: Any}"
 
 
 def test_the_same_file_is_nearer_than_the_same_folder(tmp_path):

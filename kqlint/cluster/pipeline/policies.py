@@ -20,12 +20,12 @@ from kqlint.cluster.apiserver.policy.owned_objects import (
 )
 from kqlint.cluster.apiserver.policy.request import Request
 from kqlint.cluster.kueue.admission.snapshot import route
-from kqlint.cluster.kueue.jobframework.workloads import Priority, priority_value
+from kqlint.cluster.kueue.jobframework.workloads import priority_value
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
 from kqlint.cluster.kueue.webhooks.rewriting import prepare_reading
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.pipeline.mutation import mutate_created_pod, mutate_manifest
-from kqlint.cluster.verdict import Batch
+from kqlint.cluster.verdict import Batch, Priority
 from kqlint.cluster.view import Decoded, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest

@@ -45,8 +45,16 @@ def describe(faults: Sequence[SchemaFault], schema: Schema, root: FieldRef, targ
     missing = {fault.path for fault in faults if fault.keyword == "required"}
     hints = [hint_for(fault, schema, root.path, missing) for fault in faults]
     meant = {hint.meant for hint in hints}
-    reasons = []
+    reasons: list[Reason] = []
+    duplicates: dict[object, int] = {}
     for fault, hint in zip(faults, hints, strict=True):
+        if fault.keyword == "unique":
+            # A third entry of one name joins the finding for the second.
+            index = duplicates.setdefault((fault.path[:-1], fault.found[0]), len(reasons))
+            if index < len(reasons):
+                again = _duplicate(fault, FieldRef(root.manifest, fault.path)).at.at(label="and here")
+                reasons[index] = reasons[index]._replace(related=(*reasons[index].related, again))
+                continue
         # A misspelt or misplaced field is one fault, not an unknown field and a missing one.
         if fault.keyword != "required" or fault.path not in meant:
             reason = _reason(fault, FieldRef(root.manifest, fault.path), hint, hint.meant in missing)

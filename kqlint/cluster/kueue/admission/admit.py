@@ -6,7 +6,7 @@ from kqlint.cluster.apiserver.plugins.limit_ranges import limit_ranges
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignment
 from kqlint.cluster.kueue.admission.copies import admit_copies
 from kqlint.cluster.kueue.admission.namespaces import namespace_notes
-from kqlint.cluster.kueue.admission.refusals import refusal
+from kqlint.cluster.kueue.admission.refusals import nearness, refusal
 from kqlint.cluster.kueue.admission.remarks import copies_left_waiting, label_conflicts, shrunk
 from kqlint.cluster.kueue.admission.requests import PodSetRequests, requests_of
 from kqlint.cluster.kueue.admission.resource_bounds import bound_reasons
@@ -83,16 +83,24 @@ def _admit_with(config: KueueConfig, workload: Workload, view: View) -> Admissio
 
     topology_on = config.feature_enabled("TopologyAwareScheduling")
     request = AdmissionRequest(workload, pod_set_requests, snapshot, config, view, topology_on)
-    assignment_notes, rounds = _assign(request)
+    assignment_notes, rounds, passes = _assign(request)
     if stoppers(notes):
         return Admission(notes + assignment_notes, (), local_queue, cluster_queue)
     elsewhere = _is_elsewhere(request, rounds)
-    return Admission(notes + assignment_notes, rounds, local_queue, cluster_queue, elsewhere, request)
+    return Admission(
+        notes + assignment_notes,
+        rounds,
+        local_queue,
+        cluster_queue,
+        elsewhere,
+        request,
+        0 if rounds else nearness(passes),
+    )
 
 
 def admit_without(full: frozenset[str], request: AdmissionRequest) -> Admission:
     """The admission that the request gets while these flavors are full. A refusal comes without its reason."""
-    notes, rounds = _assign(request._replace(avoid=full))
+    notes, rounds, _ = _assign(request._replace(avoid=full))
     return Admission(notes, rounds, elsewhere=_is_elsewhere(request, rounds))
 
 
@@ -123,7 +131,7 @@ def _find_queues(workload: Workload, view: View) -> tuple[Manifest | None, Route
     return None, Route(found.reasons("local-queue-not-found", message, workload.queue_at, help))
 
 
-def _assign(request: AdmissionRequest) -> tuple[Notes, tuple[Round, ...]]:
+def _assign(request: AdmissionRequest) -> tuple[Notes, tuple[Round, ...], list[Assignment]]:
     uncovered = _uncovered(request)
     passes = [] if uncovered else try_assignments(request, request.sizes, shrink=True)
     notes: list[Note] = []
@@ -134,7 +142,7 @@ def _assign(request: AdmissionRequest) -> tuple[Notes, tuple[Round, ...]]:
         rounds = _rounds(request, passes[-1], notes)
     elif not request.avoid:
         notes += _refused(request, uncovered, passes)
-    return tuple(notes), rounds
+    return tuple(notes), rounds, passes
 
 
 def _uncovered(request: AdmissionRequest) -> dict[str, PodSetRequests]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kqlint.cluster.view import Listing, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import UNLIMITED
-from kqlint.model.queues import ClusterQueue, Cohort, Quota, read_cluster_queue, read_cohort
+from kqlint.model.queues import ClusterQueue, Cohort, Quota, quotas_of, read_cluster_queue, read_cohort
 from kqlint.text.values import Placeholder
 
 FlavorResource = tuple[str, str]
@@ -68,7 +68,7 @@ def available_quotas(cluster_queue: Manifest, view: View) -> dict[FlavorResource
     """By flavor and resource, in the order written. A queue under a cohort cycle has only its own quota."""
     queue = read_cluster_queue(cluster_queue)
     if not queue.parent or view.answer(is_under_cycle, cluster_queue):
-        return {key: AvailableQuota(quota) for key, quota in _quotas(queue)}
+        return {key: AvailableQuota(quota) for key, quota in quotas_of(queue)}
     lenders_unknown = view.answer(_are_lenders_unknown, cluster_queue)
     return {
         key: AvailableQuota(
@@ -77,7 +77,7 @@ def available_quotas(cluster_queue: Manifest, view: View) -> dict[FlavorResource
             lenders_unknown,
             partial(view.answer, _borrowing, cluster_queue, key),
         )
-        for key, quota in _quotas(queue)
+        for key, quota in quotas_of(queue)
     }
 
 
@@ -91,7 +91,7 @@ def _are_lenders_unknown(cluster_queue: Manifest, view: View) -> bool:
 
 def _borrowing(cluster_queue: Manifest, view: View, key: FlavorResource) -> Borrowing:
     queue = read_cluster_queue(cluster_queue)
-    quota = dict(_quotas(queue)).get(key)
+    quota = dict(quotas_of(queue)).get(key)
     return Borrowing() if quota is None else cohort_tree(cluster_queue, view).borrowing(queue, key, quota)
 
 
@@ -152,7 +152,7 @@ class CohortTree:
         node = self._node(cohort.manifest.name)
         if node.cohort:
             return
-        node.cohort, node.quotas = cohort, dict(_quotas(cohort))
+        node.cohort, node.quotas = cohort, dict(quotas_of(cohort))
         for key, quota in node.quotas.items():
             node.add(key, quota.nominal)
         if cohort.parent:
@@ -162,7 +162,7 @@ class CohortTree:
     def _add_queue(self, queue: ClusterQueue) -> None:
         if queue.parent:
             node = self._node(queue.parent.name)
-            for key, quota in _quotas(queue):
+            for key, quota in quotas_of(queue):
                 node.add(key, quota.nominal - _kept(quota.nominal, quota))
 
     def _sum_upwards(self) -> tuple[Cohort, ...]:
@@ -180,16 +180,9 @@ class CohortTree:
         return tuple(sorted(stuck, key=lambda cohort: cohort.manifest.name))
 
 
-def _quotas(member: ClusterQueue | Cohort) -> Iterator[tuple[FlavorResource, Quota]]:
-    for group in member.groups:
-        for flavor in group.flavors:
-            for resource, quota in flavor.quotas.items():
-                yield (flavor.name, resource), quota
-
-
 def _is_templated(member: ClusterQueue | Cohort) -> bool:
     """Whether a template decides what it lends, or to whom."""
-    names = [name for key, _ in _quotas(member) for name in key] + [member.parent and member.parent.name]
+    names = [name for key, _ in quotas_of(member) for name in key] + [member.parent and member.parent.name]
     return Placeholder in map(type, names) or member.has_unknown_quotas
 
 

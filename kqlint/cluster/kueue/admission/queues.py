@@ -6,6 +6,7 @@ from kqlint.cluster.kueue.admission.checks import check_notes, credential_notes,
 from kqlint.cluster.kueue.admission.cohort_names import misspelt_cohort
 from kqlint.cluster.kueue.admission.namespaces import missing_selector, namespace_notes
 from kqlint.cluster.kueue.admission.references import as_remarks, follow
+from kqlint.cluster.kueue.admission.sharing import local_weight_remarks, sharing_remarks
 from kqlint.cluster.kueue.admission.snapshot import ClusterQueueSnapshot, cycle_notes, route, snapshot_of
 from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.verdict import Outcome, Verdict
@@ -43,6 +44,7 @@ def _judge_cluster_queue(manifest: Manifest, view: View) -> Verdict:
         # In a cohort, a queue that takes no work is there to lend its quota.
         remarks = (missing_selector(manifest).as_remark(),)
     remarks += misspelt_cohort(snapshot.queue, view)
+    remarks += sharing_remarks(manifest, view)
     return Verdict(manifest, _outcome(snapshot.notes), snapshot.notes + remarks)
 
 
@@ -51,6 +53,7 @@ def _judge_local_queue(manifest: Manifest, view: View) -> Verdict:
     if not snapshot:
         return Verdict(manifest, _outcome(notes), notes)
     remarks = tuple(reason.as_remark() for reason in stoppers(namespace_notes(snapshot.queue, manifest, view)))
+    remarks += local_weight_remarks(manifest, snapshot.queue.manifest)
     return Verdict(manifest, _outcome(notes), notes + remarks, cluster_queue=snapshot.queue.manifest)
 
 
@@ -79,7 +82,7 @@ def _device_only(snapshot: ClusterQueueSnapshot, view: View) -> Notes:
 
 
 def _cohort_faults(cohort: Manifest, view: View) -> Notes:
-    notes = cycle_notes(cohort, view)
+    notes = cycle_notes(cohort, view) + sharing_remarks(cohort, view)
     for group in read_cohort(cohort).groups:
         for flavor in group.flavors:
             notes += follow("ResourceFlavor", Reference(flavor.name, flavor.at), view, "its quota cannot be used")[1]

@@ -77,6 +77,17 @@ def _nearest_miss(request: AdmissionRequest, assignment: Assignment, attempts: t
     return reason._replace(details=(*reason.details, *(passed_over(each) for each in attempts if each is not nearest)))
 
 
+def nearness(passes: list[Assignment]) -> float:
+    """Ranks refusals: higher with a flavor that suits the pods, with more of the quota, and with all of it."""
+    if any(each.refusal for each in passes):
+        return 3
+    attempts = [attempt for each in passes for attempt in each.failed_attempts or ()]
+    shares = [min(_share_held(each, resource) for resource in each.short) for each in attempts if each.short]
+    if shares:
+        return 2 + max(shares)
+    return 1 if attempts else 0.5
+
+
 def _share_held(attempt: FlavorAttempt, resource: str) -> float:
     return attempt.quotas.available[resource].potential_available / attempt.totals[resource]
 
@@ -99,6 +110,11 @@ def _quota_exceeded(request: AdmissionRequest, assignment: Assignment, attempt: 
     if at.manifest.known_kind in ("LimitRange", "RuntimeClass"):
         related.append(at)
         at = requests.pod.at("spec", "containers", 0)
+    own_size = next((each for each in size_refs(pod_set) if each.manifest is request.workload.manifest), None)
+    if own_size and at.manifest is not request.workload.manifest and each <= available.potential_available:
+        # The pods come from a runtime that others share, and their number is this job's own choice.
+        related = [at, *(ref for ref in related if ref != own_size)]
+        at = own_size
     details = [passed_over(attempt._replace(short=(name,))) for name in attempt.short if name != resource]
     if others := total - each * pod_set.size:
         mine = show_quantity(total - others, resource)
@@ -117,10 +133,16 @@ def _quota_help(request: AdmissionRequest, attempt: FlavorAttempt, index: int, r
         name: available[name].nominal + attempt.totals[name] - available[name].potential_available
         for name in attempt.short
     }
-    if len(quotas) == 1:
-        more = f"raise the quota to {show_quantity(quotas[resource], resource)}"
+    # Part of what can be had may be borrowed, so the help says that it means the queue's own quota.
+    borrows = any(available[name].borrowable for name in quotas)
+    if len(quotas) > 1:
+        amounts = listed(amount_of(amount, name) for name, amount in quotas.items())
+        more = f"raise the queue's own quotas to {amounts}" if borrows else f"raise the quotas to {amounts}"
+    elif borrows:
+        now, needed = (show_quantity(each, resource) for each in (available[resource].nominal, quotas[resource]))
+        more = f"raise the queue's own quota from {now} to {needed}"
     else:
-        more = f"raise the quotas to {listed(amount_of(amount, name) for name, amount in quotas.items())}"
+        more = f"raise the quota to {show_quantity(quotas[resource], resource)}"
     if size := largest_size(request, index, pod_set.size - 1) if pod_set.size > 1 else 0:
         return f"{fewer_pods(pod_set, size)}, or {more}"
     if pod_set.size == 1 and left > 0 and len(quotas) == 1:

@@ -27,6 +27,7 @@ class Admission(NamedTuple):
     With no `rounds`, the Workload is unadmittable if a note stops it, and otherwise unknown. With rounds, such a note
     says why only some copies are admitted. `elsewhere` means that the pods are not for the nodes in view: MultiKueue
     sends them away, or a ProvisioningRequest adds nodes for them. `request` is kept so that other flavors can be tried.
+    `nearness` is higher the nearer a refused Workload came to being admitted.
     """
 
     notes: Notes = ()
@@ -35,6 +36,7 @@ class Admission(NamedTuple):
     cluster_queue: Manifest | None = None
     elsewhere: bool = False
     request: AdmissionRequest | None = None
+    nearness: float = 0
 
     @property
     def admitted_copies(self) -> int:

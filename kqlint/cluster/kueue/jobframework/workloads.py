@@ -8,6 +8,7 @@ from kqlint.cluster.kueue.jobframework.unmanaged import integration_off, unwatch
 from kqlint.cluster.kueue.validation.workloads import check_pod_set_template
 from kqlint.cluster.kueue.webhooks.defaulting import NamespaceScope, WebhookDefaults
 from kqlint.cluster.kueue.webhooks.validating import identifier
+from kqlint.cluster.verdict import Priority
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.names import dns_label_fault
@@ -22,13 +23,6 @@ from kqlint.model.workload import PodSet, Workload
 HELD = "will wait for ever, and never enter its queue"
 _PREBUILT = Gap("a job names a prebuilt Workload, which decides its admission")
 _HELM_DIFFERS = "where Kueue was installed by Helm, its webhook skips the namespace and the job runs outside the quota"
-
-
-class Priority(NamedTuple):
-    """The kind of class that gives a Workload its priority, and where that is named."""
-
-    kind: str
-    at: FieldRef
 
 
 class CreatedWorkload(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kqlint.cluster.kueue.validation.releases import since
 from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.kube.metadata import check_label_selector, check_unique, refusal
+from kqlint.kube.metadata import check_label_selector, check_unique, refusal, repeated
 from kqlint.kube.names import qualified_name_fault
 from kqlint.kube.quantity import parse_quantity
 from kqlint.kube.reasons import Fix, Reason
@@ -54,20 +54,48 @@ def _check_groups(groups: list[Fields], ref: FieldRef, parent: FieldRef) -> Iter
             if fault := qualified_name_fault(name):
                 help = "write a name such as `cpu` or `nvidia.com/gpu`"
                 yield refusal("invalid-resource-name", covered.at(place), f"the resource name {name!r} {fault}", help)
+        yield from _check_coverage(group["flavors"], ref.at(index, "flavors"), covered)
         for place, flavor in enumerate(group["flavors"]):
             at = ref.at(index, "flavors", place)
             flavors.append(at.at("name"))
-            yield from _check_coverage(flavor, at.at("resources"), covered)
             for position, quota in enumerate(flavor["resources"]):
                 yield from _check_quota(quota, at.at("resources", position))
                 limits += [at.at("resources", position, field) for field in _LIMITS if field in quota]
     if limits and not parent.value and not is_unknown(parent):
         yield _limits_without_cohort(limits, str(parent.path[-1]))
-    yield from check_unique("resource", resources)
+    yield from _check_one_group_each(resources, flavors)
+
+
+def _check_one_group_each(resources: list[FieldRef], flavors: list[FieldRef]) -> Iterator[Reason]:
+    """A group for each flavor, all with the same resources, is one mistake however many names it repeats."""
+    known = [each for each in resources if not is_unknown(each)]
+    spread = [same for same in repeated(known) if len({each.path[:-1] for each in same}) > 1]
+    if spread:
+        refs = [each for same in spread for each in same]
+        groups = len({each.path[:-1] for each in refs})
+        at = spread[0][1]
+        names = listed(same[0].value for same in spread)
+        why = f"it covers {names} in {groups} resource groups, and a resource may be in only one"
+        help = "list the flavors together in one group, which Kueue then tries in order"
+        related = (each.at(label="first here" if each is spread[0][0] else "") for each in refs if each is not at)
+        yield refusal("duplicate-entry", at, why, help, *related)
+    spread_names = {same[0].value for same in spread}
+    yield from check_unique("resource", (each for each in resources if each.value not in spread_names))
     yield from check_unique("flavor", flavors)
 
 
-def _check_coverage(flavor: Fields, ref: FieldRef, covered_at: FieldRef) -> Iterator[Reason]:
+def _check_coverage(flavors: list[Fields], ref: FieldRef, covered: FieldRef) -> Iterator[Reason]:
+    """Flavors that differ from coveredResources in the same way share one finding, unless each has a fix."""
+    by_fault: dict[object, list[Reason]] = {}
+    for index, flavor in enumerate(flavors):
+        for reason in _check_flavor_resources(flavor, ref.at(index, "resources"), covered):
+            names = frozenset(quota["name"] for quota in flavor["resources"])
+            by_fault.setdefault(index if reason.fixes or reason.is_guess else names, []).append(reason)
+    for first, *others in by_fault.values():
+        yield first._replace(related=(*first.related, *(each.at.at(label="this flavor too") for each in others)))
+
+
+def _check_flavor_resources(flavor: Fields, ref: FieldRef, covered_at: FieldRef) -> Iterator[Reason]:
     names, covered = [quota["name"] for quota in flavor["resources"]], covered_at.value
     if names == covered or len(set(covered)) < len(covered):
         return
