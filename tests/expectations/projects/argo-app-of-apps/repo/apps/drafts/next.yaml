@@ -1,0 +1,2 @@
+# Not an Application yet.
+notes: move the queues to the chart of each team

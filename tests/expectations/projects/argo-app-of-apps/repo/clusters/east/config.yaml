@@ -1,0 +1,3 @@
+cluster:
+  name: east
+  tier: Prod

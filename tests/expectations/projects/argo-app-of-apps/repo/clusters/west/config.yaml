@@ -1,0 +1,3 @@
+cluster:
+  name: west
+  tier: Dev

@@ -1,0 +1,2 @@
+kueue:
+  enablePrometheus: false

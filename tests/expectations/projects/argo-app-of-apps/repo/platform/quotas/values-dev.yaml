@@ -1,0 +1,7 @@
+clusterQueues:
+  - name: experiments
+    tier: silver
+    flavors:
+      - name: l40s
+        resources:
+          - {name: nvidia.com/gpu, nominalQuota: 4}

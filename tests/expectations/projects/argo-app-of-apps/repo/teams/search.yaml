@@ -1,0 +1,4 @@
+job:
+  resources:
+    limits:
+      nvidia.com/gpu: 2

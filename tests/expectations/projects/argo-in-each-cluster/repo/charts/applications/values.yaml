@@ -1,0 +1,4 @@
+environment: dev
+applications:
+  - {name: queues, folder: queues/overlays, namespace: research}
+  - {name: jobs, folder: jobs, namespace: research}

@@ -1,0 +1,4 @@
+resources:
+  - flavors.yaml
+  - cluster-queue.yaml
+  - local-queue.yaml

@@ -1,0 +1,2 @@
+resources:
+  - simulate.yaml

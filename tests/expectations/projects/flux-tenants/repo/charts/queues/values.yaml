@@ -1,0 +1,4 @@
+localQueueName: default
+preemption:
+  withinClusterQueue: LowerPriority
+tenants: {}

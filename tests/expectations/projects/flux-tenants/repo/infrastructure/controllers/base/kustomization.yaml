@@ -1,0 +1,3 @@
+resources:
+  - kueue.yaml
+  - cert-manager.yaml

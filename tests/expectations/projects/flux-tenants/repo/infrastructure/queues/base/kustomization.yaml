@@ -1,0 +1,5 @@
+resources:
+  - flavors.yaml
+  - release.yaml
+configurations:
+  - name-references.yaml

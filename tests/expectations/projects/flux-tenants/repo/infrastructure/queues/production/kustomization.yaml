@@ -1,0 +1,7 @@
+namespace: kueue-system
+resources:
+  - ../base
+configMapGenerator:
+  - name: queue-values
+    files:
+      - values.yaml

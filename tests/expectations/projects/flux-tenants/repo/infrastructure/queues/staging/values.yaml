@@ -1,0 +1,7 @@
+tenants:
+  genomics:
+    quota:
+      h100: 8
+  robotics:
+    quota:
+      l40s: 8

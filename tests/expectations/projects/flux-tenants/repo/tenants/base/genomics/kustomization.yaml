@@ -1,0 +1,4 @@
+namespace: genomics
+resources:
+  - namespace.yaml
+  - sync.yaml

@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: genomics
+  labels:
+    example.com/tenant: genomics

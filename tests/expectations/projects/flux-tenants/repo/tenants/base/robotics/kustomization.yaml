@@ -1,0 +1,4 @@
+namespace: robotics
+resources:
+  - namespace.yaml
+  - sync.yaml

@@ -1,0 +1,4 @@
+resources:
+  - ../base/genomics
+  - ../base/robotics
+  - ../base/priorities
