@@ -15,9 +15,10 @@ from kqlint.engine.results import Results, judge_parts, reported_findings, resul
 from kqlint.engine.secrets import may_quote_secret
 from kqlint.engine.silencing import IgnoreComments
 from kqlint.engine.workers import Progress
-from kqlint.findings.finding import Finding
+from kqlint.findings.finding import Finding, Place
 from kqlint.findings.fingerprints import with_fingerprints
 from kqlint.findings.merging import merged
+from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP
 from kqlint.kube.reasons import Severity
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.source_file import SourceFile
@@ -30,7 +31,7 @@ def make_report(options: Options, select: Sequence[str], ignore: Sequence[str], 
     by_cluster, scopes, targets = [], [], []
     for cluster in clusters(options):
         results = _judge_cluster(cluster, progress)
-        found = reported_findings(results, cluster.scope.focus)
+        found = [_with_kueue_pin(each, cluster) for each in reported_findings(results, cluster.scope.focus)]
         findings += _configured(comments.apply(found, results.files, cluster), cluster.scope.config)
         by_cluster.append(results)
         scopes.append(cluster.scope)
@@ -64,7 +65,22 @@ def _judge_cluster(cluster: ClusterSession, progress: Progress | None) -> Result
     with_objects = (part for part, results in zip(parts, of_parts, strict=True) if results.objects)
     files = Results(files=tuple(part.path for part in with_objects if isinstance(part, SourceFile)))
     of_policies = results_of_notes(cluster.broken_policies(), asked=True)
-    return total([results_of_notes(cluster.project.notes), of_policies, files, *of_parts])
+    of_project = results_of_notes(cluster.project.notes)
+    if cluster.scope.assembled:
+        occurrences = (each._replace(context=cluster.scope.cluster) for each in of_project.occurrences)
+        of_project = of_project._replace(occurrences=tuple(occurrences))
+    return total([of_project, of_policies, files, *of_parts])
+
+
+def _with_kueue_pin(finding: Finding, cluster: ClusterSession) -> Finding:
+    """An API version that Kueue does not serve may be mended where the cluster installs Kueue."""
+    pin = cluster.scope.kueue_pin if finding.rule == "api-not-served" else None
+    if pin is None or finding.object is None or cluster.target_used.target.kueue != pin.version[:2]:
+        return finding
+    if not GROUP_OF.get(finding.object.kind, "").endswith(KUEUE_GROUP):
+        return finding
+    place = Place(pin.path, pin.span, "the release of Kueue that is installed", pin.source)
+    return finding._replace(related=(*finding.related, place))
 
 
 def _configured(findings: Iterable[Finding], config: Config) -> list[Finding]:

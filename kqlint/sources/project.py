@@ -49,7 +49,7 @@ class Project(NamedTuple):
         """Whether a file that was asked about, such as a patch or values, shapes a build that defines names."""
         return any(
             not self.scope.focus.isdisjoint(build.inputs - {each.origin.file for each in build.manifests} - {STDIN})
-            and any(each.known_kind in LOOKED_UP_KINDS for each in build.manifests)
+            and (build.kueue or any(each.known_kind in LOOKED_UP_KINDS for each in build.manifests))
             for build in (*self.builds, *self.cluster_builds)
         )
 

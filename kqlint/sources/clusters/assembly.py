@@ -45,7 +45,7 @@ def assemble_clusters(files: Sequence[SourceFile], inputs: Inputs, config: Confi
         )
     anywhere = [share for share in shares if share.destination == ANY_CLUSTER]
     clusters = [_cluster(name, group, anywhere, renderer) for name, group in named_groups(shares, inputs.root).items()]
-    return list(with_surroundings(clusters, files, repository))
+    return list(with_surroundings(clusters, files, repository, builder.layers))
 
 
 def _walks(

@@ -122,6 +122,8 @@ class ReleaseRenderer:
                 note = render_failed(
                     owner, f"Helm cannot render its chart: {complaint}", release.at or owner.at(), help
                 )
+                related = (Manifest({}, origin).at(label="its values") for origin in install.values.origins)
+                note = note._replace(related=tuple(related))
         opaque = "a chart that was not rendered" if holds_queues else ""
         return Rendered(Build(install.folder, (), files, opaque), [note])
 

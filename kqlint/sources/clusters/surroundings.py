@@ -4,12 +4,15 @@ import os
 from collections.abc import Iterator, Sequence
 
 from kqlint.kube.kinds import LOOKED_UP_KINDS
-from kqlint.kube.target import Target, Version
+from kqlint.kube.manifest import Location, Manifest
+from kqlint.kube.target import Target
 from kqlint.kube.versions import kueue_pins, target_fault
 from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES, folders_above
 from kqlint.sources.files.source_file import SourceFile
-from kqlint.sources.renderers.build import AssembledCluster, KueuePin
+from kqlint.sources.renderers.build import AssembledCluster, KueuePin, Unlisted
 from kqlint.sources.renderers.gitops.repository import Repository
+from kqlint.sources.renderers.kustomize.layers import Layers
+from kqlint.text.values import Span
 
 _BUILD_FILES = KUSTOMIZATION_NAMES | {CHART_FILE}
 _MANAGED_KINDS = frozenset(
@@ -21,7 +24,7 @@ _BY_HAND_KINDS = _MANAGED_KINDS | {"ClusterTrainingRuntime", "Cohort", "Node", "
 
 
 def with_surroundings(
-    clusters: Sequence[AssembledCluster], files: Sequence[SourceFile], repository: Repository
+    clusters: Sequence[AssembledCluster], files: Sequence[SourceFile], repository: Repository, layers: Layers
 ) -> Iterator[AssembledCluster]:
     reached = frozenset().union(*(cluster.files for cluster in clusters))
     built = {os.path.dirname(file.path) for file in files if os.path.basename(file.path) in _BUILD_FILES}
@@ -31,9 +34,8 @@ def with_surroundings(
             yield cluster
             continue
         defined = {manifest.known_kind for build in cluster.builds for manifest in build.manifests}
-        listing = built & {os.path.dirname(path) for path in cluster.files}
-        # A file that its folder's kustomization does not list was forgotten. Any other may be applied by hand.
-        defined.update(kind for file in definitions if os.path.dirname(file.path) in listing for kind in file.kinds)
+        unlisted = tuple(_unlisted(cluster, definitions, layers))
+        defined.update(each.definition.known_kind for each in unlisted)
         examples = {repository.example_of(path) for path in cluster.files}
         by_hand = (
             file.path
@@ -43,21 +45,32 @@ def with_surroundings(
             and repository.example_of(file.path) in examples
         )
         kueue = _kueue_pin(cluster, [file for file in files if file.about_kueue and file.path in cluster.files])
-        yield cluster._replace(managed=_MANAGED_KINDS & defined, by_hand=frozenset(by_hand), kueue=kueue)
+        yield cluster._replace(
+            managed=_MANAGED_KINDS & defined, by_hand=frozenset(by_hand), kueue=kueue, unlisted=unlisted
+        )
+
+
+def _unlisted(cluster: AssembledCluster, files: Sequence[SourceFile], layers: Layers) -> Iterator[Unlisted]:
+    """A file that its folder's kustomization does not list was forgotten. Any other may be applied by hand."""
+    for file in files:
+        layer = layers.in_folder(os.path.dirname(file.path))
+        if layer and layer.origin.file in cluster.files:
+            resources = Manifest({}, layer.origin).at("resources", label="it is not listed here")
+            yield from (Unlisted(manifest, resources) for manifest in file.read().manifests)
 
 
 def _kueue_pin(cluster: AssembledCluster, files: Sequence[SourceFile]) -> KueuePin | None:
     """That of the release which installs it, or else of an image or a URL in what the cluster applies."""
     installs = [build.kueue for build in cluster.builds if build.kueue]
-    pins: dict[Version | None, tuple[str, int]] = {}
-    for install in installs:
-        location = install.at.manifest.origin.locate(install.at.path)
-        pins[install.version] = (location.file, location.span.line)
+    pins = {install.version: install.at.manifest.origin.locate(install.at.path) for install in installs}
     for file in () if installs else files:
-        pins |= {version: (file.path, line) for version, line in kueue_pins(file.raw.decode(errors="replace"))}
-    if len(pins) != 1:
+        text = file.raw.decode("utf-8-sig", "replace")
+        pins |= {version: Location(file.path, Span(line, 1, line, 2), text) for version, line in kueue_pins(text)}
+    if len({version and version[:2] for version in pins}) != 1:
         return None
-    [(version, (path, line))] = pins.items()
+    version, location = next(iter(pins.items()))
     if version is None or target_fault(Target().with_kueue(version)):
         return None
-    return KueuePin(version, path, line, as_shipped=bool(installs) and all(each.as_shipped for each in installs))
+    source = location.text.split("\n")[location.span.line - 1].rstrip()
+    as_shipped = bool(installs) and all(each.as_shipped for each in installs)
+    return KueuePin(version if len(pins) == 1 else version[:2], location.file, location.span, source, as_shipped)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Notes
 from kqlint.kube.target import Target, Version
+from kqlint.text.values import Span
 
 
 class KueueInstall(NamedTuple):
@@ -18,16 +19,17 @@ class KueueInstall(NamedTuple):
 
 
 class KueuePin(NamedTuple):
-    """The release of Kueue that a cluster runs, and the line that says so."""
+    """The release of Kueue that a cluster runs, and the line that says so, whose text is `source`."""
 
     version: Version
     path: str
-    line: int
+    span: Span
+    source: str
     as_shipped: bool
 
     @property
     def place(self) -> str:
-        return f"{os.path.relpath(self.path)}:{self.line}"
+        return f"{os.path.relpath(self.path)}:{self.span.line}"
 
 
 class Build(NamedTuple):
@@ -48,6 +50,13 @@ class Build(NamedTuple):
     kueue: KueueInstall | None = None
 
 
+class Unlisted(NamedTuple):
+    """A definition in a file that the kustomization of its folder does not list among its `resources`."""
+
+    definition: Manifest
+    resources: FieldRef
+
+
 class AssembledCluster(NamedTuple):
     """All that Flux or Argo CD apply to one cluster, starting from the folders `entries`. `files` have a part in it.
 
@@ -62,6 +71,7 @@ class AssembledCluster(NamedTuple):
     managed: frozenset[str] = frozenset()
     by_hand: frozenset[str] = frozenset()
     kueue: KueuePin | None = None
+    unlisted: tuple[Unlisted, ...] = ()
 
 
 class Needs(NamedTuple):

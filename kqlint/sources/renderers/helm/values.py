@@ -35,6 +35,11 @@ class Values:
         """How many files, objects and parameters have been merged."""
         return len(self._writes)
 
+    @property
+    def origins(self) -> list[Origin]:
+        """Where each file or object that was merged is written."""
+        return [write.origin for write in self._writes if write.value and not write.path]
+
     def merge(self, data: Any, origin: Origin) -> None:
         """Mappings are merged key by key. Anything else, a list too, replaces what was there."""
         if isinstance(data, dict):
