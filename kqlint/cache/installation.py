@@ -2,44 +2,51 @@
 
 import os
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 
 from kqlint.bundled import RULES, SCHEMAS
-from kqlint.cache.store import Store, digest, digest_of
+from kqlint.cache.store import digest, digest_of
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+# File times are coarse, so an installed file may seem this many nanoseconds newer than the list of them.
+_TIME_SLACK = 10**8
 
 
-def installation_digest(store: Store) -> bytes:
-    """By content, since CI installs anew for each run. The files are read again only when one's status changes."""
-    files = sorted({each for folder in (_PACKAGE, SCHEMAS, RULES) for each in _files(folder)})
-    contents: bytes | None = store.get(files)
-    if contents is None:
-        contents = digest_of([(path, _digest_of_file(path)) for path, *_ in files])
-        store.put(files, contents)
-    return digest_of((contents, sys.version, _libraries()))
+def installation_digest() -> bytes:
+    """By the status of each file; or, if none was touched since it was installed, by the hashes that pip recorded.
+
+    Those are the same for each install of one commit, so CI can install anew and keep its cache.
+    """
+    files: dict[str, tuple[int, int]] = {}
+    for folder in (_PACKAGE, SCHEMAS, RULES):
+        _add_files(folder, files)
+    libraries = _libraries()
+    own: object = sorted(files.items())
+    for folder, name in libraries:
+        if name.startswith("kqlint-") and folder == os.path.dirname(_PACKAGE):
+            with suppress(OSError), open(os.path.join(folder, name, "RECORD"), "rb") as record:
+                if max(time for _, time in files.values()) < os.fstat(record.fileno()).st_mtime_ns + _TIME_SLACK:
+                    own = digest(record.read())
+    return digest_of((own, sys.version, sorted(name for _, name in libraries)))
 
 
-def _files(folder: str) -> Iterator[tuple[str, int, int, int]]:
+def _add_files(folder: str, files: dict[str, tuple[int, int]]) -> None:
+    """With the size and time of each. Of a rule's page only the name counts, since no result holds its text."""
     with os.scandir(folder) as entries:
         for entry in entries:
-            if not entry.is_dir():
+            if entry.name.endswith(".md"):
+                files[entry.path] = 0, 0
+            elif not entry.is_dir():
                 status = entry.stat()
-                yield entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-            elif entry.name != "__pycache__":
-                yield from _files(entry.path)
+                files[entry.path] = status.st_size, status.st_mtime_ns
+            elif entry.name not in ("__pycache__", "_data"):
+                _add_files(entry.path, files)
 
 
-def _digest_of_file(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return digest(file.read())
-
-
-def _libraries() -> list[str]:
+def _libraries() -> list[tuple[str, str]]:
     """Each installed package has a folder that is named for it and its version."""
-    names: list[str] = []
+    found: list[tuple[str, str]] = []
     for folder in sys.path:
         with suppress(OSError):
-            names += (name for name in os.listdir(folder) if name.endswith(".dist-info"))
-    return sorted(names)
+            found += ((folder, name) for name in os.listdir(folder) if name.endswith(".dist-info"))
+    return found

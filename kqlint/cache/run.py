@@ -23,7 +23,7 @@ class Cache:
 
     def __init__(self, folder: str) -> None:
         self._store = Store(folder)
-        self._installation = installation_digest(self._store)
+        self._installation = installation_digest()
         self.programs: dict[str, str | None] = {}
         self.is_repeatable = True
 
