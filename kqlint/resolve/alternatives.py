@@ -6,6 +6,8 @@ from kqlint.cluster.verdict import Verdict
 from kqlint.kube.reasons import Gap, Note, Reason, stoppers
 
 MOST_ALTERNATIVES = 256
+# Where one name alone has more, no fault can be shown under all. A few are tried, in case one of them has none.
+_FEW = 16
 
 _TOO_MANY = Gap(
     f"names have more than {MOST_ALTERNATIVES} combinations of equally near definitions",
@@ -16,10 +18,10 @@ _DIFFERENT_FAULTS = Gap(
 )
 
 
-def least_severe(first: Verdict, others: Iterator[Verdict]) -> Verdict:
-    """Stops at the first verdict with no reason, as none can be less severe."""
-    seen = [first]
-    while any(isinstance(note, Reason) for note in seen[-1].notes) and len(seen) < MOST_ALTERNATIVES:
+def least_severe(first: Verdict, others: Iterator[Verdict], widest: int) -> Verdict:
+    """Stops at the first verdict with no reason, as none can be less severe. One name has `widest` alternatives."""
+    seen, most = [first], MOST_ALTERNATIVES if widest <= MOST_ALTERNATIVES else _FEW
+    while any(isinstance(note, Reason) for note in seen[-1].notes) and len(seen) < most:
         following = next(others, None)
         if following is None:
             return _merged(seen)

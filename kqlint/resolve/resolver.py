@@ -71,7 +71,9 @@ class Resolver:
 
     def verdict(self, manifest: Manifest) -> Verdict:
         verdict, has_alternatives = self._choices.run_first(judge, manifest, self)
-        return least_severe(verdict, self._choices.run_others(judge, manifest, self)) if has_alternatives else verdict
+        if not has_alternatives:
+            return verdict
+        return least_severe(verdict, self._choices.run_others(judge, manifest, self), self._choices.widest)
 
     def ask(self, question: Callable[[Manifest, View], T], manifest: Manifest) -> T:
         """`question(manifest, view)`. Where names have equally near definitions, the first of each is taken."""
