@@ -15,10 +15,10 @@ from kqlint.cluster.apiserver.validation.checks import Check
 from kqlint.cluster.apiserver.validation.pods import check_template
 from kqlint.cluster.pipeline.validation import decode_and_validate, validate
 from kqlint.cluster.view import Decoded, View
-from kqlint.kube.manifest import Manifest
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PODS_REFUSED, Notes, Reason, is_stopped, stoppers
-from kqlint.text.values import Fields, dig, with_value
+from kqlint.text.values import Fields, KeyPath, dig, with_value
 
 # The server finds these as it decodes the request, before any policy has seen it.
 _DECODING_RULES = ("api-not-served", "unknown-field", "wrong-type")
@@ -69,17 +69,18 @@ def mutate_created_pod(pod: Pod, made: bool, view: View) -> Created:
         return Created(pod)
     target = view.target(pod.owner)
     fields = {"metadata": pod.metadata, "spec": pod.spec}
-    # The pod is held as a Job's template, so that policies on the Jobs of a JobSet can change it too.
-    start = pod.written.manifest.with_data({"spec": {"template": fields}})
+    # The pod of a JobSet is held as a Job's template, so that policies on the child Jobs can change it too.
+    root: KeyPath = _POD_TEMPLATE if pod.owner.known_kind in _RUN_THROUGH_JOBS else ()
+    start = pod.written.manifest.with_data(with_value({}, root, fields))
     start.unknown_paths = ()
-    start.moved = ((_POD_TEMPLATE, pod.written), *(((*_POD_TEMPLATE, *path), ref) for path, ref in pod.moved))
+    start.moved = ((root, pod.written), *(((*root, *path), ref) for path, ref in pod.moved))
 
     def decoded(holder: Manifest) -> Created:
         if holder is start:
             return Created(pod)
-        holder, metadata_notes, _ = decode_part(holder, (*_POD_TEMPLATE, "metadata"), "ObjectMeta", target)
-        holder, spec_notes, _ = decode_part(holder, (*_POD_TEMPLATE, "spec"), "PodSpec", target)
-        return Created(_pod_in(holder, pod), metadata_notes + spec_notes)
+        holder, metadata_notes, _ = decode_part(holder, (*root, "metadata"), "ObjectMeta", target)
+        holder, spec_notes, _ = decode_part(holder, (*root, "spec"), "PodSpec", target)
+        return Created(_pod_at(holder.at(*root), pod), metadata_notes + spec_notes)
 
     def child_job(holder: Manifest) -> Request:
         now = decoded(holder).pod
@@ -94,10 +95,10 @@ def mutate_created_pod(pod: Pod, made: bool, view: View) -> Created:
 
     holder = start
     notes: Notes = ()
-    if pod.owner.known_kind in _RUN_THROUGH_JOBS:
+    if root:
         jobs = _run(policies, Subject(holder, child_job, "create pods"))
         holder, notes = jobs.manifest, tuple(jobs.notes)
-    subject = _run(policies, Subject(holder, itself, "create pods" if made else "apply", _POD_TEMPLATE))
+    subject = _run(policies, Subject(holder, itself, "create pods" if made else "apply", root))
     notes += tuple(subject.notes)
     if subject.manifest is start:
         return Created(pod, notes)
@@ -147,9 +148,8 @@ def _job_body(owner: Manifest, template: Fields) -> Fields:
     return body | {"metadata": metadata}
 
 
-def _pod_in(holder: Manifest, before: Pod) -> Pod:
-    """The pod that `holder` has now. What a policy has set leads to `holder`, and all else to where it led before."""
-    template = holder.at(*_POD_TEMPLATE)
+def _pod_at(template: FieldRef, before: Pod) -> Pod:
+    """The pod as it is now. What a policy has set leads to `template`, and all else to where it led before."""
     fields = {"metadata": dig(template.value, "metadata") or {}, "spec": dig(template.value, "spec") or {}}
     old = {"metadata": before.metadata, "spec": before.spec}
     moved = [
@@ -157,6 +157,6 @@ def _pod_in(holder: Manifest, before: Pod) -> Pod:
         for change in carried_over(old, old, fields)[1]
         if change.action != "removed"
     ]
-    unknown = [path[len(_POD_TEMPLATE) :] for path in holder.unknown_paths]
+    unknown = [path[len(template.path) :] for path in template.manifest.unknown_paths]
     moved += [(path, template.at(*path)) for path in unknown]
     return before._replace(metadata=fields["metadata"], spec=fields["spec"], moved=(*before.moved, *moved))

@@ -23,8 +23,13 @@ def patched(body: Fields, operations: list[Fields], lenient: bool = False) -> Fi
         if Placeholder in map(type, (verb, pointer, operation.get("from"))):
             raise Undecided(PLACEHOLDER_GAP)
         path = key_path(pointer, body)
+        operation = {"value": None, **operation, "path": JsonPointer.from_parts(map(str, path)).path}
+        if verb == "test" and dig(body, *path[:-1]) is None:
+            raise EvalError(f"`test` at {pointer} finds no such place in the object")
         if verb == "test" and type(dig(body, *path)) is Placeholder:
             raise Undecided(PLACEHOLDER_GAP)
+        if verb == "add" and str(pointer).endswith("/-1") and isinstance(path[-1], int):
+            operation["path"] = str(pointer).removesuffix("1")
         if lenient and verb == "remove" and dig(body, *path) is None:
             continue
         if lenient and verb == "add":
@@ -37,15 +42,20 @@ def patched(body: Fields, operations: list[Fields], lenient: bool = False) -> Fi
 
 
 def key_path(pointer: Any, body: Fields) -> KeyPath:
-    """A JSON pointer as a key path. Digits are an index, except within a mapping of `body`."""
+    """A JSON pointer as a key path. Digits are an index, except within a mapping of `body`; -1 is a list's last."""
     try:
         parts = JsonPointer(pointer).parts
     except (JsonPointerException, TypeError):
         raise EvalError(f"{pointer!r} is no JSON pointer") from None
     path: KeyPath = ()
     for part in parts:
-        is_index = re.fullmatch("[0-9]{1,9}", part) and not isinstance(dig(body, *path), dict)
-        path += (int(part) if is_index else part,)
+        holder = dig(body, *path)
+        if re.fullmatch("[0-9]{1,9}", part) and not isinstance(holder, dict):
+            path += (int(part),)
+        elif re.fullmatch("-[0-9]{1,9}", part) and isinstance(holder, list) and len(holder) + int(part) >= 0:
+            path += (len(holder) + int(part),)
+        else:
+            path += (part,)
     return path
 
 

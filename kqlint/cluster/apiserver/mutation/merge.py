@@ -4,7 +4,7 @@ from typing import Any
 
 from kqlint.cel.errors import EvalError
 from kqlint.kube.schema.files import SchemaNode
-from kqlint.text.values import KeyPath, show_path
+from kqlint.text.values import KeyPath, Placeholder, show_path
 
 # The lists of pods and metadata that are merged item by item, with the fields that tell items apart. A strategic merge
 # patch uses the first field alone. Every other list is atomic: it can only be replaced.
@@ -37,6 +37,8 @@ def apply_configuration(
     live: Any, patch: Any, node: SchemaNode | None, replaces_atomic: bool, path: KeyPath = ()
 ) -> Any:
     """Raises EvalError for a field that the schema lacks. Kyverno `replaces_atomic` fields; Kubernetes refuses to."""
+    if node and node.types and not isinstance(patch, (*node.types, Placeholder)):
+        raise EvalError(f"it gives {show_path(path)} a value of the wrong type")
     if not isinstance(patch, dict | list):
         return patch
     if _is_atomic(patch, node, path):
@@ -48,7 +50,7 @@ def apply_configuration(
     merged = dict(live) if isinstance(live, dict) else {}
     for key, value in patch.items():
         child = node and (node.values or node.field(key))
-        if node and node.properties and child is None:
+        if node and node.properties and child is None and type(key) is not Placeholder:
             raise EvalError(f"it sets {show_path((*path, key))}, which is no field")
         merged[key] = apply_configuration(merged.get(key), value, child, replaces_atomic, (*path, key))
     return merged
@@ -71,15 +73,20 @@ def _apply_list(
     keys = _list_keys(node, path) or ()
     merged = list(live)
     positions = {_identity(item, keys): index for index, item in enumerate(live)}
+    added: list[Any] = []
+    inserted: dict[int, list[Any]] = {}
     for item in patch:
         if keys and (not isinstance(item, dict) or keys[0] not in item):
             raise EvalError(f"an item of its {show_path(path)} has no {keys[0]}")
-        index = positions.setdefault(_identity(item, keys), len(merged))
-        old = merged[index] if index < len(merged) else None
-        merged[index : index + 1] = [
-            apply_configuration(old, item, node and node.values, replaces_atomic, (*path, index))
-        ]
-    return merged
+        index = positions.get(_identity(item, keys), len(live))
+        old = live[index] if index < len(live) else None
+        new = apply_configuration(old, item, node and node.values, replaces_atomic, (*path, index))
+        if old is None:
+            added.append(new)
+        else:
+            # New items go before the next one of the patch that the object has already.
+            merged[index], inserted[index], added = new, added, []
+    return [each for index, item in enumerate(merged) for each in (*inserted.get(index, ()), item)] + added
 
 
 def _identity(item: Any, keys: tuple[str, ...]) -> str:
