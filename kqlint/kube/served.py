@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from kqlint.kube.kinds import KUEUE_GROUP
@@ -53,14 +54,15 @@ def group_of(api_version: str) -> str:
     return api_version.rpartition("/")[0]
 
 
-def serving(kind: str, target: Target) -> list[str]:
+@lru_cache(maxsize=512)
+def serving(kind: str, target: Target) -> tuple[str, ...]:
     """The API versions under which the target serves a kind, the most settled first."""
     versions = [
         api_version
         for api_version in served_kinds()
         if (life := lifetime(api_version, kind)) and life.covers(release_for(group_of(api_version), target))
     ]
-    return sorted(versions, key=maturity, reverse=True)
+    return tuple(sorted(versions, key=maturity, reverse=True))
 
 
 def maturity(api_version: str) -> tuple[bool, bool, str]:

@@ -19,8 +19,12 @@ _NAME_FIELDS = frozenset(
     | {"containerPort", "port", "replicas", "parallelism", "completions", "nominalQuota", "cpu", "memory"}
     | {"nvidia.com/gpu", "google.com/tpu", "storageClassName", "volumeName", "storage", "nodeName", "topologyName"}
 )
+# A policy names variables such as `HF_HOME` in these.
+_POLICY_TEXT = frozenset({"expression", "messageExpression", "valueExpression", "message", "patchesJson6902"})
 # Fields in which capitals are meant literally.
-_LITERAL = frozenset({"env", "envFrom", "command", "args", "capabilities", "data", "stringData", "annotations"})
+_LITERAL = frozenset(
+    {"preconditions", "deny", "env", "envFrom", "command", "args", "capabilities", "data", "stringData", "annotations"}
+)
 
 
 def mark_bare_names(manifest: Manifest, written: str | None) -> Manifest:
@@ -51,6 +55,8 @@ def _mark(holder: dict[str, Any] | list[Any], is_placeholder: Callable[[str | in
 
 
 def _is_bare_name(key: str | int, value: str) -> bool:
+    if key in _POLICY_TEXT:
+        return False
     if "_" in value and re.search(_UPPER_SNAKE_CASE, value):
         return True
     return key in _NAME_FIELDS and re.fullmatch(_ANY_CAPITALS, value) is not None

@@ -3,6 +3,7 @@
 from kqlint.cluster.apiserver.decode import decode_part
 from kqlint.cluster.apiserver.defaults import as_stored
 from kqlint.cluster.apiserver.kyverno.mutate import run_mutate_rules
+from kqlint.cluster.apiserver.kyverno.rules import rules_for
 from kqlint.cluster.apiserver.mutation.cel_policies import run_mutating_policy
 from kqlint.cluster.apiserver.mutation.changes import carried_over
 from kqlint.cluster.apiserver.mutation.subject import Subject
@@ -31,7 +32,7 @@ def mutate_manifest(written: Manifest, view: View) -> Decoded:
     """A bare Pod is mutated at the create pods gate, as other pods are."""
     target = view.target(written)
     as_written = validate(written, target)
-    policies = view.shared(_mutating_policies, written)
+    policies = _mutating_policies(written, view, written.kind, *(("Job",) if written.known_kind == "CronJob" else ()))
     is_undecodable = any(reason.rule in _DECODING_RULES and not reason.doubt for reason in stoppers(as_written.notes))
     if not policies or is_undecodable or written.from_cluster or written.known_kind == "Pod":
         return as_written
@@ -64,7 +65,7 @@ def mutate_manifest(written: Manifest, view: View) -> Decoded:
 
 def mutate_created_pod(pod: Pod, made: bool, view: View) -> Created:
     """Returns the same Pod if no policy changes it."""
-    policies = view.shared(_mutating_policies, pod.owner)
+    policies = _mutating_policies(pod.owner, view, "Pod", "Job")
     if not policies or pod.from_cluster:
         return Created(pod)
     target = view.target(pod.owner)
@@ -111,9 +112,15 @@ def mutate_created_pod(pod: Pod, made: bool, view: View) -> Created:
     return Created(mutated, notes + faults + stoppers(check.reasons))
 
 
-def _mutating_policies(referrer: Manifest, view: View) -> list[BoundPolicy]:
-    kinds = (MUTATING_POLICY, *KYVERNO_POLICIES, *KYVERNO_MUTATING)
-    return [bound for bound in view.shared(in_force, referrer) if bound.policy.known_kind in kinds]
+def _mutating_policies(referrer: Manifest, view: View, *kinds: str) -> list[BoundPolicy]:
+    """Those that may change an object of one of these kinds."""
+    found = []
+    for bound in view.shared(in_force, referrer):
+        policy = bound.policy
+        has_rule = policy.known_kind in KYVERNO_POLICIES and any(rules_for(kind, "mutate", policy) for kind in kinds)
+        if has_rule or policy.known_kind in (MUTATING_POLICY, *KYVERNO_MUTATING):
+            found.append(bound)
+    return found
 
 
 def _run(policies: list[BoundPolicy], subject: Subject) -> Subject:

@@ -14,7 +14,7 @@ from kqlint.cluster.apiserver.kyverno.rules import (
     enter,
     match_rule,
     rule_error,
-    rules_with,
+    rules_for,
     variables_of,
 )
 from kqlint.cluster.apiserver.kyverno.variables import UNKNOWN_VARIABLE, Variables, as_string
@@ -39,7 +39,7 @@ _VARIABLE = r"\{\{(?:[^{}]|\{[^{}]*\}|\{\{[^{}]*\}\})*\}\}"
 
 
 def run_mutate_rules(bound: BoundPolicy, subject: Subject) -> None:
-    for at in rules_with("mutate", bound.policy):
+    for at in rules_for(subject.request.kind, "mutate", bound.policy):
         try:
             rule = match_rule(bound, at, subject.request)
             if rule and at.at("mutate", "targets").value:
@@ -100,7 +100,7 @@ class _RuleRun:
     def _json_patch(self, text: FieldRef, variables: Variables, doubt: Gap | None) -> None:
         shown = self._shown
         try:
-            after = patched(shown.as_json, _operations(text.value, variables), lenient=True)
+            after = patched(shown.as_json, _operations(text.value, variables), makes_parents=True)
         except FailedTest:
             return
         self._subject.patch(shown, _pruned(after, shown), Mutation(self._rule.title, lambda path: text, doubt))

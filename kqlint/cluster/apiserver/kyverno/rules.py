@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from kqlint.cel.errors import EvalError, Undecided
 from kqlint.cluster.apiserver.kyverno.conditions import conditions_hold
 from kqlint.cluster.apiserver.kyverno.matching import (
+    MALFORMED_ERRORS,
     Resource,
     block_matches,
     descriptions,
@@ -17,7 +18,7 @@ from kqlint.cluster.apiserver.kyverno.variables import UNKNOWN_VARIABLE, Variabl
 from kqlint.cluster.apiserver.policy.answers import Answer, all_of, any_of, negated
 from kqlint.cluster.apiserver.policy.bindings import BoundPolicy
 from kqlint.cluster.apiserver.policy.kinds import KYVERNO_EXCEPTION
-from kqlint.cluster.apiserver.policy.refusals import Failure, policy_reason
+from kqlint.cluster.apiserver.policy.refusals import KYVERNO_DOUBT, Failure, policy_reason
 from kqlint.cluster.apiserver.policy.request import Request
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Reason
@@ -26,7 +27,6 @@ from kqlint.text.values import Fields, Placeholder, dig
 
 _AUTOGEN = "pod-policies.kyverno.io/autogen-controllers"
 _CONTROLLERS = ("CronJob", "DaemonSet", "Deployment", "Job", "ReplicaSet", "StatefulSet")
-_RELEASE_DOUBT = "some releases of Kyverno skip a rule that fails"
 _MOST_ELEMENTS = 1000
 
 
@@ -43,9 +43,29 @@ class MatchedRule(NamedTuple):
         return f"rule {self.at.value.get('name')} of {self.bound.policy.title}"
 
 
-def rules_with(section: str, policy: Manifest) -> list[FieldRef]:
-    """The rules that have a `mutate` or `validate` section."""
-    return [rule for rule in entries(policy.at("spec", "rules")) if rule.at(section).value]
+def rules_for(kind: str, section: str, policy: Manifest) -> list[FieldRef]:
+    """The rules with a section such as `mutate` that may match this kind. A cluster has many, and few match."""
+    known = _rules_by_kind(policy)
+    if (kind, section) not in known:
+        rules = (rule for rule in entries(policy.at("spec", "rules")) if rule.at(section).value)
+        known[kind, section] = [rule for rule in rules if _may_match_kind(rule, kind)]
+    return known[kind, section]
+
+
+@once_per_manifest
+def _rules_by_kind(policy: Manifest) -> dict[tuple[str, str], list[FieldRef]]:
+    return {}
+
+
+def _may_match_kind(rule: FieldRef, kind: str) -> bool:
+    try:
+        selectors = [each for block in descriptions(rule.value["match"]) for each in block.get("kinds") or ()]
+        named = [parse_kind(selector)[2] for selector in selectors]
+    except MALFORMED_ERRORS:
+        return True
+    if not named or Placeholder in map(type, selectors):
+        return True
+    return any(wildcard_matches(each, kind) or (each == "Pod" and kind in _CONTROLLERS) for each in named)
 
 
 def match_rule(bound: BoundPolicy, rule: FieldRef, request: Request) -> MatchedRule | None:
@@ -74,14 +94,14 @@ def variables_of(request: Request) -> Variables:
         found = request.view.peek(kind, name, request.referrer, namespace)
         return found.data if found else None
 
-    return Variables.of(resource_of(request), look_up)
+    controller = request.controller.as_json if request.controller else None
+    return Variables.of(resource_of(request), look_up, controller)
 
 
 def enter(block: Fields, variables: Variables) -> tuple[Variables, Answer]:
     """The variables within a rule or a `foreach` entry, and whether its preconditions hold."""
     variables = variables.with_context(block.get("context"))
-    holds = conditions_hold(block.get("preconditions"), variables)
-    return variables, all_of([holds, UNKNOWN_VARIABLE if block.get("celPreconditions") else True])
+    return variables, conditions_hold(block.get("preconditions"), variables)
 
 
 def elements(loop: Fields, variables: Variables, depth: int) -> Iterator[Variables]:
@@ -109,7 +129,7 @@ def rule_error(rule: MatchedRule, error: EvalError) -> list[Reason | Gap]:
         return [rule.applies]
     help = "set what the rule reads or patches, or give the variable a default, as in `{{ path || '' }}`"
     failure = Failure(rule.at.at("name"), error.message, None, is_error=True, help=help)
-    return [policy_reason(failure, rule.bound, rule.shown).doubted(_RELEASE_DOUBT)]
+    return [policy_reason(failure, rule.bound, rule.shown).doubted(KYVERNO_DOUBT)]
 
 
 def _is_exempt(policy: Manifest, rule_name: str, request: Request) -> Answer:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from kqlint.cel.errors import EvalError, Undecided
+from kqlint.cluster.apiserver.decode import decode_kyverno_cel
 from kqlint.cluster.apiserver.kyverno.conditions import conditions_hold
 from kqlint.cluster.apiserver.kyverno.matching import MALFORMED, MALFORMED_ERRORS, wildcard_matches
 from kqlint.cluster.apiserver.kyverno.patterns import mismatch
@@ -14,25 +15,29 @@ from kqlint.cluster.apiserver.kyverno.rules import (
     enter,
     match_rule,
     rule_error,
-    rules_with,
+    rules_for,
     variables_of,
 )
 from kqlint.cluster.apiserver.kyverno.variables import Variables
 from kqlint.cluster.apiserver.policy.answers import Answer, all_of, selector_matches
 from kqlint.cluster.apiserver.policy.bindings import BoundPolicy
+from kqlint.cluster.apiserver.policy.enforcement import validation_notes
 from kqlint.cluster.apiserver.policy.refusals import Failure, policy_reason
 from kqlint.cluster.apiserver.policy.request import Request
-from kqlint.kube.manifest import FieldRef
+from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.reasons import Gap, Reason
 from kqlint.model.jobs.job import entries
 from kqlint.text.values import Fields, KeyPath
 
-_NOT_RUN = ("assert", "cel", "manifests", "podSecurity")
+_NOT_RUN = ("assert", "manifests", "podSecurity")
+_CEL_NOT_RUN = Gap("a Kyverno rule has `validate.cel` with parameters or placeholders, which kqlint does not run")
 _IMAGES = Gap("a Kyverno rule verifies images, which kqlint does not do")
 
 
 def run_validate_rules(bound: BoundPolicy, request: Request) -> Iterator[Reason | Gap]:
-    for at in (*rules_with("validate", bound.policy), *rules_with("verifyImages", bound.policy)):
+    for at in (
+        rule for section in ("validate", "verifyImages") for rule in rules_for(request.kind, section, bound.policy)
+    ):
         try:
             ruled = bound._replace(own_actions=("Deny",) if _is_enforced(at, request, bound.local) else ("Audit",))
             rule = match_rule(ruled, at, request)
@@ -71,6 +76,8 @@ def _run(rule: MatchedRule) -> list[Reason | Gap]:
         for kind in _NOT_RUN:
             if kind in validate.value:
                 return [Gap(f"a Kyverno rule has `validate.{kind}`, which kqlint does not run")]
+        if "cel" in validate.value:
+            return _run_cel(rule, applies)
         broken = _broken_at(validate, rule.shown.as_json, variables, depth=0)
     except Undecided as undecided:
         return [undecided.gap]
@@ -83,6 +90,31 @@ def _run(rule: MatchedRule) -> list[Reason | Gap]:
     at, path = broken
     failure = Failure(at, _message(rule, variables), rule.shown.at(path))
     return [policy_reason(failure, rule.bound, rule.shown)]
+
+
+def _run_cel(rule: MatchedRule, applies: Answer) -> list[Reason | Gap]:
+    policy = _cel_policies(rule.at.manifest)[rule.at.path]
+    if policy.unknown_paths or "paramKind" in policy.spec:
+        return [_CEL_NOT_RUN]
+    notes = list(validation_notes(rule.bound._replace(policy=policy), rule.shown, rule.shown.versions[0]))
+    return [applies] if notes and isinstance(applies, Gap) else notes
+
+
+@once_per_manifest
+def _cel_policies(policy: Manifest) -> dict[KeyPath, Manifest]:
+    """Each rule with `validate.cel` in the shape of a ValidatingAdmissionPolicy, by the rule's path."""
+    policies = {}
+    for rule in entries(policy.at("spec", "rules")):
+        cel = rule.at("validate", "cel")
+        if not cel.value:
+            continue
+        fields = {field: cel.at(field) for field in ("auditAnnotations", "paramKind", "variables")}
+        fields |= {"validations": cel.at("expressions"), "matchConditions": rule.at("celPreconditions")}
+        fields["failurePolicy"] = policy.at("spec", "failurePolicy")
+        shaped = policy.with_data({"spec": {field: ref.value for field, ref in fields.items()}})
+        shaped.moved = tuple((("spec", field), ref) for field, ref in fields.items())
+        policies[rule.path] = decode_kyverno_cel(shaped)
+    return policies
 
 
 def _broken_at(block: FieldRef, value: Any, variables: Variables, depth: int) -> tuple[FieldRef, KeyPath] | None:

@@ -81,13 +81,15 @@ class Variables:
         self._names, self._look_up = names, look_up
 
     @staticmethod
-    def of(resource: Resource, look_up: LookUp) -> "Variables":
+    def of(resource: Resource, look_up: LookUp, controller: Fields | None = None) -> "Variables":
+        """In a derived rule, `request.object` is the pod template, and `request."object"` is its `controller`."""
         body = resource.body
         group, _, version = body["apiVersion"].rpartition("/")
         name = dig(body, "metadata", "name")
         namespace = name if body["kind"] == "Namespace" else resource.namespace
         request = {
             "object": body,
+            "controller": controller or body,
             "oldObject": {},
             "operation": resource.operation,
             "name": name,
@@ -127,7 +129,7 @@ class Variables:
     def query(self, expression: str, data: Any = None) -> Any:
         """Raises Undecided, and EvalError where a plain path leads to nothing, which Kyverno takes for an error."""
         try:
-            tree = jmespath.compile(expression.strip()).parsed
+            tree = jmespath.compile(expression.strip().replace('request."object"', "request.controller")).parsed
             root = self._names if data is None else data
             value = _Interpreter(Options(custom_functions=_KyvernoFunctions())).visit(tree, root)
         except (JMESPathError, RecursionError, TypeError):

@@ -15,7 +15,7 @@ from kqlint.cluster.apiserver.policy.answers import all_of
 from kqlint.cluster.apiserver.policy.bindings import BoundPolicy, parameters
 from kqlint.cluster.apiserver.policy.enforcement import match_policy, policy_names, run_conditions
 from kqlint.cluster.apiserver.policy.programs import Expression, programs_of
-from kqlint.cluster.apiserver.policy.refusals import Failure, policy_reason
+from kqlint.cluster.apiserver.policy.refusals import KYVERNO_DOUBT, Failure, policy_reason
 from kqlint.cluster.apiserver.policy.request import Request
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
@@ -98,7 +98,8 @@ class _Invocation:
         for operation in operations:
             if isinstance(operation.get("value"), Struct):
                 _check_type_names(operation["value"], operation["value"].type_name)
-        return patched(shown.as_json, as_json(operations))
+        # Kyverno keeps an empty map that one mutation adds for the next, and here such a map is gone.
+        return patched(shown.as_json, as_json(operations), makes_parents=self._bound.is_kyverno)
 
     def _merged(self, shown: Request, value: Any) -> Fields:
         if not isinstance(value, Struct):
@@ -117,7 +118,8 @@ class _Invocation:
 
     def _fail(self, failure: Failure, doubt: Gap | None) -> None:
         if self._bound.fails_closed:
-            self._subject.notes.append(doubt or policy_reason(failure, self._bound, self._shown, self._params))
+            reason = policy_reason(failure, self._bound, self._shown, self._params)
+            self._subject.notes.append(doubt or reason.doubted(KYVERNO_DOUBT if self._bound.is_kyverno else ""))
 
 
 def _help(error: EvalError, value: Any) -> str:

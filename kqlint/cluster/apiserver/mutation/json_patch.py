@@ -15,8 +15,8 @@ class FailedTest(EvalError):
     """A `test` operation does not hold."""
 
 
-def patched(body: Fields, operations: list[Fields], lenient: bool = False) -> Fields:
-    """Raises EvalError. Kyverno is `lenient`: `add` makes missing parents, and `remove` takes a missing path."""
+def patched(body: Fields, operations: list[Fields], makes_parents: bool = False) -> Fields:
+    """Raises EvalError. With `makes_parents`, as in Kyverno, a missing path fails neither `add` nor `remove`."""
     body = copied(body)
     for operation in operations:
         verb, pointer = operation.get("op"), operation.get("path")
@@ -30,12 +30,12 @@ def patched(body: Fields, operations: list[Fields], lenient: bool = False) -> Fi
             raise Undecided(PLACEHOLDER_GAP)
         if verb == "add" and str(pointer).endswith("/-1") and isinstance(path[-1], int):
             operation["path"] = str(pointer).removesuffix("1")
-        if lenient and verb == "remove" and dig(body, *path) is None:
+        if makes_parents and verb == "remove" and dig(body, *path) is None:
             continue
-        if lenient and verb == "add":
+        if makes_parents and verb == "add":
             body = _with_parents(body, path)
-        if verb == "replace" and not lenient and isinstance(dig(body, *path[:-1]), dict):
-            # The server's library lets `replace` add a missing key.
+        if verb == "replace" and isinstance(dig(body, *path[:-1]), dict):
+            # The Go library lets `replace` add a missing key.
             operation = operation | {"op": "add"}
         body = _applied(body, operation)
     return body

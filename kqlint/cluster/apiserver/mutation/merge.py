@@ -96,7 +96,7 @@ def _identity(item: Any, keys: tuple[str, ...]) -> str:
 
 
 def strategic_merge(live: Any, patch: Any, merges_lists: bool, field: str = "") -> Any:
-    """As kustomize merges. It knows no list keys of a custom resource, and puts the patch's items first."""
+    """As kustomize merges. It knows no list keys of a custom resource, and puts new items first."""
     if isinstance(patch, list) and merges_lists and field in LIST_KEYS:
         return _merge_list(live if isinstance(live, list) else [], patch, LIST_KEYS[field][:1])
     if not isinstance(patch, dict):
@@ -119,8 +119,9 @@ def _merge_list(live: list[Any], patch: list[Any], keys: tuple[str, ...]) -> lis
         identity = _identity(item, keys)
         base = merged.get(identity, old.get(identity))
         merged[identity] = None if _is_deletion(item) else strategic_merge(base, item, merges_lists=True)
-    untouched = [item for item in live if _identity(item, keys) not in merged]
-    return [item for item in merged.values() if item is not None] + untouched
+    added = [item for identity, item in merged.items() if identity not in old]
+    kept = [merged.get(_identity(item, keys), item) for item in live]
+    return [item for item in (*added, *kept) if item is not None]
 
 
 def _is_deletion(value: Any) -> bool:

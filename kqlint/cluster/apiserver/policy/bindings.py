@@ -13,7 +13,7 @@ from kqlint.cluster.apiserver.policy.kinds import (
 )
 from kqlint.cluster.apiserver.policy.programs import programs_of
 from kqlint.cluster.apiserver.policy.request import Request, is_cluster_scoped
-from kqlint.cluster.view import Absent, View
+from kqlint.cluster.view import Absent, Listing, View
 from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.metadata import refusal
@@ -101,10 +101,14 @@ def in_force(referrer: Manifest, view: View) -> list[BoundPolicy]:
                 bound.append(BoundPolicy(policy, None, local=True))
             bound += [BoundPolicy(policy, each, local=True) for each in bindings]
     for kind in KYVERNO_KINDS:
-        in_cluster = sorted(view.every(kind, referrer).items, key=lambda each: each.name)
-        bound += [_unbound(policy, local=False) for policy in in_cluster if _runs_at_admission(policy)]
+        bound += view.every(kind, referrer).derive(_kyverno_policies)
         bound += [_unbound(policy, local=True) for policy in _only_local(kind, bound, view)]
     return bound
+
+
+def _kyverno_policies(listing: Listing) -> list[BoundPolicy]:
+    by_name = sorted(listing.items, key=lambda each: each.name)
+    return [_unbound(policy, local=False) for policy in by_name if _runs_at_admission(policy)]
 
 
 def _unbound(policy: Manifest, local: bool) -> BoundPolicy:
@@ -119,8 +123,11 @@ def _runs_at_admission(policy: Manifest) -> bool:
 
 
 def _only_local(kind: str, bound: list[BoundPolicy], view: View) -> list[Manifest]:
-    in_cluster = [(each.policy.name, each.policy.spec) for each in bound]
-    return [policy for policy in _local(kind, view) if (policy.name, policy.spec) not in in_cluster]
+    return [
+        policy
+        for policy in _local(kind, view)
+        if not any((each.policy.name, each.policy.spec) == (policy.name, policy.spec) for each in bound)
+    ]
 
 
 def _local(kind: str, view: View) -> list[Manifest]:

@@ -59,7 +59,7 @@ def run_validating_policy(bound: BoundPolicy, request: Request) -> Iterator[Reas
     if shown.template_path and not refuses_in_cluster:
         return
     # Where it is unknown whether a policy applies, only an object that would fail it is left unjudged.
-    for note in _notes(bound, shown, version):
+    for note in validation_notes(bound, shown, version):
         if isinstance(note, Reason) and applies is True:
             yield note
         elif bound.denies:
@@ -96,7 +96,8 @@ def _is_exempt(bound: BoundPolicy, request: Request) -> Answer:
     return any_of(answers)
 
 
-def _notes(bound: BoundPolicy, request: Request, version: str) -> Iterator[Reason | Gap]:
+def validation_notes(bound: BoundPolicy, request: Request, version: str) -> Iterator[Reason | Gap]:
+    """For a request that the policy matches."""
     found = parameters(bound, request)
     if isinstance(found, list):
         for params in found:

@@ -7,6 +7,8 @@ from kqlint.cluster.apiserver.policy.request import Request
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Message, Reason
 
+KYVERNO_DOUBT = "some releases of Kyverno skip a rule that fails"
+
 
 class Failure(NamedTuple):
     """`at` is the field of the object that the expression read last. `is_error`: it gave no answer at all."""

@@ -64,6 +64,7 @@ class Request:
         self.at, self.referrer, self.view, self.facts = at, referrer, view, facts
         self._body, self._rewritten = body, rewritten
         self.template_path: KeyPath = ()
+        self.controller: Request | None = None
         self._metadata = body.get("metadata") or {}
         self.kind: str = body.get("kind", "")
         self.group, _, self._version = body.get("apiVersion", "").rpartition("/")
@@ -125,7 +126,7 @@ class Request:
         metadata = (template.get("metadata") or {}) | {"name": self.name}
         body = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template.get("spec") or {}}
         request = Request(body, lambda within: self.at((*path, *within)), self.referrer, self.view, True)
-        request.template_path = path
+        request.template_path, request.controller = path, self
         return request
 
     def names(self, version: str) -> Fields:
