@@ -29,6 +29,7 @@ class _Cluster:
     def __init__(self, root: str, variant: str, name: str, platform: str) -> None:
         self.root, self.variant, self.name, self.platform = root, variant, name, platform
         self.manifests: list[Manifest] = []
+        self.joined: list[_Cluster] = []
 
     @property
     def is_declared(self) -> bool:
@@ -43,21 +44,19 @@ class _Cluster:
 class DeclaredClusters:
     def __init__(self, project: Project, index: Index) -> None:
         self._project, self._index = project, index
+        self._examples: set[tuple[str, ...]] | None = None
         self._clusters = self._joined(_by_root([*index.all_of(DECLARED_CLUSTER), *index.all_of(DECLARED_POOL)]))
 
     def of(self, location: SourceLocation, choices: Choices) -> Infrastructure:
         wanted = _words(self._project.scope.cluster or self._inside_project(os.sep.join(location.folder)))
-        candidates = [
-            cluster
-            for cluster in self._clusters
-            if not _are_other_environments(wanted, self._words_of(cluster))
-            and not self._is_another_example(location, cluster)
-        ]
+        of_environment = [each for each in self._clusters if not _are_other_environments(wanted, self._words_of(each))]
+        examples = [each for each in of_environment if self._is_another_example(location, each)]
+        candidates = [each for each in of_environment if each not in examples]
         if self._project.scope.cluster:
             candidates = self._nearest(location, self._best_named(wanted, candidates))
         else:
             candidates = self._best_named(wanted, self._nearest(location, candidates))
-        if len({cluster.root for cluster in candidates}) > MOST_ALTERNATIVES:
+        if candidates and self._are_ambiguous(location, candidates, examples):
             manifests = dict.fromkeys(each for cluster in candidates for each in cluster.manifests)
             return Infrastructure(tuple(manifests), is_ambiguous=True)
         if not candidates:
@@ -66,6 +65,30 @@ class DeclaredClusters:
         alternatives = tuple(sorted(candidates, key=lambda cluster: -len(cluster.manifests)))
         chosen = alternatives[choices.pick(alternatives) if len(alternatives) > 1 else 0]
         return Infrastructure(tuple(chosen.manifests))
+
+    def _are_ambiguous(self, location: SourceLocation, nearest: list[_Cluster], examples: list[_Cluster]) -> bool:
+        """Whether the project is a collection of examples, and the object is not in the same one as these clusters."""
+        if len({cluster.root for cluster in nearest}) > MOST_ALTERNATIVES:
+            return True
+        if any(_nearness(location, each) >= _nearness(location, nearest[0]) for each in examples):
+            return True
+        # A folder at the top, such as `terraform/`, is for the whole project.
+        below_top = [each for each in nearest if len(each.location.folder) > len(self._index.top.folder) + 1]
+        is_apart = below_top == nearest and not any(self._share_an_example(location, each.location) for each in nearest)
+        return is_apart and len(self._examples_with_workloads()) > MOST_ALTERNATIVES
+
+    def _share_an_example(self, location: SourceLocation, other: SourceLocation) -> bool:
+        """Whether `other` is in the nearest example with workloads that holds `location`, if there is one."""
+        holding = [each for each in self._examples_with_workloads() if location.folder[: len(each)] == each]
+        example = max(holding, key=len, default=())
+        return other.folder[: len(example)] == example or other.folder == location.folder[: len(other.folder)]
+
+    def _examples_with_workloads(self) -> set[tuple[str, ...]]:
+        if self._examples is None:
+            files = (*self._project.files, *self._project.inputs)
+            folders = {os.path.dirname(file.path) for file in files if file.kinds & WORKLOAD_KINDS - {"DaemonSet"}}
+            self._examples = {self._index.example_folder(SourceLocation(folder).folder) for folder in folders}
+        return self._examples
 
     def _joined(self, parts: list[_Cluster]) -> list[_Cluster]:
         """Pools that are declared apart from their cluster join each cluster that they may belong to."""
@@ -77,6 +100,7 @@ class DeclaredClusters:
             nearest = self._nearest(part.location, owners)
             for owner in nearest:
                 owner.manifests += part.manifests
+                owner.joined.append(part)
             if not nearest:
                 clusters.append(part)
         return clusters
@@ -86,13 +110,16 @@ class DeclaredClusters:
             return False
         if cluster.root == pools.root and cluster.variant != pools.variant:
             return False
+        is_named_alike = bool(cluster.name) and cluster.name == pools.name
+        if not is_named_alike and not self._share_an_example(pools.location, cluster.location):
+            return False
         pairs = ((cluster.name, pools.name), (cluster.platform, pools.platform))
         if any(ours and theirs and ours != theirs for ours, theirs in pairs):
             return False
         return not _are_other_environments(self._words_of(cluster), self._words_of(pools))
 
     def _nearest(self, location: SourceLocation, clusters: list[_Cluster]) -> list[_Cluster]:
-        ranks = [location.nearness(cluster.location) for cluster in clusters]
+        ranks = [_nearness(location, cluster) for cluster in clusters]
         best = max(ranks, default=0)
         return [cluster for cluster, rank in zip(clusters, ranks, strict=True) if rank == best]
 
@@ -118,9 +145,11 @@ class DeclaredClusters:
             return False
         if not self._index.are_separate_examples(location, cluster.location):
             return False
-        start = os.sep.join((*folder, ""))
-        files = (*self._project.files, *self._project.inputs)
-        return any(file.path.startswith(start) and file.kinds & WORKLOAD_KINDS - {"DaemonSet"} for file in files)
+        return any(example[: len(folder)] == folder for example in self._examples_with_workloads())
+
+
+def _nearness(location: SourceLocation, cluster: _Cluster) -> int:
+    return max(location.nearness(part.location) for part in (cluster, *cluster.joined))
 
 
 def _by_root(manifests: Iterable[Manifest]) -> list[_Cluster]:

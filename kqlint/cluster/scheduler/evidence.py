@@ -27,6 +27,9 @@ def weigh(reason: Reason, needs: PodRequirements, nodes: NodePools) -> Reason | 
         return reason
     if _awaits_its_values(reason, needs):
         return PLACEHOLDER_GAP
+    if needs.selection.by_shape and not needs.best_nodes():
+        # Only ComputeClasses that it does not select have its labels.
+        return NOT_TIED
     ways = selected_labels(needs.batch.pod)
     if any(_may_get_a_new_pool(way, needs, nodes) for way in ways):
         return NOT_TIED

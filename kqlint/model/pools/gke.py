@@ -40,6 +40,8 @@ def read_compute_class(manifest: Manifest, context: Context, *, is_autopilot: bo
     for priority in priorities:
         builder = _class_builder(manifest, priority, context)
         _add_priority(builder, priority)
+        # Only pods that select the class reach these nodes, so no other label ties a pod to them.
+        builder.declaration.ties = {(keys.COMPUTE_CLASS, manifest.name)}
         if not creates_pools:
             builder.declaration.gap = UNKNOWN_POOL
         pools += builder.pools
@@ -131,8 +133,6 @@ def _add_priority(builder: PoolBuilder, priority: FieldRef) -> None:
         )
         if has_devices and is_large_enough and count in (None, machine.count(GPU) + machine.count(TPU)):
             builder.add(machine, at, labels=gke_accelerator_labels(builder, machine, at))
-    # Only pods that select the class reach these nodes, so no other label ties a pod to them.
-    declaration.ties = {(keys.COMPUTE_CLASS, builder.name)}
     declaration.open_ended = not name and not accelerator
     if not builder.pools:
         wanted = " ".join(filter(None, [name or family, "with", str(count or ""), accelerator or "that size"]))

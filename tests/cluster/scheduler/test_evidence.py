@@ -205,3 +205,22 @@ def test_diff_shows_whom_a_change_to_a_pool_hits(tmp_path):
         result = run(*arguments, folder=tmp_path)
         assert result.exit_code == 1, arguments
         assert "pool gpu (g2-standard-24), has 2" in " ".join(result.stdout.split())
+
+
+def test_a_shared_module_among_examples_blames_no_pod(tmp_path):
+    files = {"modules/autopilot/main.tf": gke_cluster("enable_autopilot = true"), "jobs/0/job.yaml": job({}, {GPU: 1})}
+    assert Result(tmp_path, files).said == [("error", "autopilot-refuses-pod", 13)]
+    for number in range(5):
+        files |= {f"jobs/{number}/README.md": "an example", f"jobs/{number}/job.yaml": job({}, {GPU: 1})}
+    assert Result(tmp_path, files).said == []
+
+
+def test_pools_do_not_join_the_cluster_of_another_example(tmp_path):
+    files = {
+        "examples/a/README.md": "a",
+        "examples/a/main.tf": gke_cluster(name="${var.name}") + 'variable "name" {}',
+        "examples/b/README.md": "b",
+        "examples/b/main.tf": gke_pool(config=LABELLED),
+        "examples/b/job.yaml": job({"team": "speech"}),
+    }
+    assert Result(tmp_path, files).said == [("warning", UNMATCHED, 9)]

@@ -112,8 +112,10 @@ def test_a_class_gives_the_machines_of_its_priorities(priorities, spec, gpus, ou
     assert Result(tmp_path, files).outcome == outcome
 
 
-def test_a_class_is_nothing_to_a_pod_that_does_not_select_it(tmp_path):
-    files = {"class.yaml": compute_class({"machineType": "g2-standard-4"}), "job.yaml": job(L4, {GPU: 2})}
+@pytest.mark.parametrize("priority", [{"machineType": "g2-standard-4"}, {"nodepools": ["l4"], "nodeLabels": L4}])
+def test_a_class_is_nothing_to_a_pod_that_does_not_select_it(priority, tmp_path):
+    files = {"class.yaml": compute_class(priority), "job.yaml": job(L4, {GPU: 2})}
+    files["pools.tf"] = gke_pool("a2-highgpu-1g") if "nodepools" in priority else ""
     result = Result(tmp_path, files)
     assert (result.said, result.outcome) == ([], "unknown")
 
