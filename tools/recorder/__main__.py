@@ -34,11 +34,21 @@ def main() -> int:
     parser.add_argument("--kueue", required=True, type=Path, help="Kueue's manager program")
     parser.add_argument("--install", required=True, type=Path, help="that release's manifests.yaml")
     parser.add_argument("--crds", type=Path, help="a folder with the CRDs of the other job kinds")
+    parser.add_argument(
+        "--operator",
+        nargs=2,
+        action="append",
+        default=[],
+        type=Path,
+        metavar=("PROGRAM", "MANIFESTS"),
+        help="a job operator's program and its install manifests; may be repeated",
+    )
     parser.add_argument("--times", type=int, default=2, help="keep a case only if so many runs agree (default: 2)")
     parser.add_argument("cases", nargs="+", type=Path, metavar="CASE.yaml")
     arguments = parser.parse_args()
     unsteady = 0
-    programs = Programs(arguments.kueue.resolve(), arguments.install, arguments.crds)
+    operators = tuple((program.resolve(), manifests) for program, manifests in arguments.operator)
+    programs = Programs(arguments.kueue.resolve(), arguments.install, arguments.crds, operators)
     with tempfile.TemporaryDirectory(prefix="recorder-") as home, Cluster(Path(home), programs) as cluster:
         for case in arguments.cases:
             try:

@@ -37,7 +37,9 @@ class Api:
         return fields
 
     def items(self, path: str) -> list[Fields]:
-        return self.get(path).get("items") or []
+        """Empty too where the server has no such kind."""
+        reply = self.call("GET", path)
+        return [] if reply.status_code == 404 else reply.json().get("items") or []
 
     def patch(self, path: str, body: Fields) -> None:
         self.call("PATCH", path, body, "application/merge-patch+json")

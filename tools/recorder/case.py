@@ -13,6 +13,7 @@ from tools.recorder.api import Api, condition, path_of, until
 from tools.recorder.cluster import Cluster, KueueRefused
 from tools.recorder.entry import EXPLAINED, SURE, Entry, settled
 from tools.recorder.observe import observe
+from tools.recorder.operators import CHILDREN, SUPPORT
 
 _BINDING = "ValidatingAdmissionPolicyBinding"
 _RANKS = {"Namespace": -3, "ValidatingAdmissionPolicy": -2, _BINDING: -1, "ClusterQueue": 1, "LocalQueue": 2}
@@ -38,14 +39,15 @@ def record(text: str, cluster: Cluster) -> list[Fields]:
     except KueueRefused as refusal:
         return [{"kind": "Configuration", "name": "", "outcome": "rejected", "said": str(refusal)}]
     entries = [entry for entry in entries if entry.kind not in _SETTINGS]
-    _Run(cluster.api).apply(entries)
+    cluster.run_operators()
+    _Run(cluster.api, cluster.operated_kinds).apply(entries)
     cluster.check_alive()
     return [entry.verdict for entry in entries]
 
 
 class _Run:
-    def __init__(self, api: Api) -> None:
-        self._api = api
+    def __init__(self, api: Api, operated_kinds: set[str]) -> None:
+        self._api, self._operated_kinds = api, operated_kinds
         self._kueue = f"/apis/{api.get(f'/apis/{KUEUE_GROUP}')['preferredVersion']['groupVersion']}"
 
     def apply(self, entries: Sequence[Entry]) -> None:
@@ -131,7 +133,8 @@ class _Run:
             for entry in created:
                 if entry.kind == "CronJob":
                     self._trigger(entry)
-                entry.verdict |= settled(partial(observe, entry, self._api, self._kueue))
+                is_operated = entry.kind in self._operated_kinds
+                entry.verdict |= settled(partial(observe, entry, self._api, self._kueue, is_operated))
         finally:
             for entry in created:
                 self._api.delete(entry.path)
@@ -147,7 +150,13 @@ class _Run:
     def _sweep(self) -> bool:
         """Deletes what controllers made. True once nothing is left and all quota is free."""
         collections = (*_LEFTOVERS, f"{self._kueue}/workloads")
-        left = [path_of(collection, item) for collection in collections for item in self._api.items(collection)]
+        left = [
+            path_of(collection, item)
+            for collection in ((*CHILDREN, *SUPPORT) if self._operated_kinds else ())
+            for item in self._api.items(collection)
+            if item["metadata"].get("ownerReferences")
+        ]
+        left += [path_of(collection, item) for collection in collections for item in self._api.items(collection)]
         for path in left:
             self._api.delete(path)
         queues = self._api.items(f"{self._kueue}/clusterqueues")

@@ -16,11 +16,14 @@ import yaml
 
 from kqlint.text.values import Fields
 from tools.recorder.api import SERVER, TOKEN, Api, until
+from tools.recorder.operators import OperatorProgram
 
 _LIBC = ctypes.CDLL(None, use_errno=True)
 _CLONE_NEWNET, _PR_SET_PDEATHSIG = 0x40000000, 1
 _ETCD = "http://127.0.0.1:2379"
-_WEBHOOKS = "https://127.0.0.1:9443"
+# Kueue's. Each operator gets one of the ports after it.
+_WEBHOOK_PORT = 9443
+_APIS = ("CustomResourceDefinition", "WebhookConfiguration")
 # On by default from Kubernetes 1.36; switched on so that an older server behaves alike.
 _GATES = "--feature-gates=DRADeviceTaints=true,DRAConsumableCapacity=true"
 _CONTROLLERS = "job,deployment,replicaset,statefulset,resourcequota,resource-claim-controller"
@@ -29,9 +32,12 @@ _METRICS_CERTIFICATES = Path("/etc/kueue/metrics/certs")
 
 
 class Programs(NamedTuple):
+    """Each of `operators` is a program and its install manifests."""
+
     kueue: Path
     install: Path
     crds: Path | None
+    operators: tuple[tuple[Path, Path], ...] = ()
 
 
 class KueueRefused(Exception):
@@ -47,6 +53,11 @@ class Cluster:
         self._certificate, self._key, self._kubeconfig = home / "tls.crt", home / "tls.key", home / "kubeconfig"
         self._running: dict[str, subprocess.Popen[bytes]] = {}
         self._settings: dict[str, Fields | None] = {}
+        self._operators = [
+            OperatorProgram(program, [each for each in _documents(manifests) if each["kind"].endswith(_APIS)], port)
+            for port, (program, manifests) in enumerate(programs.operators, _WEBHOOK_PORT + 1)
+        ]
+        self.operated_kinds = {kind for operator in self._operators for kind in operator.kinds}
         self.api = Api(str(self._certificate))
 
     def __enter__(self) -> Cluster:
@@ -63,6 +74,7 @@ class Cluster:
             *("--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000", _GATES),
         )
         self.run_kueue(None)
+        self.run_operators()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -94,7 +106,7 @@ class Cluster:
         settings |= {
             "health": {"healthProbeBindAddress": "127.0.0.1:8081"},
             "metrics": {"bindAddress": "0"},
-            "webhook": {"host": "127.0.0.1", "port": 9443, "certDir": str(self._home)},
+            "webhook": {"host": "127.0.0.1", "port": _WEBHOOK_PORT, "certDir": str(self._home)},
             "leaderElection": {"leaderElect": False},
             "internalCertManagement": {"enable": False},
             "featureGates": settings.get("featureGates", {}) | {"VisibilityOnDemand": False},
@@ -106,8 +118,18 @@ class Cluster:
             raise KueueRefused(log.read_text().strip().splitlines()[-1])
         time.sleep(3)
 
+    def run_operators(self) -> None:
+        if not self._operators or not self._changes("operators", None):
+            return
+        for operator in self._operators:
+            webhooks = ("--webhook-host=127.0.0.1", f"--webhook-port={operator.port}", f"--cert-dir={self._home}")
+            self._spawn(str(operator.program), *webhooks)
+        for operator in self._operators:
+            until(operator.is_ready, 120, f"{operator.program} did not start")
+        time.sleep(5)
+
     def check_alive(self) -> None:
-        """A verdict from a cluster that lost a part is none. The scheduler and Kueue start again with the next case."""
+        """A cluster that lost a part gives no verdict. The scheduler, Kueue and operators restart for the next case."""
         if dead := [program for program, process in self._running.items() if process.poll() is not None]:
             self._settings.clear()
             raise RuntimeError(f"{dead[0]} ended during the case")
@@ -130,7 +152,7 @@ class Cluster:
     def _spawn(self, program: str, *arguments: str) -> tuple[subprocess.Popen[bytes], Path]:
         self._stop(program)
         environment = {"PATH": os.environ["PATH"], "KUBECONFIG": str(self._kubeconfig), "GOGC": "300"}
-        log = self._home / f"{Path(program).name}.log"
+        log = self._home / f"{program.strip('/').replace('/', '-')[-200:]}.log"
         with log.open("w") as stream:
             self._running[program] = subprocess.Popen(
                 [program, *arguments], stdout=stream, stderr=stream, env=environment, preexec_fn=_die_with_parent
@@ -179,15 +201,18 @@ class Cluster:
         until(lambda: self.api.call("GET", "/readyz").ok, 300, "the API server did not start")
 
     def _install_apis(self) -> None:
-        """The CRDs and webhooks of Kueue's release, pointed at loopback, and the other kinds' CRDs."""
+        """The CRDs and webhooks of Kueue and of each operator, pointed at loopback, and the other kinds' CRDs."""
         bundle = base64.b64encode(self._certificate.read_bytes()).decode()
-        wanted = ("Namespace", "CustomResourceDefinition", "WebhookConfiguration")
-        others = sorted(self._programs.crds.glob("*.yaml")) if self._programs.crds else []
-        own = (each for each in self._install if each["kind"].endswith(wanted))
-        for document in (*own, *(each for path in others for each in _documents(path))):
+        served = [(each, _WEBHOOK_PORT) for each in self._install if each["kind"].endswith(("Namespace", *_APIS))]
+        served += [(each, operator.port) for operator in self._operators for each in operator.apis]
+        names = {each["metadata"]["name"] for each, _ in served}
+        for path in sorted(self._programs.crds.glob("*.yaml")) if self._programs.crds else ():
+            served += [(each, _WEBHOOK_PORT) for each in _documents(path) if each["metadata"]["name"] not in names]
+        for document, port in served:
             conversion = document.get("spec", {}).get("conversion", {}).get("webhook")
             for hook in document.get("webhooks", [conversion] if conversion else []):
-                hook["clientConfig"] = {"url": _WEBHOOKS + hook["clientConfig"]["service"]["path"], "caBundle": bundle}
+                url = f"https://127.0.0.1:{port}{hook['clientConfig']['service']['path']}"
+                hook["clientConfig"] = {"url": url, "caBundle": bundle}
             collection = self.api.collection(document["apiVersion"], document["kind"])
             if collection is None or not self.api.call("POST", collection.path, document).ok:
                 raise RuntimeError(f"the API server refused {document['kind']} {document['metadata']['name']}")

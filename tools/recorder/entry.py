@@ -11,8 +11,9 @@ from kqlint.text.values import Fields
 
 T = TypeVar("T")
 
-# How long a state must hold to count as final, in seconds: good news, a refusal with a cause, and silence.
-SURE, EXPLAINED, SILENT = 0.0, 2.0, 4.0
+# How long a state must hold to count as final, in seconds: good news, a refusal with a cause, silence, and an
+# operator's silence.
+SURE, EXPLAINED, SILENT, SLOW = 0.0, 2.0, 4.0, 10.0
 
 
 class Entry:
