@@ -62,6 +62,17 @@ def qualified_name_fault(name: str) -> str | None:
     return None
 
 
+def controller_name_fault(name: str, longest: int = LONGEST_LABEL) -> str | None:
+    """For a name such as `kueue.x-k8s.io/multikueue` in `managedBy`."""
+    if type(name) is Placeholder:
+        return None
+    domain, _, rest = name.partition("/")
+    if len(name) > longest:
+        return f"has more than {longest} characters"
+    is_path = rest.isascii() and all(sign.isalnum() or sign in "/-._~%!$&'()*+,;=:" for sign in rest)
+    return None if rest and is_path and not dns_subdomain_fault(domain) else "is not a domain followed by a path"
+
+
 def path_segment_fault(name: str) -> str | None:
     """For the kinds that take any name which fits in a URL path, such as roles."""
     if type(name) is Placeholder:

@@ -15,7 +15,8 @@ class Target(NamedTuple):
     """`kueue_doubt` is set where the Kueue version was only found elsewhere in the project, and says where.
 
     `stock` means a default installation: the job kinds have the bundled CRDs, and APIs that are off by default are off.
-    `kubernetes_assumed` says that nobody named the Kubernetes version.
+    `kubernetes_assumed` says that nobody named the Kubernetes version. `operators` are the releases of job
+    operators that the project pins.
     """
 
     kueue: Version = DEFAULT_KUEUE
@@ -23,6 +24,7 @@ class Target(NamedTuple):
     kueue_doubt: str = ""
     stock: bool = False
     kubernetes_assumed: bool = False
+    operators: tuple[tuple[str, Version], ...] = ()
     kueue_patch: int | None = None
 
     def with_kueue(self, version: Version) -> Target:

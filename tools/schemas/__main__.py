@@ -31,6 +31,8 @@ def main(kueue: Path, operators: Path, api: Path, output: Path) -> None:
     operator_crds = read_crds(operators)
     sources = {release: read_crds(tree / "config/components/crd/bases") for release, tree in releases.items()}
     sources |= {crd["spec"]["names"]["kind"]: [crd] for crd in operator_crds}
+    other_releases = sorted(filter(Path.is_dir, operators.iterdir()), reverse=True)
+    sources |= {folder.name: read_crds(folder) for folder in other_releases}
     for name, content in chain(builtin_files(openapi), custom_files(sources, openapi), configuration_files(releases)):
         write(output, name, content)
     write(output, "served.json", served_table(openapi, api, operator_crds))

@@ -15,6 +15,7 @@ from kqlint.cluster.kueue.webhooks.defaulting import (
 )
 from kqlint.cluster.kueue.webhooks.topology import as_release_reads
 from kqlint.cluster.kueue.webhooks.validating import gate_refusals, job_refusals
+from kqlint.cluster.operators.registry import check_with_runtime
 from kqlint.cluster.pipeline.apply import admission_policies
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.pipeline.validation import validate
@@ -64,6 +65,8 @@ def apply_job(written: Manifest, view: View, trace: Trace) -> AppliedJob | None:
 
     # Validating admission: webhooks, then policies and quotas. Kueue has no webhook for a CronJob, only for its Jobs.
     refusals = _webhook_refusals(job, defaults, scope)
+    if job.runtime:
+        refusals += check_with_runtime(job, view.target(manifest))
     is_cron_job = bool(job.written.path)
     if not is_cron_job:
         trace.record(refusals, "rejected")
@@ -130,7 +133,7 @@ def _with_runtime(job: Job, view: View) -> tuple[Job, Notes]:
         return job, ()
     found = view.find(runtime_ref.kind, runtime_ref.name, job.manifest)
     if isinstance(found, Manifest):
-        filled = runtime_ref.fill(found)
+        filled = runtime_ref.fill(found, view.target(job.manifest))
         return (job, (PLACEHOLDER_GAP,)) if found.unknown_paths and not filled.pod_sets else (filled, ())
     if not isinstance(found, Absent):
         return job, (found,)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from kqlint.cluster.kueue.admission.admit import admit_without
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
-from kqlint.cluster.kueue.admission.result import batches_of
 from kqlint.cluster.pipeline.apply import admit_pod
 from kqlint.cluster.pipeline.every_flavor import runs_on_every_flavor
-from kqlint.cluster.scheduler.schedule import Placement, schedule
+from kqlint.cluster.pipeline.reconcile import admitted_batches
+from kqlint.cluster.pipeline.start_order import schedule_in_order
+from kqlint.cluster.scheduler.schedule import Placement
 from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, is_unsure, stoppers
@@ -44,12 +45,12 @@ def _fallbacks(
         full = [flavor for flavor in chosen if flavor.name in names]
         while full and len(full) < len(names):
             admission = admit_without(frozenset(flavor.name for flavor in full), request)
-            moved = batches_of(admission, job.pod_sets)
+            moved = admitted_batches(admission, job)
             later = [flavor for batch in moved for flavor in batch.flavors if flavor.name in names]
             if not later or admission.elsewhere:
                 break
             stored = [batch._replace(pod=admit_pod(batch.pod, request.view, made=True).pod) for batch in moved]
-            yield full[0], later[0], schedule(stored, request.view)
+            yield full[0], later[0], schedule_in_order(stored, job, request.view)
             full += dict.fromkeys(later)
 
 

@@ -23,11 +23,12 @@ from kqlint.cluster.pipeline.applied_job import AppliedJob, apply_job
 from kqlint.cluster.pipeline.apply import admission_policies, admit_pod
 from kqlint.cluster.pipeline.pod_groups import group_name, run_group_member
 from kqlint.cluster.pipeline.pods import create_pods, schedule_pods, unadmitted_batches
+from kqlint.cluster.pipeline.reconcile import admitted_batches, reconcile
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.verdict import Batch, Verdict
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import Manifest
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, is_stopped
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, is_stopped, stoppers
 from kqlint.kube.unknowns import is_unknown
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job, pod_set
@@ -63,22 +64,30 @@ def judge_job(manifest: Manifest, view: View) -> Verdict:
 def _run_suspended(applied: AppliedJob, view: View, trace: Trace) -> None:
     """Kueue suspends the job, admits its Workload, and resumes it with the flavors written into its pod templates."""
     job, defaults, scope = applied
-    admission = _admit(workload_for_job(job, defaults, scope, view), view, trace)
+    created = workload_for_job(job, defaults, scope, view)
+    made, operator_notes = reconcile(job, view, queued=True)
+    if created.workload is None and is_stopped(created.notes) and is_stopped(operator_notes) and not job.ignored:
+        # With no Workload to wait for, what shows first is the operator's refusal.
+        told = {reason.at for reason in stoppers(created.notes)}
+        untold = tuple(reason for reason in stoppers(operator_notes) if reason.at not in told)
+        trace.record(created.notes + untold, "uncreatable")
+        return
+    admission = _admit(created, view, trace)
     if admission is None:
         return
     conflicts = (*pod_set_update_conflicts(job, admission, scope.config), *named_nodes(job, admission, scope.config))
-    trace.record(conflicts, "uncreatable")
+    trace.record(conflicts + operator_notes, "uncreatable")
     if trace.ended:
         return
-    batches = batches_of(admission, job.pod_sets) or unadmitted_batches(job.pod_sets, job.copies, least=True)
+    batches = admitted_batches(admission, made) or unadmitted_batches(made.pod_sets, made.copies, least=True)
     policies = admission_policies(job.manifest, view)
     if admission.rounds and policies:
         trace.record(policies.on_resume(job, defaults, batches), "uncreatable")
         if trace.ended:
             return
-    pods = create_pods(batches, applied, None, view, trace, elsewhere=admission.elsewhere)
+    pods = create_pods(batches, applied._replace(job=made), None, view, trace, elsewhere=admission.elsewhere)
     if pods or admission.elsewhere:
-        _schedule_admitted(pods, admission, job, view, trace)
+        _schedule_admitted(pods, admission, made, view, trace)
 
 
 def _run_gated_together(applied: AppliedJob, view: View, trace: Trace) -> None:
@@ -88,17 +97,23 @@ def _run_gated_together(applied: AppliedJob, view: View, trace: Trace) -> None:
     if not sum(batch.size for batch in batches):
         return
     created = workload_for_job(job, defaults, scope, view)
+    made, operator_notes = reconcile(job, view, queued=True)
     if created.workload is None and is_stopped(created.notes):
         # With no Workload to wait for, what shows first is a refusal of the pods.
         pods_alone = Trace(job.manifest, explain=False)
-        create_pods(batches, applied, defaults, view, pods_alone)
+        pods_alone.record(operator_notes, "uncreatable")
+        if not pods_alone.ended:
+            create_pods(batches, applied, defaults, view, pods_alone)
         if pods_alone.failure:
             trace.record(pods_alone.verdict().notes, "uncreatable")
         if trace.ended:
             return
     admission = _admit(created, view, trace)
-    if admission is not None:
-        _ungate(create_pods(batches, applied, defaults, view, trace), admission, job, view, trace)
+    if admission is None:
+        return
+    trace.record(operator_notes, "uncreatable")
+    if not trace.ended:
+        _ungate(create_pods(batches, applied, defaults, view, trace), admission, made, view, trace)
 
 
 def _run_gated_one_by_one(applied: AppliedJob, pod_defaults: WebhookDefaults, view: View, trace: Trace) -> None:
@@ -159,9 +174,14 @@ def _run_unqueued(applied: AppliedJob, pod_defaults: WebhookDefaults | None, vie
         may_be_queued = True
     if not may_be_queued:
         trace.step("admit", "Kueue does not manage it")
-    pods = create_pods(unadmitted_batches(job.pod_sets, job.copies), applied, pod_defaults, view, trace)
+    made, operator_notes = reconcile(job, view, queued=False)
+    trace.record(operator_notes, "uncreatable")
+    if trace.ended:
+        return
+    batches = unadmitted_batches(made.pod_sets, made.copies)
+    pods = create_pods(batches, applied._replace(job=made), pod_defaults, view, trace)
     if pods:
-        schedule_pods(pods, job, view, trace, flavors_unknown=may_be_queued)
+        schedule_pods(pods, made, view, trace, flavors_unknown=may_be_queued)
 
 
 def _pod_defaults(applied: AppliedJob, view: View) -> WebhookDefaults:

@@ -9,13 +9,15 @@ from kqlint.cluster.apiserver.plugins.resource_quota import quota_room
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
 from kqlint.cluster.kueue.webhooks.validating import pod_refusals
+from kqlint.cluster.operators.registry import operator_of
 from kqlint.cluster.pipeline.applied_job import AppliedJob
 from kqlint.cluster.pipeline.apply import admission_policies, admit_pod
 from kqlint.cluster.pipeline.flavor_fallback import with_other_flavors
+from kqlint.cluster.pipeline.start_order import schedule_in_order, stages
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.scheduler.autopilot import autopilot_refusals
 from kqlint.cluster.scheduler.node_pools import NOT_TIED, node_pools_in_view
-from kqlint.cluster.scheduler.schedule import Placement, schedule
+from kqlint.cluster.scheduler.schedule import Placement
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.pod import Pod
@@ -28,6 +30,7 @@ from kqlint.text.words import plural
 
 _ANY_TAINT = [{"operator": "Exists"}]
 _OTHER_CONTROLLER = Gap("a Job is run by another controller than Kubernetes' own")
+_OTHER_OPERATOR = Gap("a job is managed by another controller than its operator")
 _MULTIKUEUE = "kueue.x-k8s.io/multikueue"
 
 
@@ -67,16 +70,32 @@ def create_pods(
             notes += pod_notes
             if not is_stopped(pod_notes):
                 created.append(batch._replace(pod=pod))
+    if is_stopped(notes) and operator_of(job.manifest):
+        # An operator's job does not run without one of its pod sets.
+        created = []
     if created and not is_bare:
-        room = quota_room(created, view)
-        if room.notes:
-            notes += room.notes
-            created = [batch._replace(size=size) for batch, size in zip(created, room.sizes, strict=True) if size]
+        created, quota_notes = _within_quota(created, job, view)
+        notes += quota_notes
     size = sum([batch.size for batch in created])
     trace.record_pods(tuple(dict.fromkeys(notes)), size, "rejected" if is_bare else "uncreatable")
     if size and view.settings.explain:
         trace.step("apply" if is_bare else "create pods", f"the API server accepts {plural(size, 'pod')}")
     return tuple(created)
+
+
+def _within_quota(batches: list[Batch], job: Job, view: View) -> tuple[list[Batch], Notes]:
+    """The pods that the namespace's ResourceQuotas leave room for. Pods that have ended use none of it."""
+    sizes = [batch.size for batch in batches]
+    notes: Notes = ()
+    for stage in stages(batches, job) if any(each.complete for each in job.dependencies) else [range(len(batches))]:
+        room = quota_room([batches[index] for index in stage], view) if stage else None
+        if room and room.notes:
+            notes += room.notes
+            for index, size in zip(stage, room.sizes, strict=True):
+                sizes[index] = min(sizes[index], size)
+    if not notes:
+        return batches, ()
+    return [batch._replace(size=size) for batch, size in zip(batches, sizes, strict=True) if size], notes
 
 
 def _why_no_pods(job: Job, view: View) -> Reason | Gap:
@@ -87,10 +106,10 @@ def _why_no_pods(job: Job, view: View) -> Reason | Gap:
         help = "remove activeDeadlineSeconds for no deadline, or raise it"
         return Reason("invalid-value", message, job.zero_deadline, help)
     if not view.settings.closed_world:
-        return _OTHER_CONTROLLER
+        return _OTHER_OPERATOR if job.kind.operator else _OTHER_CONTROLLER
     message = f"{title} will get no pods: it is left to {job.run_by}, which does not run it"
     help = "queue it where a MultiKueue check applies" if job.run_by == _MULTIKUEUE else "install that controller"
-    return Reason("controller-not-found", message, job.written.at("spec", "managedBy"), f"{help}, or remove managedBy")
+    return Reason("controller-not-found", message, job.managed_by_at, f"{help}, or remove managedBy")
 
 
 def stored_pod(pod: Pod, applied: AppliedJob, pod_defaults: WebhookDefaults | None, view: View) -> tuple[Pod, Notes]:
@@ -133,7 +152,7 @@ def schedule_pods(
     if flavors_unknown:
         # Whichever flavor it gets can only narrow its choice of nodes, but may let it past any taint.
         batches = [batch._replace(pod=batch.pod.with_spec(tolerations=_ANY_TAINT)) for batch in batches]
-    placement = _schedule_either_way(batches, view)
+    placement = _schedule_either_way(batches, job, view)
     notes = placement.notes
     if isinstance(nodes, Gap) or NOT_TIED in notes or UNKNOWN_RESOURCE in notes:
         if not admitted:
@@ -143,15 +162,15 @@ def schedule_pods(
     trace.record_pods(notes, placement.running, "unschedulable")
 
 
-def _schedule_either_way(batches: Sequence[Batch], view: View) -> Placement:
+def _schedule_either_way(batches: Sequence[Batch], job: Job, view: View) -> Placement:
     """Where two flavors disagree on a label either may win, so the pods are stuck only if both ways fail."""
-    placement = schedule(batches, view)
+    placement = schedule_in_order(batches, job, view)
     if not is_stopped(placement.notes):
         return placement
     other_way = [_with_last_flavors_labels(batch) for batch in batches]
     if other_way == list(batches):
         return placement
-    return max(placement, schedule(other_way, view), key=lambda each: each.running)
+    return max(placement, schedule_in_order(other_way, job, view), key=lambda each: each.running)
 
 
 def _with_last_flavors_labels(batch: Batch) -> Batch:

@@ -21,7 +21,8 @@ from kqlint.cluster.kueue.webhooks.rewriting import (
     is_operators_job,
     prepare_reading,
 )
-from kqlint.cluster.operators.crd_rules import check_job_object, decode_components
+from kqlint.cluster.operators.crd_releases import fitting_schema
+from kqlint.cluster.operators.registry import admit_by, operator_of
 from kqlint.cluster.view import Decoded
 from kqlint.kube.kinds import KUEUE_GROUP
 from kqlint.kube.manifest import Manifest
@@ -59,23 +60,27 @@ def _validate(written: Manifest, target: Target) -> Decoded:
     if schema is None:
         manifest, shape_notes, _ = _decode_without_schema(written, target)
         return Decoded(manifest, notes + shape_notes)
-    manifest, shape_notes, unless_rewritten = _decode(written, schema, target)
-    notes += shape_notes
+    schema, release_notes = fitting_schema(written, schema, target)
+    operator = operator_of(written)
+    manifest, shape_notes, unless_rewritten = _decode(written, schema, target, bool(operator and operator.rewrites))
+    notes += release_notes + shape_notes
     if is_stopped(notes):
         return Decoded(manifest, notes)
     found: Notes = tuple(check_object_meta(manifest))
     manifest = defaulted(manifest)
-    if manifest.known_kind == "AppWrapper":
-        manifest, component_notes, _ = decode_components(manifest, target)
-        return Decoded(manifest, notes + found + component_notes, unless_rewritten)
+    if operator:
+        manifest, operator_notes, _ = admit_by(operator, manifest, target)
+        return Decoded(manifest, notes + found + operator_notes, unless_rewritten)
     found += tuple(_check_kind(manifest, target))
     return Decoded(manifest, notes + found, unless_rewritten)
 
 
-def _decode(written: Manifest, schema: Schema, target: Target) -> Decoded:
+def _decode(written: Manifest, schema: Schema, target: Target, rewritten_by_operator: bool) -> Decoded:
     reading: Reading = prepare_reading(written, target) if schema.metadata else "struct"
+    if rewritten_by_operator:
+        reading = "rewritten"
     is_release_in_doubt = bool(target.kueue_doubt) and written.group in KUEUE_GROUPS
-    may_be_rewritten = is_operators_job(written)
+    may_be_rewritten = is_operators_job(written) and not rewritten_by_operator
     data, walk = walk_object(written.data, schema, "schema" if may_be_rewritten else reading)
     manifest = written.with_data(data, walk.unknown_paths)
     faults = walk.faults
@@ -146,4 +151,4 @@ def _check_kind(manifest: Manifest, target: Target) -> Iterable[Reason]:
         return check_policy_object(manifest, target)
     if is_builtin(manifest.group):
         return check_builtin(manifest, target)
-    return check_job_object(manifest, target)
+    return ()

@@ -102,7 +102,7 @@ def read_json(file: str) -> Any:
 
 
 def releases_of(file: str) -> list[str]:
-    """The releases that a file describes, newest first. An operator's kind has one, named after the kind."""
+    """The releases that a file describes, newest first. An operator's usual one is named after the kind."""
     content = read_json(file)
     return list(content["differences"]) if content else []
 

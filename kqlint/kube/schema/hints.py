@@ -107,6 +107,9 @@ def _other_release(fault: SchemaFault, path: KeyPath, schema: Schema) -> Hint | 
     takers = [each for each in releases if _takes(schema.in_release(each).root, fault, path)]
     if not takers:
         return None
+    if releases[0] == schema.root.name:
+        named = [each for each in takers if each != schema.root.name]
+        return Hint(f"remove it, unless the cluster runs {named[0]}", f"; {named[0]} has it") if named else None
     product = product_of(group_of(schema.api_version))
     newer = [each for each in takers if releases.index(each) < releases.index(schema.release)]
     if not newer:

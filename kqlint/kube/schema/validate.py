@@ -99,4 +99,6 @@ def _object_meta(target: Target) -> SchemaNode:
 def _nearest(releases: list[str], wanted: Version) -> str:
     if show_version(wanted) in releases:
         return show_version(wanted)
-    return releases[0] if wanted > (parse_version(releases[0]) or wanted) else releases[-1]
+    newest = parse_version(releases[0])
+    # The releases of an operator's kind have names, and the first is the usual one.
+    return releases[0] if newest is None or wanted > newest else releases[-1]

@@ -36,19 +36,23 @@ def read(manifest: Manifest) -> Job:
 
 def wrapped_templates(manifest: Manifest) -> Iterator[WrappedTemplate]:
     for component in entries(manifest.at("spec", "components")):
-        found = _declared(component) if component.at("podSets").value else _inferred(component.at("template"))
-        for template, size, size_at in found:
-            if isinstance(template.at("spec").value, dict):
-                yield WrappedTemplate(template, size, size_at, component.at("template"))
+        found = declared_templates(component) if component.at("podSets").value else inferred_templates(component)
+        yield from (each for each in found if isinstance(each.template.at("spec").value, dict))
+
+
+def declared_templates(component: FieldRef) -> Iterator[WrappedTemplate]:
+    """One for each of its `podSets`, whether or not the path leads anywhere."""
+    for declared in entries(component.at("podSets")):
+        steps = re.findall(r"\[([0-9]{1,9})\]|([^.\[\]]+)", declared.at("path").value or "")
+        template = component.at(*(int(index) if index else key for index, key in steps))
+        yield WrappedTemplate(*_counted(template, declared), component.at("template"))
+
+
+def inferred_templates(component: FieldRef) -> Iterator[WrappedTemplate]:
+    return (WrappedTemplate(*found, component.at("template")) for found in _inferred(component.at("template")))
 
 
 Found = Iterator[tuple[FieldRef, int, tuple[FieldRef, ...]]]
-
-
-def _declared(component: FieldRef) -> Found:
-    for declared in entries(component.at("podSets")):
-        steps = re.findall(r"\[([0-9]{1,9})\]|([^.\[\]]+)", declared.at("path").value or "")
-        yield _counted(component.at(*(int(index) if index else key for index, key in steps)), declared)
 
 
 def _counted(template: FieldRef, holder: FieldRef) -> tuple[FieldRef, int, tuple[FieldRef, ...]]:
@@ -71,7 +75,8 @@ def _inferred(wrapped: FieldRef) -> Found:
             yield job.at("template", "spec", "template"), number_at(replicas) * size, (replicas, size_at)
     elif kind == ("kubeflow.org/v1", "PyTorchJob"):
         for role in (spec.at("pytorchReplicaSpecs", name) for name in ("Master", "Worker")):
-            yield _counted(role.at("template"), role)
+            if role.at("template").value is not None:
+                yield _counted(role.at("template"), role)
     elif kind in (("ray.io/v1", "RayCluster"), ("ray.io/v1", "RayJob")):
         cluster = spec if kind[1] == "RayCluster" else spec.at("rayClusterSpec")
         yield cluster.at("headGroupSpec", "template"), 1, ()

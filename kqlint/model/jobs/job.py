@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
+from kqlint.kube.target import Target
 from kqlint.model.jobs.keys import TOPOLOGY_KEYS
+from kqlint.model.jobs.placement import ExclusiveGroups, StartDependency
 from kqlint.model.jobs.topology import requested_topology
 from kqlint.model.releases import Release
 from kqlint.model.workload import PodSet
@@ -60,7 +62,7 @@ class RuntimeRef(NamedTuple):
     kind: str
     name: str
     at: FieldRef
-    fill: Callable[[Manifest], Job]
+    fill: Callable[[Manifest, Target], Job]
 
 
 class Job(NamedTuple):
@@ -88,6 +90,11 @@ class Job(NamedTuple):
     run_by: str = ""
     zero_deadline: FieldRef | None = None
     faults: tuple[Reason, ...] = ()
+    # A TrainJob's runtime, once it is found.
+    runtime: Manifest | None = None
+    # What its operator asks of the pods' placement, once it has reconciled the job.
+    dependencies: tuple[StartDependency, ...] = ()
+    exclusive: tuple[ExclusiveGroups, ...] = ()
 
     @property
     def manifest(self) -> Manifest:
@@ -108,6 +115,11 @@ class Job(NamedTuple):
     @property
     def suspended(self) -> bool:
         return bool(self.kind.suspend) and dig(self.written.value, *self.kind.suspend) is True
+
+    @property
+    def managed_by_at(self) -> FieldRef:
+        """Every kind that can be left to another controller has that field beside `suspend`."""
+        return self.written.at(*self.kind.suspend[:-1], "managedBy")
 
     def annotation_at(self, key: str, label: str = "") -> FieldRef:
         return self.written.at("metadata", "annotations", key, label=label)

@@ -1,22 +1,31 @@
 """MPIJob, and PyTorchJob with its four siblings."""
 
+from typing import NamedTuple
+
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
 from kqlint.model.jobs.job import Job, Kind, number_at, pod_set
 
-# The field with the replica specs, and the roles that Kueue counts, in its order.
-_ROLES = {
-    "JAXJob": ("jaxReplicaSpecs", ("Worker",)),
-    "MPIJob": ("mpiReplicaSpecs", ("Launcher", "Worker")),
-    "PaddleJob": ("paddleReplicaSpecs", ("Master", "Worker")),
-    "PyTorchJob": ("pytorchReplicaSpecs", ("Master", "Worker")),
-    "TFJob": ("tfReplicaSpecs", ("Chief", "Master", "PS", "Worker", "Evaluator")),
-    "XGBoostJob": ("xgbReplicaSpecs", ("Master", "Worker")),
+
+class ReplicaSpecs(NamedTuple):
+    """The field with a kind's replica specs, and the roles that Kueue counts, in its order."""
+
+    field: str
+    roles: tuple[str, ...]
+
+
+REPLICA_SPECS = {
+    "JAXJob": ReplicaSpecs("jaxReplicaSpecs", ("Worker",)),
+    "MPIJob": ReplicaSpecs("mpiReplicaSpecs", ("Launcher", "Worker")),
+    "PaddleJob": ReplicaSpecs("paddleReplicaSpecs", ("Master", "Worker")),
+    "PyTorchJob": ReplicaSpecs("pytorchReplicaSpecs", ("Master", "Worker")),
+    "TFJob": ReplicaSpecs("tfReplicaSpecs", ("Chief", "Master", "PS", "Worker", "Evaluator")),
+    "XGBoostJob": ReplicaSpecs("xgbReplicaSpecs", ("Master", "Worker")),
 }
 
 
 def read(manifest: Manifest) -> Job:
-    field, roles = _ROLES[manifest.known_kind]
+    field, roles = REPLICA_SPECS[manifest.known_kind]
     kind = Kind(
         f"kubeflow.org/{manifest.known_kind.lower()}",
         "suspend",

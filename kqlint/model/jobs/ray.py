@@ -28,7 +28,7 @@ _MULTIKUEUE = "kueue.x-k8s.io/multikueue"
 
 
 def read(manifest: Manifest) -> Job:
-    kind, cluster = _KINDS[manifest.known_kind], _cluster(manifest)
+    kind, cluster = _KINDS[manifest.known_kind], cluster_spec(manifest)
     selector = manifest.at("spec", "clusterSelector")
     if selector.value or cluster.value is None:
         return Job(kind, manifest.at(), (), ignored=selector if selector.value else None)
@@ -38,7 +38,7 @@ def read(manifest: Manifest) -> Job:
     return Job(kind, manifest.at(), (head_set, *others))
 
 
-def _cluster(manifest: Manifest) -> FieldRef:
+def cluster_spec(manifest: Manifest) -> FieldRef:
     return manifest.at(*_CLUSTER_PATHS[manifest.known_kind])
 
 
@@ -112,7 +112,7 @@ def _submitter(manifest: Manifest, head: Pod) -> tuple[PodSet, ...]:
 
 
 def _cluster_rules(job: Job, review: Review) -> Iterator[Reason]:
-    cluster = _cluster(job.manifest)
+    cluster = cluster_spec(job.manifest)
     workers = list(entries(cluster.at("workerGroupSpecs")))
     if review.changed or (review.elastic and job.manifest.known_kind != "RayJob"):
         yield from _start_params_rules([cluster.at("headGroupSpec"), *workers])
@@ -178,7 +178,7 @@ def _unqueued_autoscaling_rules(job: Job, review: Review, cluster: FieldRef) -> 
 
 
 def _job_rules(job: Job, review: Review) -> Iterator[Reason]:
-    cluster, shutdown = _cluster(job.manifest), job.written.at("spec", "shutdownAfterJobFinishes")
+    cluster, shutdown = cluster_spec(job.manifest), job.written.at("spec", "shutdownAfterJobFinishes")
     yield from _unqueued_autoscaling_rules(job, review, cluster)
     if not review.queued:
         yield from _cluster_rules(job, review)

@@ -5,7 +5,9 @@ from typing import Any
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
+from kqlint.kube.operator_releases import TRAINER, operator_release
 from kqlint.kube.pod import Pod
+from kqlint.kube.target import Target
 from kqlint.model.jobs.job import Job, Kind, RuntimeRef, entries, number_at, pod_set
 from kqlint.model.jobs.jobset import replicated_pod
 from kqlint.model.workload import PodSet
@@ -15,8 +17,14 @@ TRAINJOB = Kind("trainer.kubeflow.org/trainjob", "suspend", ("spec", "suspend"),
 
 _GROUP = "trainer.kubeflow.org"
 _RUNTIME_KINDS = ("ClusterTrainingRuntime", "TrainingRuntime")
-_STEP = "trainer.kubeflow.org/trainjob-ancestor-step"
-_SINGLE_STEPS = ("trainer", "dataset-initializer", "model-initializer")
+STEP = "trainer.kubeflow.org/trainjob-ancestor-step"
+# The values of that label that Trainer acts on, and the container that each must have.
+STEP_CONTAINERS = {
+    "trainer": "node",
+    "dataset-initializer": "dataset-initializer",
+    "model-initializer": "model-initializer",
+}
+_MERGES_RESOURCES_SINCE = (2, 3)
 _MERGE_KEYS = {
     "containers": "name",
     "env": "name",
@@ -37,24 +45,26 @@ def read(manifest: Manifest) -> Job:
         help = f"refer to a ClusterTrainingRuntime or a TrainingRuntime of {_GROUP}"
         return job._replace(faults=(refusal("training-runtime-not-found", at, f"no runtime has {at.value!r}", help),))
 
-    def fill(runtime: Manifest) -> Job:
+    def fill(runtime: Manifest, target: Target) -> Job:
         replicated = entries(runtime.at("spec", "template", "spec", "replicatedJobs"))
-        return job._replace(pod_sets=tuple(_pod_set(each, manifest) for each in replicated))
+        merges = operator_release(TRAINER, target).version >= _MERGES_RESOURCES_SINCE
+        return job._replace(pod_sets=tuple(_pod_set(each, manifest, merges) for each in replicated), runtime=runtime)
 
     return job._replace(runtime_ref=RuntimeRef(kind, fields.get("name", ""), reference.at("name"), fill))
 
 
-def _pod_set(replicated: FieldRef, train_job: Manifest) -> PodSet:
+def _pod_set(replicated: FieldRef, train_job: Manifest, merges_resources: bool) -> PodSet:
     runtime, name = replicated.manifest, replicated.at("name").value or ""
-    step = replicated.at("template", "metadata", "labels", _STEP).value
+    step = replicated.at("template", "metadata", "labels", STEP).value
     pod = replicated_pod(replicated, runtime.at("spec", "template", "spec"))._replace(owner=train_job)
-    for patch in _patches(train_job, name):
-        pod = _patched(pod, patch)
+    for patched_job, patch in pod_patches(train_job):
+        if patched_job.value == name:
+            pod = _patched(pod, patch)
     launcher_trains = runtime.at("spec", "mlPolicy", "mpi", "runLauncherAsNode").value is True
     if step == "trainer" or (launcher_trains and name == "node"):
-        pod = _as_trainer(pod, train_job.at("spec", "trainer"))
+        pod = _as_trainer(pod, train_job.at("spec", "trainer"), merges_resources, takes_image=step == "trainer")
     size, size_at = _nodes(replicated, step, train_job.at("spec", "trainer", "numNodes"), launcher_trains)
-    if step in _SINGLE_STEPS:
+    if step in STEP_CONTAINERS:
         return pod_set(name, size, pod, size_at)
     return pod_set(name, size * number_at(replicated.at("replicas")), pod, replicated.at("replicas"), size_at)
 
@@ -74,36 +84,54 @@ def _nodes(replicated: FieldRef, step: str | None, wanted: FieldRef, launcher_tr
     return number_at(source), source
 
 
-def _as_trainer(pod: Pod, trainer: FieldRef) -> Pod:
+def _as_trainer(pod: Pod, trainer: FieldRef, merges_resources: bool, takes_image: bool) -> Pod:
     containers = list(pod.spec.get("containers") or ())
     index = next((index for index, each in enumerate(containers) if each.get("name") == "node"), None)
     if index is None:
         return pod
-    image, resources = trainer.at("image"), trainer.at("resourcesPerNode")
+    path, image, resources = ("spec", "containers", index), trainer.at("image"), trainer.at("resourcesPerNode")
+    if image.value and takes_image:
+        containers[index] = containers[index] | {"image": image.value}
+        pod = pod.with_source((*path, "image"), image)
     sides = {side: value for side, value in (resources.value or {}).items() if side in ("requests", "limits")}
-    for field, value, source in (("image", image.value, image), ("resources", sides, resources)):
-        if value:
-            containers[index] = containers[index] | {field: value}
-            pod = pod.with_source(("spec", "containers", index, field), source)
+    if sides and merges_resources:
+        moved: list[KeyPath] = []
+        sides = _merged(containers[index].get("resources") or {}, sides, (), moved)
+        for each in moved:
+            pod = pod.with_source((*path, "resources", *each), resources.at(*each))
+    elif sides:
+        pod = pod.with_source((*path, "resources"), resources)
+    if sides:
+        containers[index] = containers[index] | {"resources": sides}
     return pod.with_spec(containers=containers)
 
 
-def _patches(train_job: Manifest, name: str) -> Iterator[FieldRef]:
-    """The pod templates that the TrainJob lays over one of the runtime's Jobs."""
+def pod_patches(train_job: Manifest) -> Iterator[tuple[FieldRef, FieldRef]]:
+    """Each name of one of the runtime's Jobs, with a pod template that the TrainJob lays over that Job's."""
     for patch in entries(train_job.at("spec", "runtimePatches")):
         for job in entries(patch.at("trainingRuntimeSpec", "template", "spec", "replicatedJobs")):
-            if job.at("name").value == name:
-                yield job.at("template", "spec", "template")
-    for override in entries(train_job.at("spec", "podTemplateOverrides")):
-        if any(target.at("name").value == name for target in entries(override.at("targetJobs"))):
-            yield override
+            yield job.at("name"), job.at("template", "spec", "template")
+    # Trainer 2.1 and 2.0 had these in its place.
+    for field in ("podTemplateOverrides", "podSpecOverrides"):
+        for override in entries(train_job.at("spec", field)):
+            for job in entries(override.at("targetJobs")):
+                yield job.at("name"), override
+
+
+def patched_spec(patch: FieldRef) -> FieldRef:
+    """One of the podSpecOverrides is a pod spec by itself."""
+    return patch if patch.path[1] == "podSpecOverrides" else patch.at("spec")
 
 
 def _patched(pod: Pod, patch: FieldRef) -> Pod:
-    moved: list[KeyPath] = []
-    metadata = _merged(pod.metadata, patch.at("metadata").value or {}, ("metadata",), moved)
-    spec = _merged(pod.spec, patch.at("spec").value or {}, ("spec",), moved)
-    return pod._replace(metadata=metadata, spec=spec, moved=(*pod.moved, *((path, patch.at(*path)) for path in moved)))
+    spec_at = patched_spec(patch)
+    in_metadata: list[KeyPath] = []
+    in_spec: list[KeyPath] = []
+    metadata = _merged(pod.metadata, patch.at("metadata").value or {}, ("metadata",), in_metadata)
+    fields = {key: value for key, value in (spec_at.value or {}).items() if key != "targetJobs"}
+    spec = _merged(pod.spec, fields, ("spec",), in_spec)
+    moved = [(path, patch.at(*path)) for path in in_metadata] + [(path, spec_at.at(*path[1:])) for path in in_spec]
+    return pod._replace(metadata=metadata, spec=spec, moved=(*pod.moved, *moved))
 
 
 def _merged(old: Any, new: Any, path: KeyPath, moved: list[KeyPath]) -> Any:

@@ -30,48 +30,6 @@ spec: {clusterQueue: main}
 ---
 apiVersion: workload.codeflare.dev/v1beta2
 kind: AppWrapper
-metadata: {name: understated, labels: {kueue.x-k8s.io/queue-name: main}}
-spec:
-  components:
-  - podSets: [{path: template.spec.template, replicas: 2}]
-    template:
-      apiVersion: batch/v1
-      kind: Job
-      metadata: {name: a}
-      spec:
-        parallelism: 10
-        completions: 10
-        template:
-          spec:
-            restartPolicy: Never
-            containers:
-            - name: main
-              image: registry.example/app:1
-              resources: {requests: {cpu: 1}}
----
-apiVersion: workload.codeflare.dev/v1beta2
-kind: AppWrapper
-metadata: {name: no-replicas, labels: {kueue.x-k8s.io/queue-name: main}}
-spec:
-  components:
-  - podSets: [{path: template.spec.template}]
-    template:
-      apiVersion: batch/v1
-      kind: Job
-      metadata: {name: a}
-      spec:
-        parallelism: 3
-        completions: 3
-        template:
-          spec:
-            restartPolicy: Never
-            containers:
-            - name: main
-              image: registry.example/app:1
-              resources: {requests: {cpu: 1}}
----
-apiVersion: workload.codeflare.dev/v1beta2
-kind: AppWrapper
 metadata: {name: one-job, labels: {kueue.x-k8s.io/queue-name: main}}
 spec:
   components:
@@ -122,25 +80,6 @@ spec:
       spec:
         parallelism: 10
         completions: 10
-        template:
-          spec:
-            restartPolicy: Never
-            containers:
-            - name: main
-              image: registry.example/app:1
-              resources: {requests: {cpu: 1}}
----
-apiVersion: workload.codeflare.dev/v1beta2
-kind: AppWrapper
-metadata: {name: overstated, labels: {kueue.x-k8s.io/queue-name: main}}
-spec:
-  components:
-  - podSets: [{path: template.spec.template, replicas: 9}]
-    template:
-      apiVersion: batch/v1
-      kind: Job
-      metadata: {name: a}
-      spec:
         template:
           spec:
             restartPolicy: Never

@@ -30,37 +30,6 @@ spec: {clusterQueue: main}
 ---
 apiVersion: workload.codeflare.dev/v1beta2
 kind: AppWrapper
-metadata: {name: only-config, labels: {kueue.x-k8s.io/queue-name: main}}
-spec:
-  components:
-  - template:
-      apiVersion: v1
-      kind: ConfigMap
-      metadata: {name: a}
----
-apiVersion: workload.codeflare.dev/v1beta2
-kind: AppWrapper
-metadata: {name: wrong-path, labels: {kueue.x-k8s.io/queue-name: main}}
-spec:
-  components:
-  - podSets: [{path: template.spec.pod, replicas: 2}]
-    template:
-      apiVersion: batch/v1
-      kind: Job
-      metadata: {name: a}
-      spec:
-        parallelism: 2
-        completions: 2
-        template:
-          spec:
-            restartPolicy: Never
-            containers:
-            - name: main
-              image: registry.example/app:1
-              resources: {requests: {cpu: 1}}
----
-apiVersion: workload.codeflare.dev/v1beta2
-kind: AppWrapper
 metadata: {name: limits-only, labels: {kueue.x-k8s.io/queue-name: main}}
 spec:
   components:

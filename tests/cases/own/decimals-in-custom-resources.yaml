@@ -69,46 +69,8 @@ spec:
 ---
 apiVersion: jobset.x-k8s.io/v1alpha2
 kind: JobSet
-metadata:
-  name: system
-  namespace: kube-system
-  labels: {kueue.x-k8s.io/queue-name: main}
-spec:
-  replicatedJobs:
-  - name: w
-    replicas: 1
-    template:
-      spec:
-        template:
-          spec:
-            restartPolicy: Never
-            containers:
-            - name: main
-              image: registry.example/app:1
-              resources: {requests: {cpu: 0.5}}
----
-apiVersion: jobset.x-k8s.io/v1alpha2
-kind: JobSet
 metadata: {name: default-queue, namespace: defaulted}
 spec:
-  replicatedJobs:
-  - name: w
-    replicas: 1
-    template:
-      spec:
-        template:
-          spec:
-            restartPolicy: Never
-            containers:
-            - name: main
-              image: registry.example/app:1
-              resources: {requests: {cpu: 0.5}}
----
-apiVersion: jobset.x-k8s.io/v1alpha2
-kind: JobSet
-metadata: {name: suspended, labels: {kueue.x-k8s.io/queue-name: main}}
-spec:
-  suspend: true
   replicatedJobs:
   - name: w
     replicas: 1

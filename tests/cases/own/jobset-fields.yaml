@@ -115,58 +115,6 @@ spec:
 ---
 apiVersion: jobset.x-k8s.io/v1alpha2
 kind: JobSet
-metadata: {name: pods-resource, labels: {kueue.x-k8s.io/queue-name: main}}
-spec:
-  replicatedJobs:
-  - name: w
-    replicas: 1
-    template:
-      spec:
-        template:
-          spec:
-            restartPolicy: Never
-            containers:
-            - name: main
-              image: registry.example/app:1
-              resources: {requests: {pods: 1}}
----
-apiVersion: jobset.x-k8s.io/v1alpha2
-kind: JobSet
-metadata: {name: negative, labels: {kueue.x-k8s.io/queue-name: main}}
-spec:
-  replicatedJobs:
-  - name: w
-    replicas: 1
-    template:
-      spec:
-        template:
-          spec:
-            restartPolicy: Never
-            containers:
-            - name: main
-              image: registry.example/app:1
-              resources: {requests: {cpu: '-1'}}
----
-apiVersion: jobset.x-k8s.io/v1alpha2
-kind: JobSet
-metadata: {name: bad-label, labels: {kueue.x-k8s.io/queue-name: main}}
-spec:
-  replicatedJobs:
-  - name: w
-    replicas: 1
-    template:
-      spec:
-        template:
-          metadata: {labels: {app: a b}}
-          spec:
-            restartPolicy: Never
-            containers:
-            - name: main
-              image: registry.example/app:1
-              resources: {requests: {cpu: 1}}
----
-apiVersion: jobset.x-k8s.io/v1alpha2
-kind: JobSet
 metadata: {name: zero-parallelism, labels: {kueue.x-k8s.io/queue-name: main}}
 spec:
   replicatedJobs:

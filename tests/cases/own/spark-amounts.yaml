@@ -123,18 +123,6 @@ spec:
 ---
 apiVersion: sparkoperator.k8s.io/v1beta2
 kind: SparkApplication
-metadata: {name: no-instances, labels: {kueue.x-k8s.io/queue-name: main}}
-spec:
-  type: Scala
-  mode: cluster
-  sparkVersion: 4.0.0
-  image: registry.example/app:1
-  mainApplicationFile: local:///app.jar
-  driver: {coreRequest: '1', memory: 1g}
-  executor: {coreRequest: '1', memory: 1g}
----
-apiVersion: sparkoperator.k8s.io/v1beta2
-kind: SparkApplication
 metadata: {name: no-unit, labels: {kueue.x-k8s.io/queue-name: main}}
 spec:
   type: Scala

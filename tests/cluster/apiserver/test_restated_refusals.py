@@ -8,6 +8,7 @@ TEMPLATE = "{spec: {restartPolicy: Never, containers: [{name: pytorch, image: i}
 QUEUED = "{name: train, labels: {kueue.x-k8s.io/queue-name: main}, annotations: {%s}}"
 BAD_SELECTOR = "nodeSelector: {team: a b}"
 NEGATIVE_CPU = "{spec: {containers: [{name: pytorch, image: i, resources: {requests: {cpu: -1}}}]}}"
+NUMBER_LABEL = "{metadata: {labels: {run: 1}}, spec: {restartPolicy: Never, containers: [{name: a, image: i}]}}"
 SPACE = "the value 'a b' of label team contains a space, and may have only letters, digits, '-', '_' and '.'"
 CASES = {
     "the object itself": (
@@ -16,7 +17,7 @@ CASES = {
     ),
     "its pods": (
         "apiVersion: kubeflow.org/v1\nkind: PyTorchJob\nmetadata: {name: train}\n"
-        f"spec: {{pytorchReplicaSpecs: {{Master: {{template: {TEMPLATE % BAD_SELECTOR}}}}}}}",
+        f"spec: {{pytorchReplicaSpecs: {{Worker: {{template: {TEMPLATE % BAD_SELECTOR}}}}}}}",
         f"PyTorchJob train will have its pods refused: {SPACE}",
     ),
     "the Jobs of a CronJob": (
@@ -26,14 +27,15 @@ CASES = {
     ),
     "its Workload": (
         f"apiVersion: kubeflow.org/v1\nkind: PyTorchJob\nmetadata: {QUEUED % ''}\n"
-        f"spec: {{pytorchReplicaSpecs: {{Master: {{template: {NEGATIVE_CPU}}}}}}}",
+        f"spec: {{pytorchReplicaSpecs: {{Worker: {{template: {NEGATIVE_CPU}}}}}}}",
         "PyTorchJob train will wait for ever, and never enter its queue: the amount of cpu is negative",
     ),
     "a component": (
         "apiVersion: workload.codeflare.dev/v1beta2\nkind: AppWrapper\nmetadata: {name: train}\nspec: {components: "
-        f"[{{template: {{apiVersion: batch/v1, kind: Job, spec: {{template: {TEMPLATE % 'hostPID: 1'}}}}}}}]}}",
+        "[{template: {apiVersion: batch/v1, kind: Job, metadata: {name: a}, "
+        f"spec: {{template: {NUMBER_LABEL}}}}}}}]}}",
         "AppWrapper train has a component that the cluster will refuse or misread: "
-        "spec.hostPID must be true or false, and is the number 1",
+        "labels.run must be a string, and is the number 1",
     ),
 }
 
@@ -41,4 +43,5 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_the_whole_message(case):
     text, message = CASES[case]
-    assert [finding["message"] for finding in check(text, closed_world=False)] == [message]
+    findings = check(text, closed_world=False, kueue_version=(0, 19, 2))
+    assert [finding["message"] for finding in findings] == [message]

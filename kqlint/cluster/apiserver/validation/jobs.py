@@ -3,7 +3,7 @@
 from kqlint.cluster.apiserver.validation.checks import NOT_NEGATIVE, Check, even_if_empty, one_of, shape, spelled
 from kqlint.cluster.apiserver.validation.job_policies import check_failure_policy, check_success_policy
 from kqlint.cluster.apiserver.validation.templates import check_pod_template, check_selects_own_pods, unmet_by
-from kqlint.kube.names import LONGEST_LABEL, dns_subdomain_fault
+from kqlint.kube.names import LONGEST_LABEL, controller_name_fault, dns_subdomain_fault
 from kqlint.kube.pod import Pod
 from kqlint.kube.selectors import may_equal
 from kqlint.text.values import Fields, KeyPath, dig
@@ -125,14 +125,6 @@ def _check_indexed(spec: Fields, path: KeyPath, check: Check) -> None:
         check_success_policy(spec, path, check)
 
 
-def _manager_fault(name: str) -> str | None:
-    domain, _, rest = name.partition("/")
-    if len(name) > LONGEST_LABEL:
-        return f"has more than {LONGEST_LABEL} characters"
-    is_path = rest.isascii() and all(sign.isalnum() or sign in "/-._~%!$&'()*+,;=:" for sign in rest)
-    return None if rest and is_path and not dns_subdomain_fault(domain) else "is not a domain followed by a path"
-
-
 def _check_policies(spec: Fields, path: KeyPath, check: Check) -> None:
     if "podFailurePolicy" in spec:
         check_failure_policy(spec, path, check)
@@ -153,5 +145,5 @@ JOB_SPEC = shape(
     ttlSecondsAfterFinished=NOT_NEGATIVE,
     completionMode=even_if_empty(one_of("NonIndexed Indexed")),
     podReplacementPolicy=even_if_empty(one_of("Failed TerminatingOrFailed")),
-    managedBy=even_if_empty(spelled(_manager_fault, "write a name such as kueue.x-k8s.io/multikueue")),
+    managedBy=even_if_empty(spelled(controller_name_fault, "write a name such as kueue.x-k8s.io/multikueue")),
 )

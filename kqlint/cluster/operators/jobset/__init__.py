@@ -1,0 +1,1 @@
+"""JobSet. Trainer runs every TrainJob as one, so these rules serve both."""

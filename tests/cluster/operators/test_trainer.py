@@ -1,0 +1,90 @@
+import pytest
+
+from tests.cluster.operators.objects import QUEUED, custom, judged, pod
+
+VERSION = "trainer.kubeflow.org/v1alpha1"
+OVERRIDES = {"podTemplateOverrides": [{"targetJobs": [{"name": "node"}], "spec": {"nodeSelector": {"rack": "c"}}}]}
+
+
+def runtime(policy=None, name="torch", template=None):
+    metadata = {"labels": {"trainer.kubeflow.org/trainjob-ancestor-step": "trainer"}}
+    node = {"name": "node", "template": {"metadata": metadata, "spec": {"template": template or pod("node")}}}
+    spec = {"mlPolicy": policy or {"torch": {}}, "template": {"spec": {"replicatedJobs": [node]}}}
+    return custom(VERSION, "ClusterTrainingRuntime", {"name": name}, spec)
+
+
+def train_job(metadata=None, runtime="torch", **spec):
+    return custom(VERSION, "TrainJob", metadata, {"runtimeRef": {"name": runtime}} | spec)
+
+
+def patch(job="node", manager="example.com/team", **pod_spec):
+    jobs = [{"name": job, "template": {"spec": {"template": {"spec": pod_spec}}}}]
+    return {
+        "runtimePatches": [
+            {"manager": manager, "trainingRuntimeSpec": {"template": {"spec": {"replicatedJobs": jobs}}}}
+        ]
+    }
+
+
+@pytest.mark.parametrize(
+    ("spec", "rule", "line"),
+    [
+        (patch("nodes"), "training-runtime-mismatch", "name: nodes"),
+        (patch(manager="me"), "invalid-value", "manager: me"),
+        (patch(containers=[{"name": "main"}]), "training-runtime-mismatch", "name: main"),
+        (patch(containers=[{"name": "node", "env": [{"name": "A"}]}]), "reserved-name", "env:"),
+        ({"trainer": {"command": ["tune", "run"]}}, "training-runtime-mismatch", "name: torch"),
+    ],
+)
+def test_the_webhook_refuses(spec, rule, line):
+    assert judged(runtime(), train_job(**spec))[:2] == ("rejected", [("error", rule, line)])
+
+
+@pytest.mark.parametrize(
+    ("trainer", "lines"),
+    [
+        ({"numNodes": 1}, []),
+        ({"numNodes": 2}, ["numNodes: 2"]),
+        ({"args": ["model.quantize_base=True"]}, ["args:"]),
+        ({"args": ["model.quantize_base=True"], "numProcPerNode": 1}, []),
+    ],
+)
+def test_torchtune_has_recipes_for_some_models_and_sizes(trainer, lines):
+    name = "torchtune-llama3.2-1b"
+    job = train_job(runtime=name, trainer={"command": ["tune", "run"]} | trainer)
+    assert [each[2] for each in judged(runtime(name=name), job).findings] == lines
+
+
+def test_a_launcher_that_trains_needs_its_job():
+    result = judged(runtime({"mpi": {"runLauncherAsNode": True}}), train_job(trainer={"numNodes": 2}))
+    assert result[:2] == ("rejected", [("error", "training-runtime-mismatch", "numNodes: 2")])
+
+
+@pytest.mark.parametrize(("nodes", "outcome"), [(10, "ok"), (11, "uncreatable")])
+def test_the_jobsets_pod_names_depend_on_the_number_of_nodes(nodes, outcome):
+    assert judged(runtime(), train_job({"name": "n" * 48}, trainer={"numNodes": nodes})).outcome == outcome
+
+
+@pytest.mark.parametrize(("kueue", "outcome"), [((0, 19), "ok"), ((0, 20), "unschedulable")])
+def test_resources_replace_the_runtimes_until_they_are_merged_over_them(kueue, outcome):
+    job = train_job(trainer={"resourcesPerNode": {"requests": {"cpu": 2}}})
+    assert judged(runtime(template=pod("node", gpus=8)), job, kueue_version=kueue).outcome == outcome
+
+
+def test_the_fields_of_trainer_2_1_are_read_with_the_kueue_that_is_built_against_it():
+    objects = (runtime({"torch": {"numProcPerNode": "auto"}}), train_job(QUEUED, trainer={"numProcPerNode": "gpu"}))
+    assert judged(*objects, kueue_version=(0, 16))[:2] == ("ok", [])
+    result = judged(runtime(), train_job(**OVERRIDES), kueue_version=(0, 16))
+    assert result[:2] == ("unschedulable", [("error", "node-selector-unmatched", "rack: c")])
+
+
+def test_the_fields_of_trainer_2_0_are_read_too():
+    job = train_job(podSpecOverrides=[{"targetJobs": [{"name": "node"}], "nodeSelector": {"rack": "c"}}])
+    result = judged(runtime(), job, kueue_version=(0, 14))
+    assert [each[1:] for each in result.findings if each[0] == "error"] == [("node-selector-unmatched", "rack: c")]
+
+
+def test_with_a_later_kueue_they_are_a_warning_unless_the_world_is_closed():
+    objects = (runtime(), train_job(trainer={"numProcPerNode": "auto"}))
+    assert judged(*objects, closed_world=False).findings == [("warning", "wrong-type", "numProcPerNode: auto")]
+    assert judged(*objects)[:2] == ("rejected", [("error", "wrong-type", "numProcPerNode: auto")])
