@@ -103,7 +103,8 @@ def _write_baseline(report: Report, request: CheckRequest) -> str:
     is_partial = options.paths or options.cluster or request.select or request.ignore
     path = given or next(iter(report.baselines), os.path.join(report.root, DEFAULT_NAME))
     earlier = read_baseline(path) if is_partial and os.path.exists(path) else []
-    write_baseline(path, [*earlier, *entries_for(report.findings, report.root)])
+    findings = [*report.findings, *(each.finding for each in report.hidden)]
+    write_baseline(path, [*earlier, *entries_for(findings, report.root)])
     advice = "" if given or report.baselines else f"; to use it, put `baseline: {DEFAULT_NAME}` in .kqlint.yaml"
-    print(f"Wrote {plural(len(report.findings), 'finding')} to {os.path.relpath(path)}{advice}", file=sys.stderr)
+    print(f"Wrote {plural(len(findings), 'finding')} to {os.path.relpath(path)}{advice}", file=sys.stderr)
     return path

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from kqlint.engine.check_report import Report
+from kqlint.engine.check_report import Report, key_of
+from kqlint.engine.hidden import with_hidden_findings
 from kqlint.engine.last_run import unless_unchanged
 from kqlint.engine.session import Session
 from kqlint.engine.workers import Progress
-from kqlint.findings.baseline import accepted_by, read_baseline
+from kqlint.findings.baseline import WITH_LATER_FAULTS, accepted_by, read_baseline
 from kqlint.findings.rules import require_rules
 from kqlint.sources.options import Options
 
@@ -42,6 +43,13 @@ def without_baselined(report: Report, baseline: str | None = None) -> Report:
     if not paths:
         return report
 
-    accepted = accepted_by([entry for path in paths for entry in read_baseline(path)], report.findings, report.root)
+    entries = [entry for path in paths for entry in read_baseline(path)]
+    findings = [*report.findings, *(each.finding for each in report.hidden)]
+    accepted = accepted_by(entries, findings, report.root)
     fresh = tuple(finding for finding in report.findings if finding.fingerprint not in accepted)
-    return report._replace(findings=fresh, baselined=len(report.findings) - len(fresh))
+    # A baseline of kqlint 0.1.0 could not take in the faults behind its errors, so those stay hidden.
+    seen_past = {entry["fingerprint"] for entry in entries if entry.get(WITH_LATER_FAULTS)}
+    still_hiding = {key_of(each) for each in report.findings if each.fingerprint not in seen_past}
+    hidden = tuple(each for each in report.hidden if each.finding.fingerprint not in accepted)
+    remaining = report._replace(findings=fresh, hidden=hidden, baselined=len(report.findings) - len(fresh))
+    return with_hidden_findings(remaining, still_hiding)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import cast
 
 from kqlint.cache.run import current_cache
-from kqlint.engine.check_report import NotJudged, Report
+from kqlint.engine.check_report import FindingKey, HiddenFinding, NotJudged, Report, key_of
 from kqlint.engine.cluster import ClusterSession, clusters
+from kqlint.engine.hidden import with_hidden_findings
 from kqlint.engine.incremental import work_on_parts
 from kqlint.engine.results import Results, judge_parts, reported_findings, results_of_notes, total
 from kqlint.engine.secrets import may_quote_secret
@@ -28,25 +29,35 @@ from kqlint.sources.options import Options
 def make_report(options: Options, select: Sequence[str], ignore: Sequence[str], progress: Progress | None) -> Report:
     comments = IgnoreComments()
     findings: list[Finding] = []
+    hidden: list[Finding] = []
     by_cluster, scopes, targets = [], [], []
     for cluster in clusters(options):
         results = _judge_cluster(cluster, progress)
         found = [_with_kueue_pin(each, cluster) for each in reported_findings(results, cluster.scope.focus)]
         findings += _configured(comments.apply(found, results.files, cluster), cluster.scope.config)
+        if results.hidden:
+            found = reported_findings(Results(tuple(each for each, _ in results.hidden)), cluster.scope.focus)
+            hidden += _configured(comments.apply(found, (), cluster, counted=False), cluster.scope.config)
         by_cluster.append(results)
         scopes.append(cluster.scope)
         targets.append(cluster.target_used)
     if scopes:
         findings += _configured(comments.idle(), scopes[-1].config)
-    findings = [each for each in merged(findings) if (not select or each.rule in select) and each.rule not in ignore]
+    findings, hidden = (_selected(merged(each), select, ignore) for each in (findings, hidden))
+    taken = set(map(key_of, findings))
+    hidden = [each for each in hidden if key_of(each) not in taken]
     cache = current_cache()
-    if cache is not None and may_quote_secret(findings, options):
+    if cache is not None and may_quote_secret([*findings, *hidden], options):
         cache.is_repeatable = False
     root = scopes[0].root if scopes else os.getcwd()
     results = total(by_cluster)
     gaps = (NotJudged(gap.reason, gap.help, times) for gap, times in Counter(results.gaps).items())
-    return Report(
-        tuple(with_fingerprints(findings, root)),
+    behind: dict[FindingKey, list[frozenset[FindingKey]]] = defaultdict(list)
+    for occurrence, errors in results.hidden:
+        behind[key_of(occurrence.finding)].append(errors)
+    named = with_fingerprints([*findings, *hidden], root)
+    report = Report(
+        tuple(named[: len(findings)]),
         tuple(sorted(gaps, key=lambda gap: (-gap.times, gap.reason))),
         tuple(targets),
         root,
@@ -55,8 +66,15 @@ def make_report(options: Options, select: Sequence[str], ignore: Sequence[str], 
         results.workloads,
         len(merged(comments.silenced)),
         passed_over=results.passed_over,
+        stopped_by=results.stopped_by,
+        hidden=tuple(HiddenFinding(each, tuple(behind[key_of(each)])) for each in named[len(findings) :]),
         baselines=tuple(dict.fromkeys(scope.config.baseline for scope in scopes if scope.config.baseline)),
     )
+    return with_hidden_findings(report)
+
+
+def _selected(findings: list[Finding], select: Sequence[str], ignore: Sequence[str]) -> list[Finding]:
+    return [each for each in findings if (not select or each.rule in select) and each.rule not in ignore]
 
 
 def _judge_cluster(cluster: ClusterSession, progress: Progress | None) -> Results:

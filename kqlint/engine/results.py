@@ -7,7 +7,9 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
+from kqlint.engine.check_report import FindingKey, key_of
 from kqlint.engine.cluster import ClusterSession, Contents, Part
+from kqlint.engine.later_faults import errors_of, later_faults
 from kqlint.findings.clashes import clashes
 from kqlint.findings.finding import Finding, ObjectName, finding_of
 from kqlint.kube.kinds import WORKLOAD_KINDS
@@ -15,6 +17,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note, Reason
 
 _PARTS_AT_ONCE = 64
+_PAST_AN_ERROR = "it was found past an earlier error, which is silenced"
 
 
 class Occurrence(NamedTuple):
@@ -38,6 +41,9 @@ class Results(NamedTuple):
     objects: int = 0
     workloads: int = 0
     passed_over: int = 0
+    # The errors of each workload that has any, and the faults behind them, each with the errors in its way.
+    stopped_by: tuple[frozenset[FindingKey], ...] = ()
+    hidden: tuple[tuple[Occurrence, frozenset[FindingKey]], ...] = ()
 
 
 def total(results: Iterable[Results]) -> Results:
@@ -109,4 +115,15 @@ def _judge_object(
             occurrences.append(Occurrence(locate(note), is_asked, affects, contents.context))
     if not asked:
         return Results(tuple(occurrences))
-    return Results(tuple(occurrences), tuple(gaps), (), 1, int(verdict.queued is not None))
+    is_workload = verdict.queued is not None
+    is_passed_over = not manifest.known_kind and not is_workload and not gaps and not occurrences
+    results = Results(tuple(occurrences), tuple(gaps), (), 1, int(is_workload), int(is_passed_over))
+    if not is_workload or not occurrences or not errors_of(verdict):
+        return results
+    behind = frozenset(key_of(locate(reason)) for reason in errors_of(verdict))
+    stopped_by, hidden = (behind,), []
+    for errors in later_faults(manifest, verdict, cluster.resolver):
+        found = [locate(reason.doubted(_PAST_AN_ERROR)) for reason in errors]
+        hidden += [(Occurrence(each, True, ObjectName.of(manifest), contents.context), behind) for each in found]
+        behind = behind.union(map(key_of, found))
+    return results._replace(stopped_by=stopped_by, hidden=tuple(hidden))

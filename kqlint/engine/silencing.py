@@ -21,8 +21,10 @@ class IgnoreComments:
         self._clusters_run: set[str] = set()
         self._applied_files: dict[str, frozenset[str]] = {}
 
-    def apply(self, findings: list[Finding], judged_files: Iterable[str], cluster: ClusterSession) -> list[Finding]:
-        """The findings that no comment silences."""
+    def apply(
+        self, findings: list[Finding], judged_files: Iterable[str], cluster: ClusterSession, counted: bool = True
+    ) -> list[Finding]:
+        """The findings that no comment silences. If they are `counted`, the others are added to `silenced`."""
         project = cluster.project
         self._note_coverage(cluster)
         judged = {*judged_files, *(path for build in project.builds for path in build.inputs)}
@@ -36,7 +38,10 @@ class IgnoreComments:
         for finding in findings:
             own_files = {finding.place.path, finding.object_start[0]} & self._files.keys()
             silencing = [path for path in own_files if self._files[path].silences(finding)]
-            (self.silenced if silencing else kept).append(finding)
+            if not silencing:
+                kept.append(finding)
+            elif counted:
+                self.silenced.append(finding)
         return kept
 
     def idle(self) -> list[Finding]:

@@ -12,6 +12,8 @@ from kqlint.text.values import Fields, dig
 
 DEFAULT_NAME = ".kqlint-baseline.json"
 FORMAT_VERSION = 1
+# Set on an entry that stops an object: the faults that lay behind it then are in the baseline too.
+WITH_LATER_FAULTS = "withLaterFaults"
 _REWRITE = "write it with `kqlint check --write-baseline`"
 
 
@@ -70,6 +72,7 @@ def entries_for(findings: Sequence[Finding], root: str) -> list[Fields]:
             "file": file_in_project(finding, root),
             "object": finding.object.title if finding.object else None,
             "fingerprint": finding.fingerprint,
+            **({WITH_LATER_FAULTS: True} if finding.affects else {}),
         }
         for finding in findings
     ]

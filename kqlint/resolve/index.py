@@ -13,6 +13,7 @@ from kqlint.resolve.generators import Generators
 from kqlint.resolve.references import scheduler_names
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.sources.documents import Read
+from kqlint.sources.files.listing import is_within
 from kqlint.sources.files.source_file import POD_GROUP, SourceFile
 from kqlint.sources.origin import STDIN
 from kqlint.sources.project import Project
@@ -46,6 +47,7 @@ class Index:
         self.outside = SourceLocation(project.scope.root, outside=True)
         self._only_location = self.top if one_cluster else None
         self._dependencies = dependencies
+        self._context = project.context_paths
         self._objects: dict[str, list[Manifest]] = {}
         self._dependency_on: dict[Manifest, Dependency] = {}
         self._provider = project.scope.provider
@@ -92,6 +94,10 @@ class Index:
     def location(self, manifest: Manifest) -> SourceLocation:
         """Of an object that was built, given or read through `read`."""
         return self._placed.get(manifest.written) or self._file_locations.get(manifest.origin.file, self.top)
+
+    def place_with(self, copy: Manifest, original: Manifest) -> None:
+        """The copy is judged where the original is. Nothing can look it up."""
+        self._placed[copy] = self.location(original)
 
     def read(self, file: SourceFile) -> Read:
         read, location = file.read(), self.location_of_file(file)
@@ -220,6 +226,8 @@ class Index:
             return False
         if first.cluster and second.cluster:
             return first.cluster != second.cluster
+        if self._is_context(first) != self._is_context(second):
+            return False
         if first.shares_inputs(second) or self.are_separate_examples(first, second):
             return True
         pairs = zip(self._nearest_definitions(first), self._nearest_definitions(second), strict=True)
@@ -247,10 +255,14 @@ class Index:
 
         Two folders at the top, such as `policies/` and `jobs/`, or two builds, are parts of one whole even so.
         """
-        if self.flat or (first.build and second.build):
+        if self.flat or (first.build and second.build) or self._is_context(first) != self._is_context(second):
             return False
         ours, theirs = self.example_folder(first.folder), self.example_folder(second.folder)
         return ours[: len(theirs)] != theirs[: len(ours)] and max(len(ours), len(theirs)) > len(self.top.folder) + 1
+
+    def _is_context(self, location: SourceLocation) -> bool:
+        """Whether the user brought it into view with `--context`, which outranks any guess at what belongs together."""
+        return any(is_within(location.file or os.sep.join(location.folder), path) for path in self._context)
 
     def example_folder(self, folder: Folder) -> Folder:
         """The nearest folder, at or above this one, that has a README; else the project's."""

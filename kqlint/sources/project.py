@@ -43,6 +43,7 @@ class Project(NamedTuple):
     snapshot: Snapshot | None
     policies: tuple[Manifest, ...]
     cluster_builds: tuple[Build, ...] = ()
+    context_paths: tuple[str, ...] = ()
 
     @property
     def patches_definitions(self) -> bool:
@@ -102,6 +103,7 @@ def read_project(scope: Scope, options: Options) -> Project:
         snapshot,
         _policies((*config.policies, *options.policies), scope.provider),
         tuple(_copied_builds(neighbours, namespace)),
+        context_paths=tuple(map(os.path.abspath, options.context)),
     )
 
 
