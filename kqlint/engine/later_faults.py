@@ -40,7 +40,11 @@ def later_faults(manifest: Manifest, verdict: Verdict, resolver: Resolver) -> It
         before = verdict.outcome
         copy = _past(errors, manifest, is_admitting=before == "unadmittable")
         resolver.index.place_with(copy, manifest)
-        manifest, verdict = copy, resolver.verdict(copy)
+        try:
+            manifest, verdict = copy, resolver.verdict(copy)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            # Later checks rely on what the error has ruled out. If it is silenced, the workload is counted.
+            return
         found = [reason for reason in dict.fromkeys(stoppers(verdict.notes)) if reason.rule not in rules]
         # A refusal that was not there before is of what the copy was given, as by a policy on tolerations.
         is_refused_anew = verdict.outcome in ("rejected", "uncreatable") and before == "unschedulable"
