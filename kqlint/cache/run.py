@@ -11,8 +11,8 @@ from kqlint.cache.store import Store
 
 T = TypeVar("T")
 
-_SECRET = rb"""kind\\?["']?\s*:\s*(?:[&!]\S+\s+)*\\?["']?Secret(?:List)?\b|secretGenerator"""
-_SECRET_DATA = rb"""\b(?:data|stringData|literals)\\?["']?\s*:(?!\s*\{\})"""
+_SECRET = rb"""kind\\?["']?\s*:\s*(?:[&!]\S+\s+)*\\?["']?Secret(?:List)?\b"""
+_SECRET_DATA = rb"""\b(?:data|stringData)\\?["']?\s*:(?!\s*\{\})"""
 
 
 class Cache:
@@ -72,6 +72,6 @@ def may_hold_secret(text: bytes) -> bool:
     """Whether a Secret with data may be written in it, so that no part of it may be kept."""
     # Without its zero bytes, UTF-16 can be searched like UTF-8.
     text = text.replace(b"\0", b"")
-    if b"Secret" not in text and b"secretGenerator" not in text:
+    if b"Secret" not in text:
         return False
     return any(re.search(_SECRET, each) and re.search(_SECRET_DATA, each) for each in text.split(b"\n---"))

@@ -29,6 +29,10 @@ def _holds_secret(path: str, options: Options) -> bool:
     if path == STDIN:
         return may_hold_secret(options.stdin)
     try:
-        return options.provider.derive(may_hold_secret, path, options.provider.read(path))
+        return options.provider.derive(_has_secret_data, path, options.provider.read(path))
     except (OSError, Unreadable):
         return True
+
+
+def _has_secret_data(text: bytes) -> bool:
+    return may_hold_secret(text) or (b"secretGenerator" in text and b"literals" in text)

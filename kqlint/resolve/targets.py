@@ -103,5 +103,9 @@ def _pins(project: Project) -> list[Pin]:
         Pin(version, file, line)
         for file in (*project.files, *project.inputs)
         if file.about_kueue
-        for version, line in kueue_pins(file.raw.decode(errors="replace"))
+        for version, line in project.scope.provider.derive(_pins_in, file.path, file.raw)
     ]
+
+
+def _pins_in(raw: bytes) -> list[tuple[Version, int]]:
+    return list(kueue_pins(raw.decode(errors="replace")))

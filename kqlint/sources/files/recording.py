@@ -67,7 +67,7 @@ class RecordingFiles(FileProvider):
 
     def derive(self, compute: Callable[[bytes], T], path: str, content: bytes) -> T:
         if self._contents.get(path) is not content:
-            return compute(content)
+            return self._base.derive(compute, path, content)
         name, key = compute.__qualname__, self._digests[path]
         if name not in self.derived:
             self.derived[name] = {}

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Set
+from typing import NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF, WORKLOAD_KINDS, written_kind
 from kqlint.kube.target import Target
@@ -27,26 +28,46 @@ _CRD = b"\nkind: CustomResourceDefinition"
 _NAMESPACE = rb"""\bnamespace["']?: *["']?([a-z0-9-]+)"""
 _NAME = rb"""\bname["']?: *["']?([a-z0-9-]+)"""
 _SET_BY_KUSTOMIZE = rb"""(?m)^namespace: *["']?([a-z0-9-]+)"""
+_KIND = rb"""kind["']?: *["']?(\w+)"""
+
+
+def _spellings(kinds: Iterable[str]) -> frozenset[bytes]:
+    return frozenset(written_kind(kind).encode() for kind in kinds)
+
+
+_JOBS = _spellings(WORKLOAD_KINDS - _EVERYDAY_KINDS)
+_SETS_UP_NAMESPACE = _spellings(_NAMESPACE_KINDS)
+
+
+class NamespaceSetup(NamedTuple):
+    """What the Namespaces, LimitRanges and ResourceQuotas of a file show. `names` may be those of their namespaces."""
+
+    names: frozenset[bytes]
+    has_spec: bool
+    has_template: bool
+    has_variable: bool
+
+
+class InputSummary(NamedTuple):
+    """What a file's bytes show, without parsing. `set_namespaces` are those that it sets as a kustomization."""
+
+    kinds: frozenset[bytes]
+    has_relevant_word: bool
+    has_containers: bool
+    job_namespaces: frozenset[bytes]
+    set_namespaces: frozenset[bytes]
+    setup: NamespaceSetup | None
 
 
 def job_namespaces(raw: bytes) -> set[bytes]:
     """Where its workloads go, but for Deployments and the like that have nothing to do with Kueue or GPUs."""
     documents = (b"\n" + raw).split(b"\n---") if b"namespace" in raw else ()
-    jobs = (each for each in documents if _holds(_JOBS, each) or (b"containers" in each and _has_relevant_word(each)))
+    jobs = (each for each in documents if _JOBS & _kinds(each) or (b"containers" in each and _has_relevant_word(each)))
     return {name for each in jobs for name in re.findall(_NAMESPACE, each)}
 
 
 def _has_relevant_word(raw: bytes) -> bool:
     return any(word in raw for word in _RELEVANT_WORDS)
-
-
-def _kind_pattern(kinds: Iterable[str]) -> re.Pattern[bytes]:
-    names = "|".join(sorted(re.escape(written_kind(kind)) for kind in kinds))
-    return re.compile(rf"""kind["']?: *["']?(?:{names})\b""".encode())
-
-
-_JOBS = _kind_pattern(WORKLOAD_KINDS - _EVERYDAY_KINDS)
-_SETS_UP_NAMESPACE = _kind_pattern(_NAMESPACE_KINDS)
 
 
 class Inputs:
@@ -64,8 +85,8 @@ class Inputs:
         self._real_root = provider.real_path(root)
         self._real_folders: dict[str, str] = {}
         self._contents: dict[str, bytes | None] = {}
-        self._matters: dict[str, bool] = {}
-        self._kinds = _kind_pattern((GROUP_OF.keys() - _EVERYDAY_KINDS - _NAMESPACE_KINDS) | set(also))
+        self._summaries: dict[str, InputSummary] = {}
+        self._kinds = _spellings((GROUP_OF.keys() - _EVERYDAY_KINDS - _NAMESPACE_KINDS) | set(also))
 
     def inside(self, path: str) -> str | None:
         """The path with its links followed, or None where it leads out of the project."""
@@ -98,41 +119,58 @@ class Inputs:
 
     def can_matter(self, paths: Iterable[str]) -> bool:
         """Whether the bytes of some file show a queue, a job, a GPU or something that the gates look up by name."""
-        return any(map(self._can_matter, paths))
+        return any(each.has_relevant_word or each.kinds & self._kinds for each in map(self._summary, paths))
 
     def job_namespaces(self, paths: Iterable[str]) -> set[bytes]:
-        texts = [self._searchable(path) for path in paths]
-        return {name for raw in texts for name in (*job_namespaces(raw), *re.findall(_SET_BY_KUSTOMIZE, raw))}
+        return {name for each in map(self._summary, paths) for name in each.job_namespaces | each.set_namespaces}
 
     def sets_up(self, paths: Iterable[str], namespaces: Set[bytes]) -> bool:
         """Whether the files may set up one of these namespaces, or limit pods of their own."""
-        texts = [self._searchable(path) for path in paths]
-        holders = [each for raw in texts for each in raw.split(b"\n---") if _holds(_SETS_UP_NAMESPACE, each)]
-        if any(b"\nspec:" in each for each in holders) and any(b"containers:" in raw for raw in texts):
+        files = list(map(self._summary, paths))
+        setups = [each.setup for each in files if each.setup]
+        if not setups:
+            return False
+        if any(each.has_spec for each in setups) and any(each.has_containers for each in files):
             return True
-        named = {name for each in holders for pattern in (_NAME, _NAMESPACE) for name in re.findall(pattern, each)}
-        named |= {name for raw in texts if holders for name in re.findall(_SET_BY_KUSTOMIZE, raw)}
+        named = frozenset().union(*(each.names for each in setups), *(each.set_namespaces for each in files))
         # A template may take the name from its values.
-        return not namespaces.isdisjoint(named) or (bool(namespaces) and any(b"{{" in each for each in holders))
+        return not namespaces.isdisjoint(named) or (bool(namespaces) and any(each.has_template for each in setups))
 
     def may_set_up(self, paths: Iterable[str], goes_there: bool) -> bool:
         """Whether they may set up a namespace that they do not spell out: one that they are sent to, or a variable."""
-        documents = (each for path in paths for each in self._searchable(path).split(b"\n---"))
-        return any(_holds(_SETS_UP_NAMESPACE, each) and (goes_there or b"${" in each) for each in documents)
+        return any(each.setup and (goes_there or each.setup.has_variable) for each in map(self._summary, paths))
 
-    def _can_matter(self, path: str) -> bool:
-        if path not in self._matters:
-            raw = self._searchable(path)
-            self._matters[path] = _has_relevant_word(raw) or _holds(self._kinds, raw)
-        return self._matters[path]
-
-    def _searchable(self, path: str) -> bytes:
-        """Without its zero bytes, UTF-16 can be searched like UTF-8. A CRD spells out every field, and sets none."""
-        raw = b"\n" + (self.read(path) or b"").replace(b"\0", b"")
-        return b"".join(each for each in raw.split(b"\n---") if _CRD not in each) if _CRD in raw else raw
+    def _summary(self, path: str) -> InputSummary:
+        if path not in self._summaries:
+            self._summaries[path] = self.provider.derive(_summarize, path, self.read(path) or b"")
+        return self._summaries[path]
 
 
-def _holds(kinds: re.Pattern[bytes], raw: bytes) -> bool:
+def _summarize(content: bytes) -> InputSummary:
+    # Without its zero bytes, UTF-16 can be searched like UTF-8. A CRD spells out every field, and sets none.
+    raw = b"\n" + content.replace(b"\0", b"")
+    if _CRD in raw:
+        raw = b"".join(each for each in raw.split(b"\n---") if _CRD not in each)
+    holders = [each for each in raw.split(b"\n---") if _SETS_UP_NAMESPACE & _kinds(each)]
+    setup = None
+    if holders:
+        names = frozenset(
+            name for each in holders for pattern in (_NAME, _NAMESPACE) for name in re.findall(pattern, each)
+        )
+        signs = (any(sign in each for each in holders) for sign in (b"\nspec:", b"{{", b"${"))
+        setup = NamespaceSetup(names, *signs)
+    return InputSummary(
+        _kinds(raw),
+        _has_relevant_word(raw),
+        b"containers:" in raw,
+        frozenset(job_namespaces(raw)),
+        frozenset(re.findall(_SET_BY_KUSTOMIZE, raw)),
+        setup,
+    )
+
+
+def _kinds(raw: bytes) -> frozenset[bytes]:
     """An indented `kind` in YAML is a reference to an object, unless the file is a List, JSON or in flow style."""
     indented_counts = any(sign in raw for sign in (b"kind: List", b"{apiVersion", b"{ apiVersion", b'"apiVersion"'))
-    return any(indented_counts or raw[found.start() - 1] != ord(" ") for found in kinds.finditer(raw))
+    found = re.finditer(_KIND, raw)
+    return frozenset(each[1] for each in found if indented_counts or raw[each.start() - 1] != ord(" "))
