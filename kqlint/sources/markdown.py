@@ -16,7 +16,7 @@ def yaml_of_markdown(text: str) -> tuple[str, int]:
 
     An example with an ellipsis is left out, as nothing says what the ellipsis stands for.
     """
-    lines = text.split("\n")
+    lines = re.split(r"\r\n?|\n", text)
     kept = [""] * len(lines)
     abridged = 0
     for start, end in _documents(lines):
@@ -34,11 +34,11 @@ def _documents(lines: list[str]) -> Iterator[tuple[int, int]]:
     """The range of lines of each. The line before it is a fence, a command or a separator."""
     for language, start, end in _fenced_blocks(lines):
         ranges = list(_here_documents(lines, start, end))
-        first = next((line for line in lines[start:end] if line.strip(" \t\r>")), "")
+        first = next((line for line in lines[start:end] if line.strip(" \t>")), "")
         if _STARTS_A_MANIFEST.match(first) or (language in _YAML_LANGUAGES and not _HERE_DOCUMENT.search(first)):
             ranges = [(start, end)]
         for begin, stop in ranges:
-            cuts = [index for index in range(begin, stop) if lines[index].strip(" \t\r>") == _SEPARATOR]
+            cuts = [index for index in range(begin, stop) if lines[index].strip(" \t>") == _SEPARATOR]
             cuts = [index for index in cuts if _indent(lines[index]) <= _indent(lines[begin])]
             yield from zip([begin, *(cut + 1 for cut in cuts)], [*cuts, stop], strict=True)
 
@@ -51,7 +51,7 @@ def _fenced_blocks(lines: list[str]) -> Iterator[tuple[str, int, int]]:
             opening, start = _FENCE.match(line), index + 1
             if opening and "`" in line[opening.end(1) :]:
                 opening = None  # code within a line
-        elif line.strip(" \t\r>").startswith(opening[1]) and not line.strip(" \t\r>`~"):
+        elif line.strip(" \t>").startswith(opening[1]) and not line.strip(" \t>`~"):
             yield opening[2].lower(), start, index
             opening = None
 
@@ -61,7 +61,7 @@ def _here_documents(lines: list[str], start: int, end: int) -> Iterator[tuple[in
     for index in range(start, end):
         if opening is None:
             opening, start = _HERE_DOCUMENT.search(lines[index]), index + 1
-        elif lines[index].strip(" \t\r>") == opening[1]:
+        elif lines[index].strip(" \t>") == opening[1]:
             yield start, index
             opening = None
 

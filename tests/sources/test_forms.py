@@ -46,6 +46,7 @@ def test_the_hooks_pass_every_form_that_is_found_without_being_named(name):
     [
         (f"# Jobs: a guide\n\n```yaml\n{JOB}```\n", 14, 30),
         (f"# Guide\n\n```yaml\n{JOB}```".replace("\n", "\r\n"), 14, 30),
+        (f"# Guide\n\n```yaml\n{JOB}```".replace("\n", "\r"), 14, 30),
         (f"1. Apply:\n{indent(f'~~~{chr(10)}{JOB}~~~', '   ')}\n", 13, 33),
         (indent(f"```yml title=a\n{JOB}```", "> "), 12, 32),
         (f"```sh\nkubectl apply -f - <<'EOF'\n{JOB}EOF\nkubectl get jobs\n```\n", 13, 30),

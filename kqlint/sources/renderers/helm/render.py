@@ -118,7 +118,7 @@ def _render(plans: Sequence[_ChartPlan], inputs: Inputs, namespace: str | None) 
         if ran and not ran.complaint:
             values = ValuesIndex(partial(merged_values, plan.values, chart, inputs))
             manifests, unread = read_rendered(
-                ran.output, chart.file, template_finder([chart], inputs), namespace, values
+                ran.output, chart.file, template_finder([chart], inputs), plan.values.namespace or namespace, values
             )
             gaps = [REMOTE] * len(missing) or [note for note in unread if isinstance(note, Gap)]
             opaque = "a chart's remote dependency" if missing else ""
