@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeVar
 
 from kqlint.cluster.kueue.admission.outline import ResourceQuota
+from kqlint.cluster.kueue.admission.preemption import policy_edits
 from kqlint.cluster.pipeline.updates import refused_edits
 from kqlint.cluster.verdict import Outcome
 from kqlint.engine.check_report import NotJudged
 from kqlint.engine.inventory import not_judged
+from kqlint.engine.priorities import Priorities
 from kqlint.engine.session import TargetUsed
 from kqlint.engine.sides import Judged, Pair, Side, paired, revision_files, side_after, side_before
 from kqlint.engine.standing import HELD, RUNNING, AdmittedTo, Standing
@@ -61,6 +63,17 @@ class QuotaChange(NamedTuple):
     contexts: tuple[str, ...]
 
 
+class PolicyChange(NamedTuple):
+    """A change to preemption, fair sharing, a priority or the order of a queue, with its `effect` in words."""
+
+    subject: Subject
+    setting: str
+    before: str
+    after: str
+    effect: str
+    contexts: tuple[str, ...]
+
+
 class DeletedReference(NamedTuple):
     """`subject` is the line that names `deleted`, which was in `deleted_from`."""
 
@@ -89,6 +102,7 @@ class Difference(NamedTuple):
     verdicts: tuple[VerdictChange, ...]
     moves: tuple[Move, ...]
     quotas: tuple[QuotaChange, ...]
+    policies: tuple[PolicyChange, ...]
     deleted_references: tuple[DeletedReference, ...]
     immutable_edits: tuple[ImmutableEdit, ...]
     file_faults: tuple[Finding, ...]
@@ -107,7 +121,7 @@ class Difference(NamedTuple):
         return bool(refused or self.going("worse") or self.deleted_references or self.file_faults)
 
 
-Change = TypeVar("Change", VerdictChange, Move, QuotaChange, DeletedReference, ImmutableEdit)
+Change = TypeVar("Change", VerdictChange, Move, QuotaChange, PolicyChange, DeletedReference, ImmutableEdit)
 
 
 def run_diff(name: str, options: Options, progress: Progress | None = None) -> Difference:
@@ -120,12 +134,14 @@ def run_diff(name: str, options: Options, progress: Progress | None = None) -> D
     after = side_after(before, options, progress)
     pairs = [pair for pair in paired(before.objects, after.objects) if any(each and each.touched for each in pair)]
     both = [(old, new) for old, new in pairs if old and new]
+    priorities = Priorities(after.objects)
     return Difference(
         name,
         revision.commit,
         _once(change for pair in pairs for change in _verdict_change(pair)),
         _once(move for pair in both for move in _move(*pair)),
         _once(change for pair in pairs for change in _quota_changes(pair)),
+        _once(change for pair in both for change in _policy_changes(*pair, priorities)),
         _once(each for _, new in pairs if new for each in _deleted_references(new)),
         _once(edit for pair in both for edit in _immutable_edits(*pair)),
         tuple(each for each in _file_faults(before, after) if each.place.path in focus),
@@ -191,6 +207,14 @@ def _quota_changes(pair: Pair) -> Iterator[QuotaChange]:
         before, after = old.get(key, nothing), new.get(key, nothing)
         if (before.own, before.most) != (after.own, after.most):
             yield QuotaChange(_subject(judged), before, after, (judged.context,))
+
+
+def _policy_changes(old: Judged, new: Judged, priorities: Priorities) -> Iterator[PolicyChange]:
+    if old.standing.policy and new.standing.policy:
+        edits = policy_edits(old.standing.policy, new.standing.policy)
+    else:
+        edits = priorities.edits(old, new)
+    return (PolicyChange(_subject(new), *edit, (new.context,)) for edit in edits)
 
 
 def _deleted_references(new: Judged) -> Iterator[DeletedReference]:

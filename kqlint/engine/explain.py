@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from kqlint.cluster.pipeline.queue_options import QueueOption, queue_options, wants_a_queue
 from kqlint.cluster.verdict import Outcome, PodSetAdmission, Verdict
 from kqlint.engine.cluster import ClusterSession, Part, clusters
 from kqlint.engine.incremental import work_on_parts
 from kqlint.engine.session import Session, TargetUsed
 from kqlint.engine.workers import Progress
 from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
+from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Gap, Reason, Step
 from kqlint.sources.options import Options
@@ -27,7 +29,10 @@ class AdmittedSet(NamedTuple):
 
 
 class Explained(NamedTuple):
-    """`reasons` decided the outcome; `remarks` stop nothing. `context` is its overlay or cluster, or ""."""
+    """`reasons` decided the outcome; `remarks` stop nothing. `context` is its overlay or cluster, or "".
+
+    `queue_options` are the LocalQueues that would admit a job which is not admitted now, or None if none was tried.
+    """
 
     object: ObjectName
     path: str
@@ -42,6 +47,7 @@ class Explained(NamedTuple):
     remarks: tuple[Finding, ...]
     gaps: tuple[Gap, ...]
     steps: tuple[Step, ...]
+    queue_options: tuple[QueueOption, ...] | None = None
 
     @property
     def file(self) -> str:
@@ -74,8 +80,14 @@ def _explain(
 ) -> Iterator[tuple[tuple[Explained, ...], tuple[Finding, ...]]]:
     for contents in map(cluster.read, parts):
         asked = (manifest for manifest in contents.manifests if manifest in contents.asked)
-        objects = tuple(explained(cluster.resolver.verdict(manifest), contents.context) for manifest in asked)
+        objects = tuple(_with_options(manifest, cluster, contents.context) for manifest in asked)
         yield objects, tuple(finding_of(note) for note in contents.notes if isinstance(note, Reason))
+
+
+def _with_options(manifest: Manifest, cluster: ClusterSession, context: str) -> Explained:
+    verdict = cluster.resolver.verdict(manifest)
+    options = cluster.resolver.ask(queue_options, manifest) if wants_a_queue(verdict) else None
+    return explained(verdict, context)._replace(queue_options=options)
 
 
 def explained(verdict: Verdict, context: str = "") -> Explained:

@@ -17,6 +17,7 @@ from kqlint.cluster.kueue.admission.outline import (
     outline,
     queue_above,
 )
+from kqlint.cluster.kueue.admission.preemption import Effect, effects
 from kqlint.cluster.pipeline.queue_nodes import pools_of_flavor
 from kqlint.engine.check_report import NotJudged
 from kqlint.engine.cluster import ClusterSession
@@ -52,6 +53,7 @@ class MapNode:
     children: list[MapNode] = field(default_factory=list)
     flavors: list[MapNode] = field(default_factory=list)
     shares: tuple[ResourceQuota, ...] = ()
+    effects: tuple[Effect, ...] = ()
     admits: bool = False
     in_cycle: bool = False
     lacks_only_nodes: bool = False
@@ -196,6 +198,7 @@ class _ClusterMap:
             shape = resolver.ask(outline, verdict.manifest)
             node.flavors = [self._end_of(link, node) for link in shape.flavors]
             node.shares, node.admits = shape.shares, shape.takes_work and not node.is_broken
+            node.effects = tuple(effects(shape.policy))
             self._unattached += [(node, shape.cohort, shape.tree)] if shape.cohort else []
         elif role == "ResourceFlavor" and verdict.outcome != "rejected":
             node.node_labels = {str(key): str(value) for key, value in read_flavor(verdict.manifest).labels.items()}

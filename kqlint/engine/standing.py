@@ -13,6 +13,8 @@ from kqlint.cluster.kueue.admission.outline import (
     lacks_only_nodes,
     outline,
 )
+from kqlint.cluster.kueue.admission.preemption import QueuePolicy
+from kqlint.cluster.kueue.jobframework.workloads import priority_value
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.engine.cache_keys import manifest_digest
 from kqlint.engine.cluster import ClusterSession
@@ -22,6 +24,7 @@ from kqlint.kube.kinds import DECLARED_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Gate, Reason, stoppers
 from kqlint.resolve.deletions import Deleted, ResolverAfterChange
+from kqlint.resolve.resolver import Resolver
 
 RUNNING, PARTIAL, HELD, BROKEN = range(4)
 
@@ -32,6 +35,15 @@ class AdmittedTo(NamedTuple):
     cluster_queue: str | None
     flavors: tuple[tuple[str, str], ...]
     borrows: bool
+
+
+class Rank(NamedTuple):
+    """The priority of a class, or of a queued workload with its class and ClusterQueue. `value` is None if unknown."""
+
+    class_kind: str
+    class_name: str
+    value: int | None
+    cluster_queue: str = ""
 
 
 class Standing(NamedTuple):
@@ -54,6 +66,8 @@ class Standing(NamedTuple):
     gaps: tuple[Gap, ...]
     admitted_to: AdmittedTo | None
     quotas: tuple[ResourceQuota, ...]
+    policy: QueuePolicy | None
+    rank: Rank | None
     involved: frozenset[str]
     deleted: tuple[tuple[Deleted, Finding], ...]
 
@@ -77,6 +91,8 @@ def standing_of(manifest: Manifest, cluster: ClusterSession) -> Standing:
         tuple(dict.fromkeys(note for note in verdict.notes if isinstance(note, Gap))),
         _admitted_to(verdict),
         shape.shares if shape else (),
+        shape.policy if shape else None,
+        _rank(verdict, resolver),
         frozenset(file for each in _involved(verdict, shape) for file in _files_of(each, cluster)),
         tuple(_deleted(verdict, resolver)) if isinstance(resolver, ResolverAfterChange) else (),
     )
@@ -101,6 +117,21 @@ def _admitted_to(verdict: Verdict) -> AdmittedTo | None:
     return AdmittedTo(queue, tuple(sorted(flavors)), any(each.borrows for each in verdict.assignments))
 
 
+def _rank(verdict: Verdict, resolver: Resolver) -> Rank | None:
+    manifest, priority = verdict.manifest, verdict.priority
+    if manifest.known_kind in ("WorkloadPriorityClass", "PriorityClass") and verdict.outcome != "rejected":
+        value = None if manifest.unknown_paths else manifest.data.get("value", 0)
+        return Rank(manifest.known_kind, str(manifest.name), value if type(value) is int else None)
+    if not verdict.queued or verdict.cluster_queue is None:
+        return None
+    value = resolver.ask(lambda job, view: priority_value(priority, job, view), manifest)
+    queue = str(verdict.cluster_queue.name)
+    if priority is None:
+        # No default class is in view, so there is taken to be none.
+        return Rank("", "", value or 0, queue)
+    return Rank(priority.kind, str(priority.at.value), value, queue)
+
+
 def _files_of(manifest: Manifest, cluster: ClusterSession) -> frozenset[str]:
     """A declared pool may take its values from any file of its module, and from its variable files."""
     build = cluster.resolver.index.location(manifest).build if manifest.known_kind in DECLARED_KINDS else None
@@ -110,7 +141,8 @@ def _files_of(manifest: Manifest, cluster: ClusterSession) -> frozenset[str]:
 def _involved(verdict: Verdict, shape: Outline | None) -> Iterator[Manifest]:
     yield from filter(None, (verdict.local_queue, verdict.cluster_queue))
     yield from (flavor for each in verdict.assignments for flavor in each.flavors.values())
-    yield from shape.tree if shape else ()
+    if shape:
+        yield from filter(None, (*shape.tree, shape.configuration))
     for note in verdict.notes:
         if isinstance(note, Reason):
             yield from (ref.manifest for ref in (note.at, *note.related))

@@ -40,11 +40,21 @@ class PodSet(NamedTuple):
     charged_pod: Callable[[Release], Pod] | None = None
 
 
+class KnownPods(NamedTuple):
+    """What a job itself says of its pods, where their templates are in another object that is not in view.
+
+    They ask for at least `certain`. `likely` also takes limits for requests, which those templates may set lower.
+    """
+
+    certain: PodSet
+    likely: PodSet
+
+
 class Workload(NamedTuple):
     """Pod sets that Kueue admits together or not at all.
 
     `copies` is how many such Workloads the object makes, each admitted by itself: a Deployment's replicas, or a
-    LeaderWorkerSet's groups.
+    LeaderWorkerSet's groups. `known_pods` is set only where the pod sets are not known.
     """
 
     manifest: Manifest
@@ -53,3 +63,4 @@ class Workload(NamedTuple):
     pod_sets: tuple[PodSet, ...]
     copies: int = 1
     copies_at: FieldRef | None = None
+    known_pods: KnownPods | None = None

@@ -26,6 +26,11 @@ def render_diff_json(difference: Difference, paint: Paint) -> str:
         | {"before": _quota(each.before), "after": _quota(each.after)}
         for each in difference.quotas
     ]
+    policies = [
+        _about(each.subject, each.contexts)
+        | {"setting": each.setting, "before": each.before, "after": each.after, "effect": each.effect}
+        for each in difference.policies
+    ]
     references = [
         _about(each.subject, each.contexts)
         | {"deleted": name_fields(each.deleted), "deletedFrom": each.deleted_from, "help": each.help}
@@ -44,6 +49,7 @@ def render_diff_json(difference: Difference, paint: Paint) -> str:
             "verdicts": verdicts,
             "moves": moves,
             "quotas": quotas,
+            "preemption": policies,
             "deletedReferences": references,
             "immutableEdits": edits,
             "fileFaults": [brief_fields(finding) for finding in difference.file_faults],

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kqlint.engine.diff import DeletedReference, Difference, ImmutableEdit, Move, Subject, VerdictChange
+from kqlint.engine.diff import DeletedReference, Difference, ImmutableEdit, Move, PolicyChange, Subject, VerdictChange
 from kqlint.engine.standing import AdmittedTo
 from kqlint.findings.finding import Finding
 from kqlint.kube.quantity import show_quantity
@@ -37,6 +37,7 @@ def sections(difference: Difference) -> list[Section]:
         Section("Edits that apply may refuse", "warning", [_edit(e) for e in difference.immutable_edits if e.proviso]),
         Section("Better", "good", [*map(_verdict, difference.going("better"))]),
         Section("Moved", "warning", [*map(_move, difference.moves)]),
+        Section("Preemption and order", "warning", [*map(_policy, difference.policies)]),
         Section("Otherwise changed", "note", [*map(_verdict, difference.going("neither"))]),
     ]
     return [section for section in every if section.entries]
@@ -63,6 +64,7 @@ def headline(difference: Difference) -> str:
         (len(difference.moves), "workload moved", "workloads moved"),
         (len(difference.going("neither")), "other change", "other changes"),
         (len(difference.quotas), "quota changed", "quotas changed"),
+        (len(difference.policies), "change to preemption or order", "changes to preemption or order"),
     ]
     return ", ".join(plural(*each) for each in counts if each[0]) or "no verdict or quota changed"
 
@@ -112,6 +114,10 @@ def _edit(edit: ImmutableEdit) -> DiffEntry:
     within = [f"the first difference is at {edit.changed}"] if edit.changed != edit.field else []
     help = f"if the cluster has this {edit.subject.object.kind}, delete it before applying, or give it a new name"
     return _entry(edit.subject, says, edit.contexts, *within, help)
+
+
+def _policy(change: PolicyChange) -> DiffEntry:
+    return _entry(change.subject, f"{change.setting} {change.before} -> {change.after}", change.contexts, change.effect)
 
 
 def _move(move: Move) -> DiffEntry:

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from kqlint.cluster.pipeline.queue_options import LargestSize, QueueOption
 from kqlint.engine.explain import Explained, Explanation
 from kqlint.findings.finding import Finding
 from kqlint.report.style import Paint
 from kqlint.report.summary import target_lines
 from kqlint.report.text import concise_line
-from kqlint.text.words import plural
+from kqlint.text.words import listed, plural
 
 OUTCOME_STYLES = {"ok": "good", "partial": "warning", "unknown": "note"}
 _MARGIN = len("create pods") + 2
@@ -51,6 +52,25 @@ def _body(each: Explained, paint: Paint) -> Iterator[str]:
         yield from _finding_rows(finding, told, paint)
     for gap in each.gaps:
         yield _row("not judged", "note", gap.reason + (f"; {gap.help}" if gap.help else ""), paint)
+    if each.queue_options == ():
+        yield _row("queues", "note", "no LocalQueue in view in its namespace would admit it", paint)
+    for number, option in enumerate(each.queue_options or ()):
+        yield _row("" if number else "queues", "good", _option_words(option, each), paint)
+
+
+def _option_words(option: QueueOption, job: Explained) -> str:
+    name = option.local_queue
+    if option.namespace and option.namespace != job.object.namespace:
+        name = f"{option.namespace}/{name}"
+    flavors = f" on {listed(option.flavors)}" if option.flavors else ""
+    sizes = listed(_size_words(each, named=len(option.largest) > 1) for each in option.largest)
+    return f"LocalQueue {name} would admit it{flavors}" + (f", with {sizes}" if sizes else "")
+
+
+def _size_words(size: LargestSize, named: bool) -> str:
+    noun = "replica" if size.pod_set is None else "pod"
+    count = f"any number of {noun}s" if size.most is None else f"up to {plural(size.most, noun)}"
+    return f"{count} in {size.pod_set}" if named else count
 
 
 def _finding_rows(finding: Finding, told: set[str], paint: Paint) -> Iterator[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from kqlint.cluster.pipeline.queue_options import QueueOption
 from kqlint.engine.session import TargetUsed
 from kqlint.findings.finding import SEVERITIES, Finding, ObjectName
 from kqlint.kube.target import show_version
@@ -101,6 +102,16 @@ def finding_fields(finding: Finding) -> Fields:
     }
 
 
+def _option_fields(option: QueueOption) -> Fields:
+    return {
+        "localQueue": option.local_queue,
+        "namespace": option.namespace,
+        "clusterQueue": option.cluster_queue,
+        "flavors": list(option.flavors),
+        "largest": [{"podSet": each.pod_set, "count": each.most} for each in option.largest],
+    }
+
+
 def explained_fields(each: Explained) -> Fields:
     return name_fields(each.object) | {
         "file": each.file,
@@ -108,6 +119,7 @@ def explained_fields(each: Explained) -> Fields:
         "context": each.context or None,
         "outcome": each.outcome,
         "queued": bool(each.queued),
+        "queueOptions": None if each.queue_options is None else [*map(_option_fields, each.queue_options)],
         "localQueue": each.local_queue and each.local_queue.name,
         "clusterQueue": each.cluster_queue,
         "podSets": [

@@ -77,6 +77,7 @@ def _node(node: MapNode, ids: dict[MapNode, int], drawn: Bars) -> Fields:
         "untroubled": node.is_untroubled,
         "flavors": flavors,
         "pools": [printable(pool) for pool in node.pools],
+        "preemption": [printable(f"{each.effect} ({each.setting}: {each.value})") for each in node.effects],
         "labels": [printable(f"{key}={value}") for key, value in node.node_labels.items()],
         "verdict": _verdict(node, node.verdict) if node.verdict else None,
     }

@@ -30,6 +30,7 @@ def _node(node: MapNode, ids: dict[MapNode, int]) -> Fields:
         "flavors": [ids[flavor] for flavor in node.flavors],
         "pools": list(node.pools),
         "quotas": [_quota(quota, node.admits) for quota in node.shares],
+        "preemption": [each._asdict() for each in node.effects],
         "verdict": explained_fields(node.verdict) if node.verdict else None,
     }
 

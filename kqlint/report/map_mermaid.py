@@ -87,6 +87,8 @@ def _label(node: MapNode, drawn: Bars) -> Iterator[str]:
             yield f"{flavor.name.name}: {bar} {amount(first.own, first.resource)} {first.resource} of its own"
             if node.admits:
                 yield "largest job: " + ", ".join(f"{amount(e.most, e.resource)} {e.resource}" for e in shares)
+    if drawn:
+        yield from (each.effect for each in node.effects)
 
 
 def _counted(workloads: list[MapNode]) -> list[str]:

@@ -79,7 +79,14 @@ def _own_lines(node: MapNode, lead: str, margin: str, drawn: Bars, paint: Paint)
     yield paint(lead, "dim") + " ".join([*parts, *(paint(aside, "dim") for aside in asides if aside)])
     pools = (paint(pool, "dim") for pool in node.pools)
     inner = paint(margin + ("│  " if node.children else "   "), "dim")
-    yield from (inner + line for line in (*_causes(node, paint), *pools, *_table(node, drawn, paint)))
+    yield from (
+        inner + line for line in (*_causes(node, paint), *pools, *_table(node, drawn, paint), *_effects(node, paint))
+    )
+
+
+def _effects(node: MapNode, paint: Paint) -> Iterator[str]:
+    for setting, value, effect in node.effects:
+        yield f"{paint(effect)} {paint(f'({setting}: {value})', 'dim')}"
 
 
 def _causes(node: MapNode, paint: Paint) -> Iterator[str]:

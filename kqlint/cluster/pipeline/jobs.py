@@ -16,7 +16,7 @@ from collections.abc import Sequence
 from kqlint.cluster.kueue.admission.admit import admit
 from kqlint.cluster.kueue.admission.result import Admission, batches_of
 from kqlint.cluster.kueue.jobframework.pod_set_updates import gated_without_queue, named_nodes, pod_set_update_conflicts
-from kqlint.cluster.kueue.jobframework.unmanaged import bypass_notes
+from kqlint.cluster.kueue.jobframework.unmanaged import bypass_notes, may_be_captured
 from kqlint.cluster.kueue.jobframework.workloads import CreatedWorkload, workload_for_job, workload_for_pods
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults, default_pod
 from kqlint.cluster.pipeline.applied_job import AppliedJob, apply_job
@@ -30,12 +30,22 @@ from kqlint.cluster.view import View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, is_stopped, stoppers
 from kqlint.kube.unknowns import is_unknown
+from kqlint.model import release_changes as changes
+from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job, pod_set
 from kqlint.model.workload import PodSet, Workload
 from kqlint.text.values import Placeholder
 
 _MAYBE_MANAGED = Gap("a workload names no queue, and Kueue may be set to manage it all the same")
+_ELSEWHERE = Gap(
+    "a workload's pods go to another cluster, or to nodes that are yet to be added, so they were not scheduled"
+)
+_POD_BY_POD = Gap(
+    "an operator's pods are queued one by one, and their admission is not followed", "queue the job itself"
+)
+_NO_PODS = Gap("a workload is scaled to zero, so it has no pods to judge")
+_POD_OPTIONS = Gap("Kueue's Configuration selects pods with integrations.podOptions, which is not followed")
 _MAY_EXIST = "one that is running already keeps its pods"
 
 
@@ -48,6 +58,8 @@ def judge_job(manifest: Manifest, view: View) -> Verdict:
     if trace.ended:
         return trace.verdict()
     hold = applied.job.kind.hold
+    if _is_scaled_to_zero(applied.job) and not view.settings.closed_world:
+        trace.add((_NO_PODS,))
     if not applied.defaults.held:
         _run_unmanaged(applied, view, trace)
     elif hold == "suspend":
@@ -122,6 +134,8 @@ def _run_gated_one_by_one(applied: AppliedJob, pod_defaults: WebhookDefaults, vi
     pods = create_pods(unadmitted_batches(job.pod_sets, job.copies), applied, pod_defaults, view, trace)
     if not pods:
         return
+    if not scope.config.has(changes.V1BETA2_CONVERSION) and _has_pod_options(scope.config):
+        trace.add((_POD_OPTIONS,))
     batch = pods[0]
     group = group_name(batch.pod, scope.config)
     if group is not None:
@@ -164,10 +178,13 @@ def _run_unmanaged(applied: AppliedJob, view: View, trace: Trace) -> None:
 
 def _run_unqueued(applied: AppliedJob, pod_defaults: WebhookDefaults | None, view: View, trace: Trace) -> None:
     """The pods are created as they are written, and go straight to the scheduler."""
-    job, _, scope = applied
-    may_be_queued = job.suspended or (pod_defaults is not None and pod_defaults.held)
+    job, defaults, scope = applied
+    pods_held = pod_defaults is not None and pod_defaults.held
+    may_be_queued = job.suspended or pods_held
+    if pods_held and not job.suspended and not view.settings.closed_world:
+        trace.add((_POD_BY_POD,))
     if scope.config.manages_unlabelled and scope.watched and not may_be_queued:
-        trace.add((scope.unsure or _MAYBE_MANAGED,))
+        trace.add((may_be_captured(job, defaults, pod_defaults, scope, view) or scope.unsure or _MAYBE_MANAGED,))
         may_be_queued = True
     if (job.manifest.unknown_paths or Placeholder in map(type, job.labels)) and is_unknown(job.labels_at):
         trace.add((PLACEHOLDER_GAP,))
@@ -239,11 +256,20 @@ def _ungate(pods: Sequence[Batch], admission: Admission, job: Job, view: View, t
 
 def _schedule_admitted(pods: Sequence[Batch], admission: Admission, job: Job, view: View, trace: Trace) -> None:
     if admission.elsewhere:
+        trace.add(() if view.settings.closed_world else (_ELSEWHERE,))
         trace.step("schedule", "its pods run on nodes that are not this cluster's yet")
     elif pods and admission.rounds:
         schedule_pods(pods, job, view, trace, admitted=admission.request)
     elif pods:
         schedule_pods(pods, job, view, trace, flavors_unknown=True)
+
+
+def _is_scaled_to_zero(job: Job) -> bool:
+    return bool(job.pod_sets) and not (job.copies and any(each.size for each in job.pod_sets))
+
+
+def _has_pod_options(config: KueueConfig) -> bool:
+    return any(each.value for each in config.refs("integrations", "podOptions"))
 
 
 def _paused_notes(job: Job, view: View) -> Notes:

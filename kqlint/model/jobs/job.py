@@ -13,7 +13,7 @@ from kqlint.model.jobs.keys import TOPOLOGY_KEYS
 from kqlint.model.jobs.placement import ExclusiveGroups, StartDependency
 from kqlint.model.jobs.topology import requested_topology
 from kqlint.model.releases import Release
-from kqlint.model.workload import PodSet
+from kqlint.model.workload import KnownPods, PodSet
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 # How Kueue holds a job until it is admitted: by its suspend field, by a scheduling gate on each pod (admitted one by
@@ -63,6 +63,7 @@ class RuntimeRef(NamedTuple):
     name: str
     at: FieldRef
     fill: Callable[[Manifest, Target], Job]
+    known_pods: KnownPods | None = None
 
 
 class Job(NamedTuple):

@@ -7,10 +7,11 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.operator_releases import TRAINER, operator_release
 from kqlint.kube.pod import Pod
+from kqlint.kube.requests import is_extended
 from kqlint.kube.target import Target
 from kqlint.model.jobs.job import Job, Kind, RuntimeRef, entries, number_at, pod_set
 from kqlint.model.jobs.jobset import replicated_pod
-from kqlint.model.workload import PodSet
+from kqlint.model.workload import KnownPods, PodSet
 from kqlint.text.values import KeyPath, Placeholder
 
 TRAINJOB = Kind("trainer.kubeflow.org/trainjob", "suspend", ("spec", "suspend"), may_be_prebuilt=True)
@@ -50,7 +51,27 @@ def read(manifest: Manifest) -> Job:
         merges = operator_release(TRAINER, target).version >= _MERGES_RESOURCES_SINCE
         return job._replace(pod_sets=tuple(_pod_set(each, manifest, merges) for each in replicated), runtime=runtime)
 
-    return job._replace(runtime_ref=RuntimeRef(kind, fields.get("name", ""), reference.at("name"), fill))
+    return job._replace(
+        runtime_ref=RuntimeRef(kind, fields.get("name", ""), reference.at("name"), fill, _known_pods(manifest))
+    )
+
+
+def _known_pods(train_job: Manifest) -> KnownPods | None:
+    trainer = train_job.at("spec", "trainer")
+    nodes, resources = trainer.at("numNodes"), trainer.at("resourcesPerNode")
+    if not resources.value:
+        return None
+
+    def with_limits(limits: dict[str, Any]) -> PodSet:
+        container = {"name": "node", "resources": {"requests": resources.at("requests").value or {}, "limits": limits}}
+        pod = Pod({}, {"containers": [container]}, train_job, trainer)
+        pod = pod.with_source(("spec", "containers", 0, "resources"), resources)
+        return pod_set("node", number_at(nodes), pod, nodes)
+
+    limits = resources.at("limits").value or {}
+    # A request for a device always equals its limit.
+    devices = {name: amount for name, amount in limits.items() if is_extended(name)}
+    return KnownPods(with_limits(devices), with_limits(limits))
 
 
 def _pod_set(replicated: FieldRef, train_job: Manifest, merges_resources: bool) -> PodSet:

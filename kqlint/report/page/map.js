@@ -269,6 +269,7 @@ function detailsOf(node) {
     gaps.length > 0 && [make("h3", {}, "Not judged"), list(gaps.map(([reason, help]) => span("", reason, help && span("aside", "; ", withCode(help)))))],
     ...gates.map(gateSteps),
     table && [make("h3", {}, "Quota"), make("div", { class: "scrolls" }, table)],
+    node.preemption.length > 0 && [make("h3", {}, "Preemption and order"), list(node.preemption.map((line) => make("span", {}, line)))],
     node.pools.length > 0 && [make("h3", {}, "Node pools"), list(node.pools.map((pool) => make("span", {}, pool)))],
     node.labels.length > 0 && [make("h3", {}, "Node labels"), list(node.labels.map((label) => make("code", {}, label)))],
     links("Named by", node.verdict || node.role === "Cohort" ? users : [...users, ...node.children]),

@@ -12,7 +12,7 @@ from kqlint.cluster.kueue.admission.requests import PodSetRequests, requests_of
 from kqlint.cluster.kueue.admission.resource_bounds import bound_reasons
 from kqlint.cluster.kueue.admission.result import Admission, Round, all_doubted
 from kqlint.cluster.kueue.admission.retries import MOST_PASSES, try_assignments
-from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas, ResourceGroup, Route, route
+from kqlint.cluster.kueue.admission.snapshot import ClusterQueueSnapshot, FlavorQuotas, ResourceGroup, Route, route
 from kqlint.cluster.kueue.admission.steps import steps
 from kqlint.cluster.kueue.admission.uncovered import uncovered_notes
 from kqlint.cluster.kueue_config import kueue_config
@@ -24,13 +24,15 @@ from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Note, Notes, Reason, is_lost, stoppers
 from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
-from kqlint.model.workload import Workload
+from kqlint.model.workload import KnownPods, Workload
 
 LENDERS_UNKNOWN = Gap(
     "a workload must borrow from a cohort whose other members are not in view",
     "bring their ClusterQueues in with --context, or add ClusterQueue to `complete` in .kqlint.yaml",
 )
 TOO_MANY_STEPS = Gap("a workload takes Kueue too many separate decisions to follow")
+_CONCURRENT = Gap("a ClusterQueue admits on several flavors at once (concurrentAdmissionPolicy), which is not followed")
+_MAY_REQUEST_LESS = "its runtime is not in view, and may request less than this limit"
 
 
 def admit(workload: Workload, view: View) -> Admission:
@@ -42,6 +44,11 @@ def admit(workload: Workload, view: View) -> Admission:
     if all(is_lost(other.notes) for other in _in_other_releases(config, workload, view)):
         return admission
     return admission._replace(notes=all_doubted(admission.notes, config.release.uncertainty))
+
+
+def admit_to(local_queue: Manifest, workload: Workload, view: View) -> Admission:
+    """What would become of the Workload in this LocalQueue."""
+    return _admit_with(kueue_config(workload.manifest, view), workload, view, local_queue)
 
 
 def flavors_doubt(request: AdmissionRequest) -> str:
@@ -64,13 +71,18 @@ def _in_other_releases(config: KueueConfig, workload: Workload, view: View) -> I
             yield _admit_with(config._replace(release=other), workload, view)
 
 
-def _admit_with(config: KueueConfig, workload: Workload, view: View) -> Admission:
+def _admit_with(config: KueueConfig, workload: Workload, view: View, local_queue: Manifest | None = None) -> Admission:
     """Follows the Workload to its ClusterQueue, works out what it is charged, and assigns flavors."""
     manifest = workload.manifest
-    local_queue, (notes, snapshot) = _find_queues(workload, view)
+    if local_queue is None:
+        local_queue, (notes, snapshot) = _find_queues(workload, view)
+    else:
+        notes, snapshot = view.remember(route, local_queue)
     cluster_queue = snapshot.queue.manifest if snapshot else None
     if snapshot and local_queue:
         notes += namespace_notes(snapshot.queue, manifest if manifest.namespace else local_queue, view)
+    if snapshot and workload.known_pods and not is_lost(notes):
+        notes += _known_pods_refusal(workload, workload.known_pods, snapshot, config, view)
     if is_lost(notes) or not workload.pod_sets:
         return Admission(notes, (), local_queue, cluster_queue)
 
@@ -84,6 +96,8 @@ def _admit_with(config: KueueConfig, workload: Workload, view: View) -> Admissio
     topology_on = config.feature_enabled("TopologyAwareScheduling")
     request = AdmissionRequest(workload, pod_set_requests, snapshot, config, view, topology_on)
     assignment_notes, rounds, passes = _assign(request)
+    if config.feature_enabled("ConcurrentAdmission") and "concurrentAdmissionPolicy" in snapshot.queue.manifest.spec:
+        notes += (_CONCURRENT,)
     if stoppers(notes):
         return Admission(notes + assignment_notes, (), local_queue, cluster_queue)
     elsewhere = _is_elsewhere(request, rounds)
@@ -96,6 +110,19 @@ def _admit_with(config: KueueConfig, workload: Workload, view: View) -> Admissio
         request,
         0 if rounds else nearness(passes),
     )
+
+
+def _known_pods_refusal(
+    workload: Workload, known: KnownPods, snapshot: ClusterQueueSnapshot, config: KueueConfig, view: View
+) -> Notes:
+    """Why the queue has no quota for what the job itself asks, whatever else its pod templates hold."""
+    for pod_set, doubt in ((known.certain, ""), (known.likely, _MAY_REQUEST_LESS)):
+        requests = (requests_of(pod_set, None, config, view),)
+        partial = workload._replace(pod_sets=(pod_set,))
+        request = AdmissionRequest(partial, requests, snapshot, config, view, topology_on=False, quota_only=True)
+        if reasons := stoppers(_assign(request)[0]):
+            return all_doubted(reasons, doubt)
+    return ()
 
 
 def admit_without(full: frozenset[str], request: AdmissionRequest) -> Admission:

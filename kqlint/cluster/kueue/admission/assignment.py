@@ -24,7 +24,7 @@ class AdmissionRequest(NamedTuple):
     """A Workload in its ClusterQueue.
 
     `avoid` are flavors to treat as full. `used` and `nodes_used` are the quota and the nodes that earlier copies of the
-    Workload took.
+    Workload took. With `quota_only`, nothing is known of the pods but their requests, so any flavor may suit them.
     """
 
     workload: Workload
@@ -36,6 +36,7 @@ class AdmissionRequest(NamedTuple):
     avoid: frozenset[str] = frozenset()
     used: Mapping[FlavorResource, int] = {}
     nodes_used: NodeUsage | None = None
+    quota_only: bool = False
 
     @property
     def sizes(self) -> tuple[int, ...]:

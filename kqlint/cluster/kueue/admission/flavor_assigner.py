@@ -139,7 +139,7 @@ def _try_flavor(
     used: Mapping[FlavorResource, int],
 ) -> FlavorAttempt:
     totals = {name: amount + used.get((quotas.name, name), 0) for name, amount in needs.items()} if used else needs
-    for index in members:
+    for index in () if request.quota_only else members:
         requests = request.pod_set_requests[index]
         if found := mismatch(
             requests,

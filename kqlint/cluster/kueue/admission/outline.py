@@ -3,6 +3,8 @@
 from typing import Literal, NamedTuple
 
 from kqlint.cluster.kueue.admission.available_quota import AvailableQuota, available_quotas
+from kqlint.cluster.kueue.admission.preemption import QueuePolicy, queue_policy
+from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.scheduler.node_pools import NODE_GAPS
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.cluster.view import Absent, View
@@ -64,6 +66,8 @@ class Outline(NamedTuple):
     flavors: tuple[Link, ...]
     shares: tuple[ResourceQuota, ...]
     takes_work: bool
+    policy: QueuePolicy
+    configuration: Manifest | None
 
 
 def outline(member: Manifest, view: View) -> Outline:
@@ -85,7 +89,15 @@ def outline(member: Manifest, view: View) -> Outline:
     order = [flavor.name for flavor in flavors]
     shares.sort(key=lambda share: (order.index(share.flavor), not is_extended(share.resource)))
     tree = view.cohort(member).items if parent or member.known_kind == "Cohort" else ()
-    return Outline(str(parent.name) if parent else None, tree, flavors, tuple(shares), takes_work)
+    return Outline(
+        str(parent.name) if parent else None,
+        tree,
+        flavors,
+        tuple(shares),
+        takes_work,
+        queue_policy(member, view),
+        kueue_config(member, view).manifest,
+    )
 
 
 def queue_above(verdict: Verdict, view: View) -> Link | None:

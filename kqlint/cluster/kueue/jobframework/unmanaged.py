@@ -1,10 +1,12 @@
 """What to say of a job that Kueue does not manage: that it was meant to, or that nothing will resume it."""
 
 from kqlint.cluster.kueue.webhooks.defaulting import ANNOTATION_DROPPED_IN, NamespaceScope, WebhookDefaults
+from kqlint.cluster.view import View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import FieldRef
-from kqlint.kube.reasons import Fix, Gap, Notes, Reason
+from kqlint.kube.reasons import Fix, Gap, Message, Notes, Reason
 from kqlint.kube.target import show_version
+from kqlint.kube.unknowns import is_unknown
 from kqlint.model.jobs.job import Job
 from kqlint.model.jobs.keys import PREFIX
 from kqlint.text.words import edits_between, listed
@@ -32,6 +34,30 @@ def bypass_notes(job: Job, defaults: WebhookDefaults, scope: NamespaceScope, pod
     at = job.written.at(*job.kind.suspend)
     help = f"add the label {QUEUE_NAME}, or remove `suspend`"
     return (Reason("suspended-without-queue", message, at, help, (job.labels_at.at(QUEUE_NAME),)).as_warning(),)
+
+
+def may_be_captured(
+    job: Job, defaults: WebhookDefaults, pod_defaults: WebhookDefaults | None, scope: NamespaceScope, view: View
+) -> Reason | None:
+    """For a job with no queue, where a Configuration that manages such jobs may be this cluster's.
+
+    It is worth a warning only in a namespace that is plainly meant for Kueue: one that is opted in, or has queues.
+    """
+    config, manifest = scope.config, job.manifest
+    is_seen = defaults.seen or (pod_defaults is not None and pod_defaults.seen)
+    if scope.unsure or not is_seen or not manifest.namespace or is_unknown(job.labels_at):
+        return None
+    is_opted_in = bool(config.namespace_selector.get("matchLabels"))
+    if not is_opted_in and not view.every("LocalQueue", manifest).items:
+        return None
+    message = Message(
+        manifest.title, "may never be admitted", "it names no LocalQueue, and Kueue manages such jobs too"
+    )
+    help = f"add the label {QUEUE_NAME}, or give the namespace a LocalQueue named default"
+    related = config.refs("manageJobsWithoutQueueName", label="makes Kueue hold it")
+    return Reason("local-queue-not-found", message, manifest.at("metadata", "name"), help, related).doubted(
+        config.doubt
+    )
 
 
 def _is_external(job: Job, scope: NamespaceScope) -> bool:

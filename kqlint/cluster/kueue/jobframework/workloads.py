@@ -47,6 +47,8 @@ def workload_for_job(job: Job, defaults: WebhookDefaults, scope: NamespaceScope,
     if not scope.config.feature_enabled("PartialAdmission"):
         pod_sets = tuple(each._replace(min_size=None) for each in pod_sets)
     workload = Workload(job.manifest, defaults.queue, defaults.queue_at, pod_sets, job.copies, job.copies_at)
+    if job.runtime_ref and not pod_sets:
+        workload = workload._replace(known_pods=job.runtime_ref.known_pods)
     metadata = JobMetadata(
         job.labels_at, job.written.at("metadata", "annotations"), job.labels_at.at(keys.PRIORITY_CLASS)
     )
