@@ -58,9 +58,9 @@ def requests_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig
     if _has_placeholder(pod, total):
         notes = (PLACEHOLDER_GAP,)
         total = {resource: amount for resource, amount in total.items() if type(resource) is not Placeholder}
-    on_node = charge = _counted(total)
+    on_node = charge = _counted(total, config)
     if config.excluded_prefixes or config.transformations:
-        charge = _counted(_as_configured(total, config))
+        charge = _counted(_as_configured(total, config), config)
     if view.every("DeviceClass", pod.owner).items:
         charge, class_notes = as_charged(pod._replace(spec=spec), charge, config, view)
         notes += class_notes
@@ -102,8 +102,12 @@ def _has_placeholder(pod: Pod, total: Amounts) -> bool:
     return Placeholder in map(type, total) or Placeholder in [type(request_spot(pod, each).value) for each in zeros]
 
 
-def _counted(total: Amounts) -> Amounts:
-    return {resource: counted(resource, amount) if amount > 0 else 0 for resource, amount in total.items()}
+def _counted(total: Amounts, config: KueueConfig) -> Amounts:
+    """Releases that refuse a negative amount in a Workload count one that gets past them as 0."""
+    amounts = {resource: counted(resource, amount) for resource, amount in total.items()}
+    if config.has(changes.POD_SETS_CHECKED):
+        return {resource: max(amount, 0) for resource, amount in amounts.items()}
+    return amounts
 
 
 def _as_configured(total: Amounts, config: KueueConfig) -> Amounts:
