@@ -1,0 +1,57 @@
+"""A finding on a rendered value sits on the entry of the values that gave it."""
+
+import pytest
+
+from tests.resolve.objects import QUOTA_LINE, cluster_queue, flavor, job, queues, said, too_big
+from tests.sources.gitops.repositories import chart, line_of, related
+from tests.support import check_project, needs
+
+pytestmark = needs("helm")
+
+VALUES, TEMPLATE = "chart/values.yaml", "chart/templates/all.yaml"
+AS_LIST = """teams:
+- name: speech
+  gpus: 8x
+- name: vision
+  cpus: 8x
+  gpus: 8x
+"""
+AS_MAPPING = """teams:
+  speech:
+    gpus: 8x
+  vision:
+    cpus: 8x
+    gpus: 8x
+"""
+
+
+@pytest.mark.parametrize(
+    ("values", "loop", "name", "gpus"),
+    [
+        (AS_LIST, "range .Values.teams", ".name", ".gpus"),
+        (AS_LIST, "range $team := .Values.teams", "$team.name", "$team.gpus | quote"),
+        (AS_MAPPING, "range $name, $team := .Values.teams", "$name", '(get $team "gpus")'),
+    ],
+)
+def test_of_equal_values_each_object_is_traced_to_its_own(tmp_path, values, loop, name, gpus):
+    body = cluster_queue(f'"{{{{ {name} }}}}-gpus"', f"{{{{ {gpus} }}}}")
+    files = chart(f"{{{{- {loop} }}}}\n---\n{body}{{{{- end }}}}\n", values) | {"flavor.yaml": flavor()}
+    speech, vision = check_project(tmp_path, files)["findings"]
+    assert (speech["file"], speech["line"], speech["object"]["name"]) == (VALUES, 3, "speech-gpus")
+    assert (vision["file"], vision["line"], vision["object"]["name"]) == (VALUES, 6, "vision-gpus")
+    assert related(vision) == [(TEMPLATE, QUOTA_LINE + 2)]
+
+
+def test_a_default_that_fills_a_missing_key_is_traced_to_the_item_that_lacks_it(tmp_path):
+    template = "{{- range .Values.jobs }}\n---\n" + job("{{ .gpus | default 9 }}", name="{{ .name }}") + "{{- end }}\n"
+    files = chart(template, "jobs:\n- {name: a, gpus: 1}\n- {name: b, gpu: 1}\n") | {"queues.yaml": queues()}
+    assert said(check_project(tmp_path, files)) == [too_big(VALUES, 3)]
+
+
+def test_what_the_template_spells_out_stays_on_its_line(tmp_path):
+    template = job(9, name="{{ .Values.name }}", pod="restartPolciy: {{ .Values.policy }}")
+    files = chart(template, "name: a\ngpus: 9\npolicy: Never\n") | {"queues.yaml": queues()}
+    assert said(check_project(tmp_path, files)) == [
+        ("error", "unknown-field", TEMPLATE, line_of(files, TEMPLATE, "Polciy"))
+    ]
+    assert said(check_project(tmp_path, {TEMPLATE: job(9, name="{{ .Values.name }}")})) == [too_big(TEMPLATE)]
