@@ -1,6 +1,8 @@
 version: 1
 kueueVersion: "0.19"
 kubernetesVersion: "1.35"
+# A project of its own.
+exclude: [gitops/]
 nodePools:
 - name: cpu
   maxNodes: 4

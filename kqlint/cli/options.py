@@ -30,7 +30,7 @@ _PROJECT_OPTIONS = (
     click.option(
         "--closed-world", is_flag=True, help="Take the paths and --context for the whole cluster: nothing else exists."
     ),
-    click.option("--cluster", metavar="NAME", help="Only this one of the config's clusters."),
+    click.option("--cluster", metavar="NAME", help="Only this cluster: of Flux, Argo CD or the config."),
     click.option("--namespace", "-n", metavar="NAME", help="The namespace of objects that name none."),
     click.option("--kueue-version", metavar="X.Y", callback=_version, help="The Kueue release to judge against."),
     click.option(

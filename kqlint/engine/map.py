@@ -107,7 +107,7 @@ def run_map(options: Options, progress: Progress | None = None) -> QueueMap:
                 drawn = _related_to_named_paths(drawn)
             if drawn or not targets:
                 targets.append(cluster.target_used)
-            nodes += drawn
+            nodes += drawn if cluster.scope.cluster else _without_twins(drawn, nodes)
             faults += (fault for fault in inventory.faults if fault.object_start[0] in whole.focus)
             gaps += inventory.gaps
     _add_places_to_namesakes(nodes)
@@ -150,7 +150,9 @@ def _map_facts(manifest: Manifest, cluster: ClusterSession) -> _MapWorkload | bo
 
 def _place_of(manifest: Manifest, cluster: ClusterSession) -> str:
     build = cluster.resolver.index.location(manifest).build
-    return cluster.scope.cluster or (shown_path(build.folder) if build and STDIN not in build.inputs else "")
+    if cluster.scope.cluster or build is None or STDIN in build.inputs:
+        return cluster.scope.cluster
+    return build.cluster or shown_path(build.folder)
 
 
 class _ClusterMap:
@@ -225,6 +227,16 @@ class _ClusterMap:
                 each.in_cycle = True
         else:
             node.parent = parent
+
+
+def _without_twins(drawn: list[MapNode], of_clusters: list[MapNode]) -> list[MapNode]:
+    """A job that no cluster applies goes under a cluster's queue, and that queue is drawn already."""
+    known = {(node.name, node.place): node for node in of_clusters}
+    twins = {node: known[node.name, node.place] for node in drawn if (node.name, node.place) in known}
+    for node in drawn:
+        node.parent = twins.get(node.parent, node.parent) if node.parent else None
+        node.flavors = [twins.get(flavor, flavor) for flavor in node.flavors]
+    return [node for node in drawn if node not in twins]
 
 
 def _upwards(node: MapNode | None) -> Iterator[MapNode]:

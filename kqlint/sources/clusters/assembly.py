@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sequence
 
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
-from kqlint.sources.clusters.entries import Entries, Entry
-from kqlint.sources.clusters.grouping import Group, Share, named_groups
+from kqlint.sources.clusters.entries import Entries, EntryPoint
+from kqlint.sources.clusters.grouping import ClusterShares, Share, named_groups
 from kqlint.sources.clusters.references import missing_config_map, unmet_dependencies
 from kqlint.sources.clusters.rendering import ReleaseRenderer
 from kqlint.sources.clusters.surroundings import with_surroundings
-from kqlint.sources.clusters.walk import Applied, Walk, run_walks
+from kqlint.sources.clusters.walk import AppliedRelease, ReleaseWalk, run_walks
 from kqlint.sources.config.settings import Config
 from kqlint.sources.embedded import embedded_manifests, holds_values
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.renderers.argo.application import created_namespace
 from kqlint.sources.renderers.build import AssembledCluster, Build
 from kqlint.sources.renderers.gitops.kinds import APPLICATION, HELM_RELEASE, is_release
-from kqlint.sources.renderers.gitops.releases import ANY_CLUSTER, SAME_CLUSTER, Environment, Written
+from kqlint.sources.renderers.gitops.releases import ANY_CLUSTER, SAME_CLUSTER, ControllerView, Written
 from kqlint.sources.renderers.gitops.repository import Repository
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.renderers.kustomize.folders import FolderBuilder
@@ -32,7 +32,7 @@ def assemble_clusters(files: Sequence[SourceFile], inputs: Inputs, config: Confi
     shares: list[Share] = []
     for entry, walk in _walks(files, repository, builder, renderer, config):
         notes = {SAME_CLUSTER: _check_references(walk, config)}
-        by_destination: dict[str, list[Applied]] = defaultdict(list)
+        by_destination: dict[str, list[AppliedRelease]] = defaultdict(list)
         for applied in walk.applied:
             # The file of a HelmRelease that nothing applies is read again as a plain file, faults and all.
             if entry.kind == HELM_RELEASE and applied is walk.applied[0]:
@@ -54,15 +54,15 @@ def _walks(
     builder: FolderBuilder,
     renderer: ReleaseRenderer,
     config: Config,
-) -> list[tuple[Entry, Walk]]:
+) -> list[tuple[EntryPoint, ReleaseWalk]]:
     written = Written(files)
-    entries = Entries(files, Environment(repository, builder, written, bootstrapped=False), config)
-    done: list[tuple[Entry, Walk]] = []
+    entries = Entries(files, ControllerView(repository, builder, written, bootstrapped=False), config)
+    done: list[tuple[EntryPoint, ReleaseWalk]] = []
     reached: set[str] = set()
     batch = entries.bootstrapped()
     while batch := batch or entries.unreached(reached):
-        environments = (Environment(repository, builder, written, entry.bootstrapped) for entry in batch)
-        walks = [Walk(entry.release, each, renderer) for entry, each in zip(batch, environments, strict=True)]
+        views = (ControllerView(repository, builder, written, entry.bootstrapped) for entry in batch)
+        walks = [ReleaseWalk(entry.release, each, renderer) for entry, each in zip(batch, views, strict=True)]
         run_walks(walks, renderer)
         done += zip(batch, walks, strict=True)
         reached.update(file for walk in walks for applied in walk.applied for file in applied.build.inputs)
@@ -70,9 +70,11 @@ def _walks(
     return _outermost(done, renderer)
 
 
-def _outermost(walks: list[tuple[Entry, Walk]], renderer: ReleaseRenderer) -> list[tuple[Entry, Walk]]:
+def _outermost(
+    walks: list[tuple[EntryPoint, ReleaseWalk]], renderer: ReleaseRenderer
+) -> list[tuple[EntryPoint, ReleaseWalk]]:
     """Less each entry that another turned out to apply. Of two that apply each other, the first stays."""
-    appliers: dict[str, set[Walk]] = defaultdict(set)
+    appliers: dict[str, set[ReleaseWalk]] = defaultdict(set)
     for _, walk in walks:
         for applied in walk.applied[1:]:
             for file in renderer.files(applied.release):
@@ -84,17 +86,17 @@ def _outermost(walks: list[tuple[Entry, Walk]], renderer: ReleaseRenderer) -> li
     return [(entry, walk) for entry, walk in walks if walk in kept]
 
 
-def _check_references(walk: Walk, config: Config) -> list[Note]:
-    environment = walk.environment
+def _check_references(walk: ReleaseWalk, config: Config) -> list[Note]:
+    view = walk.view
     is_opaque = any(each.build.opaque and each.build.made and not each.release.content for each in walk.applied)
     # A release that cannot be applied may be the one that was to make the ConfigMap.
     has_failed = any(each.has_failed for each in walk.applied)
-    missing = [] if has_failed else environment.missing
-    notes: list[Note] = [missing_config_map(each, environment, config, is_opaque) for each in missing]
-    return [*notes, *unmet_dependencies(environment)]
+    missing = [] if has_failed else view.missing
+    notes: list[Note] = [missing_config_map(each, view, config, is_opaque) for each in missing]
+    return [*notes, *unmet_dependencies(view)]
 
 
-def _cluster(name: str, group: Group, anywhere: Sequence[Share], renderer: ReleaseRenderer) -> AssembledCluster:
+def _cluster(name: str, group: ClusterShares, anywhere: Sequence[Share], renderer: ReleaseRenderer) -> AssembledCluster:
     applied = [each for share in group.shares for each in share.applied]
     builds = [_build(each, name) for each in applied]
     if name:
@@ -130,7 +132,7 @@ def _once_each(notes: Sequence[Note]) -> Iterator[Note]:
         yield note
 
 
-def _build(applied: Applied, cluster: str) -> Build:
+def _build(applied: AppliedRelease, cluster: str) -> Build:
     """A release's own values have been read for Kueue's Configuration already, and merged."""
     build = applied.build
     holders = (each for each in build.manifests if not is_release(each) and not holds_values(each))
@@ -140,7 +142,7 @@ def _build(applied: Applied, cluster: str) -> Build:
     return build._replace(folder=folder, manifests=manifests, cluster=cluster, failed=applied.has_failed)
 
 
-def _created_namespaces(applied: Sequence[Applied], builds: Sequence[Build], cluster: str) -> Iterator[Build]:
+def _created_namespaces(applied: Sequence[AppliedRelease], builds: Sequence[Build], cluster: str) -> Iterator[Build]:
     """What is out of view may make the Namespace first, with labels of its own."""
     if any(build.opaque or not build.made for build in builds):
         applied = [each for each in applied if "managedNamespaceMetadata" in str(each.release.owner.spec)]

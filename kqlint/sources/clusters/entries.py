@@ -23,7 +23,7 @@ from kqlint.sources.renderers.gitops.kinds import (
     RELEASE_KINDS,
     is_release,
 )
-from kqlint.sources.renderers.gitops.releases import Directory, Environment, Release, text_at
+from kqlint.sources.renderers.gitops.releases import ControllerView, Directory, ReleasePlan, text_at
 from kqlint.sources.renderers.gitops.repository import fixed_folder, normal_url
 from kqlint.sources.renderers.helm.charts import text_of
 from kqlint.sources.renderers.helm.install import HelmInstall, ReleaseValues
@@ -33,7 +33,7 @@ from kqlint.text.values import Span
 _CLUSTERS_FOLDER = "clusters"
 
 
-class Entry(NamedTuple):
+class EntryPoint(NamedTuple):
     """`release` gets it started, and `file` is one of its own.
 
     `kind` is that of its releases. A `whole` entry is a Flux cluster's folder; any other may be part of a cluster.
@@ -42,22 +42,22 @@ class Entry(NamedTuple):
     folder: str
     file: str
     kind: str
-    release: Release
+    release: ReleasePlan
     whole: bool = False
     bootstrapped: bool = False
 
 
 class Entries:
-    """`environment` belongs to no cluster: it sees the objects as they are written."""
+    """`view` belongs to no cluster: it sees the objects as they are written."""
 
-    def __init__(self, files: Sequence[SourceFile], environment: Environment, config: Config) -> None:
+    def __init__(self, files: Sequence[SourceFile], view: ControllerView, config: Config) -> None:
         self._files = files
         self._values_files = config.helm
-        self._environment = environment
-        self._repository = environment.repository
+        self._environment = view
+        self._repository = view.repository
         charts = {os.path.dirname(file.path) for file in files if os.path.basename(file.path) == CHART_FILE}
         templates = {os.path.join(chart, "templates") for chart in charts}
-        written = (each for kind in RELEASE_KINDS for each in environment.written.of_kind(kind) if is_release(each))
+        written = (each for kind in RELEASE_KINDS for each in view.written.of_kind(kind) if is_release(each))
         self._owners = [each for each in written if templates.isdisjoint(folders_above(each.origin.file))]
         declaring = (file.path for file in files if APPLICATION_IN_TEXT.search(file.raw))
         self._charts = {os.path.dirname(each) for path in declaring for each in templates & set(folders_above(path))}
@@ -76,9 +76,9 @@ class Entries:
             self._repository.note_path(key, text_at(path))
             yield fixed_folder(text_at(path))
 
-    def bootstrapped(self) -> list[Entry]:
+    def bootstrapped(self) -> list[EntryPoint]:
         """A Kustomization that applies its own folder, as `flux bootstrap` writes it, or the Flux Operator's sync."""
-        entries: dict[str, Entry] = {}
+        entries: dict[str, EntryPoint] = {}
         for owner in self._owners:
             path = text_at(owner.at("spec", "path"))
             if owner.kind == KUSTOMIZATION and (
@@ -101,7 +101,7 @@ class Entries:
                     entries[folder] = self._folder_entry(folder, instance)
         return list(entries.values())
 
-    def _bootstrap_entry(self, owner: Manifest, folder: str) -> Entry:
+    def _bootstrap_entry(self, owner: Manifest, folder: str) -> EntryPoint:
         """It starts from the Kustomization as `kubectl apply -k flux-system` makes it, with that folder's patches."""
         file = owner.origin.file
         layer = self._environment.builder.layers.in_folder(os.path.dirname(file))
@@ -109,14 +109,14 @@ class Entries:
             [(build, _)] = self._environment.builder.build([layer])
             namesakes = (each for each in build.manifests if (each.kind, each.name) == (owner.kind, owner.name))
             owner = next(namesakes, owner) if build.made else owner
-        release = Release(_holder(owner), manifests=(owner,))
-        return Entry(folder, file, KUSTOMIZATION, release, whole=True, bootstrapped=True)
+        release = ReleasePlan(_holder(owner), manifests=(owner,))
+        return EntryPoint(folder, file, KUSTOMIZATION, release, whole=True, bootstrapped=True)
 
-    def _folder_entry(self, folder: str, owner: Manifest) -> Entry:
+    def _folder_entry(self, folder: str, owner: Manifest) -> EntryPoint:
         layer = folder_layer(folder, self._repository.inputs.root, owner, [], self._environment)
-        return Entry(folder, owner.origin.file, KUSTOMIZATION, Release(_holder(owner), layer), whole=True)
+        return EntryPoint(folder, owner.origin.file, KUSTOMIZATION, ReleasePlan(_holder(owner), layer), whole=True)
 
-    def unreached(self, reached: set[str]) -> list[Entry]:
+    def unreached(self, reached: set[str]) -> list[EntryPoint]:
         """The next entries to try, given the files that have been reached. Those that others may apply come later."""
         left = [each for each in self._owners if each.origin.file not in reached]
         owners = [each for each in left if each.kind != HELM_RELEASE] or left
@@ -125,14 +125,14 @@ class Entries:
             for path in filter(None, self._paths[owner]):
                 by_path.setdefault(path, set()).add(owner.origin.file)
         outermost = [each for each in owners if not _may_be_applied(each.origin.file, by_path)] or owners[:1]
-        entries: dict[tuple[str, str], Entry] = {}
+        entries: dict[tuple[str, str], EntryPoint] = {}
         for owner in outermost:
             reached.add(owner.origin.file)
             for key, entry in self._entries_of(owner, owners, entries):
                 entries[key] = entry
         return list(entries.values()) or list(self._chart_entries(reached))
 
-    def _chart_entries(self, reached: set[str]) -> Iterator[Entry]:
+    def _chart_entries(self, reached: set[str]) -> Iterator[EntryPoint]:
         """A chart of Applications that is installed by hand: with the config's values, or its only ones."""
         inputs = self._repository.inputs
         for folder in sorted(self._charts):
@@ -146,11 +146,11 @@ class Entries:
                 values.merge_file(path, text_of(path, inputs))
                 values.files.add(path)
             holder = Manifest({}, PointOrigin(file, text_of(file, inputs), Span(1, 1, 1, 2)))
-            yield Entry(folder, file, APPLICATION, Release(holder, HelmInstall(folder, "", None, values)))
+            yield EntryPoint(folder, file, APPLICATION, ReleasePlan(holder, HelmInstall(folder, "", None, values)))
 
     def _entries_of(
-        self, owner: Manifest, owners: list[Manifest], known: dict[tuple[str, str], Entry]
-    ) -> Iterator[tuple[tuple[str, str], Entry]]:
+        self, owner: Manifest, owners: list[Manifest], known: dict[tuple[str, str], EntryPoint]
+    ) -> Iterator[tuple[tuple[str, str], EntryPoint]]:
         file, folder = owner.origin.file, os.path.dirname(owner.origin.file)
         overlays = self._overlays.get(file, [])
         if owner.kind == KUSTOMIZATION:
@@ -161,7 +161,10 @@ class Entries:
                 yield from (((each, ""), self._folder_entry(each, owner)) for each in new)
                 return
         for layer in overlays:
-            yield (layer.folder, ""), Entry(layer.folder, layer.origin.file, owner.kind, Release(_holder(owner), layer))
+            yield (
+                (layer.folder, ""),
+                EntryPoint(layer.folder, layer.origin.file, owner.kind, ReleasePlan(_holder(owner), layer)),
+            )
         if overlays:
             return
         # Flux's objects refer to each other, so those of a folder are taken together.
@@ -170,7 +173,10 @@ class Entries:
         ]
         files = tuple(each.path for each in together) if owner.kind == KUSTOMIZATION else (file,)
         key = (folder, "" if owner.kind == KUSTOMIZATION else file)
-        yield key, Entry(folder, file, owner.kind, Release(_holder(owner), Directory(folder, files or (file,))))
+        yield (
+            key,
+            EntryPoint(folder, file, owner.kind, ReleasePlan(_holder(owner), Directory(folder, files or (file,)))),
+        )
 
     def _cluster_folder(self, folder: str, owners: list[Manifest]) -> str:
         """The folder above that has a `flux-system`, or that lies in `clusters`, unless it holds several clusters."""

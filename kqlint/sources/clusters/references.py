@@ -9,7 +9,7 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap, Message, Note, Reason
 from kqlint.sources.config.settings import Config
 from kqlint.sources.renderers.gitops.kinds import HELM_RELEASE, KUSTOMIZATION, is_release
-from kqlint.sources.renderers.gitops.releases import NOT_APPLIED, Environment, items, text_at
+from kqlint.sources.renderers.gitops.releases import NOT_APPLIED, ControllerView, items, text_at
 from kqlint.text.values import Placeholder
 from kqlint.text.words import edits_between
 
@@ -19,25 +19,25 @@ _NOT_IN_VIEW = Gap(
 )
 
 
-def missing_config_map(reference: FieldRef, environment: Environment, config: Config, is_opaque: bool) -> Note:
+def missing_config_map(reference: FieldRef, view: ControllerView, config: Config, is_opaque: bool) -> Note:
     """An error only if the repository plainly lacks it: Terraform or a script often makes a cluster's variables."""
     owner, name = reference.manifest, text_at(reference.at("name"))
     external = (pattern.rpartition("/")[2] for pattern in config.external.get("ConfigMap", ()))
     if type(name) is Placeholder or any(fnmatchcase(name, pattern) for pattern in external):
         return _NOT_IN_VIEW
     says = Message(owner.title, NOT_APPLIED, f"its cluster has no ConfigMap `{name}`")
-    if found := environment.find_applied(reference) or environment.find_written(reference):
+    if found := view.find_applied(reference) or view.find_written(reference):
         key = text_at(reference.at("valuesKey")) or "values.yaml"
         if "valuesFrom" in reference.path and found.at("data", key).value is None:
             says = says.because(f"ConfigMap `{name}` has no key `{key}`")
             return _fault(says, reference.at("valuesKey"), "name one of its keys in `valuesKey`", found.at("data"))
-    applied = [each for (kind, _), named in environment.applied.items() if kind == "ConfigMap" for each in named]
+    applied = [each for (kind, _), named in view.applied.items() if kind == "ConfigMap" for each in named]
     for other in applied:
         if help := _help_from(other, name, owner):
             return _fault(says, reference.at("name"), help, other.at("metadata", "name"))
-    namesakes = environment.written.may_define("ConfigMap", name)
-    is_managed = "valuesFrom" in reference.path or (environment.bootstrapped and (namesakes or bool(applied)))
-    if is_opaque or not is_managed or environment.repository.script_may_make(name):
+    namesakes = view.written.may_define("ConfigMap", name)
+    is_managed = "valuesFrom" in reference.path or (view.bootstrapped and (namesakes or bool(applied)))
+    if is_opaque or not is_managed or view.repository.script_may_make(name):
         return _NOT_IN_VIEW
     help = f"add it; if it is made elsewhere, say so in .kqlint.yaml: `external: {{ConfigMap: [{name}]}}`"
     return _fault(says, reference.at("name"), help)
@@ -62,9 +62,9 @@ def _fault(says: Message, at: FieldRef, help: str, *config_maps: FieldRef) -> Re
     return Reason("release-config-map-not-found", says, at, help, related, stops=False)
 
 
-def unmet_dependencies(environment: Environment) -> Iterator[Reason]:
+def unmet_dependencies(view: ControllerView) -> Iterator[Reason]:
     """Flux holds a release back until all of its `dependsOn` are ready."""
-    applied = (each for (kind, _), named in environment.applied.items() for each in named)
+    applied = (each for (kind, _), named in view.applied.items() for each in named)
     owners = [each for each in applied if each.kind in (KUSTOMIZATION, HELM_RELEASE) and is_release(each)]
     by_name = {(each.kind, each.namespace, each.name): each for each in owners}
     needs: dict[Manifest, dict[Manifest, FieldRef]] = {owner: {} for owner in by_name.values()}
@@ -76,7 +76,7 @@ def unmet_dependencies(environment: Environment) -> Iterator[Reason]:
                 needs[owner][found] = name
                 continue
             similar = (each.name for each in owners if each.kind == owner.kind and _is_slip(text_at(name), each.name))
-            if not environment.written.named(owner.kind, text_at(name)) and (meant := next(similar, None)):
+            if not view.written.named(owner.kind, text_at(name)) and (meant := next(similar, None)):
                 cause = f"it depends on `{name.value}`, and there is no such {owner.kind}"
                 yield _unmet(name, cause, f"did you mean `{meant}`?")
     try:

@@ -10,7 +10,7 @@ from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.renderers.build import Build
 from kqlint.sources.renderers.gitops.controllers import may_hold_queues
 from kqlint.sources.renderers.gitops.kinds import APPLICATION_IN_TEXT
-from kqlint.sources.renderers.gitops.releases import Directory, Environment, Release, render_failed
+from kqlint.sources.renderers.gitops.releases import ControllerView, Directory, ReleasePlan, render_failed
 from kqlint.sources.renderers.gitops.repository import normal_url
 from kqlint.sources.renderers.helm.charts import Chart
 from kqlint.sources.renderers.helm.install import HelmInstall, RenderedChart, render_installs
@@ -33,7 +33,7 @@ class ReleaseRenderer:
         self._inputs = builder.parts.inputs
         self._charts: dict[str, Chart] = {}
 
-    def files(self, release: Release) -> frozenset[str]:
+    def files(self, release: ReleasePlan) -> frozenset[str]:
         """Those of its folder, overlay or chart."""
         content = release.content
         if isinstance(content, Layer):
@@ -42,7 +42,7 @@ class ReleaseRenderer:
             return chart_files(self._chart(content)) | content.values.files
         return frozenset(content.files if content else ())
 
-    def can_matter(self, release: Release) -> bool:
+    def can_matter(self, release: ReleasePlan) -> bool:
         """Whether it holds a queue, a job or the like, or further releases that may."""
         content = release.content
         if content is None or isinstance(content, Directory):
@@ -65,14 +65,14 @@ class ReleaseRenderer:
             or (has_helm_releases and any(map(_TELLING_HELM_RELEASE.search, texts)))
         )
 
-    def passed_over(self, release: Release) -> Rendered:
+    def passed_over(self, release: ReleasePlan) -> Rendered:
         if isinstance(release.content, Layer):
             build = kustomize.leaf_of(release.content, self._inputs).build
             return Rendered(build._replace(opaque=_left_out(release.content, build)), [kustomize.PASSED_OVER])
         assert isinstance(release.content, HelmInstall)
         return Rendered(Build(release.content.folder, (), self.files(release)), [PASSED_OVER])
 
-    def render(self, releases: Sequence[Release]) -> Iterator[Rendered]:
+    def render(self, releases: Sequence[ReleasePlan]) -> Iterator[Rendered]:
         layers = [each.content for each in releases if isinstance(each.content, Layer)]
         installs = [
             (self._chart(each.content), each.content) for each in releases if isinstance(each.content, HelmInstall)
@@ -103,7 +103,7 @@ class ReleaseRenderer:
         notes = [note for file in directory.files for note in parts.faults(file, named=False)]
         return Rendered(Build(directory.folder, manifests, frozenset(directory.files), made=True), notes)
 
-    def _of_chart(self, release: Release, install: HelmInstall, chart: RenderedChart | None) -> Rendered:
+    def _of_chart(self, release: ReleasePlan, install: HelmInstall, chart: RenderedChart | None) -> Rendered:
         files, owner = self.files(release), release.owner
         holds_queues = may_define_queues(files, self._inputs)
         if chart and not chart.complaint:
@@ -144,12 +144,12 @@ def _left_out(layer: Layer, build: Build) -> str:
     return ""
 
 
-def missing_entries(layer: Layer, environment: Environment) -> Iterator[Note]:
+def missing_entries(layer: Layer, view: ControllerView) -> Iterator[Note]:
     """A file or folder that a kustomization lists and the repository lacks. No script makes it before the build."""
-    repository = environment.repository
+    repository = view.repository
     for each in layer.closure():
         holder = Manifest({}, each.origin)
         for path, missing in each.missing:
             if not repository.is_in_submodule(missing) and not repository.inputs.provider.exists(missing):
                 shown = repository.shown(missing)
-                yield environment.missing_path(missing, shown, holder.at(*path), "file or folder")
+                yield view.missing_path(missing, shown, holder.at(*path), "file or folder")

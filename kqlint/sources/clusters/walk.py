@@ -18,9 +18,9 @@ from kqlint.sources.renderers.gitops.kinds import APPLICATION, APPLICATION_SET, 
 from kqlint.sources.renderers.gitops.releases import (
     SAME_CLUSTER,
     UNKNOWN_FIELD,
-    Environment,
+    ControllerView,
     NotFollowed,
-    Release,
+    ReleasePlan,
     items,
     render_failed,
     text_at,
@@ -49,13 +49,13 @@ class Pending(NamedTuple):
 
 
 class Planned(NamedTuple):
-    release: Release
+    release: ReleasePlan
     destination: str
     ancestors: tuple[Manifest, ...]
 
 
-class Applied(NamedTuple):
-    release: Release
+class AppliedRelease(NamedTuple):
+    release: ReleasePlan
     destination: str
     build: Build
     notes: list[Note]
@@ -69,12 +69,12 @@ class Applied(NamedTuple):
         )
 
 
-class Walk:
+class ReleaseWalk:
     """All that one entry applies. `next_batch` says what to render, and `apply` takes each result."""
 
-    def __init__(self, first: Release, environment: Environment, renderer: ReleaseRenderer) -> None:
-        self.environment = environment
-        self.applied: list[Applied] = []
+    def __init__(self, first: ReleasePlan, view: ControllerView, renderer: ReleaseRenderer) -> None:
+        self.view = view
+        self.applied: list[AppliedRelease] = []
         self._renderer = renderer
         self._start = [Planned(first, SAME_CLUSTER, ())]
         self._pending: list[Pending] = []
@@ -99,22 +99,22 @@ class Walk:
         release, (build, notes) = planned.release, rendered
         finished = release.finish(list(build.manifests))
         manifests = (*finished.manifests, *release.manifests)
-        inputs = build.inputs | release.files | self.environment.files_of(release.owner)
+        inputs = build.inputs | release.files | self.view.files_of(release.owner)
         notes = [*notes, *release.notes, *finished.notes]
         if isinstance(release.content, Layer) and is_release(release.owner):
-            if missing := list(missing_entries(release.content, self.environment)):
+            if missing := list(missing_entries(release.content, self.view)):
                 notes = [*(note for note in notes if note != MISSING), *missing]
-            notes += _without_namespace(release, manifests, self.environment) if build.made else ()
+            notes += _without_namespace(release, manifests, self.view) if build.made else ()
         opaque = release.opaque or build.opaque
         build = build._replace(manifests=manifests, inputs=inputs, opaque=opaque, kueue=release.kueue)
-        self.applied.append(Applied(release, planned.destination, build, notes))
+        self.applied.append(AppliedRelease(release, planned.destination, build, notes))
         # Patches, values and the objects of the releases above have a part in every object.
         shared = inputs - {each.origin.file for each in finished.manifests}
         ancestors = (*planned.ancestors, release.owner)
         for manifest in manifests:
-            self.environment.applied[manifest.kind, manifest.name].append(manifest)
+            self.view.applied[manifest.kind, manifest.name].append(manifest)
             if manifest.known_kind in ("", "ConfigMap"):
-                self.environment.shaped_by[manifest] = shared
+                self.view.shaped_by[manifest] = shared
             if is_release(manifest):
                 self._add(Pending(manifest, planned.destination, ancestors))
             elif (manifest.group, manifest.kind) in _TEMPLATING_KINDS:
@@ -130,16 +130,16 @@ class Walk:
                 self._count_remote_charts(planned, release.content)
 
     def _count_remote_charts(self, planned: Planned, layer: Layer) -> None:
-        parts = self.environment.builder.parts
+        parts = self.view.builder.parts
         files = (file for each in layer.closure() for file in each.resources if isinstance(file, str))
         holders = (file for file in files if b"helm.toolkit.fluxcd.io/" in (parts.inputs.read(file) or b""))
         for owner in (each for file in holders for each in parts.manifests(file) if each.kind == HELM_RELEASE):
-            missing = list(self.environment.missing)
+            missing = list(self.view.missing)
             for release in self._releases(owner):
                 build = Build(layer.folder, (), frozenset({owner.origin.file}), release.opaque, made=True)
                 gaps: list[Note] = [note for note in release.notes if isinstance(note, Gap)]
-                self.applied.append(Applied(release, planned.destination, build, gaps))
-            self.environment.missing = missing
+                self.applied.append(AppliedRelease(release, planned.destination, build, gaps))
+            self.view.missing = missing
 
     def _add(self, pending: Pending) -> None:
         owner = pending.owner
@@ -168,30 +168,30 @@ class Walk:
         for release in releases:
             yield Planned(release, release.destination or pending.destination, pending.ancestors)
 
-    def _releases(self, owner: Manifest) -> list[Release]:
+    def _releases(self, owner: Manifest) -> list[ReleasePlan]:
         if owner.kind == APPLICATION:
-            return list(plan_application(owner, self.environment))
+            return list(plan_application(owner, self.view))
         if owner.kind == APPLICATION_SET:
-            return list(plan_application_set(owner, self.environment))
+            return list(plan_application_set(owner, self.view))
         try:
-            return [(plan_kustomization if owner.kind == KUSTOMIZATION else plan_helm_release)(owner, self.environment)]
+            return [(plan_kustomization if owner.kind == KUSTOMIZATION else plan_helm_release)(owner, self.view)]
         except NotFollowed as stop:
             return [stop.release(owner)]
 
     def _awaited(self, owner: Manifest) -> list[str]:
         """The names of what it refers to that is in the project, but has not been applied yet."""
-        written, names = self.environment.written, []
+        written, names = self.view.written, []
         for reference in _references(owner):
             kind, name = text_at(reference.at("kind")), text_at(reference.at("name"))
-            if name and self.environment.find_applied(reference) is None and written.may_define(kind, name):
+            if name and self.view.find_applied(reference) is None and written.may_define(kind, name):
                 names.append(name)
         return names
 
     def _deferred_that_hold_awaited(self) -> list[Planned]:
         names = {name.encode() for each in self._pending for name in self._awaited(each.owner)}
-        inputs = self.environment.repository.inputs
+        inputs = self.view.repository.inputs
 
-        def holds_one(release: Release) -> bool:
+        def holds_one(release: ReleasePlan) -> bool:
             texts = (inputs.read(file) or b"" for file in self._renderer.files(release))
             return any(name in text for text in texts if _may_define_references(text) for name in names)
 
@@ -202,7 +202,7 @@ class Walk:
         for applied in self.applied if self._deferred else ():
             jobs = (each for each in applied.build.manifests if each.known_kind in WORKLOAD_KINDS)
             used[applied.destination].update(each.namespace.encode() for each in jobs if each.namespace)
-        inputs = self.environment.repository.inputs
+        inputs = self.view.repository.inputs
 
         def sets_one_up(planned: Planned) -> bool:
             files, namespaces = self._renderer.files(planned.release), used[planned.destination]
@@ -217,7 +217,7 @@ class Walk:
         return wanted
 
 
-def run_walks(walks: Sequence[Walk], renderer: ReleaseRenderer) -> None:
+def run_walks(walks: Sequence[ReleaseWalk], renderer: ReleaseRenderer) -> None:
     """All in step, so that the programs of several clusters run side by side."""
     while batch := [(walk, planned) for walk in walks for planned in walk.next_batch()]:
         results = renderer.render([planned.release for _, planned in batch])
@@ -241,11 +241,11 @@ def _may_define_references(text: bytes) -> bool:
     return any(word in b"\n" + text for word in words)
 
 
-def _without_namespace(release: Release, manifests: Sequence[Manifest], environment: Environment) -> Iterator[Note]:
+def _without_namespace(release: ReleasePlan, manifests: Sequence[Manifest], view: ControllerView) -> Iterator[Note]:
     """Unlike kubectl, neither tool falls back on `default`."""
     owner = release.owner
     homeless = next((each for each in manifests if each.known_kind in NAMESPACED_KINDS and not each.namespace), None)
-    if homeless is None or (owner.kind == KUSTOMIZATION and not environment.bootstrapped):
+    if homeless is None or (owner.kind == KUSTOMIZATION and not view.bootstrapped):
         return
     field = ("targetNamespace",) if owner.kind == KUSTOMIZATION else ("destination", "namespace")
     cause = f"{homeless.title} names no namespace, and is given none"

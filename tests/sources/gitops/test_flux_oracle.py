@@ -18,7 +18,8 @@ pytestmark = needs("flux", "kustomize")
 
 VARIABLES = {"TEAM": "vision-Lab", "FILE": "a.tar.gz", "EMPTY": "", "NUM": "4"}
 EXPRESSIONS = """
-    ${TEAM} $TEAM $${TEAM} $$$${NUM} a$ ${TEAM}${NUM} ${NONE:=8} ${NONE:-8} ${NONE=8} ${EMPTY:=8} ${NUM:=8} ${NONE:=} ${NUM:+8}
+    ${TEAM} $TEAM $${TEAM} $$$${NUM} a$ ${TEAM}${NUM} ${NONE:=8} ${NONE:-8} ${NONE=8} ${EMPTY:=8} ${NUM:=8}
+    ${NONE:=} ${NUM:+8}
     ${NONE:=${NUM}} ${NONE:=a-${TEAM}-b} ${#TEAM} ${TEAM^} ${TEAM^^} ${TEAM,} ${TEAM,,} ${TEAM:2} ${TEAM:2:3} ${TEAM:20}
     ${TEAM:2:30} ${FILE#*.} ${FILE##*.} ${FILE%.*} ${FILE%%.*} ${FILE#x} ${FILE/./-} ${FILE//./-} ${FILE/#a/b}
     ${FILE/%gz/xz} ${FILE//./}

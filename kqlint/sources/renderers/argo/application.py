@@ -17,10 +17,10 @@ from kqlint.sources.renderers.gitops.controllers import kueue_install, may_hold_
 from kqlint.sources.renderers.gitops.releases import (
     ANY_CLUSTER,
     REMOTE_SOURCE,
+    ControllerView,
     Directory,
-    Environment,
     NotFollowed,
-    Release,
+    ReleasePlan,
     items,
     known_text,
     mapping,
@@ -45,20 +45,20 @@ def source_fields(spec: FieldRef) -> list[FieldRef]:
     return several or [spec.at("source")] * isinstance(spec.at("source").value, dict)
 
 
-def plan_application(owner: Manifest, environment: Environment) -> Iterator[Release]:
+def plan_application(owner: Manifest, view: ControllerView) -> Iterator[ReleasePlan]:
     try:
-        destination = destination_name(owner.at("spec", "destination"), environment.written)
+        destination = destination_name(owner.at("spec", "destination"), view.written)
     except NotFollowed as stop:
         yield stop.release(owner, ANY_CLUSTER)
         return
     namespace = text_at(owner.at("spec", "destination", "namespace")) or None
-    release = Release(owner, destination=destination, namespace=namespace, finish=partial(_finish, owner))
-    sources = [find_source(field, environment) for field in source_fields(owner.at("spec"))]
+    release = ReleasePlan(owner, destination=destination, namespace=namespace, finish=partial(_finish, owner))
+    sources = [find_source(field, view) for field in source_fields(owner.at("spec"))]
     for source in sources:
         if source.field.at("ref").value and not source.field.at("path").value:
             continue
         try:
-            yield _plan_source(release, source, sources, environment)
+            yield _plan_source(release, source, sources, view)
         except NotFollowed as stop:
             yield stop.release(owner, destination)
 
@@ -77,12 +77,12 @@ def created_namespace(owner: Manifest) -> Manifest | None:
 
 
 def _plan_source(
-    release: Release, source: ArgoSource, all_sources: list[ArgoSource], environment: Environment
-) -> Release:
+    release: ReleasePlan, source: ArgoSource, all_sources: list[ArgoSource], view: ControllerView
+) -> ReleasePlan:
     owner, field = release.owner, source.field
     chart, path = known_text(field.at("chart")), known_text(field.at("path"))
     if source.top is None and (chart or field.at("helm").value or source.url.startswith("oci://")):
-        values = helm_values(field, None, all_sources, owner, environment)
+        values = helm_values(field, None, all_sources, owner, view)
         return remote_chart(release, source.url, chart or path.strip("./"), field.at("targetRevision"), values)
     if source.top is None:
         if package_name(source.url, "") == "kueue":
@@ -90,31 +90,31 @@ def _plan_source(
         if may_hold_queues(source.url, "", path=path):
             raise NotFollowed(REMOTE_SOURCE)
         return release
-    folder = environment.resolve(source.top, path, field.at("path"), "path", pinned=source.pinned)
-    if not environment.repository.is_folder(folder):
+    folder = view.resolve(source.top, path, field.at("path"), "path", pinned=source.pinned)
+    if not view.repository.is_folder(folder):
         cause = f"its path `{path}` is a file"
         raise NotFollowed(render_failed(owner, cause, field.at("path"), "name its folder, with `directory.include`"))
-    options, override_files = with_overrides(field, folder, owner, environment)
+    options, override_files = with_overrides(field, folder, owner, view)
     release = release._replace(files=override_files)
-    names = environment.repository.names_in(folder)
+    names = view.repository.names_in(folder)
     if options.at("plugin").value is not None:
         raise NotFollowed(_PLUGIN)
     is_plain = bool(options.at("directory").value)
     is_kustomized = not is_plain and not KUSTOMIZATION_NAMES.isdisjoint(names)
     if options.at("helm").value or (CHART_FILE in names and not is_plain and not is_kustomized):
-        values = helm_values(options, (source.top, folder), all_sources, owner, environment)
+        values = helm_values(options, (source.top, folder), all_sources, owner, view)
         values.files |= override_files
         name = text_at(options.at("helm", "releaseName")) or owner.name
         install = HelmInstall(folder, name, text_at(options.at("helm", "namespace")) or release.namespace, values)
-        return local_chart(release, install, field.at("path"), environment)
+        return local_chart(release, install, field.at("path"), view)
     if is_kustomized:
-        additions = list(_kustomize_options(options.at("kustomize"), folder, environment))
-        return release._replace(content=environment.builder.amended(folder, owner.origin, additions))
-    return _directory(release, folder, options.at("directory"), environment)
+        additions = list(_kustomize_options(options.at("kustomize"), folder, view))
+        return release._replace(content=view.builder.amended(folder, owner.origin, additions))
+    return _directory(release, folder, options.at("directory"), view)
 
 
-def _directory(release: Release, folder: str, options: FieldRef, environment: Environment) -> Release:
-    repository = environment.repository
+def _directory(release: ReleasePlan, folder: str, options: FieldRef, view: ControllerView) -> ReleasePlan:
+    repository = view.repository
     include, exclude = text_at(options.at("include")), text_at(options.at("exclude"))
     files = []
     for path in repository.below(folder, 100 if options.at("recurse").value is True else 1):
@@ -128,7 +128,7 @@ def _directory(release: Release, folder: str, options: FieldRef, environment: En
     return release._replace(content=Directory(folder, tuple(files)))
 
 
-def _kustomize_options(options: FieldRef, folder: str, environment: Environment) -> Iterator[Addition]:
+def _kustomize_options(options: FieldRef, folder: str, view: ControllerView) -> Iterator[Addition]:
     """Argo CD writes these into the folder's kustomization with `kustomize edit`."""
     holder = options.manifest
     for field in ("namePrefix", "nameSuffix", "namespace"):
@@ -156,7 +156,7 @@ def _kustomize_options(options: FieldRef, folder: str, environment: Environment)
             entry |= {key: parts[key] for key in ("newTag", "digest") if parts[key]}
             yield Addition("images", entry, field_of(holder, *path))
     for path, component in items(holder, *options.path, "components", of=str):
-        is_there = environment.repository.is_folder(os.path.join(folder, component))
+        is_there = view.repository.is_folder(os.path.join(folder, component))
         if is_there or options.at("ignoreMissingComponents").value is not True:
             yield Addition("components", component, field_of(holder, *path))
 

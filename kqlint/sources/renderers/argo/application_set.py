@@ -8,14 +8,14 @@ from kqlint.kube.reasons import Reason
 from kqlint.sources.nested import documents_in_string
 from kqlint.sources.renderers.argo.application import source_fields
 from kqlint.sources.renderers.argo.destinations import destination_name
-from kqlint.sources.renderers.argo.generators import Generators
+from kqlint.sources.renderers.argo.generators import ParameterGenerators
 from kqlint.sources.renderers.argo.templates import Filled, Templates
 from kqlint.sources.renderers.gitops.controllers import may_hold_queues
 from kqlint.sources.renderers.gitops.releases import (
     ANY_CLUSTER,
-    Environment,
+    ControllerView,
     NotFollowed,
-    Release,
+    ReleasePlan,
     items,
     mapping,
     text_at,
@@ -24,20 +24,20 @@ from kqlint.sources.renderers.helm.values import ValueOrigin, Values, children
 from kqlint.sources.traced import field_of
 
 
-def plan_application_set(owner: Manifest, environment: Environment) -> Iterator[Release]:
+def plan_application_set(owner: Manifest, view: ControllerView) -> Iterator[ReleasePlan]:
     """A generator that cannot be run does not keep the others from being followed."""
-    templates = Templates(owner, environment.repository.inputs)
+    templates = Templates(owner, view.repository.inputs)
     for path, _ in items(owner, "spec", "generators"):
-        generators = Generators(owner, templates, environment)
+        generators = ParameterGenerators(owner, templates, view)
         try:
             applications = _applications(owner.at(*path), generators, templates)
         except NotFollowed as stop:
-            yield _not_generated(owner, stop, environment)
+            yield _not_generated(owner, stop, view)
         else:
-            yield Release(owner, manifests=tuple(applications), files=frozenset(generators.files))
+            yield ReleasePlan(owner, manifests=tuple(applications), files=frozenset(generators.files))
 
 
-def _applications(generator: FieldRef, generators: Generators, templates: Templates) -> list[Manifest]:
+def _applications(generator: FieldRef, generators: ParameterGenerators, templates: Templates) -> list[Manifest]:
     owner = generator.manifest
     template = Values()
     template.merge(mapping(owner, "spec", "template"), field_of(owner, "spec", "template"))
@@ -71,10 +71,10 @@ def _patched(application: Filled, patch: str, owner: Manifest) -> Filled:
     return Filled(merged.merged, ValueOrigin(merged, (), application.origin))
 
 
-def _not_generated(owner: Manifest, stop: NotFollowed, environment: Environment) -> Release:
+def _not_generated(owner: Manifest, stop: NotFollowed, view: ControllerView) -> ReleasePlan:
     """Its Applications may go to any cluster, unless the template names one."""
     try:
-        destination = destination_name(owner.at("spec", "template", "spec", "destination"), environment.written)
+        destination = destination_name(owner.at("spec", "template", "spec", "destination"), view.written)
     except NotFollowed:
         destination = ANY_CLUSTER
     release = stop.release(owner, destination)

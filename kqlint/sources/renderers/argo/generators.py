@@ -13,7 +13,7 @@ from kqlint.sources.renderers.argo.destinations import registered_clusters
 from kqlint.sources.renderers.argo.templates import Templates, as_text, flattened, normalize
 from kqlint.sources.renderers.gitops.releases import (
     REMOTE_SOURCE,
-    Environment,
+    ControllerView,
     NotFollowed,
     items,
     mapping,
@@ -40,14 +40,14 @@ LIVE_GENERATOR = Gap(
 )
 
 
-class Generators:
+class ParameterGenerators:
     """`files` gains those that parameters were read from."""
 
-    def __init__(self, application_set: Manifest, templates: Templates, environment: Environment) -> None:
+    def __init__(self, application_set: Manifest, templates: Templates, view: ControllerView) -> None:
         self.files: set[str] = set()
         self._owner = application_set
         self._templates = templates
-        self._environment = environment
+        self._environment = view
 
     def generate(self, generator: FieldRef, depth: int = 0) -> list[Values]:
         """Raises NotFollowed for a generator that cannot be run here."""

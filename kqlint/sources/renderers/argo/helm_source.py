@@ -7,7 +7,7 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.sources.renderers.argo.sources import ArgoSource
 from kqlint.sources.renderers.argo.templates import as_text
 from kqlint.sources.renderers.gitops.charts import merge_values_file, merge_values_text
-from kqlint.sources.renderers.gitops.releases import Environment, NotFollowed, items, mapping, render_failed, text_at
+from kqlint.sources.renderers.gitops.releases import ControllerView, NotFollowed, items, mapping, render_failed, text_at
 from kqlint.sources.renderers.gitops.repository import normal_url
 from kqlint.sources.renderers.helm.charts import text_of
 from kqlint.sources.renderers.helm.install import ReleaseValues
@@ -21,21 +21,21 @@ ChartFolders = tuple[str, str] | None
 
 
 def helm_values(
-    source: FieldRef, chart: ChartFolders, sources: list[ArgoSource], owner: Manifest, environment: Environment
+    source: FieldRef, chart: ChartFolders, sources: list[ArgoSource], owner: Manifest, view: ControllerView
 ) -> ReleaseValues:
     """`valueFiles` in turn, then `valuesObject` or else `values`, then `parameters`."""
     values, holder, helm = ReleaseValues(), source.manifest, (*source.path, "helm")
     optional = source.at("helm", "ignoreMissingValueFiles").value is True
     for path, _ in items(holder, *helm, "valueFiles", of=str):
         entry = holder.at(*path)
-        found = _find_file(entry, chart, sources, owner, environment)
+        found = _find_file(entry, chart, sources, owner, view)
         if found is None:
             values.add_unknown_source()
             continue
         top, name = found
-        globbed = environment.repository.glob(top, name) if re.search(r"[*?\[]", name) else []
+        globbed = view.repository.glob(top, name) if re.search(r"[*?\[]", name) else []
         for each in [os.path.relpath(file, top) for file in globbed] or [name]:
-            merge_values_file(values, top, each, entry, environment, optional)
+            merge_values_file(values, top, each, entry, view, optional)
     if inline := mapping(holder, *helm, "valuesObject"):
         values.merge(inline, field_of(holder, *helm, "valuesObject"))
     elif text_at(source.at("helm", "values")):
@@ -49,17 +49,17 @@ def helm_values(
     for path, _ in items(holder, *helm, "fileParameters"):
         entry = holder.at(*path, "path")
         content: str = Placeholder("${file}")
-        if found := _find_file(entry, chart, sources, owner, environment):
-            file = environment.resolve(*found, entry, "file")
+        if found := _find_file(entry, chart, sources, owner, view):
+            file = view.resolve(*found, entry, "file")
             values.files.add(file)
-            content = text_of(file, environment.repository.inputs)
+            content = text_of(file, view.repository.inputs)
         if target := parse_set_path(text_at(holder.at(*path, "name"))):
             values.set(target, content, field_of(holder, *entry.path))
     return values
 
 
 def _find_file(
-    entry: FieldRef, chart: ChartFolders, sources: list[ArgoSource], owner: Manifest, environment: Environment
+    entry: FieldRef, chart: ChartFolders, sources: list[ArgoSource], owner: Manifest, view: ControllerView
 ) -> tuple[str, str] | None:
     """The top of its repository and its path from there, or None for a file that is not in view."""
     written = text_at(entry)
@@ -76,7 +76,7 @@ def _find_file(
     if source is None:
         cause = f"none of its sources has `ref: {reference[1]}`"
         raise NotFollowed(render_failed(owner, cause, entry, "add that `ref` to the source that holds the file"))
-    repository, key = environment.repository, normal_url(source.url)
+    repository, key = view.repository, normal_url(source.url)
     repository.note_path(key, os.path.dirname(name) or name)
     referenced_top = repository.top_of(key, source.url, owner.origin.file)
     return (referenced_top, name) if referenced_top else None

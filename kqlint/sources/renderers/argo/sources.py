@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.sources.renderers.gitops.releases import Environment, text_at
+from kqlint.sources.renderers.gitops.releases import ControllerView, text_at
 from kqlint.sources.renderers.gitops.repository import normal_url
 from kqlint.sources.renderers.helm.charts import text_of
 from kqlint.sources.renderers.helm.values import ValueOrigin, Values
@@ -23,20 +23,20 @@ class ArgoSource(NamedTuple):
     pinned: bool
 
 
-def find_source(field: FieldRef, environment: Environment) -> ArgoSource:
+def find_source(field: FieldRef, view: ControllerView) -> ArgoSource:
     url = text_at(field.at("repoURL"))
     top = None
     if not field.at("chart").value and not url.startswith("oci://"):
-        environment.repository.note_path(normal_url(url), text_at(field.at("path")))
-        top = environment.repository.top_of(normal_url(url), url, field.manifest.origin.file)
+        view.repository.note_path(normal_url(url), text_at(field.at("path")))
+        top = view.repository.top_of(normal_url(url), url, field.manifest.origin.file)
     return ArgoSource(field, url, top, bool(_TAG_OR_COMMIT.fullmatch(str(field.at("targetRevision").value))))
 
 
 def with_overrides(
-    source: FieldRef, folder: str, owner: Manifest, environment: Environment
+    source: FieldRef, folder: str, owner: Manifest, view: ControllerView
 ) -> tuple[FieldRef, frozenset[str]]:
     """The source with the `.argocd-source` files of its folder merged over it, and those files."""
-    inputs = environment.repository.inputs
+    inputs = view.repository.inputs
     paths = (os.path.join(folder, name) for name in (".argocd-source.yaml", f".argocd-source-{owner.name}.yaml"))
     files = [path for path in paths if inputs.read(path) is not None]
     if not files:

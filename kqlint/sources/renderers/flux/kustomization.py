@@ -13,9 +13,9 @@ from kqlint.sources.renderers.flux.sources import destination_of, find_source
 from kqlint.sources.renderers.gitops.controllers import kueue_install, may_hold_queues, package_name
 from kqlint.sources.renderers.gitops.releases import (
     REMOTE_SOURCE,
-    Environment,
+    ControllerView,
     NotFollowed,
-    Release,
+    ReleasePlan,
     items,
     known_text,
     mapping,
@@ -32,59 +32,59 @@ _RENAMED = {"targetNamespace": "namespace", "namePrefix": "namePrefix", "nameSuf
 _ALWAYS_IGNORED = (".github/", ".circleci/", ".travis.yml", ".gitlab-ci.yml", "cloudbuild.yaml", ".sops.yaml")
 
 
-def plan_kustomization(owner: Manifest, environment: Environment) -> Release:
+def plan_kustomization(owner: Manifest, view: ControllerView) -> ReleasePlan:
     path = known_text(owner.at("spec", "path")).lstrip("/")
-    source = find_source(owner.at("spec", "sourceRef"), path, environment)
-    release = Release(owner, destination=destination_of(owner), files=environment.files_of(source.manifest))
+    source = find_source(owner.at("spec", "sourceRef"), path, view)
+    release = ReleasePlan(owner, destination=destination_of(owner), files=view.files_of(source.manifest))
     if source.top is None:
         if package_name(source.url, "") == "kueue":
             release = release._replace(kueue=kueue_install(source.version or owner.at("spec", "sourceRef")))
         if may_hold_queues(source.url, "", path=path):
             return release._replace(notes=(REMOTE_SOURCE,), opaque=owner.title)
         return release
-    folder = environment.resolve(source.top, source.path, owner.at("spec", "path"), "path", pinned=source.pinned)
-    if not environment.repository.is_folder(folder):
+    folder = view.resolve(source.top, source.path, owner.at("spec", "path"), "path", pinned=source.pinned)
+    if not view.repository.is_folder(folder):
         cause = f"its path `{path}` is a file"
         raise NotFollowed(render_failed(owner, cause, owner.at("spec", "path"), "name the folder that holds it"))
     ignored = text_at(source.manifest.at("spec", "ignore")) if source.manifest else ""
-    additions = list(_additions(owner, folder, environment))
+    additions = list(_additions(owner, folder, view))
     references = (owner.at(*path) for path, _ in items(owner, "spec", "postBuild", "substituteFrom"))
-    variables = [environment.find_applied(each) or environment.find_written(each) for each in references]
+    variables = [view.find_applied(each) or view.find_written(each) for each in references]
     return release._replace(
-        content=folder_layer(folder, source.top, owner, additions, environment, ignored),
+        content=folder_layer(folder, source.top, owner, additions, view, ignored),
         namespace=text_at(owner.at("spec", "targetNamespace")) or None,
-        finish=partial(_finish, owner, environment),
-        files=release.files.union(*map(environment.files_of, variables)),
+        finish=partial(_finish, owner, view),
+        files=release.files.union(*map(view.files_of, variables)),
     )
 
 
 def folder_layer(
-    folder: str, top: str, owner: Manifest, additions: list[Addition], environment: Environment, ignored: str = ""
+    folder: str, top: str, owner: Manifest, additions: list[Addition], view: ControllerView, ignored: str = ""
 ) -> Layer:
     """A folder with no kustomization stands for every manifest and kustomization below it."""
     resources = None
-    if not _has_kustomization(folder, environment):
+    if not _has_kustomization(folder, view):
         above = [each for each in folders_above(folder) if is_within(each, top)][:0:-1]
-        ignores = [patterns_in(top, _ALWAYS_IGNORED), *(_source_ignore(each, environment) for each in above)]
-        found = _scan(folder, ignores, patterns_in(top, ignored.splitlines()), environment)
+        ignores = [patterns_in(top, _ALWAYS_IGNORED), *(_source_ignore(each, view) for each in above)]
+        found = _scan(folder, ignores, patterns_in(top, ignored.splitlines()), view)
         resources = [os.path.relpath(path, folder) for path in found]
-    return environment.builder.amended(folder, owner.origin, additions, resources)
+    return view.builder.amended(folder, owner.origin, additions, resources)
 
 
-def _has_kustomization(folder: str, environment: Environment) -> bool:
+def _has_kustomization(folder: str, view: ControllerView) -> bool:
     """A Flux Kustomization that is saved as kustomization.yaml is none."""
-    is_named = not KUSTOMIZATION_NAMES.isdisjoint(environment.repository.names_in(folder))
-    return is_named and environment.builder.layers.in_folder(folder) is not None
+    is_named = not KUSTOMIZATION_NAMES.isdisjoint(view.repository.names_in(folder))
+    return is_named and view.builder.layers.in_folder(folder) is not None
 
 
-def _source_ignore(folder: str, environment: Environment) -> Ignore:
-    raw = environment.repository.inputs.read(os.path.join(folder, ".sourceignore")) or b""
+def _source_ignore(folder: str, view: ControllerView) -> Ignore:
+    raw = view.repository.inputs.read(os.path.join(folder, ".sourceignore")) or b""
     return patterns_in(folder, raw.decode("utf-8-sig", "replace").splitlines())
 
 
-def _scan(folder: str, inherited: list[Ignore], last: Ignore, environment: Environment) -> Iterator[str]:
-    repository = environment.repository
-    ignores = [*inherited, _source_ignore(folder, environment)]
+def _scan(folder: str, inherited: list[Ignore], last: Ignore, view: ControllerView) -> Iterator[str]:
+    repository = view.repository
+    ignores = [*inherited, _source_ignore(folder, view)]
     for name in repository.names_in(folder):
         path = os.path.join(folder, name)
         is_folder = repository.is_folder(path)
@@ -93,18 +93,18 @@ def _scan(folder: str, inherited: list[Ignore], last: Ignore, environment: Envir
             continue
         if not is_folder:
             yield from [path] if name.endswith((".yaml", ".yml")) else []
-        elif _has_kustomization(path, environment):
+        elif _has_kustomization(path, view):
             yield path
         elif repository.inputs.inside(path) == path and "Chart.yaml" not in repository.names_in(path):
-            yield from _scan(path, ignores, last, environment)
+            yield from _scan(path, ignores, last, view)
 
 
-def _additions(owner: Manifest, folder: str, environment: Environment) -> Iterator[Addition]:
+def _additions(owner: Manifest, folder: str, view: ControllerView) -> Iterator[Addition]:
     for key, field in _RENAMED.items():
         if value := text_at(owner.at("spec", key)):
             yield Addition(field, value, field_of(owner, "spec", key))
     for path, component in items(owner, "spec", "components", of=str):
-        is_there = environment.repository.is_folder(os.path.join(folder, component))
+        is_there = view.repository.is_folder(os.path.join(folder, component))
         if is_there or owner.spec.get("ignoreMissingComponents") is not True:
             yield Addition("components", component, field_of(owner, *path))
     yield from patches_and_images(owner, ("spec",))
@@ -120,8 +120,8 @@ def patches_and_images(owner: Manifest, holder: KeyPath) -> Iterator[Addition]:
         yield Addition("patchesJson6902", entry | {"patch": json.dumps(entry.get("patch"))}, field_of(owner, *path))
 
 
-def _finish(owner: Manifest, environment: Environment, built: list[Manifest]) -> Read:
-    substituted = post_build(owner, environment, built)
+def _finish(owner: Manifest, view: ControllerView, built: list[Manifest]) -> Read:
+    substituted = post_build(owner, view, built)
     return substituted._replace(manifests=with_common_metadata(owner, substituted.manifests))
 
 

@@ -7,7 +7,7 @@ from kqlint.kube.manifest import Manifest, Origin
 from kqlint.kube.reasons import Reason
 from kqlint.sources.documents import Read
 from kqlint.sources.renderers.flux.envsubst import BadSubstitution, substitute
-from kqlint.sources.renderers.gitops.releases import Environment, items, mapping, render_failed
+from kqlint.sources.renderers.gitops.releases import ControllerView, items, mapping, render_failed
 from kqlint.sources.renderers.helm.values import leaves
 from kqlint.sources.traced import SetBy, VariableUses, changed, field_of
 from kqlint.text.placeholders import marked
@@ -30,16 +30,16 @@ class Variable(NamedTuple):
     origin: Origin
 
 
-class Variables:
+class PostBuildVariables:
     """A variable that is not in `given` is empty, unless a source that is out of view may have it."""
 
-    def __init__(self, kustomization: Manifest, environment: Environment, built: list[Manifest]) -> None:
+    def __init__(self, kustomization: Manifest, view: ControllerView, built: list[Manifest]) -> None:
         self.kustomization = kustomization
         self.given: dict[str, Variable] = {}
         self.has_unread_source = False
         self.lacks_optional_source = False
         for path, reference in items(kustomization, "spec", "postBuild", "substituteFrom"):
-            source = environment.referenced(kustomization.at(*path), built)
+            source = view.referenced(kustomization.at(*path), built)
             keys = {**mapping(source, "data"), **mapping(source, "stringData")} if source else {}
             if source and source.kind == "ConfigMap":
                 self._add(source, ("data",))
@@ -59,8 +59,8 @@ class Variables:
             self.given[name] = Variable(text, field_of(holder, *path, name))
 
 
-def post_build(kustomization: Manifest, environment: Environment, built: list[Manifest]) -> Read:
-    variables = Variables(kustomization, environment, built)
+def post_build(kustomization: Manifest, view: ControllerView, built: list[Manifest]) -> Read:
+    variables = PostBuildVariables(kustomization, view, built)
     notes = [
         render_failed(
             kustomization,
@@ -82,7 +82,7 @@ def post_build(kustomization: Manifest, environment: Environment, built: list[Ma
             notes += substitution.notes
         else:
             manifests.append(manifest)
-            notes += _never_substituted(manifest, kustomization) if environment.bootstrapped else []
+            notes += _never_substituted(manifest, kustomization) if view.bootstrapped else []
     return Read(manifests, tuple(notes))
 
 
@@ -111,7 +111,7 @@ def _takes_no_text(path: KeyPath) -> bool:
 class _Substitution:
     """One object, with its variables filled in."""
 
-    def __init__(self, manifest: Manifest, variables: Variables) -> None:
+    def __init__(self, manifest: Manifest, variables: PostBuildVariables) -> None:
         self.notes: list[Reason] = []
         self._manifest = manifest
         self._variables = variables

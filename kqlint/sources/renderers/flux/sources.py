@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.sources.renderers.gitops.releases import SAME_CLUSTER, Environment, items, known_text, mapping, text_at
+from kqlint.sources.renderers.gitops.releases import SAME_CLUSTER, ControllerView, items, known_text, mapping, text_at
 from kqlint.text.values import dig
 
 BOOTSTRAP_SOURCE = "flux-system"
@@ -34,15 +34,15 @@ def source_key(reference: FieldRef) -> str:
     return f"{text_at(reference.at('kind'))}/{text_at(reference.at('name'))}"
 
 
-def find_source(reference: FieldRef, path: str, environment: Environment) -> FluxSource:
+def find_source(reference: FieldRef, path: str, view: ControllerView) -> FluxSource:
     """`path` is the one that the referrer wants of it."""
-    if text_at(reference.at("kind")) == "ExternalArtifact" and (copied := _copied_from(reference, path, environment)):
+    if text_at(reference.at("kind")) == "ExternalArtifact" and (copied := _copied_from(reference, path, view)):
         reference, path = copied
-    manifest = environment.find_applied(reference) or environment.find_written(reference)
+    manifest = view.find_applied(reference) or view.find_written(reference)
     url = text_at(manifest.at("spec", "url")) if manifest else ""
     top = None
     if text_at(reference.at("kind")) != "HelmRepository":
-        repository, key = environment.repository, source_key(reference)
+        repository, key = view.repository, source_key(reference)
         repository.note_path(key, path)
         is_bootstrap = text_at(reference.at("name")) == BOOTSTRAP_SOURCE
         top = repository.top_of(key, url, reference.manifest.origin.file, is_bootstrap)
@@ -50,10 +50,10 @@ def find_source(reference: FieldRef, path: str, environment: Environment) -> Flu
     return FluxSource(manifest, url, top, not ref.keys().isdisjoint(("tag", "semver", "commit", "digest")), path)
 
 
-def _copied_from(reference: FieldRef, path: str, environment: Environment) -> tuple[FieldRef, str] | None:
+def _copied_from(reference: FieldRef, path: str, view: ControllerView) -> tuple[FieldRef, str] | None:
     """The source and the path that an ArtifactGenerator copies to this path of an artifact."""
     wanted, name = os.path.normpath(f"/{path}").rstrip("/") + "/", reference.at("name").value
-    for generator in environment.generators_of_artifacts():
+    for generator in view.generators_of_artifacts():
         sources = {str(each.get("alias")): at for at, each in items(generator, "spec", "sources")}
         artifacts = (at for at, each in items(generator, "spec", "artifacts") if each.get("name") == name)
         for _, copy in (copy for at in artifacts for copy in reversed(list(items(generator, *at, "copy")))):

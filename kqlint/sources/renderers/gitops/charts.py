@@ -8,7 +8,13 @@ from kqlint.sources.files.listing import CHART_FILE
 from kqlint.sources.nested import StringOrigin
 from kqlint.sources.origin import FileOrigin
 from kqlint.sources.renderers.gitops.controllers import kueue_install, may_hold_queues, package_name, settings_in
-from kqlint.sources.renderers.gitops.releases import REMOTE_SOURCE, Environment, NotFollowed, Release, render_failed
+from kqlint.sources.renderers.gitops.releases import (
+    REMOTE_SOURCE,
+    ControllerView,
+    NotFollowed,
+    ReleasePlan,
+    render_failed,
+)
 from kqlint.sources.renderers.helm.charts import Chart, text_of
 from kqlint.sources.renderers.helm.install import HelmInstall, ReleaseValues, with_defaults
 from kqlint.sources.renderers.helm.render import REMOTE
@@ -19,7 +25,7 @@ _PACKAGED = Gap("a release's chart is a package, which is not unpacked", "commit
 _MEND_VALUES = "make it a YAML mapping"
 
 
-def remote_chart(release: Release, url: str, chart: str, version: FieldRef, values: ReleaseValues) -> Release:
+def remote_chart(release: ReleasePlan, url: str, chart: str, version: FieldRef, values: ReleaseValues) -> ReleasePlan:
     release = release._replace(manifests=settings_in(values, release.owner.origin), files=frozenset(values.files))
     if package_name(url, chart) == "kueue":
         release = release._replace(kueue=kueue_install(version, values.unknown_after is None))
@@ -28,14 +34,14 @@ def remote_chart(release: Release, url: str, chart: str, version: FieldRef, valu
     return release
 
 
-def local_chart(release: Release, install: HelmInstall, at: FieldRef, environment: Environment) -> Release:
+def local_chart(release: ReleasePlan, install: HelmInstall, at: FieldRef, view: ControllerView) -> ReleasePlan:
     """`at` names the chart. Its dependencies that need a download are remote charts."""
-    inputs = environment.repository.inputs
+    inputs = view.repository.inputs
     if install.folder.endswith(".tgz"):
         raise NotFollowed(_PACKAGED)
     file = os.path.join(install.folder, CHART_FILE)
     if inputs.read(file) is None:
-        raise NotFollowed(environment.missing_path(file, os.path.relpath(file, inputs.root), at, "chart file"))
+        raise NotFollowed(view.missing_path(file, os.path.relpath(file, inputs.root), at, "chart file"))
     release = release._replace(
         content=install, at=at, namespace=install.namespace, files=frozenset(install.values.files)
     )
@@ -62,12 +68,12 @@ def _document(text: str) -> Document:
 
 
 def merge_values_file(
-    values: ReleaseValues, top: str, path: str, at: FieldRef, environment: Environment, optional: bool
+    values: ReleaseValues, top: str, path: str, at: FieldRef, view: ControllerView, optional: bool
 ) -> None:
-    inputs = environment.repository.inputs
+    inputs = view.repository.inputs
     if optional and not inputs.provider.exists(os.path.join(top, path)):
         return
-    file = environment.resolve(top, path, at, "values file")
+    file = view.resolve(top, path, at, "values file")
     values.files.add(file)
     text = text_of(file, inputs)
     if "\nsops:" in text:

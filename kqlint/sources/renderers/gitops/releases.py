@@ -41,7 +41,7 @@ class Directory(NamedTuple):
     files: tuple[str, ...]
 
 
-class Release(NamedTuple):
+class ReleasePlan(NamedTuple):
     """`owner` is the object that asks for it. With no `content` there is nothing to render.
 
     `finish` does what the controller does to the rendered objects. `manifests` are applied besides them. `files` are
@@ -67,8 +67,8 @@ class NotFollowed(Exception):
     def __init__(self, note: Note) -> None:
         self.note = note
 
-    def release(self, owner: Manifest, destination: str = SAME_CLUSTER) -> Release:
-        return Release(owner, destination=destination, notes=(self.note,), opaque=owner.title)
+    def release(self, owner: Manifest, destination: str = SAME_CLUSTER) -> ReleasePlan:
+        return ReleasePlan(owner, destination=destination, notes=(self.note,), opaque=owner.title)
 
 
 class Written:
@@ -98,7 +98,7 @@ class Written:
         return bool(self.named(kind, name)) or (kind == "ConfigMap" and name.encode() in self._generators)
 
 
-class Environment:
+class ControllerView:
     """What the controller of one cluster can see. It is `bootstrapped` if the repository shows all that Flux applies.
 
     `missing` gains each reference to a ConfigMap that was not found. `shaped_by` has, for an applied object, the

@@ -18,7 +18,7 @@ _BUILT_IN = r"\.(?:Release|Chart|Capabilities|Template)\.\w+"
 _INDIRECT = r"\$\w+|\b(?:include|template|tpl|index|get)\b|(?<![\w)$])\.(?!\w)"
 
 
-class _Entry(NamedTuple):
+class _ValuesEntry(NamedTuple):
     path: KeyPath
     value: Any
 
@@ -34,11 +34,11 @@ class ValuesIndex:
         return self._read()
 
     @cached_property
-    def _entries(self) -> list[_Entry]:
+    def _entries(self) -> list[_ValuesEntry]:
         return list(_entries(self.values.merged, ()))
 
     @cached_property
-    def _by_key(self) -> dict[str, list[_Entry]]:
+    def _by_key(self) -> dict[str, list[_ValuesEntry]]:
         """The item of a list goes by the key of its list."""
         found = defaultdict(list)
         for entry in self._entries:
@@ -46,7 +46,7 @@ class ValuesIndex:
         return found
 
     @cached_property
-    def _by_text(self) -> dict[str, list[_Entry]]:
+    def _by_text(self) -> dict[str, list[_ValuesEntry]]:
         """A mapping's key is a value too, for a template that ranges over it."""
         found = defaultdict(list)
         for entry in self._entries:
@@ -81,7 +81,7 @@ class ValuesIndex:
 
     def _candidates(
         self, value: Any, path: KeyPath, names: set[str], words: set[str], indirect: bool
-    ) -> Iterator[_Entry]:
+    ) -> Iterator[_ValuesEntry]:
         named = [entry for key in sorted({*words, _key(path)}) for entry in self._by_key.get(key, ())]
         if isinstance(value, dict | list):
             yield from (entry for entry in named if value and entry.value == value)
@@ -119,9 +119,9 @@ def _are_alike(holder: Any, key: str | int, scores: dict[str | int, int]) -> boo
     return isinstance(holder, list) or any(not each.keys().isdisjoint(holder[key]) for each in matching)
 
 
-def _entries(value: Any, path: KeyPath) -> Iterator[_Entry]:
+def _entries(value: Any, path: KeyPath) -> Iterator[_ValuesEntry]:
     for key, item in children(value):
-        yield _Entry((*path, key), item)
+        yield _ValuesEntry((*path, key), item)
         yield from _entries(item, (*path, key))
 
 

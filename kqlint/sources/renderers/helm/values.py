@@ -15,7 +15,7 @@ _LARGEST_INDEX = 65536  # Helm's own limit
 _WORDS = {"true": True, "false": False, "null": None}
 
 
-class _Write(NamedTuple):
+class _ValuesWrite(NamedTuple):
     """`value` was put at `path`. `origin` locates what lies below that path."""
 
     path: KeyPath
@@ -28,7 +28,7 @@ class Values:
 
     def __init__(self) -> None:
         self.merged: Fields = {}
-        self._writes: list[_Write] = []
+        self._writes: list[_ValuesWrite] = []
 
     @property
     def sources(self) -> int:
@@ -43,7 +43,7 @@ class Values:
     def merge(self, data: Any, origin: Origin) -> None:
         """Mappings are merged key by key. Anything else, a list too, replaces what was there."""
         if isinstance(data, dict):
-            self._writes.append(_Write((), data, origin))
+            self._writes.append(_ValuesWrite((), data, origin))
             merge_into(self.merged, data)
 
     def merge_file(self, file: str, text: str) -> bool:
@@ -56,7 +56,7 @@ class Values:
 
     def set(self, path: KeyPath, value: Any, origin: Origin) -> None:
         """As `--set` does: one item of a list can be changed, and the others stay."""
-        self._writes.append(_Write(path, value, origin))
+        self._writes.append(_ValuesWrite(path, value, origin))
         self.merged = _with_value(self.merged, path, copied(value))
 
     def over(self, defaults: Values) -> Values:

@@ -1,0 +1,31 @@
+{{- range .Values.teams }}
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: {{ .name }}
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ClusterQueue
+metadata:
+  name: {{ .name }}
+spec:
+  namespaceSelector: {}
+  resourceGroups:
+  - coveredResources: [cpu, memory, nvidia.com/gpu]
+    flavors:
+    - name: a100
+      resources:
+      - {name: cpu, nominalQuota: 180}
+      - {name: memory, nominalQuota: 1200Gi}
+      - name: nvidia.com/gpu
+        nominalQuota: {{ .gpus }}
+---
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: LocalQueue
+metadata:
+  name: training
+  namespace: {{ .name }}
+spec:
+  clusterQueue: {{ .name }}
+{{- end }}
