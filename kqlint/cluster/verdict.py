@@ -64,5 +64,6 @@ class Verdict(NamedTuple):
     assignments: tuple[PodSetAdmission, ...] = ()
     local_queue: Manifest | None = None
     cluster_queue: Manifest | None = None
+    scheduler_queue: Manifest | None = None
     nearness: float = 0
     priority: Priority | None = None

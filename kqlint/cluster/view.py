@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap, Message, Notes, Reason
 from kqlint.kube.target import Target
+from kqlint.model.children.declared import PodsOfKind
 from kqlint.model.gpu_sharing import GpuSetup
 from kqlint.model.machines import Machine
 
@@ -22,6 +23,7 @@ class Settings(NamedTuple):
     `local_policies` came from `--policy` or the config: they need no binding, and may read `kqlint.*`.
     `gpu_runtime_hint` is the runtimeClassName that the project's other GPU workloads state, and `gpu_setup` how it sets
     up the device plugin. `machine_types` are those that the config adds.
+    `gang_schedulers` are known to run there. `kinds` says where kinds with no adapter keep their pods.
     """
 
     closed_world: bool = False
@@ -33,6 +35,8 @@ class Settings(NamedTuple):
     gpu_runtime_hint: str | None = None
     gpu_setup: GpuSetup = GpuSetup()
     machine_types: tuple[Machine, ...] = ()
+    gang_schedulers: frozenset[str] = frozenset()
+    kinds: tuple[PodsOfKind, ...] = ()
 
 
 class Decoded(NamedTuple):
@@ -140,6 +144,9 @@ class View(Protocol):
 
     def infrastructure(self, referrer: Manifest) -> Infrastructure:
         """What Terraform and eksctl declare for the referrer's cluster."""
+
+    def workloads(self, referrer: Manifest) -> Listing:
+        """Valid workloads in the referrer's namespace, among them all that name a gang scheduler's PodGroup."""
 
     def has_workload(self, name: str, referrer: Manifest) -> bool:
         """Whether a Workload of that name is in view, in the referrer's namespace."""

@@ -13,7 +13,7 @@ def clashes(applied_together: Sequence[Manifest]) -> Iterator[Reason]:
         name = manifest.metadata.get("name")
         if not manifest.known_kind or type(name) is not str or type(manifest.namespace) is Placeholder:
             continue
-        earlier = first.setdefault((manifest.kind, manifest.namespace, name), manifest)
+        earlier = first.setdefault((manifest.known_kind, manifest.namespace, name), manifest)
         if earlier is not manifest:
             yield Reason(
                 "duplicate-object",

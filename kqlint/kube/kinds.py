@@ -13,10 +13,18 @@ DECLARED_POOL = "DeclaredPool"
 DECLARED_CLUSTER = "DeclaredCluster"
 DECLARED_KINDS = frozenset({DECLARED_POOL, DECLARED_CLUSTER})
 
+VOLCANO_JOB = "Job.batch.volcano.sh"
+VOLCANO_QUEUE = "Queue.scheduling.volcano.sh"
+VOLCANO_POD_GROUP = "PodGroup.scheduling.volcano.sh"
+KAI_QUEUE = "Queue.scheduling.run.ai"
+COSCHEDULING_POD_GROUP = "PodGroup.scheduling.x-k8s.io"
+SCHEDULER_QUEUE_KINDS = (VOLCANO_QUEUE, KAI_QUEUE)
+
 _WORKLOADS = {
     "": "Pod",
     "apps": "DaemonSet Deployment ReplicaSet StatefulSet",
     "batch": "CronJob Job",
+    "batch.volcano.sh": VOLCANO_JOB,
     "jobset.x-k8s.io": "JobSet",
     "kubeflow.org": "JAXJob MPIJob PaddleJob PyTorchJob TFJob XGBoostJob",
     KUEUE_GROUP: "Workload",
@@ -32,6 +40,9 @@ _NAMESPACED = {
     "kyverno.io": "Policy.kyverno.io",
     "policies.kyverno.io": "NamespacedMutatingPolicy NamespacedValidatingPolicy",
     "resource.k8s.io": "ResourceClaim ResourceClaimTemplate",
+    "scheduling.volcano.sh": VOLCANO_POD_GROUP,
+    "scheduling.x-k8s.io": COSCHEDULING_POD_GROUP,
+    "serving.kserve.io": "ServingRuntime",
     "trainer.kubeflow.org": "TrainingRuntime",
 }
 # A PolicyException has a namespace, and holds for objects in any other, so it is looked up as these are.
@@ -53,6 +64,9 @@ _CLUSTER_SCOPED = {
     "node.k8s.io": "RuntimeClass",
     "resource.k8s.io": "DeviceClass DeviceTaintRule ResourceSlice",
     "scheduling.k8s.io": "PriorityClass",
+    "scheduling.run.ai": KAI_QUEUE,
+    "scheduling.volcano.sh": VOLCANO_QUEUE,
+    "serving.kserve.io": "ClusterServingRuntime",
     "trainer.kubeflow.org": "ClusterTrainingRuntime",
 }
 

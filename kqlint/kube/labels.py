@@ -6,3 +6,5 @@ NAMESPACE_NAME = "kubernetes.io/metadata.name"
 HOSTNAME = "kubernetes.io/hostname"
 POD_SECURITY = "pod-security.kubernetes.io/"
 JOB_INDEX = "batch.kubernetes.io/job-completion-index"
+COSCHEDULING_GROUP = "scheduling.x-k8s.io/pod-group"
+VOLCANO_GROUPS = ("scheduling.k8s.io/group-name", "scheduling.volcano.sh/group-name")

@@ -61,6 +61,7 @@ class Manifest:
     """
 
     __slots__ = (
+        "_role",
         "_written",
         "api_version",
         "data",
@@ -72,6 +73,7 @@ class Manifest:
         "name",
         "namespace",
         "origin",
+        "owner",
         "unknown_paths",
     )
 
@@ -92,6 +94,8 @@ class Manifest:
         self.derived: dict[Any, Any] = {}
         self.moved: tuple[tuple[KeyPath, FieldRef], ...] = ()
         self._written: Manifest | None = None
+        self.owner: Manifest | None = None
+        self._role = ""
 
     def with_data(self, data: Fields, unknown_paths: Iterable[KeyPath] = ()) -> Manifest:
         """The same object at a later stage, such as decoded or defaulted. `unknown_paths` are added to its own."""
@@ -100,9 +104,16 @@ class Manifest:
         later.api_version, later.group = self.api_version, self.group
         later.kind, later.known_kind = self.kind, self.known_kind
         later.name, later.namespace = self.name, self.namespace
+        later.owner, later._role = self.owner, self._role
         later.unknown_paths = (*self.unknown_paths, *unknown_paths)
         later.moved = self.moved
         return later
+
+    def child(self, data: Fields, role: str) -> Manifest:
+        """An object that this one's controller makes. Messages name its `owner`, and its `role` there if it has one."""
+        made = Manifest(data, self.origin, self.namespace)
+        made.owner, made._role = self, role
+        return made
 
     def __repr__(self) -> str:
         return f"<{self.title}>"
@@ -115,6 +126,8 @@ class Manifest:
     @property
     def title(self) -> str:
         """How messages name it: `Job research/train`."""
+        if self.owner is not None:
+            return f"{self.owner.title} ({self._role})" if self._role else self.owner.title
         return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}".rstrip()
 
     @property

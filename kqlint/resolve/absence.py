@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from kqlint.cluster.view import Absent
-from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
+from kqlint.kube.kinds import KUEUE_GROUP, SCHEDULER_QUEUE_KINDS, WORKLOAD_KINDS, written_kind
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
 from kqlint.resolve.evidence import Evidence, Wanted, find_evidence
@@ -107,9 +107,17 @@ class Absence:
         if meant and name not in known:
             doubt = f"the cluster may have a {_noun(kind)} of that name"
             return Absent(doubt, _or_external(f"did you mean `{meant}`?", wanted))
-        if referrer.group == KUEUE_GROUP and referrer.known_kind not in WORKLOAD_KINDS and not opaque:
-            return Absent("it may exist outside this project", _or_external(f"add the {kind} `{name}`", wanted))
+        is_kueues_reference = referrer.group == KUEUE_GROUP and referrer.known_kind not in WORKLOAD_KINDS
+        has_others = kind in SCHEDULER_QUEUE_KINDS and self._has_definitions_near(wanted)
+        if (is_kueues_reference or has_others) and not opaque:
+            help = f"add the {written_kind(kind)} `{name}`"
+            return Absent("it may exist outside this project", _or_external(help, wanted))
         return _not_in_view(kind)
+
+    def _has_definitions_near(self, wanted: Wanted) -> bool:
+        index = self._index
+        locations = (index.location(each) for each in index.all_of(wanted.kind))
+        return any(not index.in_different_clusters(wanted.location, each) for each in locations)
 
     def is_external(self, wanted: Wanted) -> bool:
         for pattern in self._external.get(wanted.kind, ()):
@@ -189,7 +197,7 @@ def _could_make(generated: GeneratedByPolicy, wanted: Wanted) -> bool:
 
 
 def _noun(kind: str) -> str:
-    return "scheduler" if kind == "Scheduler" else kind
+    return "scheduler" if kind == "Scheduler" else written_kind(kind)
 
 
 def _not_in_view(kind: str) -> Gap:
@@ -197,5 +205,6 @@ def _not_in_view(kind: str) -> Gap:
 
 
 def _or_external(help: str, wanted: Wanted) -> str:
+    kind = written_kind(wanted.kind)
     joined = f"{help} If" if help.endswith("?") else f"{help}; if"
-    return f"{joined} it exists elsewhere, say so in .kqlint.yaml: `external: {{{wanted.kind}: [{wanted.name}]}}`"
+    return f"{joined} it exists elsewhere, say so in .kqlint.yaml: `external: {{{kind}: [{wanted.name}]}}`"

@@ -87,7 +87,7 @@ def _near_misses(wanted: Wanted, index: Index) -> Iterator[Evidence]:
             if not _is_used(each, index)
         }
     for definition in index.nearest(wanted.location, [*similar])[:1]:
-        label = f"a {wanted.kind} with a similar name"
+        label = f"a {definition.kind} with a similar name"
         yield _pointing_at(definition, label, f"did you mean `{similar[definition]}`?", wanted, index)._replace(
             is_slip=True
         )

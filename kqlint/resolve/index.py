@@ -93,6 +93,7 @@ class Index:
 
     def location(self, manifest: Manifest) -> SourceLocation:
         """Of an object that was built, given or read through `read`."""
+        manifest = manifest.owner or manifest
         return self._placed.get(manifest.written) or self._file_locations.get(manifest.origin.file, self.top)
 
     def place_with(self, copy: Manifest, original: Manifest) -> None:

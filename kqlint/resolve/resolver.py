@@ -154,6 +154,11 @@ class Resolver:
         location = self.index.location(referrer)
         return self._choices.remember(location.memory, Infrastructure, clusters.of, location, self._choices)
 
+    def workloads(self, referrer: Manifest) -> Listing:
+        location = self.index.location(referrer)
+        key = ("workloads", referrer.namespace)
+        return self._choices.remember(location.memory, key, self._workloads, referrer.namespace, location)
+
     def has_workload(self, name: str, referrer: Manifest) -> bool:
         return any(may_be_in(each, referrer.namespace) for each in self.index.names("Workload").get(name, ()))
 
@@ -274,6 +279,16 @@ class Resolver:
             seen = (_worth_trying(kind, self.index.nearest(location, same)) for same in seen)
         found = (self._accepted(location, same) for same in seen)
         return self._listing(kind, tuple(each for each in found if each is not None))
+
+    def _workloads(self, namespace: str | None, location: SourceLocation) -> Listing:
+        index = self.index
+        decoded = [
+            self.validated(each)
+            for kind in sorted(WORKLOAD_KINDS)
+            for each in index.all_of(kind)
+            if may_be_in(each, namespace) and not index.in_different_clusters(location, index.location(each))
+        ]
+        return Listing(tuple(each.manifest for each in decoded if not _refusals(each.notes)), complete=False)
 
     def _listing(self, kind: str, items: tuple[Manifest, ...]) -> Listing:
         key = (kind, items) if items else kind

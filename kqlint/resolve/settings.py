@@ -5,6 +5,7 @@ from collections import Counter
 
 from kqlint.cluster.view import Settings
 from kqlint.model.gpu_sharing import GpuSetup
+from kqlint.resolve.schedulers import gang_schedulers
 from kqlint.sources.gpu_setup import read_gpu_setup
 from kqlint.sources.project import Project
 from kqlint.sources.snapshot.read import Snapshot
@@ -26,6 +27,8 @@ def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Setti
         extended_resource_toleration=False if toleration is None and closed_world else toleration,
         autoscaled=snapshot is not None and snapshot.autoscaled and not config.node_pools,
         local_policies=project.policies,
+        gang_schedulers=gang_schedulers(project),
+        kinds=config.kinds,
         gpu_setup=GpuSetup() if closed_world else read_gpu_setup((*project.files, *project.inputs)),
         machine_types=config.machine_types,
     )

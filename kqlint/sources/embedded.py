@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest, Origin
 from kqlint.sources.nested import documents_in_string
 from kqlint.sources.openshift import configuration_of
@@ -13,6 +14,8 @@ from kqlint.text.read import Document, read_documents
 from kqlint.text.values import KeyPath, Placeholder, dig
 
 GeneratedName = tuple[str, str | None, str | None]
+
+WORKFLOW_KINDS = ("ClusterWorkflowTemplate", "CronWorkflow", "Workflow", "WorkflowTemplate")
 
 _SETTINGS_KINDS = ("Configuration", "KubeSchedulerConfiguration")
 _SETTINGS_GROUPS = ("config.kueue.x-k8s.io", "kubescheduler.config.k8s.io")
@@ -27,14 +30,33 @@ _GENERATING_GROUPS = ("kyverno.io", "policy.open-cluster-management.io", "kro.ru
 
 
 def embedded_manifests(manifest: Manifest) -> list[Manifest]:
-    """The Configuration or KubeSchedulerConfiguration that an object carries."""
+    """The Configuration or KubeSchedulerConfiguration that an object carries, or the jobs that a workflow creates."""
     if manifest.known_kind == "ConfigMap":
         return list(_in_tree(manifest.data.get("data"), manifest.origin, ("data",)))
     if (manifest.group, manifest.kind) in _HOLDS_VALUES:
         return list(_in_tree(manifest.spec, manifest.origin, ("spec",)))
     if manifest.kind == "Kueue" and manifest.group in ("kueue.openshift.io", "operator.openshift.io"):
         return configuration_of(manifest)
+    if manifest.group == "argoproj.io" and manifest.kind in WORKFLOW_KINDS:
+        return list(_in_resource_steps(manifest))
     return []
+
+
+def _in_resource_steps(workflow: Manifest) -> Iterator[Manifest]:
+    start = ("spec", "workflowSpec", "templates") if workflow.kind == "CronWorkflow" else ("spec", "templates")
+    templates = dig(workflow.data, *start)
+    for index, template in enumerate(templates if isinstance(templates, list) else ()):
+        text = dig(template, "resource", "manifest")
+        if not isinstance(text, str) or dig(template, "resource", "action") not in ("create", "apply"):
+            continue
+        path = (*start, index, "resource", "manifest")
+        for origin in documents_in_string(text, workflow.origin, path, templated=True):
+            document = origin.inner.document
+            if isinstance(document.data, dict):
+                manifest = Manifest(document.data, origin, workflow.namespace)
+                manifest.unknown_paths = document.uncertain
+                if manifest.known_kind in WORKLOAD_KINDS:
+                    yield manifest
 
 
 def in_values(text: str, file: str) -> list[Manifest]:

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from kqlint.bundled import SCHEMAS
+from kqlint.kube.kinds import known_kind
 from kqlint.kube.target import show_version
 from kqlint.kube.versions import parse_version
 from tools.schemas.builtin import builtin_files, read_openapi
@@ -30,7 +31,7 @@ def main(kueue: Path, operators: Path, api: Path, output: Path) -> None:
     releases = {show_version(version): trees[version] for version in sorted(trees, reverse=True)}
     operator_crds = read_crds(operators)
     sources = {release: read_crds(tree / "config/components/crd/bases") for release, tree in releases.items()}
-    sources |= {crd["spec"]["names"]["kind"]: [crd] for crd in operator_crds}
+    sources |= {known_kind(crd["spec"]["group"], crd["spec"]["names"]["kind"]): [crd] for crd in operator_crds}
     other_releases = sorted(filter(Path.is_dir, operators.iterdir()), reverse=True)
     sources |= {folder.name: read_crds(folder) for folder in other_releases}
     for name, content in chain(builtin_files(openapi), custom_files(sources, openapi), configuration_files(releases)):

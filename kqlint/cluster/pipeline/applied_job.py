@@ -19,6 +19,7 @@ from kqlint.cluster.operators.registry import check_with_runtime
 from kqlint.cluster.pipeline.apply import admission_policies
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.pipeline.validation import validate
+from kqlint.cluster.scheduler.gang import registry as gang_schedulers
 from kqlint.cluster.view import Absent, Decoded, View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
@@ -64,7 +65,7 @@ def apply_job(written: Manifest, view: View, trace: Trace) -> AppliedJob | None:
         return None
 
     # Validating admission: webhooks, then policies and quotas. Kueue has no webhook for a CronJob, only for its Jobs.
-    refusals = _webhook_refusals(job, defaults, scope)
+    refusals = gang_schedulers.job_refusals(manifest, view) + _webhook_refusals(job, defaults, scope)
     if job.runtime:
         refusals += check_with_runtime(job, view.target(manifest))
     is_cron_job = bool(job.written.path)

@@ -4,17 +4,14 @@ from kqlint.cluster.apiserver.plugins.resource_quota import object_count_notes
 from kqlint.cluster.kueue.admission.queues import judge_queue
 from kqlint.cluster.pipeline.jobs import judge_job
 from kqlint.cluster.pipeline.queue_nodes import pool_remarks, queue_node_remarks
+from kqlint.cluster.scheduler.gang import registry as gang_schedulers
 from kqlint.cluster.verdict import Verdict
 from kqlint.cluster.view import View
-from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
-from kqlint.kube.labels import QUEUE_NAME
+from kqlint.kube.kinds import KUEUE_GROUP, SCHEDULER_QUEUE_KINDS, VOLCANO_POD_GROUP, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.partial import FRAGMENT, may_be_merged
-from kqlint.kube.reasons import Gap, is_stopped, is_unsure, stoppers, without_guesses
+from kqlint.kube.reasons import is_stopped, is_unsure, stoppers, without_guesses
 from kqlint.kube.served import is_builtin
-
-_UNKNOWN_KIND = Gap("an object names a queue, and is of a kind that kqlint does not know")
-
 
 _WRONG_IN_ANY_OBJECT = ("unknown-field", "wrong-type", "invalid-quantity")
 
@@ -42,9 +39,14 @@ def _judge_definition(manifest: Manifest, view: View) -> Verdict:
         notes += object_count_notes(manifest, view)
     if is_stopped(notes):
         return Verdict(manifest, "rejected", notes)
-    if not manifest.known_kind and QUEUE_NAME in manifest.labels and not is_builtin(manifest.group):
-        notes += (_UNKNOWN_KIND,)
+    if not manifest.known_kind and not is_builtin(manifest.group):
+        # Only a project with custom resources of other kinds needs their adapters.
+        from kqlint.cluster.pipeline.children import with_children
+
+        return with_children(Verdict(manifest, "unknown" if is_unsure(notes) else "ok", notes), view)
     verdict = Verdict(manifest, "ok")
+    if manifest.known_kind in (*SCHEDULER_QUEUE_KINDS, VOLCANO_POD_GROUP):
+        verdict = gang_schedulers.judge_definition(manifest, view)
     if manifest.group == KUEUE_GROUP and manifest.known_kind:
         verdict = judge_queue(manifest, view)
         notes += queue_node_remarks(manifest, view)

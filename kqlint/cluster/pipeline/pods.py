@@ -16,6 +16,7 @@ from kqlint.cluster.pipeline.flavor_fallback import with_other_flavors
 from kqlint.cluster.pipeline.start_order import schedule_in_order, stages
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.scheduler.autopilot import autopilot_refusals
+from kqlint.cluster.scheduler.gang import registry as gang_schedulers
 from kqlint.cluster.scheduler.node_pools import NOT_TIED, node_pools_in_view
 from kqlint.cluster.scheduler.schedule import Placement
 from kqlint.cluster.verdict import Batch
@@ -116,7 +117,9 @@ def stored_pod(pod: Pod, applied: AppliedJob, pod_defaults: WebhookDefaults | No
     """One pod through the API server: mutation, validation, Kueue's pod webhook, then policies."""
     job, job_defaults, scope = applied
     made = job.manifest.known_kind != "Pod"
+    pod, scheduler_notes = gang_schedulers.after_webhook(pod)
     pod, notes = admit_pod(pod, view, made=made)
+    notes += scheduler_notes
     if not job.kind.exact_pods:
         return pod, notes
     notes += check_pod(pod, view, made=made)
@@ -152,6 +155,12 @@ def schedule_pods(
     if flavors_unknown:
         # Whichever flavor it gets can only narrow its choice of nodes, but may let it past any taint.
         batches = [batch._replace(pod=batch.pod.with_spec(tolerations=_ANY_TAINT)) for batch in batches]
+    gang = gang_schedulers.gang_of(batches, job, view)
+    if gang is not None:
+        trace.scheduler_queue = gang.queue
+        trace.record(gang.notes, "unschedulable")
+        if trace.ended:
+            return
     placement = _schedule_either_way(batches, job, view)
     notes = placement.notes
     if isinstance(nodes, Gap) or NOT_TIED in notes or UNKNOWN_RESOURCE in notes:
@@ -159,7 +168,10 @@ def schedule_pods(
             notes += tuple(note for batch in batches for note in gpu_name_remarks(batch.pod))
     elif admitted and admitted.workload.copies == 1:
         notes = with_other_flavors(placement, batches, admitted, job, nodes)
-    trace.record_pods(notes, placement.running, "unschedulable")
+    running = placement.running
+    if gang is not None:
+        running, notes = gang.settle(job.manifest, running, notes)
+    trace.record_pods(notes, running, "unschedulable")
 
 
 def _schedule_either_way(batches: Sequence[Batch], job: Job, view: View) -> Placement:

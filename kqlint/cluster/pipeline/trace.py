@@ -16,7 +16,17 @@ class Trace:
     is True once Kueue has made a Workload.
     """
 
-    __slots__ = ("_admission", "_explain", "_notes", "_partial", "ended", "failure", "manifest", "queued")
+    __slots__ = (
+        "_admission",
+        "_explain",
+        "_notes",
+        "_partial",
+        "ended",
+        "failure",
+        "manifest",
+        "queued",
+        "scheduler_queue",
+    )
 
     def __init__(self, manifest: Manifest, explain: bool) -> None:
         self.manifest = manifest
@@ -27,6 +37,7 @@ class Trace:
         self.failure: Outcome | None = None
         self.ended = False
         self.queued = False
+        self.scheduler_queue: Manifest | None = None
 
     def add(self, notes: Notes) -> None:
         """Records remarks and gaps, which stop nothing."""
@@ -69,6 +80,7 @@ class Trace:
             admission.rounds[0].assignments if admission.rounds else (),
             admission.local_queue,
             admission.cluster_queue,
+            self.scheduler_queue,
         )
 
     def _outcome(self) -> Outcome:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from kqlint.cluster.view import Absent, View
+from kqlint.kube.kinds import VOLCANO_JOB
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Message, Notes, Reason
@@ -49,6 +50,10 @@ def find_profile(pod: Pod, view: View) -> Profile | Notes:
     if name == DEFAULT_SCHEDULER:
         configuration = view.peek("Scheduler", name, pod.owner)
         return _profiles(configuration).get(name, DEFAULT_PROFILE) if configuration else DEFAULT_PROFILE
+    is_own_scheduler = name == "volcano" and pod.owner.known_kind == VOLCANO_JOB
+    if (is_own_scheduler or name in view.settings.gang_schedulers) and not view.peek("Scheduler", name, pod.owner):
+        # These schedulers filter nodes with kube-scheduler's own plugins.
+        return DEFAULT_PROFILE
     found = view.find("Scheduler", name, pod.owner)
     if isinstance(found, Manifest):
         return _profiles(found).get(name, (_OTHER_SCHEDULER,))

@@ -14,6 +14,7 @@ ADAPTERS = {
     "Deployment": "apps",
     "JAXJob": "kubeflow",
     "Job": "batch",
+    "Job.batch.volcano.sh": "volcano",
     "JobSet": "jobset",
     "LeaderWorkerSet": "leaderworkerset",
     "MPIJob": "kubeflow",

@@ -1,17 +1,19 @@
 """Reads `.kqlint.yaml`. Every fault in it names its line."""
 
 import os
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NoReturn
 
 from kqlint.bundled import rule_ids
 from kqlint.errors import CannotRun
-from kqlint.kube.kinds import DECLARED_CLUSTER, DECLARED_POOL, GROUP_OF, NODE_GROUP
+from kqlint.kube.kinds import DECLARED_CLUSTER, DECLARED_POOL, GROUP_OF, NODE_GROUP, known_kinds_named, written_kind
 from kqlint.kube.manifest import Location, Manifest
 from kqlint.kube.quantity import amounts, parse_quantity
 from kqlint.kube.requests import Amounts
 from kqlint.kube.target import Version
 from kqlint.kube.versions import parse_version
+from kqlint.model.children.declared import PodsOfKind, parse_path
 from kqlint.model.machines import Machine, new_machine
 from kqlint.sources.config.helm import Globs, is_glob
 from kqlint.sources.config.schema import config_faults, suggestion
@@ -25,7 +27,7 @@ from kqlint.text.values import Fields, KeyPath, dig, show_path
 from kqlint.text.words import closest
 
 FORMAT_VERSION = 1
-_KINDS = frozenset(GROUP_OF) - {NODE_GROUP, DECLARED_CLUSTER, DECLARED_POOL} | {"Scheduler"}
+_KINDS = frozenset(map(written_kind, GROUP_OF)) - {NODE_GROUP, DECLARED_CLUSTER, DECLARED_POOL} | {"Scheduler"}
 
 
 def read_config(path: str, provider: FileProvider) -> Config:
@@ -90,7 +92,9 @@ class _Reader:
         """A cluster's lists and mappings add to the top level's; its other values, and its nodes, replace them."""
         given: Fields = {key: value for key, value in dig(self._data, *at).items() if value is not None}
         external = {
-            self._kind(kind, (*at, "external", kind)): names for kind, names in given.get("external", {}).items()
+            known: names
+            for kind, names in given.get("external", {}).items()
+            for known in self._kinds_named(kind, (*at, "external", kind))
         }
         return self._with_charts((*at, "helm"), base)._replace(
             kueue_version=self._version((*at, "kueueVersion")) or base.kueue_version,
@@ -98,7 +102,9 @@ class _Reader:
             namespace=given.get("namespace", base.namespace),
             exclude=(*base.exclude, *given.get("exclude", ())),
             snapshot=self._existing((*at, "snapshot")) if "snapshot" in given else base.snapshot,
-            complete=base.complete | {self._kind(kind, path) for path, kind in self._items((*at, "complete"))},
+            complete=base.complete.union(
+                *(self._kinds_named(kind, path) for path, kind in self._items((*at, "complete")))
+            ),
             external={
                 kind: (*base.external.get(kind, ()), *external.get(kind, ())) for kind in {*base.external, *external}
             },
@@ -106,6 +112,7 @@ class _Reader:
             extended_resource_toleration=given.get("extendedResourceToleration", base.extended_resource_toleration),
             node_pools=tuple(self._pool(*each) for each in self._items((*at, "nodePools"))) or base.node_pools,
             machine_types=(*(self._machine(*each) for each in self._items((*at, "machineTypes"))), *base.machine_types),
+            kinds=(*base.kinds, *self._pods_of_kinds((*at, "kinds"))),
             policies=(*base.policies, *(self._policy(entry) for entry in given.get("policies", ()))),
             rules={**base.rules, **self._rules((*at, "rules"))},
             baseline=self._absolute(given["baseline"]) if "baseline" in given else base.baseline,
@@ -137,11 +144,18 @@ class _Reader:
             self._refuse(at, f'`{written}` is no version: write one such as "0.19" or "1.35"')
         return version
 
-    def _kind(self, kind: str, at: KeyPath) -> str:
+    def _kinds_named(self, kind: str, at: KeyPath) -> set[str]:
         """Refuses only a likely typo of a known kind, since a policy's parameters can be of any kind."""
         if kind not in _KINDS and closest(kind, _KINDS):
             self._refuse(at, f"there is no kind `{kind}`: {suggestion(kind, _KINDS)}")
-        return kind
+        return known_kinds_named(kind) or {kind}
+
+    def _pods_of_kinds(self, at: KeyPath) -> Iterator[PodsOfKind]:
+        for kind, entries in (dig(self._data, *at) or {}).items():
+            if not entries:
+                yield PodsOfKind(kind, None)
+            for entry in entries or ():
+                yield PodsOfKind(kind, parse_path(entry["template"]), tuple(map(parse_path, entry.get("counts", ()))))
 
     def _rules(self, at: KeyPath) -> dict[str, str]:
         rules = dig(self._data, *at) or {}

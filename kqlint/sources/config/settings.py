@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.target import Version
+from kqlint.model.children.declared import PodsOfKind
 from kqlint.model.machines import Machine
 from kqlint.sources.files.listing import Ignore, patterns_in
 from kqlint.sources.files.provider import FileProvider
@@ -31,6 +32,7 @@ class Config(NamedTuple):
     helm: Mapping[str, tuple[str, ...]] = {}
     # For a chart, each file that a glob under `helm` matches, with all the values files of its build.
     helm_globs: Mapping[str, Mapping[str, tuple[str, ...]]] = {}
+    kinds: tuple[PodsOfKind, ...] = ()
     policies: tuple[str, ...] = ()
     rules: Mapping[str, str] = {}
     baseline: str | None = None

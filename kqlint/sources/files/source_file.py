@@ -12,7 +12,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import ABRIDGED, Gap, Notes
 from kqlint.kube.unknowns import MARKDOWN_ENDINGS
 from kqlint.sources.documents import Read, read_file
-from kqlint.sources.embedded import embedded_manifests, in_values
+from kqlint.sources.embedded import WORKFLOW_KINDS, embedded_manifests, in_values
 from kqlint.sources.files.listing import TEMPLATE_ENDINGS, TERRAFORM_ENDINGS
 from kqlint.sources.files.provider import DISK, FileProvider
 from kqlint.sources.markdown import yaml_of_markdown
@@ -22,6 +22,9 @@ from kqlint.text.problems import Unreadable
 
 # Not a kind that anyone writes: it marks files whose Pods are looked up by their group.
 POD_GROUP = "pod group"
+# Nor is this: it marks files whose pods may count towards a gang scheduler's PodGroup.
+_GANG_MEMBER = "gang member"
+_NAMES_A_GANG = re.compile(rb"scheduling\.(?:(?:k8s\.io|volcano\.sh)/group-name|x-k8s\.io/pod-group)")
 
 _KIND = re.compile(rb"""kind\\?["']?[ \t]*:\s*(?:[&!]\S+\s+)*\\?["']?(\w+(?:\\[xuU])?|[#*|>\\])""")
 # Between `kind:` and its value there is a comment, an alias, a block scalar or an escape. Only parsing can tell.
@@ -91,6 +94,8 @@ class SourceFile:
         self.kinds = kinds or frozenset()
         if "Pod" in self.kinds and POD_GROUP_NAME.encode() in self.raw:
             self.kinds |= {POD_GROUP}
+        if _NAMES_A_GANG.search(self.raw):
+            self.kinds |= {_GANG_MEMBER}
         if self.about_kueue and (self.kinds & _SETTINGS_HOLDERS or self._is_values):
             self.kinds |= {"Configuration"}
         if path.endswith(TERRAFORM_ENDINGS) or ("ClusterConfig" in self.kinds and b"eksctl.io/" in self.raw):
@@ -134,7 +139,7 @@ class SourceFile:
         read = self._read
         if read is None:
             read = read_file(self.path, self.raw, namespace=self.namespace, templated=self.templated, named=self.named)
-            if self.kinds & {"Configuration", "KubeSchedulerConfiguration"}:
+            if self.kinds & {"Configuration", "KubeSchedulerConfiguration", *WORKFLOW_KINDS}:
                 read.manifests.extend(self._embedded(read.manifests))
             if self._abridged:
                 read = read._replace(notes=read.notes + (ABRIDGED,) * self._abridged)
@@ -161,7 +166,9 @@ def _read_failure(path: str, error: OSError | Unreadable, provider: FileProvider
 
 
 def embedded_in(manifests: list[Manifest] | tuple[Manifest, ...]) -> list[Manifest]:
-    holders = [manifest for manifest in manifests if manifest.kind in _SETTINGS_HOLDERS]
+    holders = [
+        manifest for manifest in manifests if manifest.kind in _SETTINGS_HOLDERS or manifest.kind in WORKFLOW_KINDS
+    ]
     if not holders:
         return []
     return [inner for holder in holders for inner in embedded_manifests(holder)]

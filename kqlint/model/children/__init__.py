@@ -1,0 +1,1 @@
+"""Kinds whose controller makes ordinary objects, such as a Deployment or a Job. `registry.py` lists them."""
