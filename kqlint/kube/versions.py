@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kqlint.kube.target import DEFAULT_KUBERNETES, DEFAULT_KUEUE, Target, Version, show_version
 
@@ -14,19 +15,22 @@ OLDEST_KUBERNETES: Version = (1, 25)
 _KUBERNETES_NEEDED: tuple[tuple[Version, Version], ...] = (((0, 12), (1, 29)), ((0, 8), (1, 25)))
 
 _VERSION = r"[vV]?([0-9]{1,3})\.([0-9]{1,3})(?:\.([0-9]{1,3}))?(?:[-+.][-+.\w]*)?"
-_RELEASE = r"v?0\.(?P<minor>[0-9]{1,2})\.(?P<patch>[0-9]{1,3})"
-_PINS = (
-    rf"[/\s\"']kueue(?:-rhel\d+)?:{_RELEASE}",
-    rf"kubernetes-sigs/kueue/(?:releases/download/|archive/refs/tags/|refs/tags/)?{_RELEASE}",
-    rf"kubernetes-sigs/kueue\b[^\s?]*\?(?:\S*&)?(?:ref|version)={_RELEASE}",
-    rf"(?:charts|kueue)/kueue\b(?:[^\n]*\\\r?\n){{0,8}}[^\n]*?--version[= ]+[\"']?{_RELEASE}",
-)
-_NAMES_KUEUE = (
-    r"[\s-]*(?:name|chart|image|newName|repository|repoURL|url)\s*[:=]\s*[\"']?(?:\S*/)?kueue(?:\.git)?[\"']?\s*"
-)
+_RELEASE = r"v?(?P<major>[0-9])\.(?P<minor>[0-9]{1,2})\.(?P<patch>[0-9]{1,3})"
 _GIVES_VERSION = rf"[\s-]*(?:version|targetRevision|tag|newTag)\s*[:=]\s*[\"']?(?:=|(?P<range>[~^]))?{_RELEASE}"
 _GIVES_TAG = rf"\b(?:tag|semver)\s*:\s*[\"']?(?:=|(?P<range>[~^]))?{_RELEASE}"
 _LONGEST_LINE = 1000
+
+
+class Product(NamedTuple):
+    """What a pin calls it: the last part of its image's name as a pattern, its GitHub repository, and its chart."""
+
+    image: str
+    repository: str
+    chart: str
+    major: int
+
+
+_KUEUE = Product(r"kueue(?:-rhel\d+)?", "kubernetes-sigs/kueue", "kueue", 0)
 
 
 def parse_version(text: str) -> Version | None:
@@ -56,24 +60,38 @@ def unsupported_pair(target: Target) -> str | None:
 
 
 def kueue_pins(text: str) -> Iterator[tuple[Version, int]]:
+    return release_pins(text, _KUEUE) if "kueue" in text else iter(())
+
+
+def release_pins(text: str, product: Product) -> Iterator[tuple[Version, int]]:
     """The version and line of each image tag, release URL, kustomize ref and chart version. Comments pin nothing."""
-    if "kueue" not in text or not re.search(_RELEASE, text):
+    if not re.search(_RELEASE, text):
         return
+    image, repository, chart, major = product
+    project = repository.partition("/")[2]
+    patterns = (
+        rf"[/\s\"']{image}:{_RELEASE}",
+        rf"{repository}/(?:releases/download/|archive/refs/tags/|refs/tags/)?{_RELEASE}",
+        rf"{repository}\b[^\s?]*\?(?:\S*&)?(?:ref|version)={_RELEASE}",
+        rf"(?:charts|{project})/{chart}\b(?:[^\n]*\\\r?\n){{0,8}}[^\n]*?--version[= ]+[\"']?{_RELEASE}",
+    )
+    keys = "name|chart|image|newName|repository|repoURL|url"
+    names_it = rf"[\s-]*(?:{keys})\s*[:=]\s*[\"']?(?:\S*/)?(?:{chart}|{image}|{repository})(?:\.git)?[\"']?\s*"
     lines = [re.split(r"(?:^|\s)#", line[:_LONGEST_LINE], maxsplit=1)[0] for line in text.split("\n")]
     code = "\n".join(lines)
     pins = {
         code.count("\n", 0, found.start("minor")): _pinned(found)
-        for pattern in _PINS
+        for pattern in patterns
         for found in re.finditer(pattern, code)
     }
     for index, line in enumerate(lines):
-        if "kueue" in line and re.fullmatch(_NAMES_KUEUE, line):
+        if project in line and re.fullmatch(names_it, line):
             for sibling in _siblings(lines, index):
                 if found := re.match(_GIVES_VERSION, lines[sibling]):
                     pins[sibling] = _pinned(found)
                 elif lines[sibling].lstrip().startswith("ref:"):
                     pins |= _tag_in_ref(lines, sibling)
-    yield from ((version, index + 1) for index, version in sorted(pins.items()))
+    yield from ((version, index + 1) for index, version in sorted(pins.items()) if version[0] == major)
 
 
 def _tag_in_ref(lines: list[str], start: int) -> dict[int, Version]:
@@ -84,7 +102,7 @@ def _tag_in_ref(lines: list[str], start: int) -> dict[int, Version]:
 
 def _pinned(found: re.Match[str]) -> Version:
     """A range such as `~0.16.5` pins only the minor release."""
-    minor = (0, int(found["minor"]))
+    minor = (int(found["major"]), int(found["minor"]))
     return minor if found.groupdict().get("range") else (*minor, int(found["patch"]))
 
 

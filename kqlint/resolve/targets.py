@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from kqlint.errors import CannotRun
+from kqlint.kube.operator_releases import pinned_releases
 from kqlint.kube.target import DEFAULT_KUBERNETES, DEFAULT_KUEUE, Target, Version, show_version
 from kqlint.kube.versions import kueue_pins, target_fault
 from kqlint.resolve.index import Index
@@ -43,6 +44,8 @@ class Targets:
         )
         assumed = self.kubernetes_source == _DEFAULT and not options.closed_world
         target = Target(kubernetes=kubernetes[:2], stock=options.closed_world, kubernetes_assumed=assumed)
+        files = () if options.closed_world else (*project.files, *project.inputs)
+        target = target._replace(operators=tuple(pinned_releases(file.raw for file in files).items()))
         self.target = self._unpinned = target.with_kueue(kueue)
         if fault := target_fault(self.target):
             raise CannotRun(fault)

@@ -1,6 +1,6 @@
 """What an operator's controller makes of an object: its pods, their order, and the Jobs and StatefulSets in between."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from kqlint.cluster.apiserver.validation.builtin import check_builtin
@@ -10,6 +10,7 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
 from kqlint.kube.target import Target
+from kqlint.model.jobs.job import entries
 from kqlint.model.jobs.placement import ExclusiveGroups, StartDependency
 from kqlint.model.workload import PodSet
 from kqlint.text.values import Fields, KeyPath, Placeholder
@@ -20,12 +21,16 @@ _ANY_LABELS = {"owner": "child"}
 
 
 class Reconciled(NamedTuple):
-    """`pod_sets` are the pods that are really made, for one copy, under the names that Kueue has for them."""
+    """`pod_sets` are the pods that are really made, for one copy, under the names that Kueue has for them.
+
+    `objects` counts what else is made, by the name that a ResourceQuota has for it after `count/`.
+    """
 
     pod_sets: tuple[PodSet, ...]
     violations: tuple[RuleViolation, ...] = ()
     dependencies: tuple[StartDependency, ...] = ()
     exclusive: tuple[ExclusiveGroups, ...] = ()
+    objects: Mapping[str, int] = {}
 
 
 def job_violations(pod: Pod, template: FieldRef, spec: Fields, effect: str, target: Target) -> Violations:
@@ -43,6 +48,27 @@ def stateful_set_violations(pod: Pod, holder: FieldRef, effect: str, target: Tar
     spec["selector"] = {"matchLabels": _ANY_LABELS}
     data = {"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {}, "spec": spec}
     return _refusals(data, pod.with_labels(_ANY_LABELS), holder, effect, target, skipped=1)
+
+
+def claim_violations(template: FieldRef, target: Target) -> Violations:
+    """The same for a PersistentVolumeClaim."""
+    data = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "spec": template.at("spec").value or {}}
+    child = Manifest(data, template.manifest.origin)
+    reasons = (each for each in check_builtin(child, target) if each.stops)
+    return as_violations(reasons, child, lambda path: template.at(*path), "will have its volume claim refused")
+
+
+def check_service_ports(ports: FieldRef, default_name: str, default_port: int, effect: str = "") -> Violations:
+    """An operator gives a Service one port for each name among a container's, and its own unless that name is there."""
+    named = {port.at("name").value or port.at("containerPort").value: port for port in entries(ports)}
+    taken = {} if default_name in named else {default_port: f"{default_name}, which the operator adds"}
+    for name, port in named.items():
+        number = port.at("containerPort")
+        if number.value in taken:
+            why = f"its Service would have port {number.value} twice: as {name}, and as {taken[number.value]}"
+            help = "give the two different numbers, or the same name"
+            yield RuleViolation("duplicate-entry", number, why, help, effect=effect)
+        taken.setdefault(number.value, str(name))
 
 
 def _refusals(data: Fields, pod: Pod, written: FieldRef, effect: str, target: Target, skipped: int = 0) -> Violations:
@@ -76,8 +102,8 @@ def relocated(at: FieldRef, child: Manifest, locate: Callable[[KeyPath], FieldRe
 
 def with_appended(pod: Pod, field: str, entry: Fields, source: FieldRef) -> Pod:
     """The pod with one more entry in a list of its spec. Findings about that entry point at `source`."""
-    entries = pod.spec.get(field) or []
-    return pod.with_spec(**{field: [*entries, entry]}).with_source(("spec", field, len(entries)), source)
+    own = pod.spec.get(field) or []
+    return pod.with_spec(**{field: [*own, entry]}).with_source(("spec", field, len(own)), source)
 
 
 def with_volumes(pod: Pod, names: Sequence[str]) -> Pod:

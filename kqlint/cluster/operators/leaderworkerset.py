@@ -103,7 +103,9 @@ def _reconcile(job: Job, target: Target, _: bool) -> Reconciled:
         violations.append(_start_ordinals_missing(manifest, target))
     waits = job.written.at("spec", "startupPolicy").value == "LeaderReady" or _EXCLUSIVE in manifest.annotations
     dependencies = (StartDependency("worker", "leader"),) if waits and len(job.pod_sets) > 1 else ()
-    return Reconciled(job.pod_sets, tuple(violations), dependencies, tuple(_exclusive_groups(job, size)))
+    own_services = job.written.at("spec", "networkConfig", "subdomainPolicy").value == "UniquePerReplica"
+    objects = {"statefulsets.apps": 1 + job.copies * (size > 1), "services": job.copies if own_services else 1}
+    return Reconciled(job.pod_sets, tuple(violations), dependencies, tuple(_exclusive_groups(job, size)), objects)
 
 
 def _check_revision_label(manifest: Manifest, index: str) -> Violations:

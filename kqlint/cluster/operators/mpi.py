@@ -19,6 +19,7 @@ from kqlint.model.jobs.placement import StartDependency
 from kqlint.model.workload import PodSet
 
 _ROLES = ("Launcher", "Worker")
+_OBJECTS = dict.fromkeys(("services", "configmaps", "secrets", "jobs.batch"), 1)
 _JOB_FIELDS = ("activeDeadlineSeconds", "backoffLimit", "ttlSecondsAfterFinished")
 
 
@@ -35,7 +36,8 @@ def _reconcile(job: Job, target: Target, queued: bool) -> Reconciled:
     violations += job_violations(pod_sets[0].pod, specs.at("Launcher"), {}, "will have its launcher refused", target)
     # While the MPIJob is suspended it has no workers to wait for, so the launcher of a queued one is made at once.
     waits = manifest.spec.get("launcherCreationPolicy", "AtStartup") != "AtStartup" and not queued
-    return Reconciled(pod_sets, tuple(violations), (StartDependency("launcher", "worker"),) if waits else ())
+    dependencies = (StartDependency("launcher", "worker"),) if waits else ()
+    return Reconciled(pod_sets, tuple(violations), dependencies, objects=_OBJECTS)
 
 
 def _check_spec(manifest: Manifest) -> Violations:

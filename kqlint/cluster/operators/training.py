@@ -3,7 +3,7 @@
 from itertools import chain, islice
 from typing import NamedTuple
 
-from kqlint.cluster.operators.children import Reconciled, with_appended, with_default_port
+from kqlint.cluster.operators.children import Reconciled, check_service_ports, with_appended, with_default_port
 from kqlint.cluster.operators.registry import Operator
 from kqlint.cluster.operators.violations import (
     MULTIKUEUE,
@@ -43,6 +43,7 @@ _FRAMEWORKS = {
     "TFJob": Framework("tensorflow", "tfjob-port", 2222),
     "XGBoostJob": Framework("xgboost", "xgboostjob-port", 9999, single=("Master",)),
 }
+_SERVICES_REFUSED = "will not get all of its pods"
 _WAIT_FOR_MASTER = {
     "name": "init-pytorch",
     "image": "alpine",
@@ -110,21 +111,39 @@ def _reconcile(job: Job, _target: Target, _queued: bool) -> Reconciled:
     pod_sets = tuple(_pod_set(manifest, role, specs) for role in roles)
     suffixes = sorted((f"-{each.name}-{each.size - 1}" for each in pod_sets if each.size > 0), key=len, reverse=True)
     names = chain.from_iterable(check_generated_name(manifest, each, "its last pod's Service") for each in suffixes)
-    violations = [each._replace(effect="will not get all of its pods") for each in islice(names, 1)]
+    violations = [each._replace(effect=_SERVICES_REFUSED) for each in islice(names, 1)]
+    for each in pod_sets:
+        if each.size > 0:
+            violations += _check_ports(each.pod, _FRAMEWORKS[manifest.known_kind])
     deadline = manifest.at("spec", "runPolicy", "activeDeadlineSeconds")
     if number_at(deadline) <= 0:
         why = f"with a deadline of {deadline.value} seconds it fails as it starts"
         violations.append(RuleViolation("invalid-value", deadline, why, "remove the line for no deadline, or raise it"))
-    return Reconciled(pod_sets, tuple(violations))
+    return Reconciled(pod_sets, tuple(violations), objects={"services": sum(each.size for each in pod_sets)})
+
+
+def _main_container(pod: Pod, framework: Framework) -> int:
+    names = [container.get("name") for container in pod.spec.get("containers", ())]
+    return names.index(framework.container) if framework.container in names else 0
+
+
+def _check_ports(pod: Pod, framework: Framework) -> Violations:
+    """Each pod gets a Service with its main container's ports, and one with several ports must name them all."""
+    ports = pod.at("spec", "containers", _main_container(pod, framework), "ports")
+    unnamed = next((port for port in entries(ports) if not port.at("name").value), None)
+    if unnamed is None:
+        yield from check_service_ports(ports, framework.port_name, framework.port, _SERVICES_REFUSED)
+        return
+    why = f"its Services get this port beside {framework.port_name}, so it needs a name"
+    help = f"give it a name; the port that the pods meet on is named {framework.port_name}"
+    yield RuleViolation("missing-field", unnamed.at("name"), why, help, effect=_SERVICES_REFUSED)
 
 
 def _pod_set(manifest: Manifest, role: str, specs: FieldRef) -> PodSet:
     framework, spec = _FRAMEWORKS[manifest.known_kind], specs.at(role)
     pod = with_role_restart_policy(Pod.of(spec.at("template")), spec)
     pod = pod.with_labels({"training.kubeflow.org/replica-type": role.lower()})
-    names = [container.get("name") for container in pod.spec.get("containers", ())]
-    main = names.index(framework.container) if framework.container in names else 0
-    pod = with_default_port(pod, main, framework.port_name, framework.port)
+    pod = with_default_port(pod, _main_container(pod, framework), framework.port_name, framework.port)
     if manifest.known_kind == "PyTorchJob" and role == "Worker" and "Master" in specs.value:
         pod = with_appended(pod, "initContainers", _WAIT_FOR_MASTER, spec)
     return pod_set(role, number_at(spec.at("replicas")), pod, spec.at("replicas"), name_at=spec)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kqlint.cluster.apiserver.plugins.resource_quota import owned_count_notes
 from kqlint.cluster.kueue.admission.result import Admission, batches_of
 from kqlint.cluster.operators.registry import NO_PODS, as_notes, operator_of
 from kqlint.cluster.operators.violations import RuleViolation
@@ -28,6 +29,8 @@ def reconcile(job: Job, view: View, *, queued: bool) -> tuple[Job, Notes]:
         run_by="" if manager in (None, operator.controller) else manager,
     )
     notes = as_notes(children.violations, job.manifest, NO_PODS)
+    if children.objects and job.manifest.namespace is not None and not job.manifest.unknown_paths:
+        notes += owned_count_notes(job.manifest, children.objects, view)
     # The quota of an elastic job follows its pods.
     if queued and not is_stopped(notes) and keys.ELASTIC not in job.annotations:
         notes += as_notes(_miscounts(job, made), job.manifest, "")

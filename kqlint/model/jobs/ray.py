@@ -33,7 +33,7 @@ def read(manifest: Manifest) -> Job:
     if selector.value or cluster.value is None:
         return Job(kind, manifest.at(), (), ignored=selector if selector.value else None)
     head = _head(manifest, cluster)
-    others = (*map(_workers, entries(cluster.at("workerGroupSpecs"))), *_submitter(manifest, head))
+    others = (*map(_workers, entries(cluster.at("workerGroupSpecs"))), *submitter_pod_sets(manifest, head))
     head_set = pod_set("head", 1, head)._replace(charged_pod=partial(_charged_head, manifest, cluster))
     return Job(kind, manifest.at(), (head_set, *others))
 
@@ -100,7 +100,7 @@ def _workers(group: FieldRef) -> PodSet:
     return pod_set(name.value or "", size, Pod.of(group.at("template")), *size_at, name_at=name)
 
 
-def _submitter(manifest: Manifest, head: Pod) -> tuple[PodSet, ...]:
+def submitter_pod_sets(manifest: Manifest, head: Pod) -> tuple[PodSet, ...]:
     if manifest.known_kind != "RayJob" or manifest.spec.get("submissionMode", "K8sJobMode") != "K8sJobMode":
         return ()
     pod = Pod.of(manifest.at("spec", "submitterPodTemplate"))

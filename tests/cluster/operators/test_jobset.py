@@ -3,7 +3,10 @@ import pytest
 from tests.cluster.operators.objects import QUEUED, jobset, judged, pod, replicated
 
 EXCLUSIVE = "alpha.jobset.sigs.k8s.io/exclusive-topology"
-CLAIM = {"metadata": {"name": "data"}, "spec": {"accessModes": ["ReadWriteOnce"]}}
+CLAIM = {
+    "metadata": {"name": "data"},
+    "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}},
+}
 MOUNTS = pod(container={"volumeMounts": [{"name": "data", "mountPath": "/data"}]})
 
 
@@ -108,3 +111,9 @@ def test_exclusive_jobs_of_all_replicated_jobs_compete_for_the_domains():
 def test_an_exclusive_topology_that_no_node_has_stops_every_pod():
     result = judged(jobset(metadata={"annotations": {EXCLUSIVE: "block"}}))
     assert result[:2] == ("unschedulable", [("error", "exclusive-topology-unmet", f"{EXCLUSIVE}: block")])
+
+
+def test_a_claim_template_is_held_to_the_rules_of_a_claim():
+    claim = CLAIM | {"spec": CLAIM["spec"] | {"accessModes": ["ReadWrite"]}}
+    result = judged(jobset(replicated(template=MOUNTS), volumeClaimPolicies=[{"templates": [claim]}]))
+    assert result[:2] == ("uncreatable", [("error", "invalid-value", "ReadWrite")])

@@ -112,3 +112,31 @@ def test_a_mount_at_the_path_of_the_ssh_keys_is_refused():
 def test_the_launcher_waits_for_the_workers_unless_it_was_made_while_suspended(metadata, outcome):
     spec = {"launcherCreationPolicy": "WaitForWorkersReady"}
     assert judged(job("MPIJob", metadata, spec, Launcher={}, Worker={"template": pod(gpus=8)})).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("port", "findings"),
+    [
+        ({"containerPort": 23456, "name": "pytorchjob-port"}, []),
+        ({"containerPort": 6006, "name": "board"}, []),
+        ({"containerPort": 6006}, [("error", "missing-field", "containerPort: 6006")]),
+        ({"containerPort": 23456, "name": "master"}, [("error", "duplicate-entry", "containerPort: 23456")]),
+    ],
+)
+def test_the_main_containers_ports_become_those_of_a_service(port, findings):
+    assert (
+        judged(job("PyTorchJob", Worker={"template": pod("pytorch", container={"ports": [port]})})).findings == findings
+    )
+
+
+def test_each_pods_service_counts_for_a_resource_quota():
+    quota = {
+        "apiVersion": "v1",
+        "kind": "ResourceQuota",
+        "metadata": {"name": "few"},
+        "spec": {"hard": {"services": 2}},
+    }
+    assert judged(quota, job("PyTorchJob", Worker={"replicas": 2}))[:2] == ("ok", [])
+    result = judged(quota, job("PyTorchJob", Worker={"replicas": 3}))
+    assert result[:2] == ("uncreatable", [("error", "resource-quota-exceeded", "kind: PyTorchJob")])
+    assert "it needs 3 of services, and ResourceQuota default/few allows 2" in result.messages

@@ -133,3 +133,20 @@ def test_the_submitter_is_made_only_once_the_cluster_runs():
 def test_a_container_may_mount_the_volume_that_kuberay_adds():
     head = pod(container={"volumeMounts": [{"name": "shared-mem", "mountPath": "/scratch"}]})
     assert judged(ray("RayCluster", ray_spec(head=head)))[:2] == ("ok", [])
+
+
+def test_a_job_on_an_existing_cluster_needs_that_cluster_and_has_a_submitter():
+    job = ray("RayJob", {"entrypoint": "true"} | SELECTOR)
+    shared = ray("RayCluster", ray_spec(), {"name": "shared"})
+    assert judged(job, closed_world=False).findings == []
+    assert judged(shared, job)[:2] == ("ok", [])
+    job["spec"]["submitterPodTemplate"] = pod(restartPolicy="Always")
+    assert judged(shared, job).findings == [("error", "invalid-restart-policy", "restartPolicy: Always")]
+
+
+@pytest.mark.parametrize(
+    ("volume", "findings"), [("ray-logs", []), ("certs", [("error", "volume-not-declared", "name: certs")])]
+)
+def test_the_autoscaler_mounts_the_heads_volumes(volume, findings):
+    options = {"volumeMounts": [{"name": volume, "mountPath": "/mnt"}]}
+    assert judged(ray("RayCluster", ray_spec(autoscalerOptions=options, **AUTOSCALING))).findings == findings

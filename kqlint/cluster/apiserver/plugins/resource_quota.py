@@ -1,6 +1,6 @@
 """ResourceQuotas: whether a pod may be made at all, how many of them fit, and counts of objects."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.resource_quota_usage import (
@@ -191,6 +191,22 @@ def object_count_notes(manifest: Manifest, view: View) -> Notes:
             help = f"raise the quota to {needs}, or use another namespace"
             message = refused(manifest, why, made=False)
             return (Reason("resource-quota-exceeded", message, manifest.at("kind"), help, (charge.at,)),)
+    return ()
+
+
+def owned_count_notes(owner: Manifest, objects: Mapping[str, int], view: View) -> Notes:
+    """Why the quotas refuse some of the `objects` that a job's operator makes, such as 3 `jobs.batch`."""
+    quotas = [quota for quota in view.every("ResourceQuota", owner).items if not scopes_of(quota)]
+    usage = {key: count * ONE for name, count in objects.items() for key in (name, f"count/{name}")}
+    for charge in _charges(usage, quotas):
+        # A quota that allows none of those which make its pods is told with the pods.
+        is_told = charge.hard < ONE and charge.key == _OWNED_OBJECT_COUNTS.get(owner.known_kind)
+        if charge.amount > charge.hard and not is_told:
+            needs = charge.shown(charge.amount)
+            why = f"it needs {needs} of {charge.key}, and {charge.quota.title} allows {charge.shown(charge.hard)}"
+            message = Message(owner.title, "will not get all that its operator makes", why)
+            help = f"raise the quota to {needs}, or use another namespace"
+            return (Reason("resource-quota-exceeded", message, owner.at("kind"), help, (charge.at,)),)
     return ()
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from kqlint.cluster.operators.children import Reconciled, job_violations, with_appended
-from kqlint.cluster.operators.jobset.spec import JobSet, ReplicatedJob
+from kqlint.cluster.operators.children import Reconciled, claim_violations, job_violations, with_appended
+from kqlint.cluster.operators.jobset.spec import JobSet, ReplicatedJob, claim_templates
 from kqlint.cluster.operators.violations import RuleViolation, Violations, check_generated_name
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
@@ -31,7 +31,15 @@ def children_of(jobset: JobSet, target: Target) -> Reconciled:
         if key.value and job.pod_set.size > 0 and _annotation(jobset, job, _BY_NODE_SELECTOR).value is None:
             members = ((job.pod_set.name, job.pod_set.size // job.replicas),)
             exclusive.append(ExclusiveGroups(key, job.replicas, members, "Job"))
-    return Reconciled(tuple(pod_sets), tuple(violations), tuple(_dependencies(jobset)), tuple(exclusive))
+    claims = claim_templates(jobset.at.at("spec"))
+    for template in claims:
+        violations += claim_violations(template, target)
+    objects = {
+        "jobs.batch": sum(job.replicas for job in jobset.jobs),
+        "services": int(jobset.at.at("spec", "network", "enableDNSHostnames").value is not False),
+        "persistentvolumeclaims": len(claims),
+    }
+    return Reconciled(tuple(pod_sets), tuple(violations), tuple(_dependencies(jobset)), tuple(exclusive), objects)
 
 
 def _annotation(jobset: JobSet, job: ReplicatedJob, key: str) -> FieldRef:

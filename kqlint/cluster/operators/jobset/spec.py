@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
-from kqlint.model.jobs.job import number_at
+from kqlint.model.jobs.job import entries, number_at
 from kqlint.model.workload import PodSet
 from kqlint.text.values import Fields
 
@@ -34,3 +34,7 @@ class JobSet(NamedTuple):
     owner: Manifest
     at: FieldRef
     jobs: tuple[ReplicatedJob, ...]
+
+
+def claim_templates(spec: FieldRef) -> list[FieldRef]:
+    return [each for policy in entries(spec.at("volumeClaimPolicies")) for each in entries(policy.at("templates"))]

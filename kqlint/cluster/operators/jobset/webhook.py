@@ -3,7 +3,7 @@
 import re
 from itertools import chain, islice
 
-from kqlint.cluster.operators.jobset.spec import JobSet, ReplicatedJob
+from kqlint.cluster.operators.jobset.spec import JobSet, ReplicatedJob, claim_templates
 from kqlint.cluster.operators.violations import (
     LARGEST_INT32,
     RuleViolation,
@@ -50,7 +50,7 @@ def check_crd_rules(spec: FieldRef) -> Violations:
         if job.at("dependsOn").value is not None:
             why = "dependsOn cannot be combined with an InOrder startup policy"
             yield conflict(job.at("dependsOn"), why, order, "remove startupPolicy")
-    for template in _claim_templates(spec):
+    for template in claim_templates(spec):
         namespace = template.at("metadata", "namespace")
         if namespace.value:
             yield RuleViolation(
@@ -208,12 +208,8 @@ def _check_coordinator_label(jobset: JobSet) -> Violations:
         yield RuleViolation("generated-name-invalid", name_at(jobset.owner), why, help, related)
 
 
-def _claim_templates(spec: FieldRef) -> list[FieldRef]:
-    return [each for policy in entries(spec.at("volumeClaimPolicies")) for each in entries(policy.at("templates"))]
-
-
 def _check_claims(jobset: JobSet) -> Violations:
-    names = [template.at("metadata", "name") for template in _claim_templates(jobset.at.at("spec"))]
+    names = [template.at("metadata", "name") for template in claim_templates(jobset.at.at("spec"))]
     if not names:
         return
     yield from check_distinct("volume claim template", names)

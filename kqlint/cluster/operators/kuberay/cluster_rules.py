@@ -2,7 +2,9 @@
 
 import re
 
-from kqlint.cluster.operators.violations import RuleViolation, Violations, check_at_least, conflict, since
+from kqlint.cluster.operators.children import check_service_ports
+from kqlint.cluster.operators.kuberay.pods import METRICS_PORT
+from kqlint.cluster.operators.violations import RuleViolation, Violations, check_at_least, check_choice, conflict, since
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.names import label_value_fault, qualified_name_fault
 from kqlint.kube.operator_releases import OperatorRelease
@@ -10,7 +12,7 @@ from kqlint.model.jobs.job import entries, number_at
 
 _AUTOSCALER_V2 = "RAY_enable_autoscaler_v2"
 _RESOURCE_PARAMS = ("num-cpus", "num-gpus", "memory", "resources")
-_METRICS_PORT = 8080
+_SERVICE_TYPES = ("ClusterIP", "NodePort", "LoadBalancer")
 
 
 def check_cluster(cluster: FieldRef, release: OperatorRelease) -> Violations:
@@ -27,7 +29,10 @@ def check_cluster(cluster: FieldRef, release: OperatorRelease) -> Violations:
     yield from _check_fault_tolerance(cluster)
     yield from _check_autoscaler(cluster, workers, release)
     yield from _check_authentication(cluster)
-    yield from _check_head_ports(head.at("template", "spec", "containers", 0, "ports"))
+    # No pod is made until the head has its Service.
+    yield from check_service_ports(head.at("template", "spec", "containers", 0, "ports"), "metrics", METRICS_PORT)
+    if head.at("serviceType").value:
+        yield from check_choice(head.at("serviceType"), _SERVICE_TYPES)
 
 
 def _check_group(group: FieldRef, release: OperatorRelease) -> Violations:
@@ -128,15 +133,3 @@ def _check_authentication(cluster: FieldRef) -> Violations:
     if found is None or (int(found[1]), int(found[2])) < least:
         why = f"token authentication needs Ray {least[0]}.{least[1]}, and rayVersion is {version.value or 'not set'}"
         yield conflict(version, why, mode, f"use Ray {least[0]}.{least[1]}.0 or later, and state it in rayVersion")
-
-
-def _check_head_ports(ports: FieldRef) -> Violations:
-    """The head's Service gets a port for each name, and one for metrics. No pod is made until there is a Service."""
-    named = {port.at("name").value or port.at("containerPort").value: port for port in entries(ports)}
-    taken = {} if "metrics" in named else {_METRICS_PORT: "metrics, which KubeRay adds"}
-    for name, port in named.items():
-        number = port.at("containerPort")
-        if number.value in taken:
-            why = f"the head's Service would have port {number.value} twice: as {name}, and as {taken[number.value]}"
-            yield RuleViolation("duplicate-entry", number, why, "give the two different numbers, or the same name")
-        taken.setdefault(number.value, str(name))

@@ -15,10 +15,12 @@ from kqlint.cluster.operators.violations import (
 )
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.operator_releases import KUBERAY, operator_release
+from kqlint.kube.pod import Pod
 from kqlint.kube.target import Target
 from kqlint.model.jobs.job import Job, entries
 from kqlint.model.jobs.placement import StartDependency
-from kqlint.model.jobs.ray import cluster_spec
+from kqlint.model.jobs.ray import cluster_spec, submitter_pod_sets
+from kqlint.model.workload import PodSet
 
 _CONTROLLER = "ray.io/kuberay-operator"
 # A RayJob's or RayService's cluster has its name and six more characters.
@@ -42,25 +44,26 @@ def _admit(manifest: Manifest, _: Target) -> Violations:
 def _reconcile(job: Job, target: Target, queued: bool) -> Reconciled:
     manifest, cluster = job.manifest, cluster_spec(job.manifest)
     violations = list(_check_spec(manifest, cluster, target))
-    if not job.pod_sets:
-        return Reconciled((), tuple(violations))
-    groups = list(entries(cluster.at("workerGroupSpecs")))
-    head, *others = job.pod_sets
-    rewritten = queued or manifest.kind != "RayCluster"
-    pod_sets = [head_pods(head, cluster)]
-    for counted, group in zip(others, groups, strict=False):
-        pod_sets.append(worker_pods(counted, group, rewritten))
-        # Kueue has its own, stricter rule for the name of a pod set.
-        if pod_sets[-1].size and not queued:
-            violations += check_group_name(group)
+    pod_sets: list[PodSet] = []
+    objects = {}
+    if job.pod_sets:
+        head, *others = job.pod_sets
+        pod_sets.append(head_pods(head, cluster))
+        objects["services"] = 1 if manifest.kind == "RayCluster" else 2
+        for counted, group in zip(others, entries(cluster.at("workerGroupSpecs")), strict=False):
+            pod_sets.append(worker_pods(counted, group, rewritten=queued or manifest.kind != "RayCluster"))
+            # Kueue has its own, stricter rule for the name of a pod set.
+            if pod_sets[-1].size and not queued:
+                violations += check_group_name(group)
     dependencies = []
-    for submitter in others[len(groups) :]:
+    for submitter in submitter_pod_sets(manifest, Pod.of(cluster.at("headGroupSpec", "template"))):
         dependencies = [StartDependency(submitter.name, each.name) for each in pod_sets]
         pod_sets.append(submitter)
+        objects["jobs.batch"] = 1
         config = manifest.at("spec", "submitterConfig")
         violations += check_at_least(0, config.at("backoffLimit"))
         violations += job_violations(submitter.pod, config, {}, "will have its submitter Job refused", target)
-    return Reconciled(tuple(pod_sets), tuple(violations), tuple(dependencies))
+    return Reconciled(tuple(pod_sets), tuple(violations), tuple(dependencies), objects=objects)
 
 
 def _check_spec(manifest: Manifest, cluster: FieldRef, target: Target) -> Violations:

@@ -1,6 +1,6 @@
 """The pods that KubeRay makes: how many, and what it adds to them."""
 
-from kqlint.cluster.operators.children import with_appended, with_default_port, with_volumes
+from kqlint.cluster.operators.children import with_appended, with_default_port, with_in_container, with_volumes
 from kqlint.cluster.operators.violations import LARGEST_INT32, RuleViolation, Violations, stored_name
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.names import dns_subdomain_fault, label_value_fault
@@ -9,6 +9,7 @@ from kqlint.model.jobs.job import number_at
 from kqlint.model.workload import PodSet
 from kqlint.text.values import Placeholder, dig
 
+METRICS_PORT = 8080
 _WAIT_FOR_HEAD = {"cpu": "200m", "memory": "256Mi"}
 _LONGEST_POD_PREFIX = 50
 _CLUSTER_SUFFIX = "-xxxxx"
@@ -17,7 +18,14 @@ _CLUSTER_SUFFIX = "-xxxxx"
 def head_pods(counted: PodSet, cluster: FieldRef) -> PodSet:
     pod = _ray_pod(counted.pod, cluster.at("headGroupSpec"), "head", "headgroup")
     if cluster.at("enableInTreeAutoscaling").value:
-        pod = _with_volume_unless_mounted(pod, "ray-logs", "/tmp/ray")
+        pod = with_volumes(pod, ["ray-logs"])
+        # The autoscaler comes after the head's own containers, and has the same fields as its options.
+        index = len(cluster.at("headGroupSpec", "template", "spec", "containers").value or ())
+        for field in ("env", "envFrom", "volumeMounts"):
+            given = cluster.at("autoscalerOptions", field)
+            pod = pod.with_source(("spec", "containers", index, field), given)
+            for entry in given.value or ():
+                pod = with_in_container(pod, index, field, entry)
     return counted._replace(pod=pod)
 
 
@@ -58,16 +66,11 @@ def _ray_pod(pod: Pod, group: FieldRef, node_type: str, group_name: str) -> Pod:
     for key in group.at("labels").value or ():
         pod = pod.with_source(("metadata", "labels", key), group.at("labels", key))
     labels = (group.at("labels").value or {}) | {"ray.io/node-type": node_type, "ray.io/group": group_name}
-    pod = with_default_port(pod.with_labels(labels), 0, "metrics", 8080)
-    if group.at("rayStartParams", "plasma-directory").value is None:
-        pod = _with_volume_unless_mounted(pod, "shared-mem", "/dev/shm")
+    pod = with_default_port(pod.with_labels(labels), 0, "metrics", METRICS_PORT)
+    mounted = {mount.get("mountPath") for mount in dig(pod.spec, "containers", 0, "volumeMounts") or ()}
+    if group.at("rayStartParams", "plasma-directory").value is None and "/dev/shm" not in mounted:
+        pod = with_volumes(pod, ["shared-mem"])
     return pod
-
-
-def _with_volume_unless_mounted(pod: Pod, name: str, path: str) -> Pod:
-    mounts = dig(pod.spec, "containers", 0, "volumeMounts") or ()
-    is_mounted = any(mount.get("mountPath") == path for mount in mounts)
-    return pod if is_mounted else with_volumes(pod, [name])
 
 
 def check_group_name(group: FieldRef) -> Violations:
