@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from kqlint.cluster.pipeline.queue_options import QueueOption, queue_options, wants_a_queue
 from kqlint.cluster.verdict import Outcome, PodSetAdmission, Verdict
+from kqlint.engine.check_report import NotJudged
 from kqlint.engine.cluster import ClusterSession, Part, clusters
 from kqlint.engine.incremental import work_on_parts
+from kqlint.engine.inventory import errors, not_judged
 from kqlint.engine.session import Session, TargetUsed
 from kqlint.engine.workers import Progress
 from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import show_quantity
-from kqlint.kube.reasons import Gap, Reason, Step
+from kqlint.kube.reasons import Gap, Note, Reason, Step
 from kqlint.sources.options import Options
 
 
@@ -55,33 +57,40 @@ class Explained(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """`unread` are the faults of files, whose objects could not be listed."""
+    """`unread` are the faults of files, whose objects could not be listed. `not_judged` counts files and builds."""
 
     objects: tuple[Explained, ...]
     unread: tuple[Finding, ...]
     targets: tuple[TargetUsed, ...]
+    not_judged: tuple[NotJudged, ...] = ()
 
 
 def run_explain(options: Options, progress: Progress | None = None) -> Explanation:
     objects: list[Explained] = []
     unread: list[Finding] = []
+    notes: list[Note] = []
     targets = []
     with Session(options).run() as recorded:
         for cluster in clusters(recorded, explain=True):
-            for found, faults in work_on_parts(cluster, "explain", _explain, cluster.asked_parts(), progress):
+            notes += cluster.project.notes
+            for found, faults, gaps in work_on_parts(cluster, "explain", _explain, cluster.asked_parts(), progress):
                 objects += found
                 unread += faults
+                notes += gaps
             targets.append(cluster.target_used)
-    return Explanation(tuple(objects), tuple(dict.fromkeys(unread)), tuple(targets))
+    unread += map(finding_of, errors(notes))
+    counted = not_judged(note for note in notes if isinstance(note, Gap))
+    return Explanation(tuple(objects), tuple(dict.fromkeys(unread)), tuple(targets), counted)
 
 
 def _explain(
     cluster: ClusterSession, parts: Sequence[Part]
-) -> Iterator[tuple[tuple[Explained, ...], tuple[Finding, ...]]]:
+) -> Iterator[tuple[tuple[Explained, ...], tuple[Finding, ...], tuple[Gap, ...]]]:
     for contents in map(cluster.read, parts):
         asked = (manifest for manifest in contents.manifests if manifest in contents.asked)
         objects = tuple(_with_options(manifest, cluster, contents.context) for manifest in asked)
-        yield objects, tuple(finding_of(note) for note in contents.notes if isinstance(note, Reason))
+        faults = tuple(finding_of(note) for note in contents.notes if isinstance(note, Reason))
+        yield objects, faults, tuple(note for note in contents.notes if isinstance(note, Gap))
 
 
 def _with_options(manifest: Manifest, cluster: ClusterSession, context: str) -> Explained:

@@ -7,7 +7,7 @@ from kqlint.cluster.pipeline.queue_options import LargestSize, QueueOption
 from kqlint.engine.explain import Explained, Explanation
 from kqlint.findings.finding import Finding
 from kqlint.report.style import Paint
-from kqlint.report.summary import target_lines
+from kqlint.report.summary import not_judged_lines, target_lines
 from kqlint.report.text import concise_line
 from kqlint.text.words import listed, plural
 
@@ -29,7 +29,9 @@ def render_explanation(explanation: Explanation, paint: Paint) -> str:
     outcomes = Counter(each.outcome for each in explanation.objects).most_common()
     totals = ", ".join(f"{count} {outcome}" for outcome, count in outcomes)
     last = f"Explained {plural(len(explanation.objects), 'object')}{': ' if totals else ''}{totals}"
-    return "\n".join([*lines, *target_lines(explanation.targets, paint), last, ""])
+    return "\n".join(
+        [*lines, *target_lines(explanation.targets, paint), last, *not_judged_lines(explanation.not_judged, paint), ""]
+    )
 
 
 def _heading(each: Explained, paint: Paint) -> str:

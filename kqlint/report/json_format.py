@@ -48,6 +48,7 @@ def explanation_fields(explanation: Explanation) -> Fields:
     return {
         "objects": [explained_fields(each) for each in explanation.objects],
         "unread": [brief_fields(finding) for finding in explanation.unread],
+        "notJudged": [{"reason": gap.reason, "count": gap.times, "help": gap.help} for gap in explanation.not_judged],
         "targets": target_fields(explanation.targets),
     }
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.partial import FRAGMENT
-from kqlint.kube.reasons import Notes
+from kqlint.kube.reasons import Gap, Note, Notes
 from kqlint.kube.target import Target
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import CHART_FILE
@@ -27,6 +27,10 @@ from kqlint.sources.snapshot.read import Snapshot, read_snapshot
 from kqlint.sources.traced import fresh_copy
 
 _IN_EVERY_APPLICATION = {"ConfigMap", "CustomResourceDefinition", "PersistentVolumeClaim", "Secret", "ServiceAccount"}
+
+
+_UNUSED_SNAPSHOT = Gap("a snapshot is in the project, and is not used", "name it as `snapshot` in .kqlint.yaml")
+_EMPTY_STDIN = Gap("stdin held no Kubernetes object", "see whether the command before the pipe failed")
 
 
 class Project(NamedTuple):
@@ -86,11 +90,16 @@ def read_project(scope: Scope, options: Options) -> Project:
     unapplied = [file for file in files if file.path not in applied or file.path in wanted_charts]
     made = _builds(scope, options, unapplied, namespace, snapshot)
     made = made._replace(used=made.used | applied)
+    made = made._replace(notes=(*made.notes, *_unread_inputs(files, made, scope)))
+    unused = scope.focus.intersection(snapshots).difference(map(os.path.abspath, options.context))
+    made = made._replace(notes=made.notes + (_UNUSED_SNAPSHOT,) * len(unused))
     if templated:
         made = _with_fragments(made, scope, files)
     if STDIN in scope.focus:
         piped = SourceFile(STDIN, options.stdin, namespace=namespace, templated=templated, named=True)
         files.append(piped)
+        if not piped.kinds and not any(piped.read()):
+            made = made._replace(notes=(*made.notes, _EMPTY_STDIN))
         if b"# Source: " in piped.raw:
             made = _with_piped_chart(made, piped, scope)
     builds = (build._replace(manifests=(*build.manifests, *embedded_in(build.manifests))) for build in made.builds)
@@ -105,6 +114,13 @@ def read_project(scope: Scope, options: Options) -> Project:
         tuple(_copied_builds(neighbours, namespace)),
         context_paths=tuple(map(os.path.abspath, options.context)),
     )
+
+
+def _unread_inputs(files: Sequence[SourceFile], made: Builds, scope: Scope) -> Iterator[Note]:
+    """A build goes on without a file that it cannot open."""
+    for file in files:
+        if not file.raw and file.path in made.used and file.path in scope.focus:
+            yield from file.read().notes
 
 
 def _copied_builds(clusters: Sequence[AssembledCluster], namespace: str | None) -> Iterator[Build]:

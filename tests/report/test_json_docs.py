@@ -27,6 +27,7 @@ def test_every_field_of_every_command_is_documented(tmp_path):
     write_files(
         tmp_path, {"far.yaml": job(queue="unseen", namespace="far"), "broken.yaml": "kind: Pod\napiVersion: v1\na: ["}
     )
+    write_files(tmp_path, {"unused.yaml": "apiVersion: kqlint/v1\nkind: Snapshot\n"})
     for command in (["check"], ["explain"], ["diff", "HEAD"], ["map"]):
         printed = json.loads(run(*command, "--format", "json", folder=tmp_path).stdout)
         assert [key for key, value in printed.items() if value == []] == []

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from kqlint.text.problems import MAX_BYTES
 from tests.engine.diff.repositories import commit, diff, git, is_empty
 from tests.migrate.support import QUEUE
 from tests.resolve.objects import cluster_queue, flavor, gaps, job, local_queue, queues, said, together, too_big
@@ -117,3 +118,37 @@ def test_a_sparse_checkout_deletes_nothing(tmp_path):
     assert not (tmp_path / "queues").exists()
     assert is_empty(diff(tmp_path))
     assert [each["after"] for each in diff(tmp_path, revision="HEAD~")["verdicts"]] == ["unadmittable"]
+
+
+@needs("kustomize")
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [
+        ("patchs: []", ("error", "unknown-field", "kustomization.yaml", 2)),
+        ("patches:\n- patch: |\n    spec: [a\n", ("error", "invalid-yaml", "kustomization.yaml", 3)),
+    ],
+)
+def test_what_the_build_would_go_on_without_is_reported(more, expected, tmp_path):
+    files = {"kustomization.yaml": f"resources: [job.yaml]\n{more}", "job.yaml": PLAIN_JOB}
+    assert said(check_project(tmp_path, files)) == [expected]
+
+
+def test_a_builds_file_that_cannot_be_opened_is_reported(tmp_path):
+    write_files(tmp_path, {"kustomization.yaml": "resources: [job.yaml]", "job.yaml": ""})
+    os.truncate(tmp_path / "job.yaml", MAX_BYTES + 1)
+    assert said(check_project(tmp_path)) == [("error", "unreadable-file", "job.yaml", 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("apiVersion: kqlint/v1\nkind: Snapshot\n", "a snapshot is in the project, and is not used"),
+    ],
+)
+def test_facts_that_are_not_used_are_counted(text, words, tmp_path):
+    assert words in gaps(check_project(tmp_path, {"a.yaml": text}))
+
+
+@pytest.mark.parametrize("command", ["check", "explain"])
+def test_empty_stdin_is_counted(command, tmp_path):
+    assert "1  stdin held no Kubernetes object" in run(command, "-", folder=tmp_path, stdin="").stdout

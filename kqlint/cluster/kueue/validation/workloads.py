@@ -47,7 +47,7 @@ def _check_priority(spec: Fields, ref: FieldRef) -> Iterator[Reason]:
 
 
 def _check_pod_set(pod_set: Fields, ref: FieldRef, target: Target) -> Iterator[Reason]:
-    if pod_set.get("minCount", 0) > pod_set["count"]:
+    if "minCount" in pod_set and pod_set["minCount"] > pod_set["count"]:
         why = f"minCount {pod_set['minCount']} is above count {pod_set['count']}"
         yield refusal("conflicting-fields", ref.at("minCount"), why, "lower minCount", ref.at("count"))
     yield from check_pod_set_template(Pod.of(ref.at("template")), target)

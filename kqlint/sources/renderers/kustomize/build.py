@@ -5,15 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kqlint.kube.reasons import Gap, Note
-from kqlint.sources.files.listing import is_within
 from kqlint.sources.files.source_file import SourceFile
-from kqlint.sources.origin import file_reason
 from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.inputs import Inputs
+from kqlint.sources.renderers.kustomize.faults import kustomization_faults, load_restriction
 from kqlint.sources.renderers.kustomize.layers import GENERATORS, Layer, Layers, env_files, generator_files
 from kqlint.sources.renderers.kustomize.parts import Parts
 from kqlint.sources.scope import Scope
-from kqlint.text.document import span_between
 
 PASSED_OVER = Gap(
     "an overlay with no queue, job or GPU in it was not built",
@@ -53,7 +51,7 @@ def build_kustomizations(kustomizations: Sequence[SourceFile], scope: Scope, nee
     reached = dict.fromkeys(layer for layers, _ in planned for layer in layers)
     parts = Parts(inputs, needs.templated)
     notes += layer_notes(list(reached), parts)
-    notes += (note for layer in reached for note in _load_restriction(layer))
+    notes += (note for layer in reached for note in load_restriction(layer))
     if planned:
         from kqlint.sources.renderers.kustomize.overlays import build_overlays
 
@@ -95,26 +93,6 @@ def layer_notes(layers: Sequence[Layer], parts: Parts) -> list[Note]:
     return [*_faults(layers, parts), *(note for layer in layers for note in _gaps(layer))]
 
 
-def _load_restriction(layer: Layer) -> Iterator[Note]:
-    """A note on the first file that it names outside its folder."""
-    entry = next((entry for entry, file in layer.files.items() if not is_within(file, layer.folder)), None)
-    if entry is None:
-        return
-    text = layer.origin.locate(()).text
-    start = max(0, text.find(entry))
-    span = span_between(text, start, start)
-    yield file_reason(
-        "file-outside-kustomization",
-        f"a plain `kustomize build` refuses this: {entry} is outside the kustomization's folder",
-        "give that folder a kustomization and name the folder, or build with `--load-restrictor LoadRestrictionsNone`",
-        file=layer.origin.file,
-        text=text,
-        line=span.line,
-        column=span.column,
-        severity="note",
-    )
-
-
 def _gaps(layer: Layer) -> Iterator[Gap]:
     return (note for note in layer.notes if isinstance(note, Gap))
 
@@ -125,6 +103,7 @@ def _faults(layers: Iterable[Layer], parts: Parts) -> Iterator[Note]:
     others: dict[str, None] = {}
     for layer in layers:
         yield from (note for note in layer.notes if not isinstance(note, Gap))
+        yield from kustomization_faults(layer)
         objects |= dict.fromkeys(file for file in layer.resources if isinstance(file, str))
         not_yaml = _generator_entries(layer, GENERATORS)
         others |= dict.fromkeys(file for entry, file in layer.files.items() if entry not in not_yaml)
