@@ -4,10 +4,10 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Note, Reason
 from kqlint.sources.clusters.entries import Entries, EntryPoint
 from kqlint.sources.clusters.grouping import ClusterShares, Share, named_groups
+from kqlint.sources.clusters.namespaces import created_namespaces, misspelt_namespaces
 from kqlint.sources.clusters.references import missing_config_map, unmet_dependencies
 from kqlint.sources.clusters.rendering import ReleaseRenderer
 from kqlint.sources.clusters.surroundings import with_surroundings
@@ -15,9 +15,8 @@ from kqlint.sources.clusters.walk import AppliedRelease, ReleaseWalk, run_walks
 from kqlint.sources.config.settings import Config
 from kqlint.sources.embedded import embedded_manifests, holds_values
 from kqlint.sources.files.source_file import SourceFile
-from kqlint.sources.renderers.argo.application import created_namespace
 from kqlint.sources.renderers.build import AssembledCluster, Build
-from kqlint.sources.renderers.gitops.kinds import APPLICATION, HELM_RELEASE, is_release
+from kqlint.sources.renderers.gitops.kinds import HELM_RELEASE, is_release
 from kqlint.sources.renderers.gitops.releases import ANY_CLUSTER, SAME_CLUSTER, ControllerView, Written
 from kqlint.sources.renderers.gitops.repository import Repository
 from kqlint.sources.renderers.inputs import Inputs
@@ -103,8 +102,10 @@ def _cluster(name: str, group: ClusterShares, anywhere: Sequence[Share], rendere
         tops = {share.top for share in group.shares}
         unknown = (each.build for share in anywhere if share.top in tops for each in share.applied)
         builds += (build._replace(cluster=name) for build in unknown if build.opaque)
-        builds += _created_namespaces(applied, builds, name)
+        builds += created_namespaces(applied, builds, name)
     notes = [note for each in applied for note in each.notes]
+    misspelt = list(misspelt_namespaces(applied, builds)) if name else []
+    notes += (reason for _, reason in misspelt)
     notes += (note for share in group.shares for note in share.notes)
     # A HelmRelease that no Kustomization applies adds its chart, and leaves its own file to be judged by nearness.
     loose = [share.applied for share in group.shares if share.entry.kind == HELM_RELEASE and not name]
@@ -116,6 +117,7 @@ def _cluster(name: str, group: ClusterShares, anywhere: Sequence[Share], rendere
         tuple(builds if name else (each for each in builds if each.inputs - own_files)),
         frozenset(file for build in builds for file in build.inputs) - own_files,
         tuple(_once_each(notes)),
+        missing_namespaces=frozenset(namespace for namespace, _ in misspelt),
     )
 
 
@@ -140,17 +142,3 @@ def _build(applied: AppliedRelease, cluster: str) -> Build:
     folder = build.folder if applied.release.content else os.path.dirname(build.folder)
     manifests = (*build.manifests, *settings)
     return build._replace(folder=folder, manifests=manifests, cluster=cluster, failed=applied.has_failed)
-
-
-def _created_namespaces(applied: Sequence[AppliedRelease], builds: Sequence[Build], cluster: str) -> Iterator[Build]:
-    """What is out of view may make the Namespace first, with labels of its own."""
-    if any(build.opaque or not build.made for build in builds):
-        applied = [each for each in applied if "managedNamespaceMetadata" in str(each.release.owner.spec)]
-    known = {each.name for build in builds for each in build.manifests if each.known_kind == "Namespace"}
-    made: dict[str, tuple[Manifest, Build]] = {}
-    for each in applied:
-        namespace = created_namespace(each.release.owner) if each.release.owner.kind == APPLICATION else None
-        if namespace and namespace.name not in known and (namespace.labels or namespace.name not in made):
-            made[namespace.name] = (namespace, each.build)
-    for namespace, build in made.values():
-        yield Build(build.folder, (namespace,), build.inputs, made=True, cluster=cluster)

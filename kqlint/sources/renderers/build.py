@@ -60,7 +60,8 @@ class Unlisted(NamedTuple):
 class AssembledCluster(NamedTuple):
     """All that Flux or Argo CD apply to one cluster, starting from the folders `entries`. `files` have a part in it.
 
-    It defines the `managed` kinds itself. The files `by_hand` have definitions of kinds that it does not.
+    It defines the `managed` kinds itself. The files `by_hand` have definitions of kinds that it does not. Each of
+    its `missing_namespaces` has a finding among the `notes`.
     """
 
     name: str
@@ -72,6 +73,7 @@ class AssembledCluster(NamedTuple):
     by_hand: frozenset[str] = frozenset()
     kueue: KueuePin | None = None
     unlisted: tuple[Unlisted, ...] = ()
+    missing_namespaces: frozenset[str] = frozenset()
 
 
 class Needs(NamedTuple):
