@@ -20,6 +20,7 @@ GKE_TPU = "cloud.google.com/gke-tpu-accelerator"
 GKE_TPU_TOPOLOGY = "cloud.google.com/gke-tpu-topology"
 GKE_SPOT = "cloud.google.com/gke-spot"
 GKE_PREEMPTIBLE = "cloud.google.com/gke-preemptible"
+GKE_PROVISIONING = "cloud.google.com/gke-provisioning"
 GKE_FLEX_START = "cloud.google.com/gke-flex-start"
 COMPUTE_CLASS = "cloud.google.com/compute-class"
 

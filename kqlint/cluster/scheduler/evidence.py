@@ -38,14 +38,14 @@ def weigh(reason: Reason, needs: PodRequirements, nodes: NodePools) -> Reason | 
         return weighed
     if any(pool.declaration is None for pool in nodes.pools):
         return reason.doubted(nodes.doubt)
-    if _wants_a_declared_accelerator(needs, nodes) and not any(_selects_unseen_class(way, nodes) for way in ways):
+    if _wants_a_declared_accelerator(needs, nodes) and not any(_selects_undeclared_nodes(way, nodes) for way in ways):
         return _pointing_at_pools(reason, ways[0], nodes).doubted(nodes.doubt)
     return NOT_TIED
 
 
 def weigh_labels(reason: Reason, ways: Sequence[Sequence[SelectedLabel]], nodes: NodePools) -> Reason | Gap:
     """As `weigh`, on the evidence of the selected labels alone."""
-    if any(_selects_unseen_class(way, nodes) for way in ways):
+    if any(_selects_undeclared_nodes(way, nodes) for way in ways):
         return NOT_TIED
     unmatched = [[label for label in way if not _is_matched(label, nodes)] for way in ways]
     if any(_may_be_a_newer_machine(label, nodes) for way in unmatched for label in way):
@@ -118,8 +118,14 @@ def _is_surely_wrong(label: SelectedLabel, nodes: NodePools) -> bool:
     return nodes.has_every_pool and is_set and label.key != keys.KARPENTER_POOL
 
 
-def _selects_unseen_class(way: Sequence[SelectedLabel], nodes: NodePools) -> bool:
-    return any(label.key == keys.COMPUTE_CLASS and not is_tied(label, nodes) for label in way)
+def _selects_undeclared_nodes(way: Sequence[SelectedLabel], nodes: NodePools) -> bool:
+    """A ComputeClass that is not in view, or SageMaker HyperPod's nodes, which join a cluster outside its pools."""
+    for label in way:
+        is_hyperpod = label.key == keys.INSTANCE_TYPE and any(value.startswith("ml.") for value in label.values)
+        is_hyperpod = is_hyperpod or label.key.startswith("sagemaker.amazonaws.com/")
+        if (label.key == keys.COMPUTE_CLASS or is_hyperpod) and not is_tied(label, nodes):
+            return True
+    return False
 
 
 def _may_be_a_newer_machine(label: SelectedLabel, nodes: NodePools) -> bool:

@@ -18,6 +18,7 @@ _SET_TO_SUIT = {
     keys.ZONE,
     keys.GKE_SPOT,
     keys.GKE_FLEX_START,
+    keys.GKE_PROVISIONING,
     "cloud.google.com/gke-gpu-driver-version",
     "cloud.google.com/gke-ephemeral-storage-local-ssd",
     "iam.gke.io/gke-metadata-server-enabled",

@@ -82,6 +82,8 @@ def _add_common_labels(builder: PoolBuilder, spec: FieldRef, unknown: set[str]) 
     if zones and "zones" not in unknown and not any(zone.isdecimal() for zone in zones):
         builder.choose(keys.ZONE, zones)
         declaration.labels_at[keys.ZONE] = spec.at("zones")
+        if len(zones) == 1:
+            builder.labels[keys.ZONE] = zones[0]
 
 
 def _add_gke(builder: PoolBuilder, spec: FieldRef, unknown: set[str]) -> None:
@@ -92,6 +94,9 @@ def _add_gke(builder: PoolBuilder, spec: FieldRef, unknown: set[str]) -> None:
         if field not in unknown:
             declaration.decided.add(key)
             declaration.labels_at[key] = spec.at(field)
+    if not unknown & _GKE_FLAGS.keys() and spec.at("flexStart").value is not True:
+        flags = [field for field in ("spot", "preemptible") if spec.at(field).value is True]
+        builder.labels[keys.GKE_PROVISIONING] = flags[0] if flags else "standard"
     if spec.at("queuedProvisioning").value is True:
         builder.labels["cloud.google.com/gke-queued"] = "true"
     if spec.at("sandbox").value:

@@ -224,3 +224,24 @@ def test_pools_do_not_join_the_cluster_of_another_example(tmp_path):
         "examples/b/job.yaml": job({"team": "speech"}),
     }
     assert Result(tmp_path, files).said == [("warning", UNMATCHED, 9)]
+
+
+def test_hyperpod_nodes_are_no_declared_pools(tmp_path):
+    files = {"pool.yaml": node_pool((TYPE, "In", "p4d.24xlarge")), "job.yaml": job({TYPE: "ml.p4d.24xlarge"}, {GPU: 8})}
+    result = Result(tmp_path, files)
+    assert (result.said, result.outcome) == ([], "unknown")
+
+
+def test_gpu_pods_on_a_declared_cluster_need_no_runtime_class(tmp_path):
+    runtime = "apiVersion: node.k8s.io/v1\nkind: RuntimeClass\nmetadata: {name: nvidia}\nhandler: nvidia\n"
+    files = {"runtime.yaml": runtime, "job.yaml": job(L4, {GPU: 1})}
+    assert Result(tmp_path, files).said == [("warning", "gpu-runtime-class-missing", 13)]
+    assert Result(tmp_path, {"pools.tf": gke_pool()}).said == []
+
+
+@pytest.mark.parametrize(("config", "outcome"), [("spot = true", "ok"), ("", "unschedulable")])
+def test_gke_labels_how_a_node_is_paid_for(config, outcome, tmp_path):
+    selector = L4 | {"cloud.google.com/gke-provisioning": "spot"}
+    assert (
+        Result(tmp_path, {"pools.tf": gke_pool(config=config), "job.yaml": job(selector, {GPU: 1})}).outcome == outcome
+    )

@@ -25,7 +25,8 @@ def gpu_runtime_remarks(pod: Pod, view: View) -> Notes:
     if not name:
         return ()
     gpu = next((each for each, amount in containers_total(pod.spec).items() if amount and is_nvidia_gpu(each)), None)
-    if not gpu:
+    # On GKE, EKS and AKS, the GPU nodes' default runtime is NVIDIA's.
+    if not gpu or (not settings.gpu_runtime_class and view.infrastructure(pod.owner).manifests):
         return ()
     if defined:
         evidence = f"the project defines {defined.title} for GPU pods"
