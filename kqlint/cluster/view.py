@@ -148,8 +148,8 @@ class View(Protocol):
     def workloads(self, referrer: Manifest) -> Listing:
         """Valid workloads in the referrer's namespace, among them all that name a gang scheduler's PodGroup."""
 
-    def has_workload(self, name: str, referrer: Manifest) -> bool:
-        """Whether a Workload of that name is in view, in the referrer's namespace."""
+    def has_workload(self, name: str, referrer: Manifest, kind: str = "Workload") -> bool:
+        """Whether a Workload, or a job of another kind, of that name is in view, in the referrer's namespace."""
 
     def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
         """`work(subject, view)`, worked out once for all who ask. `work` must be a module-level function."""

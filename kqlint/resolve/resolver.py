@@ -159,8 +159,8 @@ class Resolver:
         key = ("workloads", referrer.namespace)
         return self._choices.remember(location.memory, key, self._workloads, referrer.namespace, location)
 
-    def has_workload(self, name: str, referrer: Manifest) -> bool:
-        return any(may_be_in(each, referrer.namespace) for each in self.index.names("Workload").get(name, ()))
+    def has_workload(self, name: str, referrer: Manifest, kind: str = "Workload") -> bool:
+        return any(may_be_in(each, referrer.namespace) for each in self.index.names(kind).get(name, ()))
 
     def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
         return self._choices.remember(self._memory, (work, subject), work, subject, self)

@@ -9,7 +9,7 @@ from kqlint.cluster.operators.violations import RuleViolation
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef
-from kqlint.kube.reasons import Notes, is_stopped
+from kqlint.kube.reasons import Message, Notes, Reason, is_stopped
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
 from kqlint.text.words import plural
@@ -29,12 +29,22 @@ def reconcile(job: Job, view: View, *, queued: bool) -> tuple[Job, Notes]:
         run_by="" if manager in (None, operator.controller) else manager,
     )
     notes = as_notes(children.violations, job.manifest, NO_PODS)
+    if job.ignored and not is_stopped(notes):
+        notes += _selected_cluster_notes(job.ignored.at("ray.io/cluster"), view)
     if children.objects and job.manifest.namespace is not None and not job.manifest.unknown_paths:
         notes += owned_count_notes(job.manifest, children.objects, view)
     # The quota of an elastic job follows its pods.
     if queued and not is_stopped(notes) and keys.ELASTIC not in job.annotations:
         notes += as_notes(_miscounts(job, made), job.manifest, "")
     return made, notes
+
+
+def _selected_cluster_notes(name: FieldRef, view: View) -> Notes:
+    """A RayJob's existing cluster is often made by hand, so it is missing only in a closed world."""
+    if not view.settings.closed_world or view.has_workload(name.value, name.manifest, "RayCluster"):
+        return ()
+    message = Message(name.manifest.title, NO_PODS, f"there is no RayCluster {name.value}")
+    return (Reason("reference-not-found", message, name, "create the RayCluster, or correct the name"),)
 
 
 def _miscounts(job: Job, reconciled: Job) -> Iterator[RuleViolation]:

@@ -138,6 +138,7 @@ def test_a_container_may_mount_the_volume_that_kuberay_adds():
 def test_a_job_on_an_existing_cluster_needs_that_cluster_and_has_a_submitter():
     job = ray("RayJob", {"entrypoint": "true"} | SELECTOR)
     shared = ray("RayCluster", ray_spec(), {"name": "shared"})
+    assert judged(job)[:2] == ("uncreatable", [("error", "reference-not-found", "ray.io/cluster: shared")])
     assert judged(job, closed_world=False).findings == []
     assert judged(shared, job)[:2] == ("ok", [])
     job["spec"]["submitterPodTemplate"] = pod(restartPolicy="Always")
