@@ -35,6 +35,7 @@ class Settings(NamedTuple):
     gpu_runtime_hint: str | None = None
     gpu_setup: GpuSetup = GpuSetup()
     machine_types: tuple[Machine, ...] = ()
+    mentions_karpenter: bool = False
     gang_schedulers: frozenset[str] = frozenset()
     kinds: tuple[PodsOfKind, ...] = ()
 

@@ -31,6 +31,7 @@ def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Setti
         kinds=config.kinds,
         gpu_setup=GpuSetup() if closed_world else read_gpu_setup((*project.files, *project.inputs)),
         machine_types=config.machine_types,
+        mentions_karpenter=any(b"karpenter" in file.raw for file in (*project.files, *project.inputs)),
     )
 
 

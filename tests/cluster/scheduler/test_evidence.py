@@ -245,3 +245,19 @@ def test_gke_labels_how_a_node_is_paid_for(config, outcome, tmp_path):
     assert (
         Result(tmp_path, {"pools.tf": gke_pool(config=config), "job.yaml": job(selector, {GPU: 1})}).outcome == outcome
     )
+
+
+def test_a_cluster_with_karpenter_has_more_pools_than_its_node_groups(tmp_path):
+    config = "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {name: ml}\n"
+    config += "managedNodeGroups: [{name: system, instanceType: m6i.large}]\n"
+    files = {"cluster.yaml": config, "job.yaml": job({TYPE: "g5.xlarge"}, {GPU: 1})}
+    assert Result(tmp_path, files).said == [("error", UNMATCHED, 9)]
+    assert Result(tmp_path, {"cluster.yaml": config + "karpenter: {version: 1.8.0}\n"}).outcome == "unknown"
+
+
+def test_the_device_plugins_configuration_is_read_as_windows_saves_it(tmp_path):
+    pool = node_pool((TYPE, "In", "g5.xlarge"), labels={"team": "vision"}, limits={"nodes": 1})
+    files = {"sharing.yaml": SHARING % "false", "values.yaml": "devicePlugin:\n  config:\n    default: four\n"}
+    saved = {name: ("\ufeff" + text.replace("\n", "\r\n")).encode() for name, text in files.items()}
+    result = Result(tmp_path, saved | {"pool.yaml": pool, "job.yaml": job({"team": "vision"}, {GPU: 1}, 5)})
+    assert result.message.startswith("only 4 of the 5 pods")
