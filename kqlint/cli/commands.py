@@ -9,7 +9,7 @@ import kqlint
 from kqlint.cli.failures import failure_status
 from kqlint.text.words import closest
 
-_COMMANDS = ("check", "explain", "diff", "map", "migrate", "snapshot", "rules")
+_COMMANDS = ("check", "explain", "diff", "map", "migrate", "snapshot", "rules", "server")
 
 
 class _Commands(click.Group):

@@ -27,11 +27,21 @@ from kqlint.sources.options import Options
 
 
 def make_report(options: Options, select: Sequence[str], ignore: Sequence[str], progress: Progress | None) -> Report:
+    return report_on(clusters(options), options, select, ignore, progress)
+
+
+def report_on(
+    judged: Iterable[ClusterSession],
+    options: Options,
+    select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Report:
     comments = IgnoreComments()
     findings: list[Finding] = []
     hidden: list[Finding] = []
     by_cluster, scopes, targets = [], [], []
-    for cluster in clusters(options):
+    for cluster in judged:
         results = _judge_cluster(cluster, progress)
         found = [_with_kueue_pin(each, cluster) for each in reported_findings(results, cluster.scope.focus)]
         findings += _configured(comments.apply(found, results.files, cluster), cluster.scope.config)

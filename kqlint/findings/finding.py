@@ -14,6 +14,7 @@ from kqlint.kube.unknowns import MARKDOWN_ENDINGS
 from kqlint.sources.origin import STDIN
 from kqlint.sources.traced import written_origin
 from kqlint.text.values import KeyPath, Span
+from kqlint.text.words import Suggestion
 
 # These are about a key, so they stay on the template's line even where its value comes from elsewhere.
 _ABOUT_A_KEY = frozenset(
@@ -69,6 +70,7 @@ class Finding(NamedTuple):
     """`object` is the one to change, and starts at `object_start`; `affects` are all that the cause stops.
 
     `contexts` are the overlays or clusters in which it holds. `fingerprint` survives moved lines.
+    `meant` is the word that was probably meant, where one is misspelt.
     """
 
     rule: str
@@ -86,6 +88,7 @@ class Finding(NamedTuple):
     affects: tuple[ObjectName, ...] = ()
     fingerprint: str = ""
     cause: str = ""
+    meant: str = ""
 
     @property
     def file(self) -> str:
@@ -125,7 +128,7 @@ def finding_of(reason: Reason) -> Finding:
         reason.rule,
         reason.severity,
         reason.message,
-        reason.help,
+        str(reason.help),
         place,
         ObjectName.of(manifest) if manifest.kind else None,
         (origin.file, origin.line),
@@ -134,6 +137,7 @@ def finding_of(reason: Reason) -> Finding:
         (*reason.details, f"not certain: {reason.doubt}") if reason.doubt else reason.details,
         edits,
         cause=reason.cause,
+        meant=reason.help.meant if isinstance(reason.help, Suggestion) else "",
     )
 
 

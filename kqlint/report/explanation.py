@@ -34,6 +34,10 @@ def render_explanation(explanation: Explanation, paint: Paint) -> str:
     )
 
 
+def verdict_lines(each: Explained, paint: Paint) -> list[str]:
+    return [_heading(each, paint), *_body(each, paint)]
+
+
 def _heading(each: Explained, paint: Paint) -> str:
     where = f"{each.file}:{each.line}" + (f", in {each.context}" if each.context else "")
     outcome = paint(each.outcome, OUTCOME_STYLES.get(each.outcome, "error"))

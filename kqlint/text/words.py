@@ -37,3 +37,15 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     ranked = ((edits_between(word.lower(), choice.lower(), most), choice) for choice in choices if choice != word)
     distance, best = min(ranked, default=(most + 1, ""))
     return best if distance <= most else None
+
+
+class Suggestion(str):
+    """Help that offers one word in place of a misspelt one. An editor can put `meant` into the text."""
+
+    meant: str
+
+
+def suggesting(meant: str, text: str = "") -> Suggestion:
+    suggestion = Suggestion(text or f"did you mean {meant}?")
+    suggestion.meant = str(meant)
+    return suggestion

@@ -1,0 +1,1 @@
+"""The language server: findings, fixes, hover, definitions and completion in an editor."""
