@@ -13,7 +13,7 @@ from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.origin import PointOrigin
 from kqlint.sources.renderers.argo.application import source_fields
 from kqlint.sources.renderers.flux.kustomization import folder_layer
-from kqlint.sources.renderers.flux.sources import BOOTSTRAP_SOURCE, find_source, source_key
+from kqlint.sources.renderers.flux.sources import BOOTSTRAP_SOURCE, find_source
 from kqlint.sources.renderers.gitops.kinds import (
     APPLICATION,
     APPLICATION_IN_TEXT,
@@ -53,7 +53,7 @@ class Entries:
     def __init__(self, files: Sequence[SourceFile], view: ControllerView, config: Config) -> None:
         self._files = files
         self._values_files = config.helm
-        self._environment = view
+        self._view = view
         self._repository = view.repository
         charts = {os.path.dirname(file.path) for file in files if os.path.basename(file.path) == CHART_FILE}
         templates = {os.path.join(chart, "templates") for chart in charts}
@@ -64,31 +64,31 @@ class Entries:
         self._paths = {owner: list(self._note_paths(owner)) for owner in self._owners}
 
     def _note_paths(self, owner: Manifest) -> Iterator[str]:
-        if owner.kind == KUSTOMIZATION:
-            named = [(source_key(owner.at("spec", "sourceRef")), owner.at("spec", "path"))]
-        elif owner.kind == HELM_RELEASE:
-            chart = owner.at("spec", "chart", "spec")
-            named = [(source_key(chart.at("sourceRef")), chart.at("chart"))]
-        else:
-            spec = owner.at("spec") if owner.kind == APPLICATION else owner.at("spec", "template", "spec")
-            named = [(normal_url(text_at(each.at("repoURL"))), each.at("path")) for each in source_fields(spec)]
-        for key, path in named:
-            self._repository.note_path(key, text_at(path))
-            yield fixed_folder(text_at(path))
+        """Tells the repository which paths its sources are asked for, and gives the fixed part of each."""
+        if owner.kind in (KUSTOMIZATION, HELM_RELEASE):
+            spec = owner.at("spec") if owner.kind == KUSTOMIZATION else owner.at("spec", "chart", "spec")
+            path = text_at(spec.at("path" if owner.kind == KUSTOMIZATION else "chart"))
+            yield fixed_folder(find_source(spec.at("sourceRef"), path, self._view).path)
+            return
+        spec = owner.at("spec") if owner.kind == APPLICATION else owner.at("spec", "template", "spec")
+        for source in source_fields(spec):
+            path = text_at(source.at("path"))
+            self._repository.note_path(normal_url(text_at(source.at("repoURL"))), path)
+            yield fixed_folder(path)
 
     def bootstrapped(self) -> list[EntryPoint]:
         """A Kustomization that applies its own folder, as `flux bootstrap` writes it, or the Flux Operator's sync."""
         entries: dict[str, EntryPoint] = {}
         for owner in self._owners:
             path = text_at(owner.at("spec", "path"))
-            if owner.kind == KUSTOMIZATION and (
-                top := find_source(owner.at("spec", "sourceRef"), path, self._environment).top
-            ):
-                folder = os.path.normpath(os.path.join(top, path.lstrip("/")))
-                is_own_folder = is_within(owner.origin.file, folder) and self._repository.inputs.inside(folder)
-                if is_own_folder and owner.name == text_at(owner.at("spec", "sourceRef", "name")):
-                    entries.setdefault(folder, self._bootstrap_entry(owner, folder))
-        for instance in self._environment.written.of_kind(FLUX_INSTANCE):
+            reference = owner.at("spec", "sourceRef")
+            if owner.kind != KUSTOMIZATION or owner.name != text_at(reference.at("name")):
+                continue
+            top = find_source(reference, path, self._view).top
+            folder = os.path.normpath(os.path.join(top or "", path.lstrip("/")))
+            if top and is_within(owner.origin.file, folder) and self._repository.inputs.inside(folder):
+                entries.setdefault(folder, self._bootstrap_entry(owner, folder))
+        for instance in self._view.written.of_kind(FLUX_INSTANCE):
             path, url = (text_at(instance.at("spec", "sync", key)) for key in ("path", "url"))
             self._repository.note_path(BOOTSTRAP_SOURCE, path)
             if path and (top := self._repository.top_of(BOOTSTRAP_SOURCE, url, instance.origin.file, bootstrap=True)):
@@ -104,16 +104,16 @@ class Entries:
     def _bootstrap_entry(self, owner: Manifest, folder: str) -> EntryPoint:
         """It starts from the Kustomization as `kubectl apply -k flux-system` makes it, with that folder's patches."""
         file = owner.origin.file
-        layer = self._environment.builder.layers.in_folder(os.path.dirname(file))
+        layer = self._view.builder.layers.in_folder(os.path.dirname(file))
         if layer and layer.folder != folder and any(field.startswith("patches") for field in layer.fields):
-            [(build, _)] = self._environment.builder.build([layer])
+            [(build, _)] = self._view.builder.build([layer])
             namesakes = (each for each in build.manifests if (each.kind, each.name) == (owner.kind, owner.name))
             owner = next(namesakes, owner) if build.made else owner
         release = ReleasePlan(_holder(owner), manifests=(owner,))
         return EntryPoint(folder, file, KUSTOMIZATION, release, whole=True, bootstrapped=True)
 
     def _folder_entry(self, folder: str, owner: Manifest) -> EntryPoint:
-        layer = folder_layer(folder, self._repository.inputs.root, owner, [], self._environment)
+        layer = folder_layer(folder, self._repository.inputs.root, owner, [], self._view)
         return EntryPoint(folder, owner.origin.file, KUSTOMIZATION, ReleasePlan(_holder(owner), layer), whole=True)
 
     def unreached(self, reached: set[str]) -> list[EntryPoint]:
@@ -195,7 +195,7 @@ class Entries:
     @cached_property
     def _overlays(self) -> dict[str, list[Layer]]:
         """For each file, the outermost kustomizations that use it."""
-        layers = self._environment.builder.layers
+        layers = self._view.builder.layers
         for file in self._files:
             if os.path.basename(file.path) in KUSTOMIZATION_NAMES:
                 layers.load(self._repository.inputs.inside(file.path) or file.path)

@@ -1,6 +1,7 @@
 """Which entries make one cluster, and what each cluster is called."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -39,6 +40,7 @@ class ClusterShares(NamedTuple):
 def named_groups(shares: Sequence[Share], root: str) -> dict[str, ClusterShares]:
     """The shares that make no cluster have the name "": they are judged by nearness."""
     groups, loose = [], []
+    names = {share.destination for share in shares if share.destination and "." not in share.destination}
     by_destination: dict[tuple[str, str], list[Share]] = defaultdict(list)
     for share in shares:
         if share.destination == ANY_CLUSTER or (share.entry.kind == HELM_RELEASE and not share.destination):
@@ -46,7 +48,7 @@ def named_groups(shares: Sequence[Share], root: str) -> dict[str, ClusterShares]
         elif share.entry.whole and share.destination == SAME_CLUSTER:
             groups.append(ClusterShares("", share.entry.folder, [share]))
         else:
-            by_destination[share.top, share.destination].append(share)
+            by_destination[share.top, _name_in_address(share.destination, names)].append(share)
     for (top, destination), together in by_destination.items():
         if destination:
             groups.append(ClusterShares(destination, top, together))
@@ -55,6 +57,12 @@ def named_groups(shares: Sequence[Share], root: str) -> dict[str, ClusterShares]
         else:
             groups += _own_clusters(together)
     return _with_names(_joined(groups), root) | ({"": ClusterShares("", root, loose)} if loose else {})
+
+
+def _name_in_address(destination: str, names: set[str]) -> str:
+    """Some Applications may give a cluster by its name, `prod`, and others by its server, `prod.example.com`."""
+    labels = [label for label in re.split(r"[.:/]", destination) if label in names]
+    return labels[0] if len(labels) == 1 else destination
 
 
 def _only_deploys(shares: Sequence[Share]) -> bool:

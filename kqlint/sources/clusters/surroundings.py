@@ -29,6 +29,7 @@ def with_surroundings(
     reached = frozenset().union(*(cluster.files for cluster in clusters))
     built = {os.path.dirname(file.path) for file in files if os.path.basename(file.path) in _BUILD_FILES}
     definitions = [file for file in files if file.path not in reached and file.kinds & _BY_HAND_KINDS]
+    unapplied = frozenset((each.known_kind, each.name) for file in definitions for each in file.read().manifests)
     for cluster in clusters:
         if not cluster.name:
             yield cluster
@@ -46,7 +47,11 @@ def with_surroundings(
         )
         kueue = _kueue_pin(cluster, [file for file in files if file.about_kueue and file.path in cluster.files])
         yield cluster._replace(
-            managed=_MANAGED_KINDS & defined, by_hand=frozenset(by_hand), kueue=kueue, unlisted=unlisted
+            managed=_MANAGED_KINDS & defined,
+            by_hand=frozenset(by_hand),
+            kueue=kueue,
+            unlisted=unlisted,
+            unapplied=unapplied,
         )
 
 

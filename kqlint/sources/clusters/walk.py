@@ -87,8 +87,7 @@ class ReleaseWalk:
             ready = [each for each in self._pending if not self._awaited(each.owner)]
             if not ready and (batch := self._deferred_that_hold_awaited()):
                 break
-            # What they wait for is never applied. A Kustomization may still bring what a HelmRelease needs.
-            ready = ready or [min(self._pending, key=lambda each: each.owner.kind != KUSTOMIZATION)]
+            ready = ready or self._first_to_give_up()
             taken = {each.owner for each in ready}
             self._pending = [each for each in self._pending if each.owner not in taken]
             for planned in (planned for each in ready for planned in self._plan(each)):
@@ -186,6 +185,13 @@ class ReleaseWalk:
             if name and self.view.find_applied(reference) is None and written.may_define(kind, name):
                 names.append(name)
         return names
+
+    def _first_to_give_up(self) -> list[Pending]:
+        """Those that wait for the same thing, which is never applied. They may still bring what others wait for."""
+        first = min(self._pending, key=lambda each: each.owner.kind != KUSTOMIZATION)
+        awaited = self._awaited(first.owner)
+        alike = (each for each in self._pending if each.owner.kind == first.owner.kind)
+        return [each for each in alike if self._awaited(each.owner) == awaited]
 
     def _deferred_that_hold_awaited(self) -> list[Planned]:
         names = {name.encode() for each in self._pending for name in self._awaited(each.owner)}

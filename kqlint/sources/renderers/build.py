@@ -61,7 +61,8 @@ class AssembledCluster(NamedTuple):
     """All that Flux or Argo CD apply to one cluster, starting from the folders `entries`. `files` have a part in it.
 
     It defines the `managed` kinds itself. The files `by_hand` have definitions of kinds that it does not. Each of
-    its `missing_namespaces` has a finding among the `notes`.
+    its `missing_namespaces` has a finding among the `notes`. `unapplied` has the kind and name of each definition
+    in a file that no cluster reaches.
     """
 
     name: str
@@ -73,6 +74,7 @@ class AssembledCluster(NamedTuple):
     by_hand: frozenset[str] = frozenset()
     kueue: KueuePin | None = None
     unlisted: tuple[Unlisted, ...] = ()
+    unapplied: frozenset[tuple[str, str]] = frozenset()
     missing_namespaces: frozenset[str] = frozenset()
 
 

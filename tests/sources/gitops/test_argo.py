@@ -48,13 +48,22 @@ def test_a_directorys_options_choose_its_files(tmp_path, directory, applied):
     assert [each for each in found if each.startswith("prod")] == [f"prod research/{name}" for name in applied]
 
 
-def test_a_cluster_is_the_same_by_its_name_and_by_its_server(tmp_path):
-    by_server = {"destination": {"server": "https://prod.example.com", "namespace": "research"}}
+@pytest.mark.parametrize(
+    ("server", "secret", "is_same"),
+    [("10.0.0.1", False, False), ("10.0.0.1", True, True), ("prod.example.com:6443", False, True)],
+)
+def test_a_server_is_a_named_cluster_by_its_secret_or_its_address(tmp_path, server, secret, is_same):
+    by_server = {"destination": {"server": f"https://{server}", "namespace": "research"}}
     files = QUEUES | {APPS: application("a", "app", spec=by_server), "app/job.yaml": job(9)}
-    assert said(check_project(tmp_path, files)) == []
-    assert said(check_project(tmp_path, {"argocd/prod.yaml": SECRET.format("prod", "yes")})) == [
-        too_big("app/job.yaml")
-    ]
+    files |= {"argocd/prod.yaml": SECRET.format("prod", "yes").replace("prod.example.com", server)} if secret else {}
+    assert said(check_project(tmp_path, files)) == [too_big("app/job.yaml")] * is_same
+
+
+def test_the_only_path_of_a_source_is_missing_if_it_is_a_typo_of_a_folder(tmp_path):
+    files = {APPS: application("a", "jobs/trainnig"), "jobs/training/job.yaml": job()}
+    line = line_of(files, APPS, "trainnig")
+    assert said(check_project(tmp_path, files)) == [("error", "release-path-not-found", APPS, line)]
+    assert said(check_project(tmp_path, {APPS: application("a", "jobs/serving")})) == []
 
 
 def test_an_app_of_apps_that_manages_itself_is_followed_once(tmp_path):

@@ -248,3 +248,11 @@ def test_each_cluster_has_the_configuration_that_its_values_give(tmp_path):
     [finding] = check_project(tmp_path, files | {JOB: job()})["findings"]
     assert (finding["rule"], finding["contexts"]) == ("integration-off", ["prod"])
     assert not any("not certain" in detail for detail in finding["details"])
+
+
+def test_sources_of_one_name_with_different_urls_are_told_apart(tmp_path):
+    ours = flux_source("GitRepository", "other", URL) + kustomization("a", "./app", sourceRef=OTHER_SOURCE)
+    theirs = ours.replace(URL, "https://git.example.com/ml/theirs").replace("./app", "./deploy")
+    report = check_project(tmp_path, flux_cluster("prod", ours) | flux_cluster("test", theirs) | {JOB: job()})
+    assert said(report) == []
+    assert "another repository" in gaps(report)

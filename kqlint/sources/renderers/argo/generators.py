@@ -47,7 +47,7 @@ class ParameterGenerators:
         self.files: set[str] = set()
         self._owner = application_set
         self._templates = templates
-        self._environment = view
+        self._view = view
 
     def generate(self, generator: FieldRef, depth: int = 0) -> list[Values]:
         """Raises NotFollowed for a generator that cannot be run here."""
@@ -87,7 +87,7 @@ class ParameterGenerators:
 
     def _clusters(self, spec: FieldRef) -> Iterator[Values]:
         """Only the clusters whose Secrets are in the repository."""
-        clusters = registered_clusters(self._environment.written)
+        clusters = registered_clusters(self._view.written)
         selected = [each for each in clusters if _is_selected(spec.at("selector").value, each.secret.labels)]
         if not clusters or spec.at("flatList").value:
             raise NotFollowed(LIVE_GENERATOR)
@@ -98,7 +98,7 @@ class ParameterGenerators:
             yield _parameters(known | {"metadata": metadata}, secret.origin)
 
     def _git(self, spec: FieldRef) -> Iterator[Values]:
-        repository, url = self._environment.repository, text_at(spec.at("repoURL"))
+        repository, url = self._view.repository, text_at(spec.at("repoURL"))
         field = "directories" if spec.at("directories").value else "files"
         entries = [(spec.manifest.at(*path, "path"), each) for path, each in items(spec.manifest, *spec.path, field)]
         for pattern, _ in entries:
@@ -128,7 +128,7 @@ class ParameterGenerators:
     def _in_file(self, file: str, pattern: FieldRef) -> Iterator[Values]:
         """A file holds one set of parameters, or a list of them."""
         self.files.add(file)
-        text = text_of(file, self._environment.repository.inputs)
+        text = text_of(file, self._view.repository.inputs)
         document = next(iter(read_documents(text)), Document({}, 1, 0, 0))
         if not isinstance(document, Document) or not isinstance(document.data, dict | list):
             cause = f"`{os.path.basename(file)}`, which its generator reads, is not a YAML or JSON mapping"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.sources.renderers.gitops.releases import SAME_CLUSTER, ControllerView, items, known_text, mapping, text_at
+from kqlint.sources.renderers.gitops.repository import normal_url
 from kqlint.text.values import dig
 
 BOOTSTRAP_SOURCE = "flux-system"
@@ -30,10 +31,6 @@ class FluxSource(NamedTuple):
         return self.manifest.at("spec", "ref", key) if self.manifest and key else None
 
 
-def source_key(reference: FieldRef) -> str:
-    return f"{text_at(reference.at('kind'))}/{text_at(reference.at('name'))}"
-
-
 def find_source(reference: FieldRef, path: str, view: ControllerView) -> FluxSource:
     """`path` is the one that the referrer wants of it."""
     if text_at(reference.at("kind")) == "ExternalArtifact" and (copied := _copied_from(reference, path, view)):
@@ -42,7 +39,7 @@ def find_source(reference: FieldRef, path: str, view: ControllerView) -> FluxSou
     url = text_at(manifest.at("spec", "url")) if manifest else ""
     top = None
     if text_at(reference.at("kind")) != "HelmRepository":
-        repository, key = view.repository, source_key(reference)
+        repository, key = view.repository, normal_url(url) or text_at(reference.at("name"))
         repository.note_path(key, path)
         is_bootstrap = text_at(reference.at("name")) == BOOTSTRAP_SOURCE
         top = repository.top_of(key, url, reference.manifest.origin.file, is_bootstrap)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from kqlint.sources.files.listing import CONFIG_NAME, folders_above, is_within, nearest_with
 from kqlint.sources.renderers.inputs import Inputs
+from kqlint.text.near_miss import is_near_miss
 from kqlint.text.problems import Unreadable
 
 _SCRIPT_ENDINGS = (".tf", ".tftpl", ".hcl", ".sh", ".md", ".py", ".go", ".ts", "makefile", "justfile", ".mk")
@@ -78,7 +79,13 @@ class Repository:
             if is_allowed and any(self.inputs.provider.exists(os.path.join(top, path)) for path in paths):
                 self._tops.add(top)
                 return top
-        return self._git_top if is_fork else None
+        is_slip = not names and any(map(self._has_similar, self._paths[key]))
+        return self._git_top if is_fork or is_slip else None
+
+    def _has_similar(self, path: str) -> bool:
+        """Whether a path that does not exist is a typo of one that does."""
+        folder, name = os.path.split(os.path.join(self._git_top, path))
+        return any(is_near_miss(name, other) for other in self.names_in(folder))
 
     def _possible_tops(self, file: str) -> Iterator[str]:
         yield self._git_top
