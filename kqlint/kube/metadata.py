@@ -9,7 +9,7 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.names import label_value_fault, qualified_name_fault
 from kqlint.kube.reasons import REJECTED, Message, Reason
 from kqlint.text.values import Fields, Placeholder
-from kqlint.text.words import closest, listed
+from kqlint.text.words import closest, listed, suggesting
 
 _MOST_ANNOTATION_BYTES = 256 * 1024
 _SELECTOR_OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist")
@@ -75,7 +75,7 @@ def _check_requirement(requirement: Fields, ref: FieldRef) -> Iterator[Reason]:
         yield refusal("invalid-selector", ref.at("key"), f"the selector key {key!r} {fault}", _KEY_HELP)
     if operator not in _SELECTOR_OPERATORS and type(operator) is not Placeholder:
         meant = closest(operator, _SELECTOR_OPERATORS)
-        help = f"did you mean {meant}?" if meant else f"use {listed(_SELECTOR_OPERATORS, 'or')}"
+        help = suggesting(meant) if meant else f"use {listed(_SELECTOR_OPERATORS, 'or')}"
         yield refusal("invalid-selector", ref.at("operator"), f"{operator!r} is no selector operator", help)
     elif operator in ("In", "NotIn") and not values:
         why = f"the selector on {key} has operator {operator} and no values"

@@ -44,8 +44,15 @@ class Suggestion(str):
 
     meant: str
 
+    @staticmethod
+    def of(meant: str, text: str) -> "Suggestion":
+        suggestion = Suggestion(text)
+        suggestion.meant = str(meant)
+        return suggestion
 
-def suggesting(meant: str, text: str = "") -> Suggestion:
-    suggestion = Suggestion(text or f"did you mean {meant}?")
-    suggestion.meant = str(meant)
-    return suggestion
+    def followed_by(self, text: str) -> "Suggestion":
+        return Suggestion.of(self.meant, self + text)
+
+
+def suggesting(meant: str, quoted: bool = False) -> Suggestion:
+    return Suggestion.of(meant, f"did you mean `{meant}`?" if quoted else f"did you mean {meant}?")

@@ -9,7 +9,7 @@ from kqlint.kube.operator_releases import OperatorRelease
 from kqlint.kube.reasons import Severity
 from kqlint.kube.target import show_version
 from kqlint.text.values import Placeholder
-from kqlint.text.words import closest, listed
+from kqlint.text.words import closest, listed, suggesting
 
 MULTIKUEUE = "kueue.x-k8s.io/multikueue"
 LARGEST_INT32 = 2**31 - 1
@@ -123,5 +123,5 @@ def conflict(at: FieldRef, why: str, other: FieldRef, help: str = "") -> RuleVio
 def suggestion(word: str, choices: Sequence[str]) -> str:
     meant = closest(word, choices)
     if meant:
-        return f"did you mean {meant}?"
+        return suggesting(meant)
     return f"use {listed(choices, 'or')}" if choices else "remove it"

@@ -8,7 +8,7 @@ from kqlint.cluster.scheduler.upper_bounds import domain_rooms, spread_domains
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.reasons import Message, Reason
 from kqlint.model.nodes import NodePools
-from kqlint.text.words import closest, plural
+from kqlint.text.words import closest, plural, suggesting
 
 _IDS = {
     "affinity": "pod-affinity-unmet",
@@ -31,7 +31,7 @@ def rule_fault(
     elif not usable:
         meant = closest(rule.key, {HOSTNAME, *(key for pool in node_pools.pools for key in pool.labels)})
         cause = f"no node that would take it has the label {rule.key}"
-        help = f"did you mean {meant}?" if meant else "label the nodes, or use a key that they have"
+        help = suggesting(meant) if meant else "label the nodes, or use a key that they have"
     elif rule.kind == "affinity":
         cause = f"its pod affinity ties the pods to one {place}, which has no room for more"
         help = "use a wider topologyKey, run fewer pods, or make the affinity preferred"

@@ -12,7 +12,7 @@ from kqlint.kube.taints import show_taint
 from kqlint.model.machines import is_accelerator
 from kqlint.model.nodes import UNBOUNDED, NodePool, NodePools
 from kqlint.text.values import Fields
-from kqlint.text.words import closest, listed, plural
+from kqlint.text.words import closest, listed, plural, suggesting
 
 
 def no_node_fault(needs: PodRequirements, opening: Message, node_pools: NodePools) -> Reason:
@@ -166,7 +166,7 @@ def _resource_fault(needs: PodRequirements, resource: str, opening: Message, nod
     same_vendor = sorted(name for name in offered if is_extended(name) and name.split("/")[0] == resource.split("/")[0])
     meant = closest(resource, offered)
     if meant or same_vendor:
-        help = f"did you mean {meant or listed(same_vendor, 'or')}?"
+        help = suggesting(meant) if meant else f"did you mean {listed(same_vendor, 'or')}?"
     elif is_extended(resource):
         help = "install the device plugin that advertises it, or add nodes that have it"
     else:

@@ -8,7 +8,7 @@ from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Message, Notes, Reason
 from kqlint.text.values import Fields, KeyPath, dig
-from kqlint.text.words import closest, listed
+from kqlint.text.words import closest, listed, suggesting
 
 DEFAULT_SCHEDULER = "default-scheduler"
 
@@ -71,7 +71,7 @@ def _not_found(pod: Pod, name: str, absent: Absent, meant: str | None, view: Vie
         "scheduler-not-found",
         Message(pod.owner.title, "will stay Pending with no event", f"no scheduler is named {name}"),
         pod.at("spec", "schedulerName"),
-        f"did you mean {meant}?" if meant else f"install that scheduler, or use {listed(known, 'or')}",
+        suggesting(meant) if meant else f"install that scheduler, or use {listed(known, 'or')}",
     )
 
 

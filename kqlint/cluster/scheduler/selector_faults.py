@@ -13,7 +13,7 @@ from kqlint.kube.reasons import Message, Reason
 from kqlint.kube.selectors import show_labels
 from kqlint.model.nodes import NodePool, NodePools
 from kqlint.text.values import Fields, Placeholder
-from kqlint.text.words import closest, listed
+from kqlint.text.words import Suggestion, closest, listed, suggesting
 
 
 def selector_fault(needs: PodRequirements, opening: Message, node_pools: NodePools) -> Reason:
@@ -134,9 +134,11 @@ def _advice(key: str, value: str, node_pools: NodePools) -> tuple[str, tuple[Fie
         if meant is None:
             return f"no node has a label {key}: label the nodes, or remove this requirement", ()
         example = known[meant].get(value) or next(iter(known[meant].values()))
-        return f"did you mean {meant}?", (label_field(example, meant),)
+        return suggesting(meant), (label_field(example, meant),)
     if meant := closest(value, known[key]):
-        return f"did you mean {key}={meant}?", () if key == HOSTNAME else (label_field(known[key][meant], key),)
+        return Suggestion.of(meant, f"did you mean {key}={meant}?"), () if key == HOSTNAME else (
+            label_field(known[key][meant], key),
+        )
     return f"the nodes have {key} set to {listed(sorted(known[key]), 'or')}: use that, or add such nodes", ()
 
 

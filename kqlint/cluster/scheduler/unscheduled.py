@@ -11,7 +11,7 @@ from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Notes, Reason
 from kqlint.kube.taints import show_taint
 from kqlint.model.nodes import NodePool, NodePools
 from kqlint.text.values import Placeholder
-from kqlint.text.words import closest, plural
+from kqlint.text.words import closest, plural, suggesting
 
 _UNNAMED_NODES = Gap("a pod names its node, and the names of the nodes are not in view")
 
@@ -46,7 +46,7 @@ def named_node(batch: Batch, who: str, node_pools: NodePools) -> Notes:
     if any(len(pool.node_names) < pool.size for pool in node_pools.pools):
         return (_UNNAMED_NODES,)
     meant = closest(name, (each for pool in node_pools.pools for each in pool.node_names))
-    help = f"did you mean {meant}?" if meant else "name a node that exists, or use a nodeSelector"
+    help = suggesting(meant) if meant else "name a node that exists, or use a nodeSelector"
     message = scheduling_outcome(who, 0, batch.size).because(f"there is no node {name}")
     return (Reason("node-not-found", message, at, help).doubted(node_pools.doubt),)
 

@@ -12,7 +12,7 @@ from kqlint.kube.schema.validate import Schema, other_release_doubt
 from kqlint.kube.schema.walk import SchemaFault
 from kqlint.kube.served import KUEUE_GROUPS, group_of, is_builtin, product_of
 from kqlint.text.values import KeyPath, show_path
-from kqlint.text.words import closest
+from kqlint.text.words import closest, suggesting
 
 # What v1beta2 made of a v1beta1 field or value. An empty successor means that it was dropped.
 _SUCCESSORS = {
@@ -60,7 +60,7 @@ def hint_for(fault: SchemaFault, schema: Schema, root: KeyPath, missing: set[Key
     )
     if fault.keyword == "enum":
         meant = closest(str(fault.found), map(str, fault.node.schema["enum"]))
-        return hint or (Hint(f"did you mean {meant}?", is_slip=True) if meant else Hint())
+        return hint or (Hint(suggesting(meant), is_slip=True) if meant else Hint())
     wanted = [name for name in fault.node.required if (*fault.path[:-1], name) in missing]
     hint = hint or _misspelt(path, fault.node) or _habit(path, fault.node) or _misplaced(path, schema.root)
     hint = hint or _alike(path, wanted) or _alike(path, fault.node.properties)
@@ -133,7 +133,7 @@ def _misspelt(path: KeyPath, parent: SchemaNode) -> Hint | None:
     meant = _closest_field(str(path[-1]), parent)
     # `serveConfig` is no slip for `serveConfigV2`: older releases have it.
     is_slip = not re.fullmatch(rf"{re.escape(str(path[-1]))}V\d", meant or "")
-    return Hint(f"did you mean {meant}?", meant=(*path[:-1], meant), is_slip=is_slip) if meant else None
+    return Hint(suggesting(meant), meant=(*path[:-1], meant), is_slip=is_slip) if meant else None
 
 
 @lru_cache(maxsize=256)
@@ -159,7 +159,7 @@ def _alike(path: KeyPath, fields: Collection[str]) -> Hint | None:
     shared, meant = max(((_shared_start(name, each), each) for each in fields), default=(0, ""))
     if shared < _TELLING_PREFIX or shared * 2 < min(len(name), len(meant)):
         meant = next((each for each in fields if each.lower().endswith(name.lower())), "")
-    return Hint(f"did you mean {meant}?", meant=(*path[:-1], meant)) if meant else None
+    return Hint(suggesting(meant), meant=(*path[:-1], meant)) if meant else None
 
 
 def _misplaced(path: KeyPath, root: SchemaNode) -> Hint | None:

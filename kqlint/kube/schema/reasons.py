@@ -18,7 +18,7 @@ from kqlint.kube.schema.validate import Schema
 from kqlint.kube.schema.walk import SchemaFault
 from kqlint.kube.target import Target
 from kqlint.text.values import KeyPath, show_path
-from kqlint.text.words import listed
+from kqlint.text.words import listed, suggesting
 
 _TYPE_NAMES = {
     bool: "true or false",
@@ -138,7 +138,7 @@ def _invalid_quantity(fault: SchemaFault, at: FieldRef) -> Reason:
         reason = refusal("invalid-quantity", at, why, f'write "{fault.found}", in quotes')
         return reason._replace(fixes=(Fix("quote", fault.path),))
     meant = _quantity_meant(str(fault.found))
-    help = f"did you mean {meant}?" if meant else "write a number with an optional suffix, such as 2, 500m or 16Gi"
+    help = suggesting(meant) if meant else "write a number with an optional suffix, such as 2, 500m or 16Gi"
     return refusal("invalid-quantity", at, f"{name} is {_shown(fault.found)}, which is no quantity", help)
 
 

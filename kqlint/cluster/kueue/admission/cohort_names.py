@@ -6,6 +6,7 @@ from kqlint.cluster.view import Listing, View
 from kqlint.kube.reasons import Message, Notes, Reason
 from kqlint.model.queues import ClusterQueue, Reference, read_cluster_queue
 from kqlint.text.near_miss import is_near_miss
+from kqlint.text.words import suggesting
 
 # Each lone queue is compared with every cohort, so past this many the check is left out.
 _MOST_COHORTS = 200
@@ -25,7 +26,7 @@ def misspelt_cohort(queue: ClusterQueue, view: View) -> Notes:
         if is_near_miss(own.name, name) and (len(others) > 1 or names.index(name) < names.index(own.name)):
             says = Message(queue.manifest.title, "can neither borrow nor lend", f"it is alone in cohort {own.name}")
             related = (others[0].at.at(label="a cohort with a similar name"),)
-            return (Reason("cohort-name-misspelt", says, own.at, f"did you mean `{name}`?", related).as_remark(),)
+            return (Reason("cohort-name-misspelt", says, own.at, suggesting(name, quoted=True), related).as_remark(),)
     return ()
 
 

@@ -6,7 +6,7 @@ from kqlint.cluster.kueue.admission.wording import amount_of, never, subject
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Notes, Reason
 from kqlint.text.values import Placeholder
-from kqlint.text.words import closest, listed
+from kqlint.text.words import closest, listed, suggesting
 
 
 def uncovered_notes(request: AdmissionRequest, wanted: dict[str, PodSetRequests]) -> Notes:
@@ -31,7 +31,7 @@ def uncovered_notes(request: AdmissionRequest, wanted: dict[str, PodSetRequests]
     related = (*(ref.at(label=_origin(ref)) for ref in refs), *_coverage(request))
     help = f"add {listed(wanted)} to coveredResources and to each flavor, or stop asking for it"
     if meant:
-        help = f"did you mean {meant[first]}? The name must be the same in the pod and in the queue"
+        help = suggesting(meant[first]).followed_by(" The name must be the same in the pod and in the queue")
     reason = Reason("resource-not-covered", never(request, why), at, help, related)
     if request.config.assumed and all(_may_be_transformed(resource, unused) for resource in wanted):
         return (reason.doubted("Kueue's Configuration is not in view, and may transform it into what is covered"),)

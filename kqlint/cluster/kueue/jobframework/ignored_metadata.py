@@ -8,7 +8,7 @@ from kqlint.kube.reasons import Reason
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
 from kqlint.text.values import Placeholder
-from kqlint.text.words import edits_between
+from kqlint.text.words import edits_between, suggesting
 
 _SECTIONS = ("labels", "annotations")
 _JOB_SECTION = {
@@ -52,7 +52,7 @@ def _remarks(job: Job, at: FieldRef, key: str, annotates_pods: bool) -> Iterator
             owner = "job template" if job.written.path else job.manifest.kind
             yield _ignored(job, at, key, "here", f"move it to the {section} of the {owner} itself")
     elif meant := next((known for known in _KNOWN if edits_between(key, known, 2) <= 2), None):
-        yield _ignored(job, at, key, "as it is spelt", f"did you mean {meant}?")
+        yield _ignored(job, at, key, "as it is spelt", suggesting(meant))
 
 
 def _ignored(job: Job, at: FieldRef, key: str, how: str, help: str) -> Reason:

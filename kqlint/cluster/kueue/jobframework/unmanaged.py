@@ -9,7 +9,7 @@ from kqlint.kube.target import show_version
 from kqlint.kube.unknowns import is_unknown
 from kqlint.model.jobs.job import Job
 from kqlint.model.jobs.keys import PREFIX
-from kqlint.text.words import edits_between, listed
+from kqlint.text.words import edits_between, listed, suggesting
 
 _EXTERNAL = Gap("a job is queued by its own operator, which Kueue's Configuration lists under externalFrameworks")
 _OTHER_SPELLINGS = ("kueue.x-k8s.io/queue", "kueue.x-k8s.io/local-queue", "kueue.sh/queue-name", "kueue/queue-name")
@@ -114,7 +114,7 @@ def misplaced_queue(job: Job, effect: str) -> Reason | None:
         return Reason("queue-label-misplaced", message, found[0], f"move it to {owner}", fixes=fixes * is_plain)
     if key := next(filter(_is_misspelt, job.labels), None):
         message = f"{title} {effect}: {key} is not the label that Kueue reads"
-        return Reason("queue-label-misplaced", message, job.labels_at.at(key), f"did you mean {QUEUE_NAME}?")
+        return Reason("queue-label-misplaced", message, job.labels_at.at(key), suggesting(QUEUE_NAME))
     return None
 
 

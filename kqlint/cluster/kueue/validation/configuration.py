@@ -17,7 +17,7 @@ from kqlint.model import release_changes as changes
 from kqlint.model.configuration import BUILT_ON_PODS, KueueConfig, is_switched_on, read_configuration
 from kqlint.model.jobs.job import entries, number_at
 from kqlint.text.values import KeyPath, Placeholder
-from kqlint.text.words import closest, listed
+from kqlint.text.words import closest, listed, suggesting
 
 _RULE = "invalid-configuration"
 _SPARK, _SPARK_GATE = "sparkoperator.k8s.io/sparkapplication", "SparkApplicationIntegration"
@@ -66,7 +66,7 @@ def _is_zero(duration: object) -> bool:
 def _one_of(at: FieldRef, choices: tuple[str, ...], what: str) -> Iterator[Reason]:
     if at.value is not None and at.value not in choices:
         meant = closest(at.value, choices) or next((each for each in choices if each.endswith(f"/{at.value}")), None)
-        help = f"did you mean {meant}?" if meant else f"use {listed(choices, 'or', len(choices))}"
+        help = suggesting(meant) if meant else f"use {listed(choices, 'or', len(choices))}"
         yield refusal(_RULE, at, f"{at.value!r} is no {what}", help)
 
 

@@ -9,7 +9,7 @@ from kqlint.kube.target import show_version
 from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.release_changes import Change
-from kqlint.text.words import closest, listed
+from kqlint.text.words import closest, listed, suggesting
 
 _RULE = "invalid-feature-gate"
 _WHOLESALE = ("AllAlpha", "AllBeta")
@@ -67,7 +67,7 @@ def _unknown_gate_help(name: str, config: KueueConfig) -> str:
     if name in config.release.graduated:
         return "remove it: the feature is always on"
     meant = closest(name, config.release.feature_gates)
-    return f"did you mean {meant}?" if meant else "remove it"
+    return suggesting(meant) if meant else "remove it"
 
 
 def _left_on(config: KueueConfig) -> dict[str, list[str]]:

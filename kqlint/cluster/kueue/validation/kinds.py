@@ -12,7 +12,7 @@ from kqlint.kube.names import label_value_fault, qualified_name_fault
 from kqlint.kube.reasons import Reason
 from kqlint.kube.target import Target
 from kqlint.text.values import Fields
-from kqlint.text.words import closest, listed
+from kqlint.text.words import closest, listed, suggesting
 
 _EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 _KEY_HELP = "write a key such as `gpu` or `nvidia.com/gpu`"
@@ -87,7 +87,7 @@ def _check_toleration(toleration: Fields, ref: FieldRef) -> Iterator[Reason]:
 def _one_of(choices: tuple[str, ...], what: str, at: FieldRef) -> Iterator[Reason]:
     if at.value is not None and at.value not in choices:
         meant = closest(at.value, choices)
-        help = f"did you mean {meant}?" if meant else f"use {listed(choices, 'or')}"
+        help = suggesting(meant) if meant else f"use {listed(choices, 'or')}"
         yield refusal("invalid-value", at, f"{what} {f'cannot be {at.value!r}' if at.value else 'is not given'}", help)
 
 

@@ -13,7 +13,7 @@ from kqlint.kube.unknowns import is_unknown
 from kqlint.model import release_changes as changes
 from kqlint.model.releases import release_of
 from kqlint.text.values import Fields, Placeholder, dig
-from kqlint.text.words import closest, listed
+from kqlint.text.words import closest, listed, suggesting
 
 _MOST_IN_ALL_GROUPS = 256
 _MOST_QUOTAS_IN_A_GROUP = 512
@@ -111,7 +111,7 @@ def _check_flavor_resources(flavor: Fields, ref: FieldRef, covered_at: FieldRef)
     if extra:
         meant = closest(extra[0], missing)
         why = f"flavor {flavor['name']} has quota for {extra[0]}, which its group does not cover"
-        help = f"did you mean {meant}?" if meant else f"add {extra[0]} to coveredResources, or remove this quota"
+        help = suggesting(meant) if meant else f"add {extra[0]} to coveredResources, or remove this quota"
         yield refusal("flavor-resources-mismatch", ref.at(names.index(extra[0]), "name"), why, help, covers)
     elif missing:
         why = f"flavor {flavor['name']} has no quota for {listed(missing)}, which its group covers"
@@ -192,5 +192,5 @@ def _check_on_flavors(spec: Fields, ref: FieldRef) -> Iterator[Reason]:
             if name not in flavors:
                 meant = closest(name, flavors)
                 why = f"check {check['name']} is for flavor {name}, which the queue does not list"
-                help = f"did you mean {meant}?" if meant else "name one of the queue's flavors"
+                help = suggesting(meant) if meant else "name one of the queue's flavors"
                 yield refusal("invalid-value", checks.at(index, "onFlavors", place), why, help)

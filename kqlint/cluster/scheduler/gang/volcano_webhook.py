@@ -12,7 +12,7 @@ from kqlint.kube.reasons import REJECTED, Message, Notes, Reason
 from kqlint.model.jobs.job import entries, number_at
 from kqlint.model.jobs.volcano import task_name
 from kqlint.text.values import Placeholder
-from kqlint.text.words import closest, listed, plural
+from kqlint.text.words import closest, listed, plural, suggesting
 
 _PLUGINS = ("env", "hcclrank", "mpi", "pytorch", "ray", "ssh", "svc", "tensorflow")
 _INTERNAL_EVENTS = ("CommandIssued", "OutOfSync", "PodRunning")
@@ -79,7 +79,7 @@ def _plugin_refusals(spec: FieldRef) -> Iterator[Reason]:
     for name in plugins.value or ():
         if name not in _PLUGINS:
             meant = closest(name, _PLUGINS)
-            help = f"did you mean {meant}?" if meant else f"use {listed(_PLUGINS, 'or', len(_PLUGINS))}"
+            help = suggesting(meant) if meant else f"use {listed(_PLUGINS, 'or', len(_PLUGINS))}"
             reason = refusal("invalid-value", plugins.at(name), f"Volcano has no job plugin {name}", help)
             yield reason.doubted("" if meant else _OWN_PLUGIN)
     if "mpi" in (plugins.value or ()):

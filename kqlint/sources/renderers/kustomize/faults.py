@@ -11,7 +11,7 @@ from kqlint.text.document import span_between
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import read_documents
 from kqlint.text.values import KeyPath, Placeholder
-from kqlint.text.words import closest
+from kqlint.text.words import closest, suggesting
 
 _FIELDS = (
     "apiVersion bases buildMetadata commonAnnotations commonLabels components configMapGenerator configurations crds "
@@ -28,7 +28,7 @@ def kustomization_faults(layer: Layer) -> Iterator[Reason]:
     for key in layer.fields:
         if key.lower() not in known and type(key) is not Placeholder:
             meant = closest(key, fields)
-            help = f"did you mean `{meant}`?" if meant else "remove it"
+            help = suggesting(meant, quoted=True) if meant else "remove it"
             message = f"kustomize refuses this kustomization: it has no field {key}"
             yield Reason("unknown-field", message, holder.at(key), help, stops=False)
     for path, text in _inline_patches(layer):
