@@ -5,6 +5,7 @@
   language: python
   pass_filenames: false
   always_run: true
+  minimum_pre_commit_version: 3.2.0
   verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
 
@@ -12,6 +13,7 @@
   name: kqlint (staged files)
   description: Report only on the staged files, with the rest of the project in view.
   entry: kqlint check --force-exclude
+  minimum_pre_commit_version: 3.2.0
   language: python
   files: (?i)(\.(ya?ml([._-](template|tpl|tmpl|gotmpl|jinja2?|envsubst|in))?|json|tftpl|tmpl|j2|yamltpl|tf|tofu|tfvars)|terragrunt\.hcl)$
   require_serial: true
@@ -21,6 +23,7 @@
   name: kqlint migrate
   description: Rewrite Kueue v1beta1 to v1beta2 in the staged files.
   entry: kqlint migrate --force-exclude
+  minimum_pre_commit_version: 3.2.0
   language: python
   files: (?i)(\.(ya?ml([._-](template|tpl|tmpl|gotmpl|jinja2?|envsubst|in))?|json|tftpl|tmpl|j2|yamltpl|tf|tofu|tfvars)|terragrunt\.hcl)$
   require_serial: true

@@ -25,7 +25,7 @@ from kqlint.resolve.dependencies import EVERY_FILE, Dependencies, Dependency
 from kqlint.resolve.evidence import Wanted
 from kqlint.resolve.index import Index, known_namespace, may_be_in
 from kqlint.resolve.infrastructure import DeclaredClusters
-from kqlint.resolve.settings import settings_of
+from kqlint.resolve.settings import gpus_need_no_runtime_class, settings_of
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.resolve.targets import Targets
 from kqlint.sources.files.source_file import POD_GROUP
@@ -266,9 +266,22 @@ class Resolver:
         if kind == "CustomResourceDefinition" and location.build and not location.cluster:
             # Another overlay may go to another cluster, with another release of the operator.
             visible = {each for each in visible if each is location or not each.build}
+        if kind == "RuntimeClass":
+            visible = {each for each in visible if self._runtime_class_applies(each, location)}
         # Unless names are defined twice, all who see the same locations see the same objects.
         key = (kind, namespace, frozenset(visible), location if redefining else None)
         return self._choices.remember(self._memory, key, self._list, kind, candidates, visible, location)
+
+    def _runtime_class_applies(self, defined: SourceLocation, location: SourceLocation) -> bool:
+        """Whether a RuntimeClass there shows what pods here need, rather than being part of some add-on."""
+        index = self.index
+        if gpus_need_no_runtime_class(self._project.snapshot):
+            return False
+        if index.flat or defined.outside or defined.folder == location.folder[: len(defined.folder)]:
+            return True
+        is_at_the_top = not defined.build and len(defined.folder) == len(index.top.folder) + 1
+        queues = (queue for named in index.names("ClusterQueue").values() for queue in named)
+        return is_at_the_top or any(defined.is_beside(index.location(queue)) for queue in queues)
 
     def _list(
         self, kind: str, candidates: Candidates, visible: set[SourceLocation], location: SourceLocation

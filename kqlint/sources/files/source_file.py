@@ -38,6 +38,10 @@ GITOPS_APIS = frozenset({b".toolkit.fluxcd.io/v", b"argoproj.io/v1alpha1"})
 _COMMONLY_SOUGHT = GITOPS_APIS | {b"kqlint:", b"runtimeClassName", b"sharing", b"single", b"mixed", b"$patch:"}
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _MAKE_READABLE = "make it readable, or add it to `exclude`"
+_UNREAD_CONFIGURATION = Gap(
+    "Kueue's Configuration in a ConfigMap is not YAML, or has no `kind`, so its settings are unknown",
+    "pipe that text alone to `kqlint check -` to see why",
+)
 _UNREAD_FOLDER = Gap("a folder or link could not be read", _MAKE_READABLE)
 _LINKED_FOLDER = Gap("a link to a folder elsewhere was not followed", "name the link as a path, or add it to `exclude`")
 
@@ -141,11 +145,19 @@ class SourceFile:
             read = read_file(self.path, self.raw, namespace=self.namespace, templated=self.templated, named=self.named)
             if self.kinds & {"Configuration", "KubeSchedulerConfiguration", *WORKFLOW_KINDS}:
                 read.manifests.extend(self._embedded(read.manifests))
+                if not read.notes and self._lacks_its_configuration(read.manifests):
+                    read = read._replace(notes=(_UNREAD_CONFIGURATION,))
             if self._abridged:
                 read = read._replace(notes=read.notes + (ABRIDGED,) * self._abridged)
             if self.defines_names:
                 self._read = read
         return read
+
+    def _lacks_its_configuration(self, manifests: list[Manifest]) -> bool:
+        """Whether a ConfigMap holds a Kueue Configuration that did not parse."""
+        texts = (str(each.data.get("data")) for each in manifests if each.known_kind == "ConfigMap")
+        has_text = any("apiVersion: config.kueue.x-k8s.io/" in text for text in texts)
+        return has_text and all(each.known_kind != "Configuration" for each in manifests)
 
     def _embedded(self, manifests: list[Manifest]) -> list[Manifest]:
         if not manifests and self._is_values:
