@@ -51,9 +51,9 @@ def _stated(given: Version | None, config: Config) -> KueueTarget | None:
 def _pins(scope: Scope, texts: Mapping[str, str]) -> dict[Version, str]:
     """Each release that is pinned, with the place."""
     if installed := scope.kueue_pin:
-        return {installed.version: installed.place}
+        return {installed.version[:2]: installed.place}
     return {
-        version: f"{os.path.relpath(path)}:{line}"
+        version[:2]: f"{os.path.relpath(path)}:{line}"
         for path, text in texts.items()
         if text.count("kueue") > text.count("kueue.x-k8s.io")
         for version, line in kueue_pins(text)

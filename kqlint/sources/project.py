@@ -64,7 +64,7 @@ def read_project(scope: Scope, options: Options) -> Project:
     namespace = options.namespace or config.namespace or ("default" if options.closed_world else None)
     templated = not options.closed_world
     own_files = {config.file, config.baseline, config.snapshot, *(each.snapshot for each in config.clusters.values())}
-    given_paths = scope.named | set(map(os.path.abspath, options.context))
+    given_paths = scope.named | set(map(os.path.abspath, (*options.context, *config.context)))
     loaded = (
         SourceFile.load(
             path,
@@ -81,7 +81,7 @@ def read_project(scope: Scope, options: Options) -> Project:
     # A snapshot holds facts, not manifests. One that the config does not name counts only when given as context.
     snapshots = [file.path for file in files if "Snapshot" in file.kinds and b"apiVersion: kqlint/" in file.raw[:999]]
     files = [file for file in files if file.path not in snapshots] if snapshots else files
-    given = (path for path in map(os.path.abspath, options.context) if path in snapshots)
+    given = (path for path in map(os.path.abspath, (*options.context, *config.context)) if path in snapshots)
     neighbours = [] if scope.cluster else [each for each in scope.all_assembled if each.name]
     applied = frozenset().union(*(each.files for each in (*scope.assembled, *neighbours)))
     # A chart that the config gives values is rendered with those too.
@@ -91,7 +91,7 @@ def read_project(scope: Scope, options: Options) -> Project:
     made = _builds(scope, options, unapplied, namespace, snapshot)
     made = made._replace(used=made.used | applied)
     made = made._replace(notes=(*made.notes, *_unread_inputs(files, made, scope)))
-    unused = scope.focus.intersection(snapshots).difference(map(os.path.abspath, options.context))
+    unused = scope.focus.intersection(snapshots).difference(map(os.path.abspath, (*options.context, *config.context)))
     made = made._replace(notes=made.notes + (_UNUSED_SNAPSHOT,) * len(unused))
     if templated:
         made = _with_fragments(made, scope, files)
@@ -112,7 +112,7 @@ def read_project(scope: Scope, options: Options) -> Project:
         snapshot,
         _policies((*config.policies, *options.policies), scope.provider),
         tuple(_copied_builds(neighbours, namespace)),
-        context_paths=tuple(map(os.path.abspath, options.context)),
+        context_paths=tuple(map(os.path.abspath, (*options.context, *config.context))),
     )
 
 

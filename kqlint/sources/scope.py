@@ -71,7 +71,7 @@ def whole_scope(options: Options, config: Config) -> Scope:
     piped = "-" in options.paths
     project_folder = root or os.getcwd()
     asked = discover(paths if options.paths else [project_folder], provider, exclude)
-    context = frozenset(discover(options.context, provider, exclude))
+    context = frozenset(discover((*options.context, *config.context), provider, exclude))
     named = frozenset(os.path.abspath(path) for path in paths if not provider.is_dir(path))
     seen_already = not options.paths or any(os.path.abspath(path) == project_folder for path in paths)
     has_project = not options.closed_world and (root is not None or piped)

@@ -23,7 +23,7 @@ def test_every_field_of_every_command_is_documented(tmp_path):
     halve_the_a100_quota(from_examples(tmp_path))
     ablation, vision = tmp_path / "jobs" / "ablation.yaml", tmp_path / "queues" / "vision.yaml"
     ablation.write_text(ablation.read_text().replace("nvidia.com/gpu: 2", "nvidia.com/gpu: 3"))
-    vision.write_text(vision.read_text().rpartition("---\n")[0])
+    vision.write_text(vision.read_text().rpartition("---\n")[0].replace("Cohort: Any", "Cohort: Never"))
     write_files(
         tmp_path, {"far.yaml": job(queue="unseen", namespace="far"), "broken.yaml": "kind: Pod\napiVersion: v1\na: ["}
     )

@@ -213,6 +213,7 @@ def _pod_defaults(applied: AppliedJob, view: View) -> WebhookDefaults:
 def _admit(created: CreatedWorkload, view: View, trace: Trace) -> Admission | None:
     """The admit gate. None after an error. The Admission has no rounds if the Workload is held, or its fate unknown."""
     trace.record(created.notes, "unadmittable")
+    trace.priority = created.priority
     if trace.ended:
         trace.queued = created.workload is not None
         return None

@@ -6,7 +6,9 @@ from kqlint.cluster.apiserver.plugins.gpus import gpu_name_remarks
 from kqlint.cluster.apiserver.plugins.pod import check_pod
 from kqlint.cluster.apiserver.plugins.references import startup_reference_notes
 from kqlint.cluster.apiserver.plugins.resource_quota import quota_room
+from kqlint.cluster.kueue.admission.admit import flavors_doubt
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
+from kqlint.cluster.kueue.admission.result import all_doubted
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
 from kqlint.cluster.kueue.webhooks.validating import pod_refusals
 from kqlint.cluster.operators.registry import operator_of
@@ -22,7 +24,7 @@ from kqlint.cluster.scheduler.schedule import Placement
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import PODS_REFUSED, Gap, Notes, Reason, is_stopped
+from kqlint.kube.reasons import PODS_REFUSED, Gap, Notes, Reason, is_lost, is_stopped
 from kqlint.model.jobs.job import Job
 from kqlint.model.pools.declaration import UNKNOWN_RESOURCE
 from kqlint.model.queues import read_flavor
@@ -168,6 +170,8 @@ def schedule_pods(
             notes += tuple(note for batch in batches for note in gpu_name_remarks(batch.pod))
     elif admitted and admitted.workload.copies == 1:
         notes = with_other_flavors(placement, batches, admitted, job, nodes)
+    if admitted and is_lost(notes):
+        notes = all_doubted(notes, flavors_doubt(admitted))
     running = placement.running
     if gang is not None:
         running, notes = gang.settle(job.manifest, running, notes)

@@ -1,7 +1,7 @@
 """The record of one object's way through the gates, and the verdict that it adds up to."""
 
 from kqlint.cluster.kueue.admission.result import Admission
-from kqlint.cluster.verdict import Outcome, Verdict
+from kqlint.cluster.verdict import Outcome, Priority, Verdict
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gate, Note, Notes, Reason, Step, is_lost, is_stopped, is_unsure
 
@@ -24,6 +24,7 @@ class Trace:
         "ended",
         "failure",
         "manifest",
+        "priority",
         "queued",
         "scheduler_queue",
     )
@@ -37,6 +38,7 @@ class Trace:
         self.failure: Outcome | None = None
         self.ended = False
         self.queued = False
+        self.priority: Priority | None = None
         self.scheduler_queue: Manifest | None = None
 
     def add(self, notes: Notes) -> None:
@@ -81,6 +83,8 @@ class Trace:
             admission.local_queue,
             admission.cluster_queue,
             self.scheduler_queue,
+            admission.nearness,
+            self.priority,
         )
 
     def _outcome(self) -> Outcome:

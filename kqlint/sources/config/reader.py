@@ -101,6 +101,7 @@ class _Reader:
             kubernetes_version=self._version((*at, "kubernetesVersion")) or base.kubernetes_version,
             namespace=given.get("namespace", base.namespace),
             exclude=(*base.exclude, *given.get("exclude", ())),
+            context=(*base.context, *(self._existing(path) for path, _ in self._items((*at, "context")))),
             snapshot=self._existing((*at, "snapshot")) if "snapshot" in given else base.snapshot,
             complete=base.complete.union(
                 *(self._kinds_named(kind, path) for path, kind in self._items((*at, "complete")))

@@ -22,6 +22,7 @@ class Config(NamedTuple):
     kubernetes_version: Version | None = None
     namespace: str | None = None
     exclude: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
     snapshot: str | None = None
     complete: frozenset[str] = frozenset()
     external: Mapping[str, tuple[str, ...]] = {}

@@ -95,3 +95,20 @@ def test_the_docs_list_every_change():
     page = (ROOT / "docs" / "versions.md").read_text()
     rows = [f"| {each.behaviour} | {each.since.replace(' ', ', ')}" for each in CHANGES]
     assert [row for row in rows if row not in page] == []
+
+
+@pytest.mark.parametrize(("version", "expected"), [((0, 17, 5), []), ((0, 17, 6), ["error"]), ((0, 17), ["warning"])])
+def test_a_flavor_that_strands_the_pods_is_as_certain_as_the_patch(tmp_path, version, expected):
+    second = "    - name: l4\n      resources:\n" + "".join(
+        f"      - {{name: {name}, nominalQuota: 8}}\n" for name in ("cpu", "memory", "nvidia.com/gpu")
+    )
+    queue = cluster_queue(flavor="spot").removesuffix("  \n") + second
+    flavors = flavor("spot", "{nodeLabels: {capacity: spot}}"), flavor("l4", "{nodeLabels: {gpu: l4}}")
+    nodes = [
+        f"apiVersion: v1\nkind: Node\nmetadata: {{name: {name}, labels: {{{label}}}}}\n"
+        "status: {allocatable: {cpu: 64, memory: 1Ti, pods: 110, nvidia.com/gpu: 8}}\n"
+        for name, label in (("a", "capacity: spot"), ("b", "gpu: l4"))
+    ]
+    text = together(job(pod="nodeSelector: {gpu: l4}"), queue, *flavors, local_queue(), *nodes)
+    report = check_project(tmp_path, {"all.yaml": text, ".kqlint.yaml": "complete: [Node]\n"}, kueue_version=version)
+    assert [each[0] for each in said(report)] == expected

@@ -117,6 +117,23 @@ def test_a_new_borrower_takes_quota_that_cannot_be_reclaimed(tmp_path):
     assert effect.startswith("newcomer may now borrow its guaranteed quota")
 
 
+def test_a_class_that_falls_names_those_that_may_preempt_it(tmp_path):
+    preempts = "preemption: {withinClusterQueue: LowerPriority}"
+    effect = (
+        "it now ranks below batch (100) and spare (10), which may now preempt it from ClusterQueue pool; "
+        "it is the class of Job research/train"
+    )
+    assert listed(tmp_path, project(preempts), project(preempts, urgent=1)) == [
+        ("urgent", "priority", "1000", "1", effect)
+    ]
+
+
+def test_a_workload_that_changes_class_is_listed(tmp_path):
+    [(name, _, before, after, effect)] = listed(tmp_path, project(named="spare"), project(named="urgent"))
+    assert (name, before, after) == ("train", "spare (10)", "urgent (1000)")
+    assert effect.startswith("it now ranks above batch (100) and spare (10) in the order of admission")
+
+
 def test_the_text_names_the_change_in_its_last_line(tmp_path):
     changed(tmp_path, project(), project("queueingStrategy: StrictFIFO"))
     result = run("diff", "HEAD", folder=tmp_path)

@@ -10,7 +10,7 @@ from kqlint.kube.quantity import ONE, UNLIMITED, parse_quantity
 from kqlint.kube.reasons import Message, Notes, Reason
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.queues import ClusterQueue, Cohort, Quota, quotas_of, read_cluster_queue, read_cohort
-from kqlint.text.values import Placeholder
+from kqlint.text.values import Placeholder, dig
 from kqlint.text.words import listed
 
 _BY_USAGE = "UsageBasedAdmissionFairSharing"
@@ -118,7 +118,9 @@ def _never_reclaimed(queue: ClusterQueue, view: View) -> Iterator[Reason]:
         effect = f"lends its quota of {listed(flavors)} in cohort {queue.parent.name}, and can never take it back"
         message = Message(manifest.title, effect, "its own work waits until the borrowers' work ends")
         help = "set preemption.reclaimWithinCohort to Any or LowerPriority, or keep some back with a lendingLimit"
-        yield Reason("lent-quota-not-reclaimed", message, queue.parent.at, help, (policy,)).as_remark("note")
+        is_written = dig(manifest.written.data, *policy.path) is not None
+        at, other = (policy, queue.parent.at) if is_written else (queue.parent.at, policy)
+        yield Reason("lent-quota-not-reclaimed", message, at, help, (other,)).as_remark("note")
 
 
 def _weight(manifest: Manifest) -> FieldRef | None:
