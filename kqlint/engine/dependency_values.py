@@ -39,6 +39,8 @@ class DependencyValues:
             return self._object(self._index.numbered(kind)[number])
         if on == "answer":
             return self._answer(dependency)
+        if on == "folders":
+            return digest_of(self._index.workload_folders())
         if on == "text":
             return self._text(str(detail[0]))
         project = self._cluster.project

@@ -32,7 +32,7 @@ class IgnoreComments:
         wanted = reported | {path for each in findings for path in (each.place.path, each.object_start[0])}
         self._reported |= reported
         for file in (*project.files, *project.inputs):
-            if file.path in wanted and file.path not in self._files and b"kqlint:" in file.raw:
+            if file.path in wanted and file.path not in self._files and file.has(b"kqlint:"):
                 self._files[file.path] = FileIgnores(file.path, file.raw.decode("utf-8-sig", "replace"))
         kept: list[Finding] = []
         for finding in findings:

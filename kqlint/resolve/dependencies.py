@@ -20,18 +20,18 @@ _MOST_OBJECTS = 32
 
 
 class Dependency(NamedTuple):
-    """Something whose value a verdict rests on.
+    """Something whose value a verdict rests on. That value is, by what it is `on`:
 
-    | `on`       | The value is                                                                                    |
-    | `names`    | which names `kind` has and where each is defined, and so also which names it lacks              |
-    | `contents` | all that the objects of `kind` hold                                                             |
-    | `object`   | what the object of `kind` with this `number` holds                                              |
-    | `answer`   | the answer to a question about that object; `detail` is its module, its name and its arguments  |
-    | `files`    | every file of the project                                                                       |
-    | `text`     | the text around a finding; `detail` is the path                                                 |
+    - names: which names `kind` has and where each is defined, and so also which names it lacks
+    - contents: all that the objects of `kind` hold
+    - object: what the object of `kind` with this `number` holds
+    - answer: the answer to a question about that object; `detail` is its module, its name and its arguments
+    - folders: which folders have workloads
+    - files: every file of the project
+    - text: the text around a finding; `detail` is the path
     """
 
-    on: Literal["names", "contents", "object", "answer", "files", "text"]
+    on: Literal["names", "contents", "object", "answer", "folders", "files", "text"]
     kind: str = ""
     number: int = 0
     detail: tuple[Hashable, ...] = ()

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS
+from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.resolve.candidates import Candidates, NearestDefinitions
 from kqlint.resolve.dependencies import Dependencies, Dependency
@@ -67,6 +67,7 @@ class Index:
                 for kind in file.kinds:
                     self._files[kind].append(file)
         unmade = {path for build in project.builds if not build.made and not build.manifests for path in build.inputs}
+        self._every_file = (*project.files, *project.inputs)
         self._unrendered = [file for file in project.inputs if file.path in unmade]
         builds = (*project.builds, *project.cluster_builds)
         self.build_locations = [self._only_location or SourceLocation(build.folder, build=build) for build in builds]
@@ -179,6 +180,12 @@ class Index:
     def files_with(self, kind: str) -> Sequence[SourceFile]:
         """The plain files that may define one of a kind."""
         return self._files.get(kind, ())
+
+    def workload_folders(self) -> list[str]:
+        """Those with a file that may hold a workload. A DaemonSet is part of the platform, and does not count."""
+        self._dependencies.common.add(Dependency("folders"))
+        kinds = WORKLOAD_KINDS - {"DaemonSet"}
+        return sorted({os.path.dirname(file.path) for file in self._every_file if file.kinds & kinds})
 
     def unrendered_files_with(self, kind: str) -> list[SourceFile]:
         """The same, among the inputs of builds that gave nothing."""

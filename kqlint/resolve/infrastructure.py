@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from kqlint.cluster.view import Infrastructure
-from kqlint.kube.kinds import DECLARED_CLUSTER, DECLARED_POOL, WORKLOAD_KINDS
+from kqlint.kube.kinds import DECLARED_CLUSTER, DECLARED_POOL
 from kqlint.kube.manifest import Manifest
 from kqlint.resolve.choices import Choices
 from kqlint.resolve.index import Index
@@ -85,8 +85,7 @@ class DeclaredClusters:
 
     def _examples_with_workloads(self) -> set[tuple[str, ...]]:
         if self._examples is None:
-            files = (*self._project.files, *self._project.inputs)
-            folders = {os.path.dirname(file.path) for file in files if file.kinds & WORKLOAD_KINDS - {"DaemonSet"}}
+            folders = self._index.workload_folders()
             self._examples = {self._index.example_folder(SourceLocation(folder).folder) for folder in folders}
         return self._examples
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from kqlint.kube.manifest import Location, Manifest
 from kqlint.kube.reasons import Reason, Severity
-from kqlint.text.read import Document
+from kqlint.text.document import Document
 from kqlint.text.values import KeyPath, Span
 
 STDIN = "<stdin>"

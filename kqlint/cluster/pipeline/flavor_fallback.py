@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from kqlint.cluster.kueue.admission.admit import admit_without
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
+from kqlint.cluster.kueue.admission.reservation import admit_without
 from kqlint.cluster.pipeline.apply import admit_pod
 from kqlint.cluster.pipeline.every_flavor import runs_on_every_flavor
 from kqlint.cluster.pipeline.reconcile import admitted_batches

@@ -1,9 +1,7 @@
 """The verdict on any object."""
 
 from kqlint.cluster.apiserver.plugins.resource_quota import object_count_notes
-from kqlint.cluster.kueue.admission.queues import judge_queue
 from kqlint.cluster.pipeline.jobs import judge_job
-from kqlint.cluster.pipeline.queue_nodes import pool_remarks, queue_node_remarks
 from kqlint.cluster.scheduler.gang import registry as gang_schedulers
 from kqlint.cluster.verdict import Verdict
 from kqlint.cluster.view import View
@@ -47,11 +45,12 @@ def _judge_definition(manifest: Manifest, view: View) -> Verdict:
     verdict = Verdict(manifest, "ok")
     if manifest.known_kind in (*SCHEDULER_QUEUE_KINDS, VOLCANO_POD_GROUP):
         verdict = gang_schedulers.judge_definition(manifest, view)
-    if manifest.group == KUEUE_GROUP and manifest.known_kind:
-        verdict = judge_queue(manifest, view)
-        notes += queue_node_remarks(manifest, view)
-    elif manifest.known_kind in ("NodePool", "ComputeClass"):
-        notes += pool_remarks(manifest, view)
+    if (manifest.group == KUEUE_GROUP and manifest.known_kind) or manifest.known_kind in ("NodePool", "ComputeClass"):
+        # A run on jobs alone loads neither the queues' rules nor the pools'.
+        from kqlint.cluster.pipeline.queues import judge_queue_or_pool
+
+        verdict, remarks = judge_queue_or_pool(manifest, view)
+        notes += remarks
     if verdict.outcome == "ok" and is_unsure(notes):
         verdict = verdict._replace(outcome="unknown")
     return verdict._replace(notes=notes + verdict.notes)

@@ -11,8 +11,6 @@ from kqlint.cluster.apiserver.policy.kinds import KYVERNO_CEL_EXCEPTION, KYVERNO
 from kqlint.cluster.apiserver.validation.builtin import check_builtin, defaulted
 from kqlint.cluster.apiserver.validation.object_meta import check_object_meta
 from kqlint.cluster.apiserver.versions import api_notes
-from kqlint.cluster.kueue.validation.configuration import check_configuration
-from kqlint.cluster.kueue.validation.kinds import check_kueue_object
 from kqlint.cluster.kueue.validation.releases import faults_in_every_release
 from kqlint.cluster.kueue.webhooks.rewriting import (
     is_dropped_by_rewriting,
@@ -136,10 +134,14 @@ def _decode_without_schema(written: Manifest, target: Target) -> Decoded:
 
 
 def _check_kind(manifest: Manifest, target: Target) -> Iterable[Reason]:
-    """Devices and policies hold CEL, which is slow to load, so their rules are imported on first use."""
+    """The rules of each API group are imported on first use, since most runs meet only a few."""
     if manifest.group == KUEUE_GROUP:
+        from kqlint.cluster.kueue.validation.kinds import check_kueue_object
+
         return check_kueue_object(manifest, target)
     if manifest.group in KUEUE_GROUPS:
+        from kqlint.cluster.kueue.validation.configuration import check_configuration
+
         return check_configuration(manifest, target)
     if manifest.group == "resource.k8s.io":
         from kqlint.cluster.apiserver.validation.devices import check_device_object

@@ -1,18 +1,25 @@
 """The API server's validation of the built-in kinds, once they are decoded."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
 
-from kqlint.cluster.apiserver.validation.apps import check_controller
 from kqlint.cluster.apiserver.validation.checks import Check
-from kqlint.cluster.apiserver.validation.cluster_objects import check_surroundings
-from kqlint.cluster.apiserver.validation.crds import check_crd
-from kqlint.cluster.apiserver.validation.cron import check_cron_job
-from kqlint.cluster.apiserver.validation.jobs import check_job, with_job_defaults
-from kqlint.cluster.apiserver.validation.limits_and_quotas import check_limit_range, check_resource_quota
-from kqlint.cluster.apiserver.validation.pods import check_real_pod, check_spec
+from kqlint.cluster.apiserver.validation.jobs import with_job_defaults
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Reason
 from kqlint.kube.target import Target
+
+# The module and function for each kind. A module is imported when its kind is first met.
+_CHECKS = {
+    "CronJob": ("cron", "check_cron_job"),
+    "CustomResourceDefinition": ("crds", "check_crd"),
+    "Job": ("jobs", "check_job"),
+    "LimitRange": ("limits_and_quotas", "check_limit_range"),
+    "Pod": ("pods", "check_bare_pod"),
+    "ResourceQuota": ("limits_and_quotas", "check_resource_quota"),
+    **dict.fromkeys(("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"), ("apps", "check_controller")),
+}
 
 
 def defaulted(manifest: Manifest) -> Manifest:
@@ -25,21 +32,12 @@ def defaulted(manifest: Manifest) -> Manifest:
 
 def check_builtin(manifest: Manifest, target: Target) -> Iterator[Reason]:
     check = Check(defaulted(manifest), target.kubernetes, unadmitted=manifest.known_kind == "Pod")
-    _CHECKS.get(manifest.known_kind, check_surroundings)(check)
+    _check_of(manifest.known_kind)(check)
     return iter(dict.fromkeys(check.reasons))
 
 
-def _check_bare_pod(check: Check) -> None:
-    check_spec(check)
-    check_real_pod(check)
-
-
-_CHECKS: dict[str, Callable[[Check], None]] = {
-    "CronJob": check_cron_job,
-    "CustomResourceDefinition": check_crd,
-    "Job": check_job,
-    "LimitRange": check_limit_range,
-    "Pod": _check_bare_pod,
-    "ResourceQuota": check_resource_quota,
-    **dict.fromkeys(("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"), check_controller),
-}
+@cache
+def _check_of(kind: str) -> Callable[[Check], None]:
+    module, function = _CHECKS.get(kind, ("cluster_objects", "check_surroundings"))
+    check: Callable[[Check], None] = getattr(import_module(f"{__package__}.{module}"), function)
+    return check

@@ -70,6 +70,11 @@ def check_spec(check: Check) -> None:
             _COST(annotations[_DELETION_COST], (*path, _DELETION_COST), check)
 
 
+def check_bare_pod(check: Check) -> None:
+    check_spec(check)
+    check_real_pod(check)
+
+
 def check_real_pod(check: Check) -> None:
     """What a template may have, and a pod may not."""
     spec = check.spec

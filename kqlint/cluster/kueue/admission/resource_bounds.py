@@ -2,16 +2,28 @@
 
 from collections.abc import Iterator
 
-from kqlint.cluster.apiserver.plugins.limit_ranges import LimitRanges, Limits, LimitValue
-from kqlint.cluster.kueue.admission.requests import PodSetRequests
+from kqlint.cluster.apiserver.plugins.limit_ranges import LimitRanges, Limits, LimitValue, limit_ranges
+from kqlint.cluster.kueue.admission.requests import PodSetRequests, requests_of
+from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import counted, parse_quantity, show_quantity
-from kqlint.kube.reasons import Reason
+from kqlint.kube.reasons import Notes, Reason
 from kqlint.kube.requests import request_spot
 from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
+from kqlint.model.workload import Workload
 from kqlint.text.values import Fields, KeyPath
+
+
+def checked_requests(workload: Workload, config: KueueConfig, view: View) -> tuple[tuple[PodSetRequests, ...], Notes]:
+    """What each pod set is charged, and what is wrong with that in any queue."""
+    ranges = limit_ranges(workload.manifest, view)
+    pod_set_requests = tuple([requests_of(pod_set, ranges, config, view) for pod_set in workload.pod_sets])
+    notes: Notes = ()
+    for requests in pod_set_requests:
+        notes += (*requests.notes, *bound_reasons(requests, ranges, config))
+    return pod_set_requests, notes
 
 
 def bound_reasons(requests: PodSetRequests, ranges: LimitRanges | None, config: KueueConfig) -> Iterator[Reason]:

@@ -1,9 +1,10 @@
 """The result of the admit gate, and the pods that it releases."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from __future__ import annotations
 
-from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
 from kqlint.cluster.verdict import Batch, PodSetAdmission
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Manifest
@@ -12,6 +13,9 @@ from kqlint.kube.reasons import Notes, Reason
 from kqlint.kube.selectors import may_equal
 from kqlint.model.queues import Flavor, read_flavor
 from kqlint.model.workload import PodSet
+
+if TYPE_CHECKING:
+    from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
 
 
 class Round(NamedTuple):
