@@ -61,6 +61,7 @@ _CLUSTER_SCOPED = {
     "ResourceFlavor Topology WorkloadPriorityClass",
     "kyverno.io": "ClusterPolicy.kyverno.io PolicyException.kyverno.io",
     "policies.kyverno.io": "MutatingPolicy PolicyException.policies.kyverno.io ValidatingPolicy",
+    "mutations.gatekeeper.sh": "Assign AssignImage AssignMetadata ModifySet",
     "node.k8s.io": "RuntimeClass",
     "resource.k8s.io": "DeviceClass DeviceTaintRule ResourceSlice",
     "scheduling.k8s.io": "PriorityClass",

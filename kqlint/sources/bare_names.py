@@ -49,9 +49,13 @@ def _mark(holder: dict[str, Any] | list[Any], is_placeholder: Callable[[str | in
             if not value.islower() and is_placeholder(key, value):
                 holder[key] = Placeholder(value)  # type: ignore[index]
                 changed = True
-        elif (type(value) is dict or type(value) is list) and key not in _LITERAL:
+        elif (type(value) is dict or type(value) is list) and not _is_literal(key):
             changed |= _mark(value, is_placeholder)
     return changed
+
+
+def _is_literal(key: str | int) -> bool:
+    return key in _LITERAL or str(key).endswith("Capabilities")
 
 
 def _is_bare_name(key: str | int, value: str) -> bool:

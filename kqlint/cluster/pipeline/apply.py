@@ -21,6 +21,7 @@ from kqlint.kube.schema.validate import has_schema
 if TYPE_CHECKING:
     from kqlint.cluster.pipeline.policies import AdmissionPolicies
 
+_EXEMPT_GROUPS = (POLICY_GROUP, *KYVERNO_GROUPS, "mutations.gatekeeper.sh")
 _NEVER_APPLIED = ("Configuration", "KubeSchedulerConfiguration", NODE_GROUP)
 
 
@@ -33,7 +34,7 @@ def apply_definition(written: Manifest, view: View) -> Decoded:
     if manifest.known_kind in (*POLICY_OF_BINDING, *POLICY_OF_BINDING.values()) and not stoppers(notes):
         return Decoded(manifest, notes + _load_policies(view).check_policy(manifest))
     # The server exempts the objects of admission itself from policies.
-    policies = None if manifest.group in (POLICY_GROUP, *KYVERNO_GROUPS) else admission_policies(manifest, view)
+    policies = None if manifest.group in _EXEMPT_GROUPS else admission_policies(manifest, view)
     if policies:
         manifest, notes, _ = policies.mutate(written)
     if stoppers(notes):

@@ -6,10 +6,16 @@ from kqlint.cluster.apiserver.kyverno.mutate import run_mutate_rules
 from kqlint.cluster.apiserver.kyverno.rules import rules_for
 from kqlint.cluster.apiserver.mutation.cel_policies import run_mutating_policy
 from kqlint.cluster.apiserver.mutation.changes import carried_over
+from kqlint.cluster.apiserver.mutation.gatekeeper import run_gatekeeper_mutator
 from kqlint.cluster.apiserver.mutation.subject import Subject
 from kqlint.cluster.apiserver.plugins.pod import Created
 from kqlint.cluster.apiserver.policy.bindings import BoundPolicy, in_force
-from kqlint.cluster.apiserver.policy.kinds import KYVERNO_MUTATING, KYVERNO_POLICIES, MUTATING_POLICY
+from kqlint.cluster.apiserver.policy.kinds import (
+    GATEKEEPER_MUTATORS,
+    KYVERNO_MUTATING,
+    KYVERNO_POLICIES,
+    MUTATING_POLICY,
+)
 from kqlint.cluster.apiserver.policy.owned_objects import owned_by, pod_body
 from kqlint.cluster.apiserver.policy.request import Request
 from kqlint.cluster.apiserver.validation.checks import Check
@@ -23,6 +29,11 @@ from kqlint.text.values import Fields, KeyPath, dig, with_value
 
 # The server finds these as it decodes the request, before any policy has seen it.
 _DECODING_RULES = ("api-not-served", "unknown-field", "wrong-type")
+_RUNNERS = {
+    **dict.fromkeys((MUTATING_POLICY, *KYVERNO_MUTATING), run_mutating_policy),
+    **dict.fromkeys(KYVERNO_POLICIES, run_mutate_rules),
+    **dict.fromkeys(GATEKEEPER_MUTATORS, run_gatekeeper_mutator),
+}
 _JOB_TEMPLATE = ("spec", "jobTemplate")
 _POD_TEMPLATE = ("spec", "template")
 _RUN_THROUGH_JOBS = ("JobSet", "TrainJob")
@@ -117,8 +128,10 @@ def _mutating_policies(referrer: Manifest, view: View, *kinds: str) -> list[Boun
     found = []
     for bound in view.shared(in_force, referrer):
         policy = bound.policy
-        has_rule = policy.known_kind in KYVERNO_POLICIES and any(rules_for(kind, "mutate", policy) for kind in kinds)
-        if has_rule or policy.known_kind in (MUTATING_POLICY, *KYVERNO_MUTATING):
+        if policy.known_kind in KYVERNO_POLICIES:
+            if any(rules_for(kind, "mutate", policy) for kind in kinds):
+                found.append(bound)
+        elif policy.known_kind in _RUNNERS:
             found.append(bound)
     return found
 
@@ -135,8 +148,7 @@ def _run(policies: list[BoundPolicy], subject: Subject) -> Subject:
 def _run_each(policies: list[BoundPolicy], subject: Subject) -> None:
     for bound in policies:
         if bound.sees(subject.request) and not subject.is_refused:
-            run = run_mutate_rules if bound.policy.known_kind in KYVERNO_POLICIES else run_mutating_policy
-            run(bound, subject)
+            _RUNNERS[bound.policy.known_kind](bound, subject)
 
 
 def _with_inherited_labels(written: Manifest, decoded: Manifest) -> Manifest:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from kqlint.text.values import Fields, dig
+from kqlint.cluster.apiserver.policy.kinds import KYVERNO_AUTOGEN
+from kqlint.text.values import Fields, dig, with_value
 
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
 _ADDRESS = re.compile(
@@ -42,12 +43,27 @@ def essentials(item: Fields) -> Fields:
     annotations = {key: value for key, value in (written.get("annotations") or {}).items() if key in _POD_DEFAULTS}
     if kind == "Namespace" and annotations:
         metadata["annotations"] = annotations
+    if item["apiVersion"].startswith("kyverno.io/"):
+        return _kyverno_essentials(item, metadata)
     kept = {key: _without_annotations(item[key]) for key in _KEPT_FIELDS if key in item}
     if kind in _DROPPED_FROM_SPEC and "spec" in kept:
         kept["spec"].pop(_DROPPED_FROM_SPEC[kind], None)
     if kind == "Namespace":
         kept.pop("spec", None)
     return {"apiVersion": item["apiVersion"], "kind": kind, "metadata": metadata, **kept}
+
+
+def _kyverno_essentials(item: Fields, metadata: Fields) -> Fields:
+    """What a `generate` rule makes is in the cluster already, and may be a Secret, so only its kind and name stay."""
+    spec = dict(item.get("spec") or {})
+    for index, rule in enumerate(spec.get("rules") or ()):
+        if rule.get("generate"):
+            made = {key: value for key, value in rule["generate"].items() if key in ("kind", "name", "namespace")}
+            spec = with_value(spec, ("rules", index, "generate"), made)
+    autogen = (item["metadata"].get("annotations") or {}).get(KYVERNO_AUTOGEN)
+    if autogen:
+        metadata = metadata | {"annotations": {KYVERNO_AUTOGEN: autogen}}
+    return {"apiVersion": item["apiVersion"], "kind": item["kind"], "metadata": metadata, "spec": spec}
 
 
 def _without_annotations(value: Any, key: str = "") -> Any:

@@ -6,7 +6,16 @@ from typing import NamedTuple
 from ruamel.yaml import YAML
 from ruamel.yaml.representer import SafeRepresenter
 
-from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP
+from kqlint.cluster.apiserver.policy.kinds import (
+    BINDING,
+    KYVERNO_CEL_EXCEPTION,
+    KYVERNO_EXCEPTION,
+    KYVERNO_KINDS,
+    MUTATING_BINDING,
+    MUTATING_POLICY,
+    POLICY,
+)
+from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP, written_kind
 from kqlint.kube.target import show_version
 from kqlint.sources.snapshot.controllers import (
     KARPENTER,
@@ -27,7 +36,7 @@ from kqlint.text.values import Fields, dig
 _RECORDED = (
     *(kind for kind, group in GROUP_OF.items() if group == KUEUE_GROUP and kind != "Workload"),
     *("Namespace", "RuntimeClass", "PriorityClass", "LimitRange", "ResourceQuota", "NodePool"),
-    *("ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"),
+    *(POLICY, BINDING, MUTATING_POLICY, MUTATING_BINDING, *KYVERNO_KINDS, KYVERNO_EXCEPTION, KYVERNO_CEL_EXCEPTION),
     *("DeviceClass", "DeviceTaintRule", "ResourceSlice"),
 )
 _CONSULTED = ("Node", "DaemonSet", "Deployment", "Pod")
@@ -59,7 +68,7 @@ def take_snapshot(context: str | None) -> Taken:
 
 def _resource(kind: str) -> str:
     """With its group, so that another project's Topology or NodePool is not taken for it."""
-    word = kind.lower()
+    word = written_kind(kind).lower()
     plural = f"{word[:-1]}ies" if word.endswith("y") else f"{word}es" if word.endswith("s") else f"{word}s"
     return f"{plural}.{GROUP_OF[kind]}".rstrip(".")
 

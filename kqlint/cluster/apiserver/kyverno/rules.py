@@ -17,7 +17,7 @@ from kqlint.cluster.apiserver.kyverno.matching import (
 from kqlint.cluster.apiserver.kyverno.variables import UNKNOWN_VARIABLE, Variables
 from kqlint.cluster.apiserver.policy.answers import Answer, all_of, any_of, negated
 from kqlint.cluster.apiserver.policy.bindings import BoundPolicy
-from kqlint.cluster.apiserver.policy.kinds import KYVERNO_EXCEPTION
+from kqlint.cluster.apiserver.policy.kinds import KYVERNO_AUTOGEN, KYVERNO_EXCEPTION
 from kqlint.cluster.apiserver.policy.refusals import KYVERNO_DOUBT, Failure, policy_reason
 from kqlint.cluster.apiserver.policy.request import Request
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
@@ -25,7 +25,6 @@ from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Reason
 from kqlint.model.jobs.job import entries
 from kqlint.text.values import Fields, Placeholder, dig
 
-_AUTOGEN = "pod-policies.kyverno.io/autogen-controllers"
 _CONTROLLERS = ("CronJob", "DaemonSet", "Deployment", "Job", "ReplicaSet", "StatefulSet")
 _MOST_ELEMENTS = 1000
 
@@ -84,7 +83,7 @@ def match_rule(bound: BoundPolicy, rule: FieldRef, request: Request) -> MatchedR
 def resource_of(request: Request) -> Resource:
     namespace = request.namespace if request.is_namespaced else ""
     labels = request.view.namespace_labels(request.referrer) if request.is_namespaced else {}
-    return Resource(request.as_json, namespace, labels, request.operation)
+    return Resource(request.header, namespace, labels, request.operation)
 
 
 def variables_of(request: Request) -> Variables:
@@ -95,7 +94,7 @@ def variables_of(request: Request) -> Variables:
         return found.data if found else None
 
     controller = request.controller.as_json if request.controller else None
-    return Variables.of(resource_of(request), look_up, controller)
+    return Variables.of(resource_of(request)._replace(body=request.as_json), look_up, controller)
 
 
 def enter(block: Fields, variables: Variables) -> tuple[Variables, Answer]:
@@ -157,5 +156,5 @@ def _derived_for(policy: Manifest) -> tuple[str, ...]:
             kinds = [parse_kind(kind)[2] for kind in each.get("kinds") or ()]
             if any(map(each.get, ("name", "names", "selector", "annotations"))) or ("Pod" in kinds and len(kinds) > 1):
                 return ()
-    wanted = policy.annotations.get(_AUTOGEN, "all")
+    wanted = policy.annotations.get(KYVERNO_AUTOGEN, "all")
     return _CONTROLLERS if wanted == "all" else tuple(wanted.split(","))

@@ -134,7 +134,7 @@ class Variables:
             value = _Interpreter(Options(custom_functions=_KyvernoFunctions())).visit(tree, root)
         except (JMESPathError, RecursionError, TypeError):
             raise Undecided(UNKNOWN_VARIABLE) from None
-        if value is self._names or (data is None and re.search(r"(^|[(,]) *@ *($|[,)])", expression)):
+        if value is self._names:
             raise Undecided(UNKNOWN_VARIABLE)
         if value is None and _is_plain_path(tree):
             raise EvalError(f"`{expression.strip()}` is not set")

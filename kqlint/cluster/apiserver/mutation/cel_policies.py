@@ -106,6 +106,7 @@ class _Invocation:
             raise EvalError(_WRONG_RESULT)
         if not self._bound.is_kyverno:
             _check_type_names(value, "Object")
+            _check_nested_maps(value)
         schema = schema_of(shown.as_json["apiVersion"], shown.kind, shown.view.target(shown.referrer))
         patch, root = as_json(value), schema.root if schema else None
         try:
@@ -142,6 +143,15 @@ def _check_type_names(value: Any, expected: str) -> None:
     elif isinstance(value, list | dict):
         for item in value.values() if isinstance(value, dict) else value:
             _check_type_names(item, expected)
+
+
+def _check_nested_maps(value: Any) -> None:
+    """In an apply configuration the server can read a map literal only as a struct's field."""
+    if isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            if type(item) is dict and item and not isinstance(value, Struct):
+                raise EvalError("it has a plain map within a list or map, where a struct such as Object.spec{} must be")
+            _check_nested_maps(item)
 
 
 def _touched(mutation: Expression, shown: Request) -> list[KeyPath]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from kqlint.cluster.apiserver.crd.validation import definition_of
 from kqlint.cluster.apiserver.policy.answers import selector_matches
 from kqlint.cluster.apiserver.policy.kinds import (
+    GATEKEEPER_MUTATORS,
     KYVERNO_KINDS,
     KYVERNO_SKIPS_KINDS,
     KYVERNO_SKIPS_NAMESPACES,
@@ -100,6 +101,8 @@ def in_force(referrer: Manifest, view: View) -> list[BoundPolicy]:
             if not bindings:
                 bound.append(BoundPolicy(policy, None, local=True))
             bound += [BoundPolicy(policy, each, local=True) for each in bindings]
+    for kind in GATEKEEPER_MUTATORS:
+        bound += [BoundPolicy(mutator, None) for mutator in view.every(kind, referrer).items]
     for kind in KYVERNO_KINDS:
         bound += view.every(kind, referrer).derive(_kyverno_policies)
         bound += [_unbound(policy, local=True) for policy in _only_local(kind, bound, view)]

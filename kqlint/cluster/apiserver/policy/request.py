@@ -117,6 +117,14 @@ class Request:
         return (value if isinstance(value, dict) else {value: value}) | whole
 
     @cached_property
+    def header(self) -> Fields:
+        """The part of `as_json` that policies match on, which is far quicker to make."""
+        metadata = {field: as_json(as_value(self._metadata.get(field))) for field in ("annotations", "labels")}
+        if self.more_labels:
+            metadata["labels"] = as_json(as_value({**self.labels, Placeholder(): ""}))
+        return {"apiVersion": self._body["apiVersion"], "kind": self.kind, "metadata": metadata | {"name": self.name}}
+
+    @cached_property
     def template(self) -> "Request | None":
         """A controller's pod template as a request for a Pod, which is how Kyverno's derived rules see it."""
         path = _TEMPLATE_PATHS.get(known_kind(self.group, self.kind))
