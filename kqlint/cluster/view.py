@@ -1,7 +1,5 @@
 """All that a gate may know of the cluster. It asks for a name and gets the object, Absent or a Gap."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -79,7 +77,7 @@ class Listing:
         self.open_ended = False
         self._derived: dict[Any, Any] = {}
 
-    def derive(self, read: Callable[[Listing], T]) -> T:
+    def derive(self, read: "Callable[[Listing], T]") -> T:
         """`read(self)`, worked out once: objects that see the same things share one Listing."""
         if read not in self._derived:
             self._derived[read] = read(self)
@@ -152,7 +150,7 @@ class View(Protocol):
     def has_workload(self, name: str, referrer: Manifest, kind: str = "Workload") -> bool:
         """Whether a Workload, or a job of another kind, of that name is in view, in the referrer's namespace."""
 
-    def remember(self, work: Callable[[Manifest, View], T], subject: Manifest) -> T:
+    def remember(self, work: "Callable[[Manifest, View], T]", subject: Manifest) -> T:
         """`work(subject, view)`, worked out once for all who ask. `work` must be a module-level function."""
 
     def answer(self, question: Callable[..., Answer], subject: Manifest, *arguments: Hashable) -> Answer:
@@ -161,7 +159,7 @@ class View(Protocol):
         The caller depends on the answer alone: if an edit leaves it as it was, a cached verdict still holds.
         """
 
-    def shared(self, work: Callable[[Manifest, View], T], referrer: Manifest) -> T:
+    def shared(self, work: "Callable[[Manifest, View], T]", referrer: Manifest) -> T:
         """The same for all neighbours in a namespace, so `work` may read only the referrer's namespace and the view."""
 
     def validated(self, manifest: Manifest) -> Decoded:

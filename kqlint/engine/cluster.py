@@ -1,7 +1,5 @@
 """The clusters of a project, each cut into parts that can be judged in any order or process."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 

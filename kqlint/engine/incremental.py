@@ -1,7 +1,5 @@
 """Works on the parts of a cluster on every core, and takes from the cache each result whose dependencies hold."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice

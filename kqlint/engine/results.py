@@ -1,7 +1,5 @@
 """Judges some parts of a cluster, and keeps what `check` reports of each as plain data."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain

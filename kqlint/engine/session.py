@@ -1,7 +1,5 @@
 """A Session over a project: its options, its unsaved text, and its cache."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

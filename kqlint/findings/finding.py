@@ -1,7 +1,5 @@
 """A finding: a reason with its lines looked up. Plain data, so that it can leave the process that made it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -36,7 +34,7 @@ class ObjectName(NamedTuple):
     namespace: str | None
 
     @staticmethod
-    def of(manifest: Manifest) -> ObjectName:
+    def of(manifest: Manifest) -> "ObjectName":
         return ObjectName(str(manifest.kind), str(manifest.name), manifest.namespace and str(manifest.namespace))
 
     @property

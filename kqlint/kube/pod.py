@@ -1,7 +1,5 @@
 """A pod, or the template for one, which knows where each of its parts was written."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
@@ -29,7 +27,7 @@ class Pod(NamedTuple):
     moved: tuple[tuple[KeyPath, FieldRef], ...] = ()
 
     @staticmethod
-    def of(template: FieldRef) -> Pod:
+    def of(template: FieldRef) -> "Pod":
         fields = template.value or {}
         return Pod(fields.get("metadata") or {}, fields.get("spec") or {}, template.manifest, template)
 
@@ -40,13 +38,13 @@ class Pod(NamedTuple):
                 return ref.at(*path[len(start) :], label=label)
         return self.written.at(*path, label=label)
 
-    def with_spec(self, **fields: Any) -> Pod:
+    def with_spec(self, **fields: Any) -> "Pod":
         return Pod(self.metadata, self.spec | fields, self.owner, self.written, self.moved)
 
-    def with_labels(self, labels: dict[str, str]) -> Pod:
+    def with_labels(self, labels: dict[str, str]) -> "Pod":
         return Pod(self.metadata | {"labels": self.labels | labels}, self.spec, self.owner, self.written, self.moved)
 
-    def with_source(self, path: KeyPath, ref: FieldRef) -> Pod:
+    def with_source(self, path: KeyPath, ref: FieldRef) -> "Pod":
         return Pod(self.metadata, self.spec, self.owner, self.written, (*self.moved, (path, ref)))
 
     @property

@@ -1,7 +1,5 @@
 """What a check has to say: a reason for a finding, a gap in what it could see, or a step for `explain`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
@@ -39,7 +37,7 @@ class Message(NamedTuple):
     effect: str
     cause: str = ""
 
-    def because(self, cause: str) -> Message:
+    def because(self, cause: str) -> "Message":
         return Message(self.subject, self.effect, cause)
 
     def __str__(self) -> str:
@@ -92,7 +90,7 @@ class Reason(NamedTuple):
             return self.says.cause
         return self.message
 
-    def restated(self, effect: str, subject: str = "") -> Reason:
+    def restated(self, effect: str, subject: str = "") -> "Reason":
         """A rejection of something that is made from an object, told as the `effect` on that object.
 
         Any other reason is returned as it is.
@@ -101,15 +99,15 @@ class Reason(NamedTuple):
             return self
         return self._replace(says=Message(subject or self.says.subject, effect, self.says.cause))
 
-    def as_remark(self, severity: Severity = "warning") -> Reason:
+    def as_remark(self, severity: Severity = "warning") -> "Reason":
         """The same words, for something that stops nothing."""
         return self._replace(severity=severity, stops=False)
 
-    def as_warning(self) -> Reason:
+    def as_warning(self) -> "Reason":
         """It stops the object, but perhaps on purpose, or only some of its pods."""
         return self._replace(severity="warning") if self.severity == "error" else self
 
-    def doubted(self, doubt: str) -> Reason:
+    def doubted(self, doubt: str) -> "Reason":
         return self.as_warning()._replace(doubt=self.doubt or doubt) if doubt else self
 
 

@@ -1,7 +1,5 @@
 """Which releases of Kueue and Kubernetes serve an API version."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The versions of Kueue and Kubernetes that manifests are judged against."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 # Major and minor, and the patch too where one was given. A Target's versions have no patch.
@@ -27,7 +25,7 @@ class Target(NamedTuple):
     operators: tuple[tuple[str, Version], ...] = ()
     kueue_patch: int | None = None
 
-    def with_kueue(self, version: Version) -> Target:
+    def with_kueue(self, version: Version) -> "Target":
         return self._replace(kueue=version[:2], kueue_patch=version[2] if len(version) > 2 else None)
 
     @property

@@ -1,7 +1,5 @@
 """What one release of Kueue knows and does: its feature gates, its integrations and its behaviours."""
 
-from __future__ import annotations
-
 import json
 import os
 from functools import cache
@@ -29,7 +27,7 @@ class Release(NamedTuple):
     integrations: tuple[str, ...]
     shipped_integrations: tuple[str, ...]
     exact: bool
-    alternatives: tuple[Release, ...] = ()
+    alternatives: "tuple[Release, ...]" = ()
     uncertainty: str = ""
 
     def default(self, feature: str) -> bool:

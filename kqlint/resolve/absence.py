@@ -1,7 +1,5 @@
 """What it means when a name resolves nowhere: an error, a warning, or nothing that kqlint can know."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase

@@ -5,8 +5,6 @@ on all that the objects of a kind hold, and going through the project's files ma
 `Index.names` is narrower: with it, a verdict depends on the names of a kind, and on the objects that `Index.use` marks.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Literal, NamedTuple

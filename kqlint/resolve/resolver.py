@@ -24,7 +24,6 @@ from kqlint.resolve.cohorts import Cohorts
 from kqlint.resolve.dependencies import EVERY_FILE, Dependencies, Dependency
 from kqlint.resolve.evidence import Wanted
 from kqlint.resolve.index import Index, known_namespace, may_be_in
-from kqlint.resolve.infrastructure import DeclaredClusters
 from kqlint.resolve.settings import gpus_need_no_runtime_class, settings_of
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.resolve.targets import Targets
@@ -150,6 +149,9 @@ class Resolver:
     def infrastructure(self, referrer: Manifest) -> Infrastructure:
         if not self.index.definitions(DECLARED_POOL) and not self.index.definitions(DECLARED_CLUSTER):
             return Infrastructure()
+        # Only a project with Terraform or eksctl files needs this.
+        from kqlint.resolve.infrastructure import DeclaredClusters
+
         clusters = self._choices.remember(self._memory, DeclaredClusters, DeclaredClusters, self._project, self.index)
         location = self.index.location(referrer)
         return self._choices.remember(location.memory, Infrastructure, clusters.of, location, self._choices)

@@ -1,7 +1,5 @@
 """Everything that one scope holds: plain files, builds, stdin and the snapshot."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -16,7 +14,6 @@ from kqlint.sources.files.listing import CHART_FILE
 from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.files.source_file import SourceFile, embedded_in
 from kqlint.sources.fragments import fragments
-from kqlint.sources.local_policies import read_policies
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import AssembledCluster, Build, Builds, Needs
@@ -189,4 +186,6 @@ def _snapshot(path: str | None, provider: FileProvider) -> Snapshot | None:
 def _policies(given: tuple[str, ...], provider: FileProvider) -> tuple[Manifest, ...]:
     if not given:
         return ()
+    from kqlint.sources.local_policies import read_policies
+
     return read_policies(given, provider)

@@ -1,7 +1,5 @@
 """Whether the target serves an object's API version and kind, and for how much longer."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 

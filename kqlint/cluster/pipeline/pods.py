@@ -1,20 +1,21 @@
 """The create pods gate and the schedule gate, for the pods of one workload."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from kqlint.cluster.apiserver.plugins.gpus import gpu_name_remarks
 from kqlint.cluster.apiserver.plugins.pod import check_pod
 from kqlint.cluster.apiserver.plugins.references import startup_reference_notes
 from kqlint.cluster.apiserver.plugins.resource_quota import quota_room
 from kqlint.cluster.kueue.admission.admit import flavors_doubt
-from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
 from kqlint.cluster.kueue.admission.result import all_doubted
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults
 from kqlint.cluster.kueue.webhooks.validating import pod_refusals
 from kqlint.cluster.operators.registry import operator_of
 from kqlint.cluster.pipeline.applied_job import AppliedJob
 from kqlint.cluster.pipeline.apply import admission_policies, admit_pod
-from kqlint.cluster.pipeline.flavor_fallback import with_other_flavors
 from kqlint.cluster.pipeline.start_order import schedule_in_order, stages
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.scheduler.autopilot import autopilot_refusals
@@ -30,6 +31,9 @@ from kqlint.model.pools.declaration import UNKNOWN_RESOURCE
 from kqlint.model.queues import read_flavor
 from kqlint.model.workload import PodSet
 from kqlint.text.words import plural
+
+if TYPE_CHECKING:
+    from kqlint.cluster.kueue.admission.assignment import AdmissionRequest
 
 _ANY_TAINT = [{"operator": "Exists"}]
 _OTHER_CONTROLLER = Gap("a Job is run by another controller than Kubernetes' own")
@@ -169,6 +173,9 @@ def schedule_pods(
         if not admitted:
             notes += tuple(note for batch in batches for note in gpu_name_remarks(batch.pod))
     elif admitted and admitted.workload.copies == 1:
+        # Only a Workload that was admitted has other flavors to try.
+        from kqlint.cluster.pipeline.flavor_fallback import with_other_flavors
+
         notes = with_other_flavors(placement, batches, admitted, job, nodes)
     if admitted and is_lost(notes):
         notes = all_doubted(notes, flavors_doubt(admitted))

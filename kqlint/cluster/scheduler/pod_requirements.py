@@ -1,7 +1,5 @@
 """What a batch of pods needs of a node, and how many of them idle nodes hold."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,7 +28,7 @@ class HostPort(NamedTuple):
     address: str
     path: KeyPath
 
-    def clashes(self, other: HostPort) -> bool:
+    def clashes(self, other: "HostPort") -> bool:
         addresses = (self.address, other.address)
         return self[:2] == other[:2] and (self.address == other.address or _EVERY_ADDRESS in addresses)
 
@@ -44,7 +42,7 @@ class PodRequirements(NamedTuple):
     requests: Amounts
     tolerations: list[Fields]
     ports: tuple[HostPort, ...]
-    claims: DynamicResources | None = None
+    claims: "DynamicResources | None" = None
 
     def untolerated_taints(self, pool: NodePool) -> list[Fields]:
         """The taints that keep the pods off these nodes, with CORDON for a cordon."""
@@ -114,7 +112,7 @@ class PodRequirements(NamedTuple):
                 groups.setdefault(nodes.pool.declaration or shape, []).append(nodes)
         return [max(group, key=merit) for group in groups.values()]
 
-    def on_best_nodes(self, enough: int) -> PodRequirements:
+    def on_best_nodes(self, enough: int) -> "PodRequirements":
         kept = {id(nodes.pool) for nodes in self.best_nodes(enough)}
         subsets = [each for each in self.selection.subsets if not each.pool.declaration or id(each.pool) in kept]
         return self._replace(selection=Selection(subsets))

@@ -1,7 +1,5 @@
 """What was probably meant by a field or value that the schema lacks, and whether another release has it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache

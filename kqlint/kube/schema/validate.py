@@ -1,7 +1,5 @@
 """Finds the bundled schema of a kind, and walks an object with it."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,7 +24,7 @@ class Schema(NamedTuple):
     root: SchemaNode
     metadata: SchemaNode | None = None
 
-    def in_release(self, release: str) -> Schema:
+    def in_release(self, release: str) -> "Schema":
         return self._replace(release=release, root=node_of(self.file, self.root.name, release))
 
 

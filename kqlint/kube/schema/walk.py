@@ -5,8 +5,6 @@ An unusable value is left out or, where the schema requires one, replaced by a b
 Free-form parts, which have no schema, are shared with the input.
 """
 
-from __future__ import annotations
-
 from typing import Any, Literal, NamedTuple
 
 from kqlint.kube.quantity import parse_quantity

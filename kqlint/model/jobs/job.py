@@ -1,7 +1,5 @@
 """An object that makes pods, in the one shape that every adapter gives it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -47,7 +45,7 @@ class Kind(NamedTuple):
     integration: str
     hold: Hold
     suspend: KeyPath = ()
-    rules: Callable[[Job, Review], Iterable[Reason]] | None = None
+    rules: "Callable[[Job, Review], Iterable[Reason]] | None" = None
     may_be_elastic: bool = False
     may_be_prebuilt: bool = False
     checks_topology_groups: bool = False
@@ -62,7 +60,7 @@ class RuntimeRef(NamedTuple):
     kind: str
     name: str
     at: FieldRef
-    fill: Callable[[Manifest, Target], Job]
+    fill: "Callable[[Manifest, Target], Job]"
     known_pods: KnownPods | None = None
 
 

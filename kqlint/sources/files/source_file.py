@@ -1,7 +1,5 @@
 """A file of the project. A byte search says which kinds it may hold, so that most files need not be parsed."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import NamedTuple
@@ -108,7 +106,7 @@ class SourceFile:
     @staticmethod
     def load(
         path: str, provider: FileProvider, *, namespace: str | None, templated: bool, named: bool, walked: bool = False
-    ) -> SourceFile | None:
+    ) -> "SourceFile | None":
         """None for a template with no job, queue, pool or accelerator. A file that was `walked` to is regular."""
         try:
             file = SourceFile(

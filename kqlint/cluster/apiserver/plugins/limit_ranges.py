@@ -1,7 +1,5 @@
 """A namespace's LimitRanges merged into one, and the defaults that they give to a pod."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from kqlint.cluster.view import Listing, View

@@ -1,7 +1,5 @@
 """The result of the admit gate, and the pods that it releases."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -39,7 +37,7 @@ class Admission(NamedTuple):
     local_queue: Manifest | None = None
     cluster_queue: Manifest | None = None
     elsewhere: bool = False
-    request: AdmissionRequest | None = None
+    request: "AdmissionRequest | None" = None
     nearness: float = 0
 
     @property
