@@ -5,8 +5,10 @@ import os
 import pickle
 import re
 import sys
+
+# The same as `hashlib.blake2b`, without loading OpenSSL, which is a tenth of a run that finds nothing changed.
+from _blake2 import blake2b
 from contextlib import suppress
-from hashlib import blake2b
 from typing import Any
 
 MOST_BYTES = 512 * 2**20

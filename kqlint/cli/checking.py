@@ -9,7 +9,6 @@ from typing import NamedTuple
 from kqlint.cli.output import emit, progress_line
 from kqlint.engine.check import run_check, without_baselined
 from kqlint.engine.check_report import Report
-from kqlint.findings.baseline import DEFAULT_NAME, entries_for, read_baseline, write_baseline
 from kqlint.report.formats import CHECK_FORMATS, renderer
 from kqlint.report.style import printable
 from kqlint.sources.options import Options
@@ -99,6 +98,8 @@ def _fails(report: Report, fail_on: str) -> bool:
 
 def _write_baseline(report: Report, request: CheckRequest) -> str:
     """A run on a part of the project adds to the baseline: it cannot tell which other entries still hold."""
+    from kqlint.findings.baseline import DEFAULT_NAME, entries_for, read_baseline, write_baseline
+
     given, options = request.baseline, request.options
     is_partial = options.paths or options.cluster or request.select or request.ignore
     path = given or next(iter(report.baselines), os.path.join(report.root, DEFAULT_NAME))

@@ -9,7 +9,6 @@ from kqlint.engine.hidden import with_hidden_findings
 from kqlint.engine.last_run import unless_unchanged
 from kqlint.engine.session import Session
 from kqlint.engine.workers import Progress
-from kqlint.findings.baseline import WITH_LATER_FAULTS, accepted_by, read_baseline
 from kqlint.findings.rules import require_rules
 from kqlint.sources.options import Options
 
@@ -42,6 +41,8 @@ def without_baselined(report: Report, baseline: str | None = None) -> Report:
     paths = [baseline] if baseline else report.baselines
     if not paths:
         return report
+
+    from kqlint.findings.baseline import WITH_LATER_FAULTS, accepted_by, read_baseline
 
     entries = [entry for path in paths for entry in read_baseline(path)]
     findings = [*report.findings, *(each.finding for each in report.hidden)]

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 
 from kqlint.findings.finding import Finding
 from kqlint.sources.origin import STDIN
@@ -67,4 +66,7 @@ def _identity(rule: str, file: str, what: str, key_path: KeyPath) -> str:
 
 def _digest(identity: str, number: int) -> str:
     # Loading OpenSSL is a noticeable part of a one-file run, and a clean run needs no hash.
+    # Loading OpenSSL is left to the runs that have findings.
+    from hashlib import sha256
+
     return sha256(f"{identity}\0{number}".encode(errors="replace")).hexdigest()[:32]
