@@ -7,7 +7,7 @@ from kqlint.cluster.apiserver.kyverno.rules import rules_for
 from kqlint.cluster.apiserver.mutation.cel_policies import run_mutating_policy
 from kqlint.cluster.apiserver.mutation.changes import carried_over
 from kqlint.cluster.apiserver.mutation.gatekeeper import run_gatekeeper_mutator
-from kqlint.cluster.apiserver.mutation.subject import Subject
+from kqlint.cluster.apiserver.mutation.subject import MutatedObject
 from kqlint.cluster.apiserver.plugins.pod import Created
 from kqlint.cluster.apiserver.policy.bindings import BoundPolicy, in_force
 from kqlint.cluster.apiserver.policy.kinds import (
@@ -61,14 +61,14 @@ def mutate_manifest(written: Manifest, view: View) -> Decoded:
         return Request(body, lambda path: template.at(*path), template.manifest, view, True)
 
     start = _with_inherited_labels(written.written, as_written.manifest)
-    subject = _run(policies, Subject(start, itself, "apply"))
+    subject = _run(policies, MutatedObject(start, itself, "apply"))
     manifest, notes = subject.manifest, tuple(subject.notes)
     if (
         written.known_kind == "CronJob"
         and not subject.is_refused
         and isinstance(manifest.at(*_JOB_TEMPLATE).value, dict)
     ):
-        jobs = _run(policies, Subject(manifest, scheduled_job, "apply", _JOB_TEMPLATE))
+        jobs = _run(policies, MutatedObject(manifest, scheduled_job, "apply", _JOB_TEMPLATE))
         manifest, notes = jobs.manifest, (*notes, *jobs.notes)
     result = as_written if manifest is start else decode_and_validate(manifest, target)
     return result._replace(notes=notes if is_stopped(notes) else notes + result.notes)
@@ -108,9 +108,9 @@ def mutate_created_pod(pod: Pod, made: bool, view: View) -> Created:
     holder = start
     notes: Notes = ()
     if root:
-        jobs = _run(policies, Subject(holder, child_job, "create pods"))
+        jobs = _run(policies, MutatedObject(holder, child_job, "create pods"))
         holder, notes = jobs.manifest, tuple(jobs.notes)
-    subject = _run(policies, Subject(holder, itself, "create pods" if made else "apply", root))
+    subject = _run(policies, MutatedObject(holder, itself, "create pods" if made else "apply", root))
     notes += tuple(subject.notes)
     if subject.manifest is start:
         return Created(pod, notes)
@@ -136,7 +136,7 @@ def _mutating_policies(referrer: Manifest, view: View, *kinds: str) -> list[Boun
     return found
 
 
-def _run(policies: list[BoundPolicy], subject: Subject) -> Subject:
+def _run(policies: list[BoundPolicy], subject: MutatedObject) -> MutatedObject:
     """If anything has changed, the policies that ask for it run a second time."""
     start = subject.manifest
     _run_each(policies, subject)
@@ -145,7 +145,7 @@ def _run(policies: list[BoundPolicy], subject: Subject) -> Subject:
     return subject
 
 
-def _run_each(policies: list[BoundPolicy], subject: Subject) -> None:
+def _run_each(policies: list[BoundPolicy], subject: MutatedObject) -> None:
     for bound in policies:
         if bound.sees(subject.request) and not subject.is_refused:
             _RUNNERS[bound.policy.known_kind](bound, subject)

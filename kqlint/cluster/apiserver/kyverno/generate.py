@@ -7,7 +7,7 @@ from kqlint.cel.errors import EvalError
 from kqlint.cluster.apiserver.kyverno.conditions import conditions_hold
 from kqlint.cluster.apiserver.kyverno.matching import (
     MALFORMED_ERRORS,
-    Resource,
+    TriggerResource,
     descriptions,
     parse_kind,
     rule_matches,
@@ -43,7 +43,7 @@ def generated_for(rule: FieldRef, namespace: Manifest, look_up: LookUp) -> list[
     if rule.manifest.unknown_paths or namespace.unknown_paths:
         return None
     labels = namespace.labels | {NAMESPACE_NAME: namespace.name}
-    resource = Resource(with_value(namespace.data, ("metadata", "labels"), labels), "", {})
+    resource = TriggerResource(with_value(namespace.data, ("metadata", "labels"), labels), "", {})
     try:
         applies = namespace.name not in KYVERNO_SKIPS_NAMESPACES and rule_matches(rule.value, resource)
         if applies is False:

@@ -20,7 +20,7 @@ _USER_FIELDS = ("roles", "clusterRoles", "subjects")
 _VERSION = r"v\d+((alpha|beta)\d+)?|\*"
 
 
-class Resource(NamedTuple):
+class TriggerResource(NamedTuple):
     """What a rule can match on. `namespace` is "" for a cluster-scoped kind, and None where it is unknown."""
 
     body: Fields
@@ -34,14 +34,14 @@ def wildcard_matches(pattern: str, text: str) -> bool:
     return fnmatchcase(text, pattern.replace("[", "[[]"))
 
 
-def rule_matches(rule: Fields, resource: Resource) -> Answer:
+def rule_matches(rule: Fields, resource: TriggerResource) -> Answer:
     matches = block_matches(rule.get("match") or {}, resource)
     if matches is False:
         return False
     return all_of([matches, negated(block_matches(rule.get("exclude") or {}, resource))])
 
 
-def block_matches(block: Fields, resource: Resource) -> Answer:
+def block_matches(block: Fields, resource: TriggerResource) -> Answer:
     if block.get("any"):
         return any_of(_filter_matches(each, resource) for each in block["any"])
     return all_of(_filter_matches(each, resource) for each in block.get("all") or [block])
@@ -66,7 +66,7 @@ def parse_kind(selector: str) -> tuple[str, str, str, str]:
     return group, version, kind, subresource
 
 
-def _filter_matches(entry: Fields, resource: Resource) -> Answer:
+def _filter_matches(entry: Fields, resource: TriggerResource) -> Answer:
     description = entry.get("resources") or {}
     names_users = any(map(entry.get, _USER_FIELDS))
     if not any(description.values()) and not names_users:
@@ -74,7 +74,7 @@ def _filter_matches(entry: Fields, resource: Resource) -> Answer:
     return all_of([all_of(_tests(description, resource)), _WHO_ASKS if names_users else True])
 
 
-def _tests(description: Fields, resource: Resource) -> Iterator[Answer]:
+def _tests(description: Fields, resource: TriggerResource) -> Iterator[Answer]:
     metadata, kind = resource.body.get("metadata") or {}, resource.body.get("kind")
     name = metadata.get("name") or metadata.get("generateName") or ""
     if description.get("kinds"):
@@ -109,7 +109,7 @@ def _one_matches(patterns: list[str], text: str) -> Answer:
     )
 
 
-def _selects_namespace(selector: Fields, resource: Resource) -> Answer:
+def _selects_namespace(selector: Fields, resource: TriggerResource) -> Answer:
     labels = resource.namespace_labels
     if not isinstance(labels, Gap):
         return _selects(selector, labels)

@@ -20,7 +20,7 @@ from kqlint.cluster.apiserver.kyverno.rules import (
 from kqlint.cluster.apiserver.kyverno.variables import UNKNOWN_VARIABLE, Variables, as_string
 from kqlint.cluster.apiserver.mutation.json_patch import FailedTest, patched, touched_by
 from kqlint.cluster.apiserver.mutation.merge import strategic_merge
-from kqlint.cluster.apiserver.mutation.subject import Mutation, Subject
+from kqlint.cluster.apiserver.mutation.subject import MutatedObject, Mutation
 from kqlint.cluster.apiserver.policy.answers import Answer, all_of
 from kqlint.cluster.apiserver.policy.bindings import BoundPolicy
 from kqlint.cluster.apiserver.policy.request import Request
@@ -38,7 +38,7 @@ _UNKNOWN_MARK = "kqlint-unknown"
 _VARIABLE = r"\{\{(?:[^{}]|\{[^{}]*\}|\{\{[^{}]*\}\})*\}\}"
 
 
-def run_mutate_rules(bound: BoundPolicy, subject: Subject) -> None:
+def run_mutate_rules(bound: BoundPolicy, subject: MutatedObject) -> None:
     for at in rules_for(subject.request.kind, "mutate", bound.policy):
         try:
             rule = match_rule(bound, at, subject.request)
@@ -51,7 +51,7 @@ def run_mutate_rules(bound: BoundPolicy, subject: Subject) -> None:
 
 
 class _RuleRun:
-    def __init__(self, rule: MatchedRule, subject: Subject) -> None:
+    def __init__(self, rule: MatchedRule, subject: MutatedObject) -> None:
         self._rule, self._subject = rule, subject
 
     @property

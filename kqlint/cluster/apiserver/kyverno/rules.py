@@ -7,7 +7,7 @@ from kqlint.cel.errors import EvalError, Undecided
 from kqlint.cluster.apiserver.kyverno.conditions import conditions_hold
 from kqlint.cluster.apiserver.kyverno.matching import (
     MALFORMED_ERRORS,
-    Resource,
+    TriggerResource,
     block_matches,
     descriptions,
     parse_kind,
@@ -80,10 +80,10 @@ def match_rule(bound: BoundPolicy, rule: FieldRef, request: Request) -> MatchedR
     return None if applies is False else MatchedRule(bound, rule, shown, applies)
 
 
-def resource_of(request: Request) -> Resource:
+def resource_of(request: Request) -> TriggerResource:
     namespace = request.namespace if request.is_namespaced else ""
     labels = request.view.namespace_labels(request.referrer) if request.is_namespaced else {}
-    return Resource(request.header, namespace, labels, request.operation)
+    return TriggerResource(request.header, namespace, labels, request.operation)
 
 
 def variables_of(request: Request) -> Variables:

@@ -13,7 +13,7 @@ from jmespath.visitor import Options, TreeInterpreter
 
 from kqlint.cel.errors import EvalError, Undecided
 from kqlint.cel.regex import matches
-from kqlint.cluster.apiserver.kyverno.matching import Resource, wildcard_matches
+from kqlint.cluster.apiserver.kyverno.matching import TriggerResource, wildcard_matches
 from kqlint.kube.reasons import Gap
 from kqlint.text.values import Fields, Placeholder, dig
 
@@ -81,7 +81,7 @@ class Variables:
         self._names, self._look_up = names, look_up
 
     @staticmethod
-    def of(resource: Resource, look_up: LookUp, controller: Fields | None = None) -> "Variables":
+    def of(resource: TriggerResource, look_up: LookUp, controller: Fields | None = None) -> "Variables":
         """In a derived rule, `request.object` is the pod template, and `request."object"` is its `controller`."""
         body = resource.body
         group, _, version = body["apiVersion"].rpartition("/")

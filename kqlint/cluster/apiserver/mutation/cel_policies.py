@@ -10,7 +10,7 @@ from kqlint.cel.syntax import Expr, parse
 from kqlint.cel.values import Struct
 from kqlint.cluster.apiserver.mutation.json_patch import FailedTest, patched, touched_by
 from kqlint.cluster.apiserver.mutation.merge import AtomicField, apply_configuration
-from kqlint.cluster.apiserver.mutation.subject import Mutation, Subject
+from kqlint.cluster.apiserver.mutation.subject import MutatedObject, Mutation
 from kqlint.cluster.apiserver.policy.answers import all_of
 from kqlint.cluster.apiserver.policy.bindings import BoundPolicy, parameters
 from kqlint.cluster.apiserver.policy.enforcement import match_policy, policy_names, run_conditions
@@ -28,7 +28,7 @@ _OTHER_VERSION = Gap("it matches the object in another API version than it is wr
 _WRONG_RESULT = "its result is not what its patchType asks for"
 
 
-def run_mutating_policy(bound: BoundPolicy, subject: Subject) -> None:
+def run_mutating_policy(bound: BoundPolicy, subject: MutatedObject) -> None:
     matched = match_policy(bound, subject.request)
     if matched is None:
         return
@@ -47,7 +47,7 @@ def run_mutating_policy(bound: BoundPolicy, subject: Subject) -> None:
 class _Invocation:
     """One policy under one binding, with one object of parameters."""
 
-    def __init__(self, bound: BoundPolicy, subject: Subject, params: Manifest | None, on_template: bool) -> None:
+    def __init__(self, bound: BoundPolicy, subject: MutatedObject, params: Manifest | None, on_template: bool) -> None:
         self._bound, self._subject, self._params, self._on_template = bound, subject, params, on_template
         self._programs = programs_of(bound.policy)
 

@@ -10,7 +10,7 @@ from kqlint.text.values import KeyPath, Placeholder
 _ABSENT: Any = object()
 
 
-class Change(NamedTuple):
+class FieldChange(NamedTuple):
     """A value that is `set` or `removed`, or a list's item that `shifted` from `old_path`."""
 
     action: Literal["set", "removed", "shifted"]
@@ -19,7 +19,7 @@ class Change(NamedTuple):
     old_path: KeyPath = ()
 
 
-def carried_over(own: Any, before: Any, after: Any, uncertain: bool = False) -> tuple[Any, list[Change]]:
+def carried_over(own: Any, before: Any, after: Any, uncertain: bool = False) -> tuple[Any, list[FieldChange]]:
     """`own` with the difference between `before` and `after`. An `uncertain` change writes placeholders."""
     differ = _Differ(uncertain)
     return differ.carry(own, before, after, (), ()), differ.changes
@@ -37,7 +37,7 @@ def as_placeholders(value: Any) -> Any:
 class _Differ:
     def __init__(self, uncertain: bool) -> None:
         self._uncertain = uncertain
-        self.changes: list[Change] = []
+        self.changes: list[FieldChange] = []
 
     def carry(self, own: Any, before: Any, after: Any, path: KeyPath, old_path: KeyPath) -> Any:
         if _is_same(before, after):
@@ -48,7 +48,7 @@ class _Differ:
             before = _as(list, before)
             own = own if isinstance(own, list) and len(own) == len(before) else before
             return self._list(own, before, after, path, old_path)
-        self.changes.append(Change("set", path, after))
+        self.changes.append(FieldChange("set", path, after))
         return as_placeholders(after) if self._uncertain else after
 
     def _mapping(self, own: Any, before: Any, after: Any, path: KeyPath, old_path: KeyPath) -> Any:
@@ -57,7 +57,7 @@ class _Differ:
             if not _is_same(before.get(key, _ABSENT), value):
                 result[key] = self.carry(own.get(key), before.get(key, _ABSENT), value, (*path, key), (*old_path, key))
         for key in [key for key in before if key not in after]:
-            self.changes.append(Change("removed", (*path, key)))
+            self.changes.append(FieldChange("removed", (*path, key)))
             if not self._uncertain:
                 result.pop(key, None)
         return result
@@ -66,15 +66,15 @@ class _Differ:
         result, old_indexes = [], _old_indexes(before, after)
         for index, (item, old) in enumerate(zip(after, old_indexes, strict=True)):
             if old is None:
-                self.changes.append(Change("set", (*path, index), item))
+                self.changes.append(FieldChange("set", (*path, index), item))
                 result.append(as_placeholders(item) if self._uncertain else item)
                 continue
             if old != index:
-                self.changes.append(Change("shifted", (*path, index), old_path=(*old_path, old)))
+                self.changes.append(FieldChange("shifted", (*path, index), old_path=(*old_path, old)))
             result.append(self.carry(own[old], before[old], item, (*path, index), (*old_path, old)))
         dropped = [own[index] for index in sorted(set(range(len(before))).difference(old_indexes))]
         if dropped:
-            self.changes.append(Change("removed", path))
+            self.changes.append(FieldChange("removed", path))
         return result + as_placeholders(dropped) if self._uncertain else result
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from kqlint.cluster.apiserver.kyverno.matching import MALFORMED_ERRORS, rule_matches
 from kqlint.cluster.apiserver.kyverno.rules import resource_of
-from kqlint.cluster.apiserver.mutation.subject import Subject
+from kqlint.cluster.apiserver.mutation.subject import MutatedObject
 from kqlint.cluster.apiserver.policy.bindings import BoundPolicy
 from kqlint.kube.reasons import Gap
 from kqlint.text.values import Fields, KeyPath, dig
@@ -16,7 +16,7 @@ _NOT_RUN = Gap("kqlint does not run Gatekeeper")
 _STEP = re.compile(r"""(?:"([^"]*)"|([^.\[\]]+))(\[[^\]]*\])?""")
 
 
-def run_gatekeeper_mutator(bound: BoundPolicy, subject: Subject) -> None:
+def run_gatekeeper_mutator(bound: BoundPolicy, subject: MutatedObject) -> None:
     spec, request = bound.policy.spec, subject.request
     try:
         if rule_matches(_as_kyverno_rule(spec), resource_of(request)) is False:

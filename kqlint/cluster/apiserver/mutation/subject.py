@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from kqlint.cluster.apiserver.mutation.changes import Change, as_placeholders, carried_over
+from kqlint.cluster.apiserver.mutation.changes import FieldChange, as_placeholders, carried_over
 from kqlint.cluster.apiserver.policy.request import Request
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap, Gate, MutationGap, Note, Step, is_stopped
@@ -25,7 +25,7 @@ class Mutation(NamedTuple):
     doubt: Gap | None = None
 
 
-class Subject:
+class MutatedObject:
     """`manifest` is replaced with each change. The object is at `root` in it. `request_for` shows it to a policy."""
 
     def __init__(
@@ -119,7 +119,7 @@ def _noun(shown: Request) -> str:
     return "it" if shown.template_path or shown.kind == shown.referrer.kind else f"its {shown.plural_noun}"
 
 
-def _describe(change: Change) -> str:
+def _describe(change: FieldChange) -> str:
     if change.action == "removed":
         return f"removes {show_path(change.path)}, or a part of it"
     value = "an unknown value" if _has_unknown(change.value) else json.dumps(change.value, ensure_ascii=False)
