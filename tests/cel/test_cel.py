@@ -23,6 +23,16 @@ def value_of(expression, kubernetes=NEWEST):
     ("expression", "value"),
     [
         ("1 + 2 * 3 - 4", 3),
+        ("object.sizes.orValue([]).size()", 3),
+        ("{true: 1}[?false].orValue(2)", 2),
+        ("{dyn(1): 'a', dyn(true): 'b'}.size()", 2),
+        ("dyn(true) in {1: 'a'}", False),
+        ("{true: 1}.all(key, key)", True),
+        ("9007199254740993 > 9007199254740992.0", False),
+        ("'%s'.format([[duration('1m')]])", '[duration("60s")]'),
+        ("'%e'.format([2.5])", "2.500000\u00d710\u2070\u2070"),
+        ("type(duration('1s')) == google.protobuf.Duration", True),
+        ("google.protobuf.Int64Value{value: 2} + 1", 3),
         ("[-7 / 2, -7 % 2, int(-1.9)]", [-3, -1, -1]),
         ("object.count -1", 1),
         ("[string(1.0), string(999999.5), string(1000000.0)]", ["1", "999999.5", "1e+06"]),
@@ -148,3 +158,19 @@ def test_a_placeholder_leaves_open_only_what_depends_on_it():
 )
 def test_the_cost_limit_ends_an_expression(expression):
     assert value_of(expression) == TOO_COSTLY
+
+
+@pytest.mark.parametrize(
+    ("expression", "message"),
+    [
+        ("{'a': true}[dyn(b'a')] || true", "can only fail: a bytes cannot be an index"),
+        ("int(dyn(1e30))", "can only fail: 1e+30 does not fit in an int"),
+        ("'%d'.format(['a'])", "gives %d a string, which it cannot show"),
+        ("Object{}", "makes a `Object`, which is no type here"),
+        ("jsonpatch.escapeKey('a')", "calls jsonpatch.escapeKey(), which only mutations have"),
+    ],
+)
+def test_constants_and_patch_types_are_checked_when_a_policy_is_stored(expression, message):
+    with pytest.raises(CompileError) as raised:
+        value_of(expression)
+    assert raised.value.message == message

@@ -101,3 +101,10 @@ def test_every_ready_policy_has_an_example():
 @pytest.mark.parametrize("policy", ready_policies())
 def test_a_ready_policy_leaves_other_kinds_alone(policy):
     assert breaches(policy, {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}}) == []
+
+
+def test_a_finding_holds_no_path_of_the_install():
+    pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {containers: [{name: a, image: 'a:latest'}]}\n"
+    (finding,) = check(pod, closed_world=False, policies=("pinned-images",))
+    assert (finding["severity"], finding["rule"], finding["line"]) == ("error", "local-policy-failed", 4)
+    assert finding["related"] == []
