@@ -42,7 +42,9 @@ def test_an_alias_is_a_copy():
     assert data["a"]["x"] is not data["b"]["x"]
 
 
-@pytest.mark.parametrize("written", ["${X}", "$X", "<x>", "__X__", "{{ x }}", "q-{{ .Values.x | quote }}", '"${X}"'])
+@pytest.mark.parametrize(
+    "written", ["${X}", "$X", "<x>", "__X__", "{{ x }}", "q-{{ .Values.x | quote }}", '"${X}"', "{user}/a:1", "a-{id}"]
+)
 def test_a_placeholder_keeps_its_text_and_the_rest_is_read(written):
     data = data_of(f"name: {written}\ncount: 2\n", templated=True)
     assert (data, type(data["name"])) == ({"name": written.strip('"'), "count": 2}, Placeholder)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kqlint.cluster.pipeline.jobs import judge_job
+from kqlint.cluster.pipeline.jobs import NO_PODS, judge_job
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.cluster.view import View
 from kqlint.kube.labels import QUEUE_NAME
@@ -72,6 +72,9 @@ def _judge_child(child: Child, owner: Manifest, view: View) -> Verdict:
         made = "pods" if manifest.kind == "ReplicaSet" else f"a {manifest.kind}"
         notes.append(Step("apply", f"its controller makes {made}" + (f" for {child.role}" if child.role else "")))
     for note in without_guesses(verdict.notes):
+        if note == NO_PODS and child.unknown:
+            # A child has no pods where it only stands in for a template or a reference.
+            continue
         if isinstance(note, Reason):
             notes.append(_about_owner(note, child, manifest))
         elif not isinstance(note, Step) or note.gate != "apply":

@@ -44,7 +44,7 @@ _ELSEWHERE = Gap(
 _POD_BY_POD = Gap(
     "an operator's pods are queued one by one, and their admission is not followed", "queue the job itself"
 )
-_NO_PODS = Gap("a workload is scaled to zero, so it has no pods to judge")
+NO_PODS = Gap("a workload is scaled to zero, so it has no pods to judge")
 _POD_OPTIONS = Gap("Kueue's Configuration selects pods with integrations.podOptions, which is not followed")
 _MAY_EXIST = "one that is running already keeps its pods"
 
@@ -59,7 +59,7 @@ def judge_job(manifest: Manifest, view: View) -> Verdict:
         return trace.verdict()
     hold = applied.job.kind.hold
     if _is_scaled_to_zero(applied.job) and not view.settings.closed_world:
-        trace.add((_NO_PODS,))
+        trace.add((NO_PODS,))
     if not applied.defaults.held:
         _run_unmanaged(applied, view, trace)
     elif hold == "suspend":

@@ -18,6 +18,7 @@ _GROUPS_WITHOUT_PODS = (
 # Other objects start from these and override them, so only their own validity can be judged.
 _TEMPLATE_ENDINGS = ("Class", "Config", "Default", "Policy", "Profile", "Runtime", "Template")
 _MAY_ADD = "its controller may add tolerations"
+_ONLY_VALIDATED = "an object is a template for the pods of others, so it was only validated"
 _COUNT_UNKNOWN = "an object has pods, and is of a kind that kqlint has no adapter for, so one pod of each was judged"
 
 
@@ -44,7 +45,7 @@ def shaped_children(manifest: Manifest) -> Iterator[Child]:
         child = _child(place, 0 if is_template else 1)
         if child is not None:
             child.toleration_doubt = _MAY_ADD
-            child.unknown = "" if is_template else _COUNT_UNKNOWN
+            child.unknown = _ONLY_VALIDATED if is_template else _COUNT_UNKNOWN
             yield child
 
 

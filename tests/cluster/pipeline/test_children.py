@@ -4,7 +4,7 @@ from textwrap import dedent, indent
 
 import pytest
 
-from tests.support import check, check_project, explain
+from tests.support import check, check_project, explain, report
 
 CLUSTER = """\
 apiVersion: v1
@@ -181,3 +181,15 @@ def test_the_config_says_where_the_pods_and_their_counts_are(tmp_path):
     (finding,) = check_project(tmp_path, files)["findings"]
     assert finding["rule"] == "replicas-not-admitted"
     assert "2 of" in finding["message"] and " 3 " in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec", "reason"),
+    [
+        ("example.com/v1 JobTemplate", SHAPES["pod spec"], "an object is a template for the pods of others"),
+        ("argoproj.io/v1alpha1 Workflow", "workflowTemplateRef: {name: a}", "a workflow runs the steps of"),
+    ],
+)
+def test_a_template_or_a_reference_is_not_said_to_be_scaled_to_zero(kind, spec, reason):
+    (gap,) = report(manifest(kind, spec, "{}"), closed_world=False)["notJudged"]
+    assert gap["reason"].startswith(reason)
