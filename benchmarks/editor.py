@@ -51,5 +51,5 @@ async def _time_edits(program: str, folder: Path, job: Path, cache: Path, edits:
             raise RuntimeError(f"edit {version} of {job} was answered with {rules}")
     await client.shutdown_async(None)
     client.exit(None)
-    await client.stop()
+    await client.stop()  # type: ignore[no-untyped-call]
     return seconds

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from benchmarks import growth
 from benchmarks.builds import write_builds
+from benchmarks.editor import answer_to_an_edit
 from benchmarks.flux import JOBS_A_TEAM, write_flux
 from benchmarks.repository import CHANGED_JOB, SNAPSHOT, Shape, write_repository
 from benchmarks.strict_schemas import LOCATION, write_strict_schemas
@@ -94,6 +95,8 @@ def _project(bench: Bench) -> Iterator[Row]:
     yield Row(f"{bench.size:,} documents, after one Job was edited", "kubeconform", 0.1, ours[1], theirs)
     yield Row("The same, after one team's quota was edited", "kubeconform", 0.2, ours[2], theirs)
     yield Row("The same, cold, filling the cache", "kubeconform", 0.8, ours[0], theirs)
+    answer = answer_to_an_edit(KQLINT, folder, folder / CHANGED_JOB, bench.home / "cache-editor", 4 * bench.rounds)
+    yield Row("The same, an edit to a Job in the editor", "a cold run", 0.03, answer, ours[0])
 
 
 def _one_file(bench: Bench) -> Iterator[Row]:

@@ -18,6 +18,7 @@ from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.project import Project
 from kqlint.text.near_miss import could_become, is_near_miss
 from kqlint.text.values import Placeholder
+from kqlint.text.words import Suggestion, suggesting
 
 _WELL_KNOWN = {
     "RuntimeClass": ("nvidia", "nvidia-cdi", "nvidia-legacy", "gvisor", "kata", "runc", "crun", "runsc", "habana"),
@@ -104,7 +105,7 @@ class Absence:
         meant = next((each for each in known if is_near_miss(name, each)), None)
         if meant and name not in known:
             doubt = f"the cluster may have a {_noun(kind)} of that name"
-            return Absent(doubt, _or_external(f"did you mean `{meant}`?", wanted))
+            return Absent(doubt, _or_external(suggesting(meant, quoted=True), wanted))
         is_kueues_reference = referrer.group == KUEUE_GROUP and referrer.known_kind not in WORKLOAD_KINDS
         has_others = kind in SCHEDULER_QUEUE_KINDS and self._has_definitions_near(wanted)
         if (is_kueues_reference or has_others) and not opaque:
@@ -128,12 +129,12 @@ class Absence:
     def _declared_near_misses(self, wanted: Wanted) -> Iterator[Evidence]:
         for pattern in self._external.get(wanted.kind, ()):
             if not re.search(r"[*?\[/]", pattern) and is_near_miss(wanted.name, pattern):
-                yield Evidence(0, f"did you mean `{pattern}`?")
+                yield Evidence(0, suggesting(pattern, quoted=True))
         if self._closed_world:
             return
         for each in self._all_generated():
             if each.name and _could_make(each._replace(name=None), wanted) and is_near_miss(wanted.name, each.name):
-                yield Evidence(self._index.nearness(wanted.location, each.policy), f"did you mean `{each.name}`?")
+                yield Evidence(self._index.nearness(wanted.location, each.policy), suggesting(each.name, quoted=True))
 
     def _opaque(self, wanted: Wanted, generated: list[GeneratedByPolicy]) -> Iterator[tuple[int, str]]:
         """What could define the name without showing it, each with its nearness."""
@@ -204,5 +205,7 @@ def _not_in_view(kind: str) -> Gap:
 
 def _or_external(help: str, wanted: Wanted) -> str:
     kind = written_kind(wanted.kind)
-    joined = f"{help} If" if help.endswith("?") else f"{help}; if"
-    return f"{joined} it exists elsewhere, say so in .kqlint.yaml: `external: {{{kind}: [{wanted.name}]}}`"
+    advice = f"it exists elsewhere, say so in .kqlint.yaml: `external: {{{kind}: [{wanted.name}]}}`"
+    if isinstance(help, Suggestion):
+        return help.followed_by(f" If {advice}")
+    return f"{help} If {advice}" if help.endswith("?") else f"{help}; if {advice}"

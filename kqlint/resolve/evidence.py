@@ -10,7 +10,7 @@ from kqlint.resolve.similar_names import SimilarNames
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.text.near_miss import adds_one_word, is_near_miss
 from kqlint.text.values import Placeholder
-from kqlint.text.words import listed
+from kqlint.text.words import listed, suggesting
 
 T = TypeVar("T")
 
@@ -88,7 +88,7 @@ def _near_misses(wanted: Wanted, index: Index) -> Iterator[Evidence]:
         }
     for definition in index.nearest(wanted.location, [*similar])[:1]:
         label = f"a {definition.kind} with a similar name"
-        yield _pointing_at(definition, label, f"did you mean `{similar[definition]}`?", wanted, index)._replace(
+        yield _pointing_at(definition, label, suggesting(similar[definition], quoted=True), wanted, index)._replace(
             is_slip=True
         )
 

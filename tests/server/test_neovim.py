@@ -17,11 +17,11 @@ vim.cmd.edit("jobs/finetune.yaml")
 local line = vim.fn.search("queue-name")
 local right = vim.fn.getline(line)
 vim.fn.setline(line, right .. "n")
-assert(vim.wait(60000, function() return #rules() > 0 end), "no finding")
+assert(vim.wait(20000, function() return #rules() > 0 end), "no finding")
 local before = rules()
 vim.fn.cursor(line, 1)
 vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.isPreferred end })
-assert(vim.wait(60000, function() return #rules() == 0 end), "the finding stayed")
+assert(vim.wait(20000, function() return #rules() == 0 end), "the finding stayed")
 io.stdout:write(vim.json.encode({ before = before, mended = vim.fn.getline(line) == right }))
 """
 

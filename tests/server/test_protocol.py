@@ -86,7 +86,9 @@ class Editor:
         return [(each.code, each.range.start.line + 1) for each in shown]
 
     async def hover(self, name, line):
-        return await self.client.text_document_hover_async(types.HoverParams(self.document(name), types.Position(line, 0)))
+        return await self.client.text_document_hover_async(
+            types.HoverParams(self.document(name), types.Position(line, 0))
+        )
 
     async def actions(self, name, line):
         at = types.Range(types.Position(line - 1, 0), types.Position(line - 1, 0))

@@ -11,6 +11,7 @@ from kqlint.sources.renderers.gitops.kinds import APPLICATION, HELM_RELEASE
 from kqlint.sources.renderers.gitops.releases import NOT_APPLIED
 from kqlint.text.near_miss import is_near_miss
 from kqlint.text.values import dig
+from kqlint.text.words import suggesting
 
 _IN_EVERY_CLUSTER = ("default", "kube-system", "kube-public", "kube-node-lease")
 
@@ -47,7 +48,7 @@ def misspelt_namespaces(applied: Sequence[AppliedRelease], builds: Sequence[Buil
             reported.add(name)
             says = Message(manifest.title, NOT_APPLIED, f"its cluster has no namespace {name}")
             related = (defined[meant].at("metadata", "name", label="a Namespace with a similar name"),)
-            at, help = manifest.at("metadata", "namespace"), f"did you mean `{meant}`?"
+            at, help = manifest.at("metadata", "namespace"), suggesting(meant, quoted=True)
             yield name, Reason("release-namespace-not-found", says, at, help, related, stops=False).doubted(doubt)
 
 

@@ -11,7 +11,7 @@ from kqlint.sources.config.settings import Config
 from kqlint.sources.renderers.gitops.kinds import HELM_RELEASE, KUSTOMIZATION, is_release
 from kqlint.sources.renderers.gitops.releases import NOT_APPLIED, ControllerView, items, text_at
 from kqlint.text.values import Placeholder
-from kqlint.text.words import edits_between
+from kqlint.text.words import edits_between, suggesting
 
 _NOT_IN_VIEW = Gap(
     "a release takes values from a ConfigMap that is not in the repository, so they are unknown",
@@ -48,7 +48,7 @@ def _help_from(other: Manifest, name: str, owner: Manifest) -> str:
         return f"it must be in namespace {owner.namespace}, as the {owner.kind} is, and not in {other.namespace}"
     if re.fullmatch(rf"{re.escape(name)}-[a-z0-9]{{10}}", other.name):
         return "kustomize adds a hash to its name: set `disableNameSuffixHash`, or configure a `nameReference`"
-    return f"did you mean `{other.name}`?" if _is_slip(name, re.sub(r"-[a-z0-9]{10}$", "", other.name)) else ""
+    return suggesting(other.name, quoted=True) if _is_slip(name, re.sub(r"-[a-z0-9]{10}$", "", other.name)) else ""
 
 
 def _is_slip(name: str, other: str) -> bool:
@@ -78,7 +78,7 @@ def unmet_dependencies(view: ControllerView) -> Iterator[Reason]:
             similar = (each.name for each in owners if each.kind == owner.kind and _is_slip(text_at(name), each.name))
             if not view.written.named(owner.kind, text_at(name)) and (meant := next(similar, None)):
                 cause = f"it depends on `{name.value}`, and there is no such {owner.kind}"
-                yield _unmet(name, cause, f"did you mean `{meant}`?")
+                yield _unmet(name, cause, suggesting(meant, quoted=True))
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:

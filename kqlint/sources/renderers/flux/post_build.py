@@ -13,7 +13,7 @@ from kqlint.sources.traced import SetBy, VariableUses, changed, field_of
 from kqlint.text.placeholders import marked
 from kqlint.text.read import Document, read_documents
 from kqlint.text.values import KeyPath, Placeholder, dig
-from kqlint.text.words import edits_between
+from kqlint.text.words import edits_between, suggesting
 
 _SWITCH = "kustomize.toolkit.fluxcd.io/substitute"
 # Flux writes each object as YAML before it substitutes. These strings get quotes there, and so stay strings.
@@ -165,7 +165,7 @@ class _Substitution:
         similar = [other for other in self._variables.given if edits_between(name, other, 2) <= 2]
         related = [kustomization.at("spec", "postBuild", label="the variables come from here")]
         if similar:
-            help = f"did you mean `{similar[0]}`?"
+            help: str = suggesting(similar[0], quoted=True)
             related.append(Manifest({}, self._variables.given[similar[0]].origin).at(label="a similar name"))
         elif any(field in path for field in _SCRIPT_FIELDS):
             help = f"if it is the shell's variable, write `$${{{name}}}` or `${name}`"
