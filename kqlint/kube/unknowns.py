@@ -18,3 +18,17 @@ def is_unknown(ref: FieldRef) -> bool:
     if isinstance(holder, dict) and Placeholder in map(type, holder):
         return True
     return any(path[: len(hole)] == hole or hole[:-1] == path for hole in ref.manifest.unknown_paths)
+
+
+def has_placeholder(ref: FieldRef) -> bool:
+    """Whether the value there is unknown in any part, however deep."""
+    was_taken_out = any(hole[: len(ref.path)] == ref.path for hole in ref.manifest.unknown_paths)
+    return was_taken_out or is_unknown(ref) or _holds_placeholder(ref.value)
+
+
+def _holds_placeholder(value: object) -> bool:
+    if isinstance(value, dict):
+        return any(map(_holds_placeholder, (*value, *value.values())))
+    if isinstance(value, list):
+        return any(map(_holds_placeholder, value))
+    return type(value) is Placeholder

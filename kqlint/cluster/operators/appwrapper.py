@@ -14,7 +14,7 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Notes, Reason, is_stopped, stoppers
 from kqlint.kube.schema.validate import has_schema
 from kqlint.kube.target import Target
-from kqlint.kube.unknowns import is_unknown
+from kqlint.kube.unknowns import has_placeholder, is_unknown
 from kqlint.model.jobs.appwrapper import declared_templates, inferred_templates, wrapped_templates
 from kqlint.model.jobs.job import Job, entries
 from kqlint.model.jobs.registry import read_job
@@ -45,7 +45,7 @@ def _admit(manifest: Manifest, _: Target) -> Violations:
     for component in entries(components):
         yield from _check_component(component)
         count += max(len(component.at("podSets").value or ()), len(list(inferred_templates(component))))
-    if count == 0 and not any(is_unknown(each.at("template", "kind")) for each in entries(components)):
+    if count == 0 and not has_placeholder(components):
         help = "wrap a workload; for a kind that AppWrapper does not know, list its pod templates under podSets"
         yield RuleViolation("invalid-component", components, "none of its components has pods", help)
     elif count > _MOST_POD_SETS:
@@ -82,7 +82,7 @@ def _check_pod_sets(component: FieldRef) -> Violations:
     listed = list(entries(component.at("podSets")))
     inferred = {found.template.path: found for found in inferred_templates(component)}
     for found in inferred.values():
-        if not isinstance(found.template.at("spec").value, dict):
+        if not isinstance(found.template.at("spec").value, dict) and not has_placeholder(component):
             yield RuleViolation("invalid-component", found.template.at("spec"), "a component has no pod spec", "add it")
     yield from check_distinct("pod set path", (each.at("path") for each in listed))
     for entry, declared in zip(listed, declared_templates(component), strict=True):

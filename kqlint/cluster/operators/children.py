@@ -10,6 +10,7 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
 from kqlint.kube.target import Target
+from kqlint.kube.unknowns import is_unknown
 from kqlint.model.jobs.job import entries
 from kqlint.model.jobs.placement import ExclusiveGroups, StartDependency
 from kqlint.model.workload import PodSet
@@ -73,6 +74,8 @@ def check_service_ports(ports: FieldRef, default_name: str, default_port: int, e
 
 def _refusals(data: Fields, pod: Pod, written: FieldRef, effect: str, target: Target, skipped: int = 0) -> Violations:
     """The child's paths continue from `written` once their first `skipped` steps are dropped."""
+    if is_unknown(pod.at("spec")) and not pod.spec.get("containers"):
+        return iter(())
     data["metadata"]["name"] = _ANY_NAME
     data["spec"] = data["spec"] | {"template": {"metadata": pod.metadata, "spec": pod.spec}}
     child = Manifest(data, pod.owner.origin)

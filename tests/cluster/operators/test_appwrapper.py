@@ -60,3 +60,8 @@ def test_the_hosts_of_a_wrapped_ray_group_are_not_counted():
     result = judged(wrapper(ray("RayCluster", ray_spec(ray_group(numOfHosts=4))), QUEUED))
     assert result[:2] == ("ok", [("warning", "quota-miscounted", "numOfHosts: 4")])
     assert "Kueue counts 1 pod for train-1, and the operator makes 4" in result.messages
+
+
+@pytest.mark.parametrize("field", ["apiVersion", "spec"])
+def test_a_component_that_is_partly_a_placeholder_may_have_pods(field):
+    assert judged(wrapper(JOB | {field: "${VALUE}"}, QUEUED), closed_world=False)[:2] == ("unknown", [])

@@ -13,7 +13,8 @@ from kqlint.cluster.view import Absent, View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.names import dns_label_fault
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Gap, Note, Notes, Reason, is_stopped
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Note, Notes, Reason, is_stopped
+from kqlint.kube.unknowns import has_placeholder
 from kqlint.model import release_changes as changes
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
@@ -179,6 +180,8 @@ def _pod_set_faults(job: Job, release: Release, view: View) -> Iterator[Note]:
         why = f"it has {len(pod_sets)} pod sets, and a Workload takes at most {release.most_pod_sets}"
         reason = held("too-many-pod-sets", manifest.at("spec"), why, "merge the pod sets that are alike")
         yield reason.doubted(release.pod_sets_doubt(len(pod_sets)))
+    elif not pod_sets and has_placeholder(manifest.at("spec")):
+        yield PLACEHOLDER_GAP
     elif not pod_sets and not job.runtime_ref:
         yield held("invalid-pod-set", manifest.at("spec"), "Kueue finds no pods in it", "add a pod template")
     for index, pod_set in enumerate(pod_sets[: release.most_pod_sets]):

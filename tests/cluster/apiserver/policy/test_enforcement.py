@@ -49,6 +49,7 @@ spec:
       spec:
         parallelism: 3
         template: {spec: {restartPolicy: Never, containers: [{name: main, image: "app:1"}]}}
+        completions: 3
 """
 
 
