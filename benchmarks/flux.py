@@ -25,6 +25,7 @@ metadata:
 spec:
   cohortName: company
   namespaceSelector: {}
+  preemption: {reclaimWithinCohort: Any}
   resourceGroups:
     - coveredResources: [cpu, memory, nvidia.com/gpu]
       flavors:

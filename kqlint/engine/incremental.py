@@ -121,8 +121,11 @@ class _CachedWork:
             used |= read
             results.append((result, None if may_quote_secret(findings, self._cluster.options) else read))
         used |= {Dependency("object", each.kind, each.number) for each in used if each.on == "answer"}
-        values = {each: self._now.of(each) for each in (*used, *dependencies.common) if each not in known}
-        known |= values
+        values: dict[Dependency, object] = {}
+        # Working out a value may look up further kinds.
+        while new := (used | dependencies.common) - known.keys():
+            values |= {each: self._now.of(each) for each in new}
+            known |= values
         self._cache.trim()
         seen = dependencies.files.seen | dict(islice(self._files.seen.items(), seen_before, None))
         return _SliceDone(results, dependencies.common, seen, values)
@@ -144,7 +147,7 @@ class _CachedWork:
         project = self._cluster.project
         if len(entries) > 1.25 * (len(project.files) + len(project.builds)) + 50:
             entries = {key: entries[key] for key in keys if key in entries}
-        sources = {each.kind: self._now.source_of(each.kind) for each in record.common if each.on == "names"}
+        sources = {kind: self._now.source_of(kind) for kind in {each.kind for each in record.values} - {""}}
         self._cache.put(*self._key, value=record._replace(entries=entries, sources=sources))
 
     def _shared(self, dependencies: frozenset[Dependency]) -> frozenset[Dependency]:

@@ -244,7 +244,7 @@ class Index:
     def in_same_cluster(self, location: SourceLocation, candidates: Candidates) -> set[SourceLocation]:
         """The locations of the candidates that are not `in_different_clusters` from this one."""
         possible: Iterable[SourceLocation] = candidates.locations
-        if len(candidates.locations) > 1 and not location.cluster and not location.outside:
+        if len(candidates.locations) > 1 and not (location.cluster or location.outside or self._context):
             nearest = self._nearest_definitions(location)
             if nearest:
                 # Any one redefined name rules most of them out. The best is one that means few things here.

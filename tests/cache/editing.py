@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 from pathlib import Path
 from random import Random
 
@@ -17,6 +18,11 @@ _CONFIGS = (
     "exclude: ['teams/team-001/']\n",
     "nodePools: [{name: small, labels: {pool: cpu}, allocatable: {cpu: 4, memory: 16Gi}}]\n",
 )
+
+
+def commit(root):
+    for arguments in ("init", "add .", "-c user.name=test -c user.email=test@example.com commit --message=first"):
+        subprocess.run(["git", *arguments.split()], cwd=root, check=True, capture_output=True)
 
 
 class Editor:

@@ -1,7 +1,6 @@
 """After any edit, a run with the cache prints what one without it does. KQLINT_CACHE_SEEDS tries more seeds."""
 
 import os
-import subprocess
 from random import Random
 
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from benchmarks.builds import write_builds
 from benchmarks.flux import write_flux
 from benchmarks.repository import Shape, write_repository
-from tests.cache.editing import Editor
+from tests.cache.editing import Editor, commit
 from tests.support import needs, run, write_files
 
 SEEDS = range(int(os.environ.get("KQLINT_CACHE_SEEDS", "1")))
@@ -35,6 +34,38 @@ POLICIES = {
           policyName: small-jobs
           validationActions: [Deny]
           paramRef: {name: limits, namespace: platform, parameterNotFoundAction: Deny}
+        """,
+    "platform/kyverno.yaml": """\
+        apiVersion: kyverno.io/v1
+        kind: ClusterPolicy
+        metadata:
+          name: defaults
+        spec:
+          rules:
+            - name: queue
+              match: {any: [{resources: {kinds: [Namespace]}}]}
+              generate:
+                apiVersion: kueue.x-k8s.io/v1beta2
+                kind: LocalQueue
+                name: batc
+                namespace: "{{request.object.metadata.name}}"
+                data:
+                  spec:
+                    clusterQueue: team-000
+            - name: pool
+              match: {any: [{resources: {kinds: [Pod], namespaces: [team-002]}}]}
+              mutate:
+                patchStrategicMerge:
+                  spec:
+                    nodeSelector:
+                      +(pool): a100
+        ---
+        apiVersion: v1
+        kind: Namespace
+        metadata:
+          name: team-000
+          labels:
+            team: team-000
         """,
     "platform/limits.yaml": """\
         apiVersion: v1
@@ -89,11 +120,6 @@ def command(random, root):
         ["diff", "--format=json", "HEAD"],
     ]
     return random.choice(others) if random.random() < 0.4 else usual
-
-
-def commit(root):
-    for arguments in ("init", "add .", "-c user.name=test -c user.email=test@example.com commit --message=first"):
-        subprocess.run(["git", *arguments.split()], cwd=root, check=True, capture_output=True)
 
 
 @needs("git", "kustomize", "helm")
