@@ -11,10 +11,11 @@ T = TypeVar("T")
 class Choice:
     """A choice among `size` alternatives. There is one of these for each distinct set of them."""
 
-    __slots__ = ("size",)
+    __slots__ = ("alternatives", "size")
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, alternatives: tuple[Hashable, ...]) -> None:
+        self.alternatives = alternatives
+        self.size = len(alternatives)
 
 
 # For each key, its results: by the choices that they rest on, then by how those were made. Each has its dependencies.
@@ -36,7 +37,7 @@ class Choices:
 
         Alternatives are usually locations, so that names which are defined in the same files are chosen together.
         """
-        choice = self._known.setdefault(alternatives, Choice(len(alternatives)))
+        choice = self._known.setdefault(alternatives, Choice(alternatives))
         index = self._forced.get(choice, 0)
         self._taken.append((choice, index))
         return index
@@ -77,6 +78,11 @@ class Choices:
     def widest(self) -> int:
         """The most alternatives that one choice of this run had."""
         return max((choice.size for choice, _ in self._taken), default=0)
+
+    @property
+    def picked(self) -> dict[Choice, int]:
+        """The choices of this run."""
+        return dict(self._taken)
 
     def run_first(self, work: Callable[..., T], *arguments: Any) -> tuple[T, bool]:
         """The result with the first of every alternative, and whether there were any."""

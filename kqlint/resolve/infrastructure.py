@@ -31,6 +31,9 @@ class _Cluster:
         self.manifests: list[Manifest] = []
         self.joined: list[_Cluster] = []
 
+    def __str__(self) -> str:
+        return f"the node pools of {self.name or self.variant or os.path.basename(self.root)}"
+
     @property
     def is_declared(self) -> bool:
         return any(each.known_kind == DECLARED_CLUSTER for each in self.manifests)

@@ -17,7 +17,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, stoppers
 from kqlint.kube.target import Target
 from kqlint.resolve.absence import Absence
-from kqlint.resolve.alternatives import least_severe
+from kqlint.resolve.alternatives import Alternative, least_severe
 from kqlint.resolve.candidates import Candidates
 from kqlint.resolve.choices import Choices, Memory
 from kqlint.resolve.cohorts import Cohorts
@@ -72,7 +72,8 @@ class Resolver:
         verdict, has_alternatives = self._choices.run_first(judge, manifest, self)
         if not has_alternatives:
             return verdict
-        return least_severe(verdict, self._choices.run_others(judge, manifest, self), self._choices.widest)
+        others = (Alternative(each, self._choices.picked) for each in self._choices.run_others(judge, manifest, self))
+        return least_severe(Alternative(verdict, self._choices.picked), others, self._choices.widest)
 
     def ask(self, question: Callable[[Manifest, View], T], manifest: Manifest) -> T:
         """`question(manifest, view)`. Where names have equally near definitions, the first of each is taken."""
