@@ -34,6 +34,8 @@ def _status_and_message(error: BaseException) -> tuple[int, str]:
         case OSError():
             subject = f"{error.filename}: " if error.filename else ""
             return CANNOT_RUN, f"kqlint: {subject}{error.strerror or error}"
+        case UnicodeEncodeError(reason="surrogates not allowed"):
+            return CANNOT_RUN, f"kqlint: a file name or an argument is not UTF-8: {error.object[:200]}"
         case MemoryError():
             return CANNOT_RUN, "kqlint: out of memory: check fewer paths at once, or set KQLINT_WORKERS=1"
         case Terminated():

@@ -32,7 +32,7 @@ class Report(NamedTuple):
     """`root` is the project's folder, and `baselines` the files that its config names.
 
     Of the `objects`, those that were `passed_over` are of kinds that have no part in running a job.
-    `stopped_by` has the errors of each workload that has any, silenced or not.
+    `stopped_by` has the errors of each object or file that has any, silenced or not.
     """
 
     findings: tuple[Finding, ...]

@@ -1,16 +1,19 @@
-"""A silenced error must not silence what lies behind it: such findings are shown, and the workload is counted."""
+"""A silenced error must not silence what lies behind it: such findings are shown, and the object is counted."""
 
 from collections.abc import Set
+from itertools import chain
 
 from kqlint.engine.check_report import FindingKey, NotJudged, Report, key_of
 
-_SILENCED = "a workload has an error that is silenced, so the checks after that one were made only in part"
+_SILENCED = "an object or file has an error that is silenced, so the checks after that one were made only in part"
 _HELP = "mend that error, and check again"
 
 
 def with_hidden_findings(report: Report, still_hiding: Set[FindingKey] = frozenset()) -> Report:
     """Shows each hidden finding whose errors are no longer reported, unless one of them is `still_hiding`."""
-    reported = {key_of(finding) for finding in report.findings}
+    # An error that the config makes milder no longer fails the run, so it counts as silenced too.
+    milder = {key_of(finding) for finding in report.findings if finding.severity != "error"}
+    reported = {key_of(finding) for finding in report.findings} - milder.intersection(chain(*report.stopped_by))
     silenced = sum(reported.isdisjoint(errors) for errors in report.stopped_by)
     gaps = [gap for gap in report.not_judged if gap.reason != _SILENCED]
     if silenced:

@@ -1,6 +1,6 @@
 """Finds the faults that an error keeps the gates from reaching, in case that error is silenced.
 
-The workload is judged again as a copy in which the error cannot come up.
+The object is judged again as a copy in which the error cannot come up.
 """
 
 from collections.abc import Iterator, Sequence
@@ -43,7 +43,7 @@ def later_faults(manifest: Manifest, verdict: Verdict, resolver: Resolver) -> It
         try:
             manifest, verdict = copy, resolver.verdict(copy)
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-            # Later checks rely on what the error has ruled out. If it is silenced, the workload is counted.
+            # Later checks rely on what the error has ruled out. If it is silenced, the object is counted.
             return
         found = [reason for reason in dict.fromkeys(stoppers(verdict.notes)) if reason.rule not in rules]
         # A refusal that was not there before is of what the copy was given, as by a policy on tolerations.

@@ -15,6 +15,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note, Reason
 
 _PARTS_AT_ONCE = 64
+_LEAVES_TEXT_UNREAD = ("invalid-yaml", "missing-field", "unreadable-file")
 _PAST_AN_ERROR = "it was found past an earlier error, which is silenced"
 
 
@@ -39,7 +40,7 @@ class Results(NamedTuple):
     objects: int = 0
     workloads: int = 0
     passed_over: int = 0
-    # The errors of each workload that has any, and the faults behind them, each with the errors in its way.
+    # The errors of each object or file that has any, and the faults behind them, each with the errors in its way.
     stopped_by: tuple[frozenset[FindingKey], ...] = ()
     hidden: tuple[tuple[Occurrence, frozenset[FindingKey]], ...] = ()
 
@@ -67,8 +68,10 @@ def reported_findings(results: Results, focus: frozenset[str]) -> list[Finding]:
 
 def results_of_notes(notes: Sequence[Note], asked: bool = False) -> Results:
     """For notes about files or about the project, rather than about an object."""
-    occurrences = (Occurrence(finding_of(note), asked) for note in notes if isinstance(note, Reason))
-    return Results(tuple(occurrences), tuple(note for note in notes if isinstance(note, Gap)))
+    occurrences = tuple(Occurrence(finding_of(note), asked) for note in notes if isinstance(note, Reason))
+    unread = (each.finding for each in occurrences if asked and each.finding.rule in _LEAVES_TEXT_UNREAD)
+    stopped_by = tuple(frozenset([key_of(finding)]) for finding in unread if finding.severity == "error")
+    return Results(occurrences, tuple(note for note in notes if isinstance(note, Gap)), stopped_by=stopped_by)
 
 
 def judge_parts(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Results]:
@@ -116,7 +119,7 @@ def _judge_object(
     is_workload = verdict.queued is not None
     is_passed_over = not manifest.known_kind and not is_workload and not gaps and not occurrences
     results = Results(tuple(occurrences), tuple(gaps), (), 1, int(is_workload), int(is_passed_over))
-    if not is_workload or not occurrences or not errors_of(verdict):
+    if not occurrences or not (is_workload or verdict.outcome == "rejected") or not errors_of(verdict):
         return results
     behind = frozenset(key_of(locate(reason)) for reason in errors_of(verdict))
     stopped_by, hidden = (behind,), []

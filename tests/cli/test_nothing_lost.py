@@ -211,3 +211,9 @@ def test_git_applies_the_patch_for_an_odd_name(name, tmp_path):
 def test_json_gives_an_odd_name_back_unchanged(tmp_path):
     write_files(tmp_path, {"###[a].yaml": FIXABLE})
     assert json.loads(run("check", "--format=json", folder=tmp_path).stdout)["findings"][0]["file"] == "###[a].yaml"
+
+
+def test_an_argument_that_is_not_utf_8_is_named(tmp_path):
+    write_files(tmp_path, {"kustomization.yaml": "resources: []"})
+    result = run("check", "--namespace", os.fsdecode(b"caf\xe9"), folder=tmp_path)
+    assert (result.exit_code, result.stderr) == (2, "kqlint: a file name or an argument is not UTF-8: caf\\udce9\n")

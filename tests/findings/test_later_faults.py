@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.resolve.objects import GPU_LINE, gaps, job, queues, said
+from tests.resolve.objects import GPU_LINE, cluster_queue, flavor, gaps, job, queues, said, together
 from tests.support import check_project, run, write_files
 
 POOL = "nodePools: [{name: a, maxNodes: 2, allocatable: {nvidia.com/gpu: 4}}]\n"
@@ -79,3 +79,20 @@ def test_objects_with_no_part_in_a_job_are_passed_over_and_fail_nothing(tmp_path
     assert result.exit_code == 0
     assert "Checked 4 objects (1 workload), and passed over 1 of other kinds, in 3 files" in result.stdout
     assert checked(tmp_path)["summary"]["passedOver"] == 1
+
+
+def test_a_rule_made_milder_shows_the_next_fault_too(tmp_path):
+    files = project(job(9), off="quota-exceeded")
+    files[".kqlint.yaml"] = files[".kqlint.yaml"].replace("quota-exceeded: 'off'", "quota-exceeded: warning")
+    assert {each[1] for each in said(check_project(tmp_path, files))} == {"quota-exceeded", "pod-too-large"}
+
+
+def test_a_queue_is_looked_past_too(tmp_path):
+    queue = together(cluster_queue(flavor="a10o", more="misspelt: 1"), flavor())
+    report = check_project(tmp_path, project("", off="unknown-field") | {"queues.yaml": queue})
+    assert [each[:2] for each in said(report)] == [("warning", "flavor-not-found")]
+
+
+def test_a_file_that_cannot_be_read_is_counted_once_that_is_silenced(tmp_path):
+    assert gaps(check_project(tmp_path, project(job(pod="a: [")))) == ""
+    assert SILENCED in gaps(check_project(tmp_path, project(job(pod="a: ["), off="invalid-yaml")))

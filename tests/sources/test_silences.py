@@ -152,3 +152,24 @@ def test_facts_that_are_not_used_are_counted(text, words, tmp_path):
 @pytest.mark.parametrize("command", ["check", "explain"])
 def test_empty_stdin_is_counted(command, tmp_path):
     assert "1  stdin held no Kubernetes object" in run(command, "-", folder=tmp_path, stdin="").stdout
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind", "words"),
+    [
+        ("machine.openshift.io/v1beta1", "MachineSet", "nodes are declared by a kind that kqlint does not read"),
+        ("container.gcp.upbound.io/v1beta2", "NodePool", "nodes are declared by a kind that kqlint does not read"),
+        ("v1", "ReplicationController", "pods are not checked"),
+    ],
+)
+def test_a_kind_with_nodes_or_pods_is_not_passed_over(api_version, kind, words, tmp_path):
+    report = check_project(tmp_path, {"a.yaml": f"apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: a}}\n"})
+    assert (words in gaps(report), report["summary"]["passedOver"]) == (True, 0)
+
+
+def test_a_context_path_is_in_view_whatever_readmes_there_are(tmp_path):
+    files = {"app/job.yaml": job(queue="weekend"), "clusters/prod/all.yaml": queues()}
+    files |= {"app/README.md": "", "clusters/prod/README.md": ""}
+    assert said(check_project(tmp_path, files, "app")) == []
+    (finding,) = check_project(tmp_path, {}, "app", context=("clusters/prod",))["findings"]
+    assert (finding["severity"], finding["rule"]) == ("error", "local-queue-not-found")

@@ -2,6 +2,7 @@
 
 from kqlint.cluster.apiserver.plugins.resource_quota import object_count_notes
 from kqlint.cluster.pipeline.jobs import judge_job
+from kqlint.cluster.pipeline.unread_kinds import unread_kind_notes
 from kqlint.cluster.scheduler.gang import registry as gang_schedulers
 from kqlint.cluster.verdict import Verdict
 from kqlint.cluster.view import View
@@ -37,6 +38,7 @@ def _judge_definition(manifest: Manifest, view: View) -> Verdict:
         notes += object_count_notes(manifest, view)
     if is_stopped(notes):
         return Verdict(manifest, "rejected", notes)
+    notes += unread_kind_notes(manifest)
     if not manifest.known_kind and not is_builtin(manifest.group):
         # Only a project with custom resources of other kinds needs their adapters.
         from kqlint.cluster.pipeline.children import with_children
