@@ -45,7 +45,8 @@ class Targets:
         assumed = self.kubernetes_source == _DEFAULT and not options.closed_world
         target = Target(kubernetes=kubernetes[:2], stock=options.closed_world, kubernetes_assumed=assumed)
         files = () if options.closed_world else (*project.files, *project.inputs)
-        target = target._replace(operators=tuple(pinned_releases(file.raw for file in files).items()))
+        operators = {**pinned_releases(file.raw for file in files), **config.operator_versions}
+        target = target._replace(operators=tuple(operators.items()))
         self.target = self._unpinned = target.with_kueue(kueue)
         if fault := target_fault(self.target):
             raise CannotRun(fault)

@@ -39,7 +39,7 @@ Violations = Iterator[RuleViolation]
 def since(first: tuple[int, int], release: OperatorRelease, violations: Iterable[RuleViolation]) -> Violations:
     """For rules that came with release `first`, against what earlier releases ran."""
     if not release.certain:
-        doubt = f"only {release.operator} {show_version(first)} and later refuse it, and the project pins no release"
+        doubt = f"only {release.operator} {show_version(first)} and later refuse it; `operatorVersions` would settle it"
         yield from (each._replace(doubt=doubt) for each in violations)
     elif release.version >= first:
         yield from violations

@@ -23,7 +23,7 @@ from kqlint.cluster.pipeline.applied_job import AppliedJob, apply_job
 from kqlint.cluster.pipeline.apply import admission_policies, admit_pod
 from kqlint.cluster.pipeline.pod_groups import group_name, run_group_member
 from kqlint.cluster.pipeline.pods import create_pods, schedule_pods, unadmitted_batches
-from kqlint.cluster.pipeline.reconcile import admitted_batches, reconcile
+from kqlint.cluster.pipeline.reconcile import admitted_batches, reconcile, suspension_refusals
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.verdict import Batch, Verdict
 from kqlint.cluster.view import View
@@ -167,6 +167,8 @@ def _run_unmanaged(applied: AppliedJob, view: View, trace: Trace) -> None:
     notes = bypass_notes(job, defaults, scope, pods_held)
     if keys.ELASTIC in job.annotations and not is_stopped(notes) and not is_unknown(job.labels_at):
         notes += gated_without_queue(job, defaults, scope.config)
+    if job.suspended:
+        trace.record(suspension_refusals(job, view), "uncreatable")
     trace.record(notes, "unadmittable")
     if trace.ended:
         return

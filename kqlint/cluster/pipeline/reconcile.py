@@ -9,7 +9,7 @@ from kqlint.cluster.operators.violations import RuleViolation
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef
-from kqlint.kube.reasons import Message, Notes, Reason, is_stopped
+from kqlint.kube.reasons import Message, Notes, Reason, is_stopped, stoppers
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
 from kqlint.text.words import plural
@@ -37,6 +37,12 @@ def reconcile(job: Job, view: View, *, queued: bool) -> tuple[Job, Notes]:
     if queued and not is_stopped(notes) and keys.ELASTIC not in job.annotations:
         notes += as_notes(_miscounts(job, made), job.manifest, "")
     return made, notes
+
+
+def suspension_refusals(job: Job, view: View) -> Notes:
+    """Why its operator fails a job that has no queue for being suspended."""
+    _, notes = reconcile(job, view, queued=False)
+    return tuple(reason for reason in stoppers(notes) if reason.at.path == job.kind.suspend)
 
 
 def _selected_cluster_notes(name: FieldRef, view: View) -> Notes:

@@ -99,6 +99,7 @@ class _Reader:
         return self._with_charts((*at, "helm"), base)._replace(
             kueue_version=self._version((*at, "kueueVersion")) or base.kueue_version,
             kubernetes_version=self._version((*at, "kubernetesVersion")) or base.kubernetes_version,
+            operator_versions={**base.operator_versions, **self._operator_versions((*at, "operatorVersions"))},
             namespace=given.get("namespace", base.namespace),
             exclude=(*base.exclude, *given.get("exclude", ())),
             context=(*base.context, *(self._existing(path) for path, _ in self._items((*at, "context")))),
@@ -131,6 +132,10 @@ class _Reader:
         if not self._provider.exists(path):
             self._refuse(at, f"there is no file or folder {dig(self._data, *at)}")
         return path
+
+    def _operator_versions(self, at: KeyPath) -> dict[str, Version]:
+        versions = {operator: self._version((*at, operator)) for operator in dig(self._data, *at) or ()}
+        return {operator: version[:2] for operator, version in versions.items() if version}
 
     def _version(self, at: KeyPath) -> Version | None:
         written = dig(self._data, *at)

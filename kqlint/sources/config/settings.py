@@ -20,6 +20,7 @@ class Config(NamedTuple):
     file: str | None = None
     kueue_version: Version | None = None
     kubernetes_version: Version | None = None
+    operator_versions: Mapping[str, Version] = {}
     namespace: str | None = None
     exclude: tuple[str, ...] = ()
     context: tuple[str, ...] = ()

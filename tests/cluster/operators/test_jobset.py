@@ -117,3 +117,8 @@ def test_a_claim_template_is_held_to_the_rules_of_a_claim():
     claim = CLAIM | {"spec": CLAIM["spec"] | {"accessModes": ["ReadWrite"]}}
     result = judged(jobset(replicated(template=MOUNTS), volumeClaimPolicies=[{"templates": [claim]}]))
     assert result[:2] == ("uncreatable", [("error", "invalid-value", "ReadWrite")])
+
+
+def test_exclusive_placement_needs_indexed_jobs():
+    job = jobset(replicated(job={"completionMode": "NonIndexed"}), metadata={"annotations": {EXCLUSIVE: "rack"}})
+    assert judged(job)[:2] == ("uncreatable", [("error", "conflicting-fields", "completionMode: NonIndexed")])

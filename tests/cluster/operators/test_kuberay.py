@@ -151,3 +151,9 @@ def test_a_job_on_an_existing_cluster_needs_that_cluster_and_has_a_submitter():
 def test_the_autoscaler_mounts_the_heads_volumes(volume, findings):
     options = {"volumeMounts": [{"name": volume, "mountPath": "/mnt"}]}
     assert judged(ray("RayCluster", ray_spec(autoscalerOptions=options, **AUTOSCALING))).findings == findings
+
+
+def test_a_job_that_keeps_its_cluster_is_failed_for_being_suspended():
+    result = judged(ray("RayJob", {"entrypoint": "true", "rayClusterSpec": ray_spec(), "suspend": True}))
+    assert result.outcome == "uncreatable"
+    assert ("error", "conflicting-fields", "suspend: true") in result.findings

@@ -37,3 +37,18 @@ def test_a_changed_pin_is_seen_through_the_cache(tmp_path):
         write_files(tmp_path, {"job.yaml": JOB, "install.yaml": PINS["image"].format(release)})
         found.append(severities(json.loads(run("check", "--format", "json", folder=tmp_path).stdout)))
     assert found == [["error"], []]
+
+
+def test_the_config_wins_over_a_pin(tmp_path):
+    files = {"job.yaml": JOB, "install.yaml": PINS["image"].format("1.4.2")}
+    assert severities(check_project(tmp_path, files | {".kqlint.yaml": 'operatorVersions: {KubeRay: "1.6"}'})) == [
+        "error"
+    ]
+
+
+def test_the_config_refuses_an_operator_that_it_does_not_know(tmp_path):
+    write_files(tmp_path, {"job.yaml": JOB, ".kqlint.yaml": 'operatorVersions: {Kuberay: "1.6"}'})
+    result = run("check", folder=tmp_path)
+    assert result.exit_code == 2
+    assert ".kqlint.yaml:1" in result.stderr
+    assert "KubeRay" in result.stderr

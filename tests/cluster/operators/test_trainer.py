@@ -88,3 +88,15 @@ def test_with_a_later_kueue_they_are_a_warning_unless_the_world_is_closed():
     objects = (runtime(), train_job(trainer={"numProcPerNode": "auto"}))
     assert judged(*objects, closed_world=False).findings == [("warning", "wrong-type", "numProcPerNode: auto")]
     assert judged(*objects)[:2] == ("rejected", [("error", "wrong-type", "numProcPerNode: auto")])
+
+
+def test_a_torch_policy_of_trainer_2_1_takes_a_count_or_one_of_three_words():
+    result = judged(runtime({"torch": {"numProcPerNode": "all"}}), kueue_version=(0, 16))
+    assert result[:2] == ("rejected", [("error", "invalid-value", "numProcPerNode: all")])
+
+
+@pytest.mark.parametrize(("kueue", "refused"), [((0, 19), False), ((0, 20), True)])
+def test_a_storage_uri_needs_a_scheme_from_trainer_2_3(kueue, refused):
+    job = train_job(initializer={"model": {"storageUri": "llama"}})
+    findings = judged(runtime(), job, kueue_version=kueue).findings
+    assert (("error", "invalid-value", "storageUri: llama") in findings) == refused

@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from kqlint.cluster.operators.children import Reconciled, claim_violations, job_violations, with_appended
 from kqlint.cluster.operators.jobset.spec import JobSet, ReplicatedJob, claim_templates
-from kqlint.cluster.operators.violations import RuleViolation, Violations, check_generated_name
+from kqlint.cluster.operators.violations import RuleViolation, Violations, check_generated_name, conflict
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
+from kqlint.kube.reasons import PODS_REFUSED
 from kqlint.kube.target import Target
 from kqlint.model.jobs.job import entries
 from kqlint.model.jobs.placement import ExclusiveGroups, StartDependency
@@ -31,6 +32,10 @@ def children_of(jobset: JobSet, target: Target) -> Reconciled:
         if key.value and job.pod_set.size > 0 and _annotation(jobset, job, _BY_NODE_SELECTOR).value is None:
             members = ((job.pod_set.name, job.pod_set.size // job.replicas),)
             exclusive.append(ExclusiveGroups(key, job.replicas, members, "Job"))
+            if not job.is_indexed:
+                why = "with exclusive placement the pods of a Job follow its pod 0, which only an Indexed Job has"
+                mode = job.at.at("template", "spec", "completionMode")
+                violations.append(conflict(mode, why, key)._replace(effect=PODS_REFUSED))
     claims = claim_templates(jobset.at.at("spec"))
     for template in claims:
         violations += claim_violations(template, target)

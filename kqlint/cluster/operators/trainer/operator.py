@@ -1,5 +1,7 @@
 """The rules of TrainJobs and runtimes by themselves, and the JobSet that Trainer builds from the two."""
 
+import re
+
 from kqlint.cluster.operators.children import Reconciled, with_appended, with_default_port, with_volumes
 from kqlint.cluster.operators.jobset.controller import children_of
 from kqlint.cluster.operators.jobset.spec import JobSet, ReplicatedJob
@@ -15,6 +17,7 @@ from kqlint.cluster.operators.violations import (
     check_has_container,
     check_own_name,
     conflict,
+    since,
 )
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.names import controller_name_fault
@@ -32,16 +35,34 @@ _TRAINER_PORT = 29500
 _TRAINER_FIELDS = ("numNodes", "resourcesPerNode", "image", "command", "args", "env")
 
 
-def _admit(manifest: Manifest, _: Target) -> Violations:
+def _admit(manifest: Manifest, target: Target) -> Violations:
     if manifest.kind != "TrainJob":
         yield from _check_runtime(manifest.at("spec"))
         return
     yield from check_own_name(manifest)
     yield from check_choice(manifest.at("spec", "managedBy"), (_CONTROLLER, MULTIKUEUE))
+    yield from since((2, 3), operator_release(TRAINER, target), _check_storage(manifest.at("spec", "initializer")))
     for manager in (patch.at("manager") for patch in entries(manifest.at("spec", "runtimePatches"))):
         if fault := controller_name_fault(manager.value or "", longest=253):
             why = f"the manager {manager.value!r} of a patch {fault}"
             yield RuleViolation("invalid-value", manager, why, "write a name such as example.com/team")
+
+
+def _check_storage(initializer: FieldRef) -> Violations:
+    for uri in (initializer.at(part, "storageUri") for part in ("dataset", "model")):
+        if uri.value and not re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*://.+", uri.value):
+            why, help = f"storageUri {uri.value!r} has no scheme", "start it with hf://, s3:// or the like"
+            yield RuleViolation("invalid-value", uri, why, help)
+
+
+def _check_torch_policy(policy: FieldRef) -> Violations:
+    """Only Trainer 2.1 and earlier have these fields."""
+    processes, elastic = policy.at("torch", "numProcPerNode"), policy.at("torch", "elasticPolicy")
+    if isinstance(processes.value, str):
+        yield from check_choice(processes, ("auto", "cpu", "gpu"))
+    yield from check_at_least(1, processes)
+    if elastic.value is not None and policy.at("numNodes").value is not None:
+        yield conflict(elastic, "an elasticPolicy cannot be combined with numNodes", policy.at("numNodes"))
 
 
 def _check_runtime(spec: FieldRef) -> Violations:
@@ -50,6 +71,7 @@ def _check_runtime(spec: FieldRef) -> Violations:
     if len(given) > 1:
         yield RuleViolation("conflicting-fields", policy.at(given[1]), f"its mlPolicy has {listed(given)}", "keep one")
     yield from check_at_least(1, policy.at("flux", "numProcPerNode"))
+    yield from _check_torch_policy(policy)
     yield from check_crd_rules(spec.at("template", "spec"))
     for job in entries(spec.at("template", "spec", "replicatedJobs")):
         step, replicas = _step(job), job.at("replicas")
