@@ -25,7 +25,7 @@ from kqlint.cluster.view import Decoded, View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PODS_REFUSED, Notes, Reason, is_stopped, stoppers
-from kqlint.text.values import Fields, KeyPath, dig, with_value
+from kqlint.text.values import Fields, KeyPath, with_value
 
 # The server finds these as it decodes the request, before any policy has seen it.
 _DECODING_RULES = ("api-not-served", "unknown-field", "wrong-type")
@@ -169,8 +169,13 @@ def _job_body(owner: Manifest, template: Fields) -> Fields:
 
 def _pod_at(template: FieldRef, before: Pod) -> Pod:
     """The pod as it is now. What a policy has set leads to `template`, and all else to where it led before."""
-    fields = {"metadata": dig(template.value, "metadata") or {}, "spec": dig(template.value, "spec") or {}}
     old = {"metadata": before.metadata, "spec": before.spec}
+    # A policy may have put a placeholder, or anything else, in the place of the whole metadata or spec.
+    replaced = [field for field in old if not isinstance(template.at(field).value, dict)]
+    fields = {field: old[field] if field in replaced else template.at(field).value for field in old}
+    if replaced:
+        unknown_paths = [(*template.path, field) for field in replaced]
+        template = template.manifest.with_data(template.manifest.data, unknown_paths).at(*template.path)
     moved = [
         (change.path, before.at(*change.old_path) if change.action == "shifted" else template.at(*change.path))
         for change in carried_over(old, old, fields)[1]

@@ -21,7 +21,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
 from kqlint.kube.schema.validate import schema_of
 from kqlint.kube.served import is_builtin
-from kqlint.text.values import Fields, KeyPath, Placeholder
+from kqlint.text.values import Fields, KeyPath
 
 _LIST_TYPE = Gap("an apply configuration sets a list or map whose way of merging kqlint does not know")
 _OTHER_VERSION = Gap("it matches the object in another API version than it is written in")
@@ -157,7 +157,7 @@ def _check_nested_maps(value: Any) -> None:
 def _touched(mutation: Expression, shown: Request) -> list[KeyPath]:
     """The fields that a mutation may change, from its text alone. The empty path stands for all."""
     try:
-        tree = parse(mutation.at.value) if type(mutation.at.value) is not Placeholder else None
+        tree = parse(mutation.at.value) if type(mutation.at.value) is str else None
         structs = [node for node in tree.walk() if node.form == "struct"] if tree else []
     except (CompileError, RecursionError):
         return [()]

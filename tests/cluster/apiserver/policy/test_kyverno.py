@@ -1,6 +1,7 @@
 """Kyverno's ClusterPolicy and Policy, and its ValidatingPolicy."""
 
 import json
+from textwrap import indent
 
 import pytest
 
@@ -254,3 +255,18 @@ def test_what_is_generated_for_a_namespace_out_of_view_is_unknown(tmp_path):
     written = job(9, f"{QUEUE_LABEL}: vision").replace("namespace: lab", "namespace: elsewhere")
     report = check_project(tmp_path, files(generating("vision"), written), "job.yaml")
     assert [(severity, rule) for severity, rule, *_ in places(report)] == [("warning", "local-queue-not-found")]
+
+
+def test_a_patch_whose_whole_spec_is_unknown_leaves_the_pods_unknown(tmp_path):
+    policy = kyverno("Pod", {"names": ["*"]}, mutate={"patchStrategicMerge": {"spec": "{{ shared.spec }}"}})
+    report = check_project(tmp_path, files(policy, job(), nodes=True), "job.yaml")
+    assert (places(report), len(gaps(report))) == ([], 1)
+
+
+def test_a_policy_saved_on_windows_gives_the_same_result(tmp_path):
+    patch = "- op: add\n  path: /metadata/labels/kueue.x-k8s.io~1queue-name\n  value: {{ request.object.a || 'main' }}"
+    block = "|\n" + indent(patch, " " * 8)
+    policy = kyverno("Job", mutate={"patchesJson6902": "PATCH"}).replace("PATCH\n", block)
+    saved = b"\xef\xbb\xbf" + policy.replace("\n", "\r\n").encode()
+    for content in (policy.encode(), saved):
+        assert places(check_project(tmp_path, files("", job(cpu=9)) | {"policy.yaml": content})) == OVER_QUOTA

@@ -37,7 +37,8 @@ def job_set(replicas=1, pod=None, labels=None, **spec):
 
 
 def pytorch_job(**run_policy):
-    replicas = {"Master": {"replicas": 1, "template": template()}}
+    master = template(containers=[{"name": "pytorch", "image": "app:1"}])
+    replicas = {"Master": {"replicas": 1, "template": master}}
     return workload("kubeflow.org/v1", "PyTorchJob", {"pytorchReplicaSpecs": replicas, "runPolicy": run_policy})
 
 
