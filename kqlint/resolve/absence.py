@@ -1,5 +1,6 @@
 """What it means when a name resolves nowhere: an error, a warning, or nothing that kqlint can know."""
 
+import os
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
@@ -49,6 +50,8 @@ class Absence:
         self._closed_world = closed_world
         self._managed = frozenset().union(*(cluster.managed for cluster in project.scope.assembled))
         self._manages_all_queues = "ClusterQueue" in self._managed and not any(each.opaque for each in project.builds)
+        self._unlisted = [each for cluster in project.scope.assembled for each in cluster.unlisted]
+        self._missing_namespaces = {name for cluster in project.scope.assembled for name in cluster.missing_namespaces}
         self._has_failed_release = any(each.failed for each in project.builds)
         self._complete = config.complete | (snapshot.complete if snapshot else frozenset())
         if config.node_pools:
@@ -72,6 +75,8 @@ class Absence:
 
     def explain(self, wanted: Wanted, referrer: Manifest) -> Absent | Gap:
         kind, name = wanted.kind, wanted.name
+        if wanted.namespace in self._missing_namespaces:
+            return Gap("an object is in a namespace that its cluster lacks", "mend the namespace's name")
         if self.is_external(wanted):
             return Gap(f"{_noun(kind)} {name} exists outside the project, so what it holds is unknown")
         generated = [] if self._closed_world else self._may_generate(wanted)
@@ -82,6 +87,7 @@ class Absence:
         if kind in _SELDOM_COMMITTED and not self.is_complete(kind):
             return _not_in_view(kind)
         evidence = [
+            *self._in_unlisted_files(wanted),
             *self._passed_over(wanted),
             *find_evidence(wanted, referrer, self._index),
             *self._declared_near_misses(wanted),
@@ -125,6 +131,12 @@ class Absence:
             if in_namespace and fnmatchcase(wanted.name, name):
                 return True
         return False
+
+    def _in_unlisted_files(self, wanted: Wanted) -> Iterator[Evidence]:
+        for definition, resources in self._unlisted:
+            if (definition.known_kind, definition.name) == wanted[:2] and may_be_in(definition, wanted.namespace):
+                help = f"list {os.path.basename(definition.origin.file)} in its folder's kustomization"
+                yield Evidence(0, help, (definition.at("metadata", "name", label="this is not applied"), resources))
 
     def _declared_near_misses(self, wanted: Wanted) -> Iterator[Evidence]:
         for pattern in self._external.get(wanted.kind, ()):

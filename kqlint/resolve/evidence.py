@@ -31,7 +31,6 @@ class Evidence(NamedTuple):
     help: str
     related: tuple[FieldRef, ...] = ()
     is_slip: bool = False
-    instead: FieldRef | None = None
 
 
 def find_evidence(wanted: Wanted, referrer: Manifest, index: Index) -> list[Evidence]:
