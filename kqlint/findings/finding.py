@@ -68,7 +68,7 @@ class Finding(NamedTuple):
     """`object` is the one to change, and starts at `object_start`; `affects` are all that the cause stops.
 
     `contexts` are the overlays or clusters in which it holds. `fingerprint` survives moved lines.
-    `meant` is the word that was probably meant, where one is misspelt.
+    `meant` is the word that was probably meant, where one is misspelt. `stands_for` is as in a Reason.
     """
 
     rule: str
@@ -87,6 +87,7 @@ class Finding(NamedTuple):
     fingerprint: str = ""
     cause: str = ""
     meant: str = ""
+    stands_for: tuple[tuple[str, KeyPath], ...] = ()
 
     @property
     def file(self) -> str:
@@ -136,6 +137,7 @@ def finding_of(reason: Reason) -> Finding:
         edits,
         cause=reason.cause,
         meant=reason.help.meant if isinstance(reason.help, Suggestion) else "",
+        stands_for=reason.stands_for,
     )
 
 

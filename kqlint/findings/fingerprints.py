@@ -38,6 +38,10 @@ def former_fingerprints(finding: Finding, root: str) -> Iterator[str]:
     for file, title, key_path in places:
         identity = _identity(finding.rule, _relative(file, root), title, key_path)
         yield from (_digest(identity, number) for number in range(1, _MOST_AT_ONE_PLACE + 1))
+    # The baseline may hold the fault that the object has under another alternative.
+    for rule, key_path in finding.stands_for:
+        title = finding.object.title if finding.object else ""
+        yield _digest(_identity(rule, _relative(finding.object_start[0], root), title, key_path), 1)
 
 
 def fingerprints_as(title: str, finding: Finding, root: str) -> Iterator[str]:

@@ -52,6 +52,7 @@ class Reason(NamedTuple):
     to change. `stops` is True for a cause of the outcome, and False for a remark beside it. `doubt` says what evidence
     is missing: such a reason is at most a warning, and the outcome that rests on it is `unknown`.
     `despite_unknowns` is for a check that has allowed for placeholders itself; see `is_guess`.
+    `stands_for` has the rule and key path of what stops the same object under other alternatives.
     """
 
     rule: str
@@ -65,6 +66,7 @@ class Reason(NamedTuple):
     doubt: str = ""
     fixes: tuple[Fix, ...] = ()
     despite_unknowns: bool = False
+    stands_for: tuple[tuple[str, KeyPath], ...] = ()
 
     @property
     def is_guess(self) -> bool:

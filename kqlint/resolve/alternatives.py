@@ -8,6 +8,7 @@ from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.kube.reasons import Gap, Note, Reason, stoppers
 from kqlint.resolve.choices import Choice
 from kqlint.resolve.source_locations import SourceLocation
+from kqlint.text.values import KeyPath
 from kqlint.text.words import listed
 
 _MOST_NAMED = 3
@@ -68,12 +69,19 @@ def _merged(alternatives: list[Alternative]) -> Verdict:
         if not isinstance(note, Reason):
             notes.append(note)
         elif note.stops and note.at.manifest is best.manifest and best.outcome != "rejected":
-            notes.append(note._replace(details=(*note.details, *_comparison(note, nearest, alternatives))))
+            details = (*note.details, *_comparison(note, nearest, alternatives))
+            notes.append(note._replace(details=details, stands_for=_own_faults(alternatives)))
         elif note.stops or note.rule in everywhere:
             notes.append(note)
     if all(rules) and not any(isinstance(note, Reason) for note in notes):
         notes.append(_DIFFERENT_FAULTS)
     return best._replace(notes=tuple(notes))
+
+
+def _own_faults(alternatives: list[Alternative]) -> tuple[tuple[str, KeyPath], ...]:
+    reasons = ((each.verdict, reason) for each in alternatives for reason in stoppers(each.verdict.notes))
+    own = [(reason.rule, reason.at.path) for verdict, reason in reasons if reason.at.manifest is verdict.manifest]
+    return tuple(dict.fromkeys(own))
 
 
 def _comparison(reason: Reason, nearest: Alternative, alternatives: list[Alternative]) -> Iterator[str]:

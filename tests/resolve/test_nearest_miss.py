@@ -1,7 +1,9 @@
 """Where a job fails under every alternative, the finding is the nearest miss, and names the others."""
 
+import json
+
 from tests.resolve.objects import cluster_queue, flavor, job, local_queue, queues, together
-from tests.support import check_project
+from tests.support import check_project, run, write_files
 
 SELECTS_L4 = "nodeSelector: {gpu: l4}"
 
@@ -43,3 +45,13 @@ def test_the_largest_quota_is_the_nearest(tmp_path):
 def test_one_cause_under_all_is_said_once(tmp_path):
     files = {"job.yaml": job(16), "dev/q.yaml": queues(), "prod/q.yaml": queues()}
     assert only_finding(tmp_path, files)[2] == ["it fails in the same way with dev/q.yaml and with prod/q.yaml"]
+
+
+def test_a_baseline_with_the_fault_of_another_alternative_still_silences_it(tmp_path):
+    # As 0.1.0 wrote it, which reported the first alternative.
+    entry = {"rule": "no-matching-flavor", "file": "job.yaml", "object": "Job train", "fingerprint": ""}
+    teams = together(team("llm", "a100", 64), team("speech", "l4", 2))
+    files = {"job.yaml": job(4, namespace=None, pod=SELECTS_L4), "queues.yaml": teams}
+    write_files(tmp_path, files | {".kqlint.yaml": "", "old.json": json.dumps({"version": 1, "findings": [entry]})})
+    assert run("check", folder=tmp_path).exit_code == 1
+    assert run("check", "--baseline", "old.json", folder=tmp_path).exit_code == 0
