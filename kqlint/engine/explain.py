@@ -50,6 +50,7 @@ class Explained(NamedTuple):
     gaps: tuple[Gap, ...]
     steps: tuple[Step, ...]
     queue_options: tuple[QueueOption, ...] | None = None
+    scheduler_queue: str | None = None
 
     @property
     def file(self) -> str:
@@ -116,6 +117,7 @@ def explained(verdict: Verdict, context: str = "") -> Explained:
         tuple(finding_of(reason) for reason in reasons if not reason.stops),
         tuple(dict.fromkeys(note for note in verdict.notes if isinstance(note, Gap))),
         tuple(note for note in verdict.notes if isinstance(note, Step)),
+        scheduler_queue=str(verdict.scheduler_queue.name) if verdict.scheduler_queue else None,
     )
 
 

@@ -16,6 +16,8 @@ from kqlint.cluster.kueue.admission.outline import (
     lacks_only_nodes,
     outline,
     queue_above,
+    scheduler_queue_above,
+    scheduler_quotas,
 )
 from kqlint.cluster.kueue.admission.preemption import Effect, effects
 from kqlint.cluster.pipeline.queue_nodes import pools_of_flavor
@@ -26,9 +28,10 @@ from kqlint.engine.inventory import Inventory, not_judged, take_inventory, whole
 from kqlint.engine.session import Session, TargetUsed
 from kqlint.engine.workers import Progress
 from kqlint.findings.finding import Finding, ObjectName, shown_path
-from kqlint.kube.kinds import WORKLOAD_KINDS
+from kqlint.kube.kinds import SCHEDULER_QUEUE_KINDS, WORKLOAD_KINDS, written_kind
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
+from kqlint.kube.served import is_builtin
 from kqlint.model.queues import read_flavor
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
@@ -54,6 +57,7 @@ class MapNode:
     flavors: list[MapNode] = field(default_factory=list)
     shares: tuple[ResourceQuota, ...] = ()
     effects: tuple[Effect, ...] = ()
+    limits: tuple[ResourceQuota, ...] = ()
     admits: bool = False
     in_cycle: bool = False
     lacks_only_nodes: bool = False
@@ -135,10 +139,13 @@ class _MapWorkload(NamedTuple):
 
 def _map_facts(manifest: Manifest, cluster: ClusterSession) -> _MapWorkload | bool:
     """For any other object, whether it is on the map. Those refer to each other, so one process judges them."""
-    if manifest.known_kind not in WORKLOAD_KINDS:
+    is_other_custom_resource = not manifest.known_kind and not is_builtin(manifest.group)
+    if manifest.known_kind not in WORKLOAD_KINDS and not is_other_custom_resource:
         return manifest.known_kind in QUEUE_KINDS
     resolver = cluster.resolver
     verdict = resolver.verdict(manifest)
+    if is_other_custom_resource and verdict.queued is None:
+        return False
     link = resolver.ask(lambda _, view: queue_above(verdict, view), manifest)
     number = None
     if link and link.target and link.target.known_kind == link.kind:
@@ -190,7 +197,7 @@ class _ClusterMap:
             return self._nodes[manifest]
         resolver, role, place = self._resolver, manifest.known_kind, _place_of(manifest, self._cluster)
         verdict = resolver.verdict(manifest)
-        node = MapNode(role, ObjectName.of(manifest), verdict.outcome, place, explained(verdict, place))
+        node = MapNode(written_kind(role), ObjectName.of(manifest), verdict.outcome, place, explained(verdict, place))
         node.lacks_only_nodes = lacks_only_nodes(verdict)
         self._nodes[manifest] = node
         if role == "LocalQueue":
@@ -202,6 +209,10 @@ class _ClusterMap:
             node.shares, node.admits = shape.shares, shape.takes_work and not node.is_broken
             node.effects = tuple(effects(shape.policy))
             self._unattached += [(node, shape.cohort, shape.tree)] if shape.cohort else []
+        elif role in SCHEDULER_QUEUE_KINDS and verdict.outcome != "rejected":
+            node.limits = scheduler_quotas(verdict.manifest)
+            link = resolver.ask(scheduler_queue_above, verdict.manifest)
+            self._attach(node, self._end_of(link, node) if link else None)
         elif role == "ResourceFlavor" and verdict.outcome != "rejected":
             node.node_labels = {str(key): str(value) for key, value in read_flavor(verdict.manifest).labels.items()}
             node.pools = resolver.ask(lambda _, view: pools_of_flavor(verdict.manifest, view), manifest)
@@ -210,9 +221,11 @@ class _ClusterMap:
     def _end_of(self, link: Link, holder: MapNode) -> MapNode:
         if link.target is not None and link.target.known_kind == link.kind:
             return self._node(link.target)
-        name = ObjectName(link.kind, link.name, holder.name.namespace if link.kind == "LocalQueue" else None)
+        name = ObjectName(
+            written_kind(link.kind), link.name, holder.name.namespace if link.kind == "LocalQueue" else None
+        )
         key = (name, link.state, holder.place)
-        return self._nodes.setdefault(key, MapNode(link.kind, name, link.state, holder.place))
+        return self._nodes.setdefault(key, MapNode(name.kind, name, link.state, holder.place))
 
     def _attach_to_cohort(self, node: MapNode, cohort: str, tree: tuple[Manifest, ...]) -> None:
         defined = next((each for each in tree if each.known_kind == "Cohort" and each.name == cohort), None)
@@ -222,6 +235,9 @@ class _ClusterMap:
             implied = MapNode("Cohort", ObjectName("Cohort", cohort, None), "ok", node.place)
             parent = self._nodes.setdefault((cohort, tree), implied)
             parent.place = parent.place if parent.place == node.place else self._cluster.scope.cluster
+        self._attach(node, parent)
+
+    def _attach(self, node: MapNode, parent: MapNode | None) -> None:
         if node in _upwards(parent):
             for each in _upwards(parent):
                 each.in_cycle = True
@@ -269,7 +285,7 @@ def _add_places_to_namesakes(nodes: Iterable[MapNode]) -> None:
 def _order(node: MapNode) -> tuple[object, ...]:
     """A cohort's queues come before its own cohorts, and at the top the cohorts come first."""
     roles = ("ClusterQueue", "Cohort") if node.parent else ("Cohort", "ClusterQueue")
-    rank = (*roles, "LocalQueue", "workload", "ResourceFlavor").index(node.role)
+    rank = (*roles, "Queue", "LocalQueue", "workload", "ResourceFlavor").index(node.role)
     return (
         rank,
         "" if node.parent else node.place,

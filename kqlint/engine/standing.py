@@ -12,6 +12,7 @@ from kqlint.cluster.kueue.admission.outline import (
     ResourceQuota,
     lacks_only_nodes,
     outline,
+    scheduler_quotas,
 )
 from kqlint.cluster.kueue.admission.preemption import QueuePolicy
 from kqlint.cluster.kueue.jobframework.workloads import priority_value
@@ -20,7 +21,7 @@ from kqlint.engine.cache_keys import manifest_digest
 from kqlint.engine.cluster import ClusterSession
 from kqlint.engine.inventory import errors
 from kqlint.findings.finding import Finding, ObjectName, finding_of
-from kqlint.kube.kinds import DECLARED_KINDS
+from kqlint.kube.kinds import DECLARED_KINDS, SCHEDULER_QUEUE_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Gate, Reason, stoppers
 from kqlint.resolve.deletions import Deleted, ResolverAfterChange
@@ -90,12 +91,17 @@ def standing_of(manifest: Manifest, cluster: ClusterSession) -> Standing:
         tuple(map(finding_of, dict.fromkeys(stoppers(verdict.notes)))),
         tuple(dict.fromkeys(note for note in verdict.notes if isinstance(note, Gap))),
         _admitted_to(verdict),
-        shape.shares if shape else (),
+        shape.shares if shape else _scheduler_quotas(verdict),
         shape.policy if shape else None,
         _rank(verdict, resolver),
         frozenset(file for each in _involved(verdict, shape) for file in _files_of(each, cluster)),
         tuple(_deleted(verdict, resolver)) if isinstance(resolver, ResolverAfterChange) else (),
     )
+
+
+def _scheduler_quotas(verdict: Verdict) -> tuple[ResourceQuota, ...]:
+    is_accepted_queue = verdict.manifest.known_kind in SCHEDULER_QUEUE_KINDS and verdict.outcome != "rejected"
+    return scheduler_quotas(verdict.manifest) if is_accepted_queue else ()
 
 
 def _severity(verdict: Verdict) -> int:
@@ -139,7 +145,7 @@ def _files_of(manifest: Manifest, cluster: ClusterSession) -> frozenset[str]:
 
 
 def _involved(verdict: Verdict, shape: Outline | None) -> Iterator[Manifest]:
-    yield from filter(None, (verdict.local_queue, verdict.cluster_queue))
+    yield from filter(None, (verdict.local_queue, verdict.cluster_queue, verdict.scheduler_queue))
     yield from (flavor for each in verdict.assignments for flavor in each.flavors.values())
     if shape:
         yield from filter(None, (*shape.tree, shape.configuration))

@@ -123,6 +123,7 @@ def explained_fields(each: Explained) -> Fields:
         "queueOptions": None if each.queue_options is None else [*map(_option_fields, each.queue_options)],
         "localQueue": each.local_queue and each.local_queue.name,
         "clusterQueue": each.cluster_queue,
+        "schedulerQueue": each.scheduler_queue,
         "podSets": [
             {
                 "name": pod_set.name,

@@ -15,7 +15,17 @@ from kqlint.findings.finding import Finding
 from kqlint.kube.reasons import Gate
 from kqlint.kube.requests import is_extended
 from kqlint.report.excerpts import finding_lines
-from kqlint.report.map_words import Bar, Bars, admission_words, amount, bars, shown_quotas, state_words, style_of
+from kqlint.report.map_words import (
+    Bar,
+    Bars,
+    admission_words,
+    amount,
+    bars,
+    limit_lines,
+    shown_quotas,
+    state_words,
+    style_of,
+)
 from kqlint.report.style import Paint, printable
 from kqlint.report.summary import target_lines
 from kqlint.text.values import Fields
@@ -76,6 +86,7 @@ def _node(node: MapNode, ids: dict[MapNode, int], drawn: Bars) -> Fields:
         "admits": node.admits,
         "untroubled": node.is_untroubled,
         "flavors": flavors,
+        "limits": [printable(line) for line in limit_lines(node)],
         "pools": [printable(pool) for pool in node.pools],
         "preemption": [printable(f"{each.effect} ({each.setting}: {each.value})") for each in node.effects],
         "labels": [printable(f"{key}={value}") for key, value in node.node_labels.items()],

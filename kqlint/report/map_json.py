@@ -30,6 +30,7 @@ def _node(node: MapNode, ids: dict[MapNode, int]) -> Fields:
         "flavors": [ids[flavor] for flavor in node.flavors],
         "pools": list(node.pools),
         "quotas": [_quota(quota, node.admits) for quota in node.shares],
+        "limits": [_limit(quota) for quota in node.limits],
         "preemption": [each._asdict() for each in node.effects],
         "verdict": explained_fields(node.verdict) if node.verdict else None,
     }
@@ -40,3 +41,8 @@ def _quota(quota: ResourceQuota, admits: bool) -> Fields:
     amounts["largestJob"] = quota.most if admits else 0
     shown = {name: None if each is None else show_quantity(each, quota.resource) for name, each in amounts.items()}
     return {"flavor": quota.flavor, "resource": quota.resource, **shown}
+
+
+def _limit(quota: ResourceQuota) -> Fields:
+    own, limit = (None if each is None else show_quantity(each, quota.resource) for each in (quota.own, quota.most))
+    return {"scheduler": quota.flavor, "resource": quota.resource, "own": own, "limit": limit}

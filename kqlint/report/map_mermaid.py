@@ -9,6 +9,7 @@ from kqlint.report.map_words import (
     amount,
     bars,
     blocks,
+    limit_lines,
     outcome_counts,
     outcome_words,
     shown_quotas,
@@ -22,10 +23,10 @@ from kqlint.report.style import Paint, printable
 MOST_EDGES, MOST_CHARACTERS = 500, 50_000
 # From the most detail to the least: which roles are drawn, and whether with their quota.
 _DETAILS = (
-    (("Cohort", "ClusterQueue", "LocalQueue", "ResourceFlavor", "workload"), True),
-    (("Cohort", "ClusterQueue", "LocalQueue", "ResourceFlavor"), True),
-    (("Cohort", "ClusterQueue"), True),
-    (("Cohort", "ClusterQueue"), False),
+    (("Cohort", "ClusterQueue", "Queue", "LocalQueue", "ResourceFlavor", "workload"), True),
+    (("Cohort", "ClusterQueue", "Queue", "LocalQueue", "ResourceFlavor"), True),
+    (("Cohort", "ClusterQueue", "Queue"), True),
+    (("Cohort", "ClusterQueue", "Queue"), False),
     (("Cohort",), False),
 )
 _SHAPES = {"Cohort": "([{}])", "ResourceFlavor": "{{{{{}}}}}", "workload": "({})"}
@@ -89,6 +90,7 @@ def _label(node: MapNode, drawn: Bars) -> Iterator[str]:
                 yield "largest job: " + ", ".join(f"{amount(e.most, e.resource)} {e.resource}" for e in shares)
     if drawn:
         yield from (each.effect for each in node.effects)
+        yield from limit_lines(node)
 
 
 def _counted(workloads: list[MapNode]) -> list[str]:

@@ -9,6 +9,7 @@ from kqlint.report.map_words import (
     amount,
     bars,
     blocks,
+    limit_lines,
     outcome_counts,
     outcome_words,
     shown_quotas,
@@ -80,7 +81,14 @@ def _own_lines(node: MapNode, lead: str, margin: str, drawn: Bars, paint: Paint)
     pools = (paint(pool, "dim") for pool in node.pools)
     inner = paint(margin + ("│  " if node.children else "   "), "dim")
     yield from (
-        inner + line for line in (*_causes(node, paint), *pools, *_table(node, drawn, paint), *_effects(node, paint))
+        inner + line
+        for line in (
+            *_causes(node, paint),
+            *pools,
+            *map(paint, limit_lines(node)),
+            *_table(node, drawn, paint),
+            *_effects(node, paint),
+        )
     )
 
 

@@ -90,12 +90,28 @@ def blocks(bar: Bar, width: int) -> str:
     return text.replace(max("█▒░", key=text.count), "", max(0, len(text) - width))
 
 
+def limit_lines(node: MapNode) -> list[str]:
+    """Of a Volcano or KAI queue."""
+    lines = []
+    for quota in node.limits:
+        own = "" if quota.own is None else f"{amount(quota.own, quota.resource)} of its own, "
+        most = "no limit" if quota.most is None else f"at most {amount(quota.most, quota.resource)}"
+        lines.append(f"{quota.resource}: {own}{most} ({quota.flavor})")
+    return lines
+
+
 def totals(queue_map: QueueMap) -> str:
     nodes = [node for node in queue_map.nodes if node.verdict or node.role == "Cohort"]
     if not nodes:
         return "Mapped nothing, as there is no queue or workload here"
     roles = Counter(node.role for node in nodes)
-    nouns = {"Cohort": "cohort", "ClusterQueue": "ClusterQueue", "LocalQueue": "LocalQueue", "workload": "workload"}
+    nouns = {
+        "Cohort": "cohort",
+        "ClusterQueue": "ClusterQueue",
+        "LocalQueue": "LocalQueue",
+        "Queue": "Queue",
+        "workload": "workload",
+    }
     counted = listed(plural(roles[role], noun) for role, noun in nouns.items() if roles[role])
     outcomes = ", ".join(outcome_counts([node for node in nodes if node.role == "workload"]))
     return f"Mapped {counted or plural(len(nodes), 'flavor')}" + (f": {outcomes}" if outcomes else "")

@@ -181,7 +181,7 @@ async def test_a_broken_config_is_said_once_and_the_server_goes_on(user):
     [
         (f"{QUEUE_LINE}main", f"{QUEUE_LINE}mian", 7, "Change to main"),
         ("parallelism", "paralelism", 9, "Change to parallelism"),
-        ("Never", "Nevr", 12, "Change to Never"),
+        ("nvidia.com/gpu", "nvidia.com/gup", 16, "Change to nvidia.com/gpu"),
         ("{limits: {nvidia.com/gpu: 4}}", "{requests: {nvidia.com/gpu: 4}}", 16, "Fix: "),
         ("parallelism: 2", "parallelism: 4", 16, "Ignore quota-exceeded"),
     ],

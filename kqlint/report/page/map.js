@@ -137,7 +137,10 @@ const shownChildren = (node) => node.children.filter((child) => view.visible.has
 
 function card(node) {
   const local = (queue) => make("div", { class: `local ${queue.tone}` }, pick(queue), workloadList(shownChildren(queue), queue));
-  const inside = node.role === "LocalQueue" ? workloadList(shownChildren(node), node) : shownChildren(node).map(local);
+  const holdsWorkloads = node.role === "LocalQueue" || node.role === "Queue";
+  const below = (isWorkload) => shownChildren(node).filter((child) => (child.role === "workload") === isWorkload);
+  const limits = node.limits.map((line) => make("p", { class: "aside" }, line));
+  const inside = holdsWorkloads ? [...limits, ...below(false).map(card), workloadList(below(true), node)] : below(false).map(local);
   return make("article", { class: `card ${node.tone} ${node.verdict ? "" : "absent"}` }, pick(node), quota(node), inside);
 }
 

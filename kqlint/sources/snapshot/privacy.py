@@ -50,6 +50,9 @@ def essentials(item: Fields) -> Fields:
         kept["spec"].pop(_DROPPED_FROM_SPEC[kind], None)
     if kind == "Namespace":
         kept.pop("spec", None)
+    if kind == "Queue" and (item.get("status") or {}).get("state"):
+        # A closed Volcano queue takes no work.
+        kept["status"] = {"state": item["status"]["state"]}
     return {"apiVersion": item["apiVersion"], "kind": kind, "metadata": metadata, **kept}
 
 

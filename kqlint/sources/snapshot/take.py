@@ -15,7 +15,7 @@ from kqlint.cluster.apiserver.policy.kinds import (
     MUTATING_POLICY,
     POLICY,
 )
-from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP, written_kind
+from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP, SCHEDULER_QUEUE_KINDS, written_kind
 from kqlint.kube.target import show_version
 from kqlint.sources.snapshot.controllers import (
     KARPENTER,
@@ -37,6 +37,7 @@ _RECORDED = (
     *(kind for kind, group in GROUP_OF.items() if group == KUEUE_GROUP and kind != "Workload"),
     *("Namespace", "RuntimeClass", "PriorityClass", "LimitRange", "ResourceQuota", "NodePool"),
     *(POLICY, BINDING, MUTATING_POLICY, MUTATING_BINDING, *KYVERNO_KINDS, KYVERNO_EXCEPTION, KYVERNO_CEL_EXCEPTION),
+    *SCHEDULER_QUEUE_KINDS,
     *("DeviceClass", "DeviceTaintRule", "ResourceSlice"),
 )
 _CONSULTED = ("Node", "DaemonSet", "Deployment", "Pod")

@@ -1,9 +1,12 @@
 """Volcano, KAI and coscheduling, as their source has it."""
 
+import json
+import subprocess
+
 import pytest
 import yaml
 
-from tests.support import check, check_project, explain
+from tests.support import check, check_project, explain, run, write_files
 
 GPU = "nvidia.com/gpu"
 UNLIMITED = {"quota": -1, "limit": -1}
@@ -214,3 +217,28 @@ def test_gpu_fractions_count_against_the_limit_and_need_a_gpu_node():
 def test_a_cycle_of_queues_is_a_finding():
     findings = said(kai_queue("a", "b"), kai_queue("b", "a"))
     assert {(rule, severity) for rule, severity, _ in findings} == {("scheduler-queue-unusable", "error")}
+
+
+def test_the_map_shows_the_queue_tree_with_its_limits_and_jobs(tmp_path):
+    queues = kai_queue("top"), kai_queue(parent="top", gpu={"quota": 2, "limit": 4})
+    write_files(tmp_path, {"all.yaml": stream(*queues, kai_job(), kai_queue("a", "b"), kai_queue("b", "a"))})
+    drawn = run("map", folder=tmp_path).stdout
+    assert f"Queue top\n└─ Queue team\n   │  {GPU}: 2 of its own, at most 4 (KAI)\n   └─ " in drawn
+    (job,) = (
+        node
+        for node in json.loads(run("map", "--format", "json", folder=tmp_path).stdout)["nodes"]
+        if node["kind"] == "Job"
+    )
+    assert job["verdict"]["schedulerQueue"] == "team"
+
+
+def test_diff_names_the_job_that_a_lower_capability_stops(tmp_path):
+    job = stream(volcano_job(task(gpus=4), queue="team"))
+    write_files(tmp_path, {"job.yaml": job, "queue.yaml": stream(volcano_queue(capability={GPU: 8}))})
+    for command in ("init -q", "add .", "-c user.name=t -c user.email=t@example.com commit -qm first"):
+        subprocess.run(["git", *command.split()], cwd=tmp_path, check=True)
+    write_files(tmp_path, {"queue.yaml": stream(volcano_queue(capability={GPU: 2}))})
+    result = run("diff", "HEAD", "queue.yaml", folder=tmp_path)
+    assert result.exit_code == 1
+    assert "Job ml/train" in result.stdout
+    assert "8 -> 2" in result.stdout

@@ -8,16 +8,18 @@ from kqlint.cluster.kueue_config import kueue_config
 from kqlint.cluster.scheduler.node_pools import NODE_GAPS
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.cluster.view import Absent, View
+from kqlint.kube.kinds import SCHEDULER_QUEUE_KINDS
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import Gate, is_unsure
 from kqlint.kube.requests import is_extended
 from kqlint.model.queues import read_cluster_queue, read_cohort
+from kqlint.model.scheduler_queues import read_scheduler_queue
 from kqlint.text.values import dig
 
 COHORT_MEMBERS = ("Cohort", "ClusterQueue")
-QUEUE_KINDS = (*COHORT_MEMBERS, "LocalQueue", "ResourceFlavor")
+QUEUE_KINDS = (*COHORT_MEMBERS, "LocalQueue", "ResourceFlavor", *SCHEDULER_QUEUE_KINDS)
 STOPPED_AT: dict[Outcome, Gate] = {
     "rejected": "apply",
     "inactive": "admit",
@@ -106,11 +108,30 @@ def queue_above(verdict: Verdict, view: View) -> Link | None:
     kind, found = ("ClusterQueue", verdict.cluster_queue) if is_queue else ("LocalQueue", verdict.local_queue)
     if found:
         return Link(kind, str(found.name), "ok", found)
+    if verdict.scheduler_queue and not verdict.queued:
+        queue = verdict.scheduler_queue
+        return Link(queue.known_kind, str(queue.name), "ok", queue)
     if not is_queue and not verdict.queued and verdict.outcome not in ("rejected", "uncreatable"):
         return None
     names = (dig(manifest.data, *path) for path in ([("spec", "clusterQueue")] if is_queue else _QUEUE_PLACES))
     name = next((each for each in names if each and isinstance(each, str)), None)
     return _link(kind, name, manifest, view) if name else None
+
+
+def scheduler_queue_above(manifest: Manifest, view: View) -> Link | None:
+    """The parent of a Volcano or KAI queue."""
+    parent = read_scheduler_queue(manifest).parent
+    return _link(manifest.known_kind, parent, manifest, view) if parent else None
+
+
+def scheduler_quotas(manifest: Manifest) -> tuple[ResourceQuota, ...]:
+    """Of a Volcano or KAI queue, with the scheduler in place of a flavor. None is unlimited, or not stated."""
+    queue = read_scheduler_queue(manifest)
+    quotas = []
+    for resource in queue.limits | queue.quotas:
+        own, most = (each[resource].amount if resource in each else None for each in (queue.quotas, queue.limits))
+        quotas.append(ResourceQuota(queue.scheduler, str(resource), own, None, None, most))
+    return tuple(quotas)
 
 
 def lacks_only_nodes(verdict: Verdict) -> bool:
