@@ -49,7 +49,12 @@ def test_one_cause_under_all_is_said_once(tmp_path):
 
 def test_a_baseline_with_the_fault_of_another_alternative_still_silences_it(tmp_path):
     # As 0.1.0 wrote it, which reported the first alternative.
-    entry = {"rule": "no-matching-flavor", "file": "job.yaml", "object": "Job train", "fingerprint": ""}
+    entry = {
+        "rule": "no-matching-flavor",
+        "file": "job.yaml",
+        "object": "Job train",
+        "fingerprint": "c8d0e5956c28c28a6145f8e19c01995c",
+    }
     teams = together(team("llm", "a100", 64), team("speech", "l4", 2))
     files = {"job.yaml": job(4, namespace=None, pod=SELECTS_L4), "queues.yaml": teams}
     write_files(tmp_path, files | {".kqlint.yaml": "", "old.json": json.dumps({"version": 1, "findings": [entry]})})
