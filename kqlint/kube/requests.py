@@ -68,7 +68,7 @@ def pod_total(spec: Fields, side: Side = "requests") -> Amounts:
     return total
 
 
-def request_spot(pod: Pod, resource: str, label: str = "") -> FieldRef:
+def request_field(pod: Pod, resource: str, label: str = "") -> FieldRef:
     """The line to change to ask for less of a resource: the largest amount of it that is written down."""
     holders = [(("spec",), pod.spec), *pod.containers()]
     sides: tuple[Side, ...] = ("requests", "limits")

@@ -15,7 +15,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import Message, Note, Notes, Reason
-from kqlint.kube.requests import containers_total, request_spot
+from kqlint.kube.requests import containers_total, request_field
 from kqlint.model.claims import Claim, SubRequest, selectors_of
 
 
@@ -54,6 +54,6 @@ def claims_of(pod: Pod, view: View, opening: Message) -> DynamicResources | Note
 def _backed(pod: Pod, view: View) -> dict[str, SubRequest]:
     total = containers_total(pod.spec)
     return {
-        resource: SubRequest(resource, resource, each.name, -(-total[resource] // ONE), request_spot(pod, resource))
+        resource: SubRequest(resource, resource, each.name, -(-total[resource] // ONE), request_field(pod, resource))
         for resource, each in backing_classes(pod, view).items()
     }

@@ -5,7 +5,7 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.node_labels import BUILT_IN_CLASSES, COMPUTE_CLASS, GKE_GPU, GKE_POOL, GKE_TPU, GKE_TPU_TOPOLOGY
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PODS_REFUSED, REJECTED, Message, Notes, Reason
-from kqlint.kube.requests import containers_total, request_spot
+from kqlint.kube.requests import containers_total, request_field
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 
@@ -31,5 +31,5 @@ def autopilot_refusals(pod: Pod, autopilot: FieldRef) -> Notes:
         if missing and requests.get(resource):
             message = opening.because(f"GKE Autopilot takes a pod that asks for {resource} only if it says which kind")
             help = f"add {listed(missing)} to its nodeSelector, or select a ComputeClass of your own"
-            return (Reason("autopilot-refuses-pod", message, request_spot(pod, resource), help, related),)
+            return (Reason("autopilot-refuses-pod", message, request_field(pod, resource), help, related),)
     return ()

@@ -6,7 +6,7 @@ from kqlint.cluster.scheduler.wording import allocatable_field, show_amount, sho
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Message, Reason
-from kqlint.kube.requests import is_extended, request_spot
+from kqlint.kube.requests import is_extended, request_field
 from kqlint.kube.selectors import show_labels
 from kqlint.kube.taints import show_taint
 from kqlint.model.machines import is_accelerator
@@ -52,7 +52,7 @@ def too_few_nodes(needs: PodRequirements, running: int, opening: Message) -> Rea
         )
     resource = _scarcest(needs, pool)
     each_needs = "" if resource == "pods" else f"each needs {_asked(needs, resource)} {resource}, and "
-    each = () if resource == "pods" else (request_spot(pod, resource, f"{_asked(needs, resource)} each"),)
+    each = () if resource == "pods" else (request_field(pod, resource, f"{_asked(needs, resource)} each"),)
     where = f"the {show_nodes(size)} that it can use"
     limits: tuple[FieldRef, ...] = ()
     for limited in fitting[:3]:
@@ -128,7 +128,7 @@ def _taint_fault(needs: PodRequirements, nodes: IdenticalNodes, opening: Message
         at = pod.at("spec", "tolerations", near, label="does not match the taint")
         help = f"change the toleration to {_toleration_for(taint)}"
     else:
-        at = request_spot(pod, key) if key in needs.requests else pod.at("spec", "tolerations")
+        at = request_field(pod, key) if key in needs.requests else pod.at("spec", "tolerations")
         help = f"add the toleration {_toleration_for(taint)}"
         if needs.batch.flavors:
             help += ", here or to its flavor"
@@ -151,7 +151,7 @@ def _toleration_for(taint: Fields) -> str:
 def _resource_fault(needs: PodRequirements, resource: str, opening: Message, node_pools: NodePools) -> Reason:
     pod = needs.batch.pod
     pools = [each.pool for each in select(node_pools, {}).by_shape.values()]
-    at = request_spot(pod, resource)
+    at = request_field(pod, resource)
     declared = [each.pool for each in needs.best_nodes() if each.pool.declaration]
     selected = tuple(allocatable_field(pool, resource) for pool in declared[:3])
     if elsewhere := next((pool for pool in pools if pool.allocatable.get(resource)), None):
@@ -211,7 +211,7 @@ def _size_fault(needs: PodRequirements, nodes: list[IdenticalNodes], opening: Me
     return Reason(
         "pod-too-large",
         opening.because(cause),
-        request_spot(pod, resource),
+        request_field(pod, resource),
         less,
         sources,
         (*overhead, *(describe(needs, each) for each in nodes[:6] if len(nodes) > 1)),

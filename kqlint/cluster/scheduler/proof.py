@@ -11,7 +11,7 @@ from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.node_labels import ALIASES
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Notes, Reason
-from kqlint.kube.requests import request_spot
+from kqlint.kube.requests import request_field
 from kqlint.model.nodes import NodePool, NodePools
 from kqlint.model.pools.declaration import UNKNOWN_LABEL, UNKNOWN_MACHINE, UNKNOWN_POOL, UNKNOWN_RESOURCE
 from kqlint.text.values import Fields, Placeholder
@@ -101,7 +101,7 @@ def _unseen_by_autoscaler(needs: PodRequirements, pool: NodePool, who: str, node
         return _not_scaled_up(who, pool, "label", label.key, label.at, declaration.at)
     for resource in needs.requests if template is not None else ():
         if resource not in (template or ()):
-            return _not_scaled_up(who, pool, "resources", resource, request_spot(pod, resource), declaration.at)
+            return _not_scaled_up(who, pool, "resources", resource, request_field(pod, resource), declaration.at)
     return None
 
 

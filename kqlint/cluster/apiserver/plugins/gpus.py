@@ -4,7 +4,7 @@ from kqlint.cluster.view import Listing, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Message, Notes, Reason
-from kqlint.kube.requests import containers_total, request_spot
+from kqlint.kube.requests import containers_total, request_field
 from kqlint.text.values import Placeholder
 from kqlint.text.words import edits_between
 
@@ -39,7 +39,7 @@ def gpu_runtime_remarks(pod: Pod, view: View) -> Notes:
     )
     related = (defined.at("handler", label="the GPU runtime"),) if defined else ()
     help = f"add `runtimeClassName: {name}` to the pod's spec"
-    return (Reason("gpu-runtime-class-missing", message, request_spot(pod, gpu), help, related).as_remark(),)
+    return (Reason("gpu-runtime-class-missing", message, request_field(pod, gpu), help, related).as_remark(),)
 
 
 def _nvidia_class(listing: Listing) -> Manifest | None:
@@ -56,7 +56,7 @@ def gpu_name_remarks(pod: Pod) -> Notes:
         meant = next((name for name in _WELL_KNOWN if _is_typo(resource.lower(), name)), None)
         if meant:
             message = Message(pod.written.manifest.title, f"asks for {resource}, which probably no node offers")
-            at = request_spot(pod, resource)
+            at = request_field(pod, resource)
             remarks.append(Reason("gpu-name-misspelt", message, at, f"did you mean {meant}?").as_remark())
     return tuple(remarks)
 

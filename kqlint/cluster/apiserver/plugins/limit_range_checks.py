@@ -9,7 +9,7 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import MILLI, ONE, round_up, show_quantity
 from kqlint.kube.reasons import Reason
-from kqlint.kube.requests import Amounts, Side, pod_total, request_spot, stated
+from kqlint.kube.requests import Amounts, Side, pod_total, request_field, stated
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 
@@ -45,7 +45,7 @@ def limit_range_faults(pod: Pod, ranges: LimitRanges, made: bool) -> Iterator[Re
         if violation.resource not in unknown:
             at = _field_to_change(pod, ("spec",), violation)
             yield _reason(
-                pod, made, "the pod as a whole", violation, at if at.value else request_spot(pod, violation.resource)
+                pod, made, "the pod as a whole", violation, at if at.value else request_field(pod, violation.resource)
             )
 
 

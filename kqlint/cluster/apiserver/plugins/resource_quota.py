@@ -18,7 +18,7 @@ from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE, UNLIMITED, amounts, show_quantity
 from kqlint.kube.reasons import Message, Notes, Reason
-from kqlint.kube.requests import Amounts, request_spot
+from kqlint.kube.requests import Amounts, request_field
 from kqlint.text.values import dig
 from kqlint.text.words import listed, plural
 
@@ -121,7 +121,7 @@ def _too_large(pod: Pod, made: bool, charge: _Charge) -> Reason:
     needs, resource = charge.shown(charge.amount), _resource(charge)
     at = pod.owner.at("metadata", "name")
     if resource in pod_usage(pod) or f"requests.{resource}" in pod_usage(pod):
-        written = request_spot(pod, resource)
+        written = request_field(pod, resource)
         limit = written.manifest.at(*written.path[:-2], "limits", resource)
         at = limit if charge.key.startswith("limits.") and limit.value is not None else written
     if at.manifest.known_kind == "LimitRange" or at.value is None:
@@ -168,7 +168,7 @@ def _too_many(batch: Batch, charge: _Charge, total: int, fitting: int, wanted: i
     why = f"together they need {charge.shown(total)} of {charge.key}"
     why += f", and {charge.quota.title} allows {charge.shown(charge.hard)}"
     message = Message(owner.title, f"will get only {fitting} of its {plural(wanted, 'pod')}", why)
-    at = batch.size_at[0] if batch.size_at else request_spot(batch.pod, _resource(charge))
+    at = batch.size_at[0] if batch.size_at else request_field(batch.pod, _resource(charge))
     help = f"run at most {plural(fitting, 'pod')} at once, or raise the quota to {charge.shown(total)}"
     return Reason("resource-quota-exceeded", message, at, help, (charge.at,))
 

@@ -9,7 +9,7 @@ from kqlint.cluster.apiserver.policy.serialization import as_serialized
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
-from kqlint.kube.requests import Amounts, pod_total, request_spot
+from kqlint.kube.requests import Amounts, pod_total, request_field
 from kqlint.kube.target import Target
 from kqlint.kube.unknowns import is_unknown
 from kqlint.model.workload import PodSet
@@ -59,7 +59,7 @@ def _requests(sized: list[tuple[PodSet, int | None]]) -> Record:
     def largest_request(path: KeyPath) -> FieldRef:
         resource = str(path[0])
         pod_set = max(each, key=lambda entry: (entry[1] or 0) * entry[2].get(resource, 0))[0]
-        return request_spot(pod_set.pod, resource)
+        return request_field(pod_set.pod, resource)
 
     requests = _record(totals, largest_request if each else None)
     requests.default = 0

@@ -5,7 +5,7 @@ from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes, Reason
-from kqlint.kube.requests import Amounts, add_to, request_spot, stated
+from kqlint.kube.requests import Amounts, add_to, request_field, stated
 from kqlint.model.claims import entries
 from kqlint.model.configuration import KueueConfig
 
@@ -47,7 +47,7 @@ def as_charged(pod: Pod, charge: Amounts, config: KueueConfig, view: View) -> tu
                 f"{pod.owner.title} can never be admitted: {resource} stands for {device_class.title}, "
                 f"which Kueue charges by {sources[0].path[-1]}, and can do so only for a claim"
             )
-            at, help = request_spot(pod, resource), "ask for the devices through a ResourceClaimTemplate"
+            at, help = request_field(pod, resource), "ask for the devices through a ResourceClaimTemplate"
             reason = Reason("claim-not-supported-by-kueue", message, at, help, (sources[0],))
             return charge, (reason.doubted(config.doubt),)
         charge.pop(resource, None)

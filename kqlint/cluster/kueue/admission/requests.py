@@ -9,7 +9,7 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE, counted, round_up
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Notes
-from kqlint.kube.requests import Amounts, add_to, pod_total, request_spot
+from kqlint.kube.requests import Amounts, add_to, pod_total, request_field
 from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.workload import PodSet
@@ -36,9 +36,9 @@ class PodSetRequests(NamedTuple):
             inputs = [name for name, each in config.transformations.items() if resource in each.outputs]
             source = next((name for name in inputs if name in self.on_node), None)
             return (
-                request_spot(self.pod, source, label) if source else self.pod.at("spec", "resourceClaims", label=label)
+                request_field(self.pod, source, label) if source else self.pod.at("spec", "resourceClaims", label=label)
             )
-        ref = request_spot(self.pod, resource, label)
+        ref = request_field(self.pod, resource, label)
         if ref.value is None and dig(self.pod.spec, "overhead", resource) is not None:
             return self.pod.at("spec", "overhead", resource, label=label)
         return ref
@@ -99,7 +99,7 @@ def _with_requests(holder: Fields) -> Fields:
 def _has_placeholder(pod: Pod, total: Amounts) -> bool:
     """An unknown amount counts as zero, so only a resource that adds up to zero is worth a closer look."""
     zeros = [resource for resource, amount in total.items() if not amount] if 0 in total.values() else []
-    return Placeholder in map(type, total) or Placeholder in [type(request_spot(pod, each).value) for each in zeros]
+    return Placeholder in map(type, total) or Placeholder in [type(request_field(pod, each).value) for each in zeros]
 
 
 def _counted(total: Amounts, config: KueueConfig) -> Amounts:

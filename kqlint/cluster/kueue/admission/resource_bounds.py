@@ -9,7 +9,7 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import counted, parse_quantity, show_quantity
 from kqlint.kube.reasons import Notes, Reason
-from kqlint.kube.requests import request_spot
+from kqlint.kube.requests import request_field
 from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.workload import Workload
@@ -37,7 +37,7 @@ def bound_reasons(requests: PodSetRequests, ranges: LimitRanges | None, config: 
     if ranges:
         for resource, amount in requests.on_node.items():
             if broken := _broken_bound(resource, amount, ranges.pod):
-                yield _out_of_range(pod, "pod", resource, amount, request_spot(pod, resource), broken)
+                yield _out_of_range(pod, "pod", resource, amount, request_field(pod, resource), broken)
 
 
 def _amount(resource: str, written: str | int | float | None) -> int | None:

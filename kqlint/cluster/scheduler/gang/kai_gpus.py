@@ -9,7 +9,7 @@ from kqlint.kube.metadata import refusal
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import Notes, Reason, stoppers
-from kqlint.kube.requests import pod_total, request_spot
+from kqlint.kube.requests import pod_total, request_field
 from kqlint.model.jobs.keys import as_integer
 from kqlint.model.scheduler_queues import GPU
 
@@ -32,7 +32,7 @@ def gpu_sharing_refusals(pod: Pod) -> Iterator[Reason]:
         yield refusal(_RULE, at.at(MEMORY), f"it has both {FRACTION} and {MEMORY}", "keep one", at.at(FRACTION))
     elif shares and GPU in pod_total(pod.spec, "limits"):
         why, help = f"it asks for both whole GPUs and, with {shares[0]}, part of one", f"remove the {GPU} limit"
-        yield refusal(_RULE, request_spot(pod, GPU), why, help, at.at(shares[0]))
+        yield refusal(_RULE, request_field(pod, GPU), why, help, at.at(shares[0]))
     elif not shares and (_DEVICES in annotations or annotations.get("mps") == "true"):
         key = _DEVICES if _DEVICES in annotations else "mps"
         yield refusal(_RULE, at.at(key), f"{key} needs {FRACTION} or {MEMORY}", "add one of them, or remove it")

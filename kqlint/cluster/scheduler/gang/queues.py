@@ -9,7 +9,7 @@ from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import Listing, View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap, Message, Notes, Reason, Step
-from kqlint.kube.requests import Amounts, request_spot
+from kqlint.kube.requests import Amounts, request_field
 from kqlint.model.scheduler_queues import QueueAmount, SchedulerQueue, read_scheduler_queue
 from kqlint.text.words import listed, plural
 
@@ -140,7 +140,7 @@ def _over_cap(gang: Gang, members: Sequence[GangMembers], cap: QueueCap, resourc
     is_written = limit.at.value is not None
     related = (limit.at.at(label=f"the {cap.term}" if is_written else f"no {cap.term} is written, which means 0"),)
     help = cap.help or f"ask for less, or give the queue a {cap.term} of at least {needed}"
-    at = request_spot(largest.batch.pod, resource)
+    at = request_field(largest.batch.pod, resource)
     return Reason("scheduler-queue-limit-exceeded", message, at, help, related, despite_unknowns=True).doubted(
         cap.doubt
     )

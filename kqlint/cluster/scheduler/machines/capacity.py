@@ -10,7 +10,7 @@ from kqlint.kube import node_labels as keys
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import UNLIMITED, show_quantity
 from kqlint.kube.reasons import Message, Reason
-from kqlint.kube.requests import Amounts, pod_total, request_spot
+from kqlint.kube.requests import Amounts, pod_total, request_field
 from kqlint.model.gpu_sharing import GpuSetup
 from kqlint.model.machines import (
     DEVICES,
@@ -36,7 +36,7 @@ def capacity_fault(
     requests = {name: amount for name, amount in pod_total(pod.spec).items() if amount > 0}
     for resource in requests:
         if resource.startswith(MIG_PREFIX):
-            asked = SelectedLabel(resource, (), request_spot(pod, resource))
+            asked = SelectedLabel(resource, (), request_field(pod, resource))
             fault = profile_fault(
                 resource.removeprefix(MIG_PREFIX), gpu_models(labels, machines), opening, asked, naming
             )
@@ -106,4 +106,4 @@ def _too_large(
     which = f"a {machine.name}" if len(rooms) == 1 else f"the nearest machine that it selects, {machine.name},"
     cause = f"one pod needs {show_amount(requests[resource], resource)}, and {which} has {has}"
     related = tuple(label.at._replace(label="selects the machine") for label in naming)
-    return Reason("pod-too-large", opening.because(cause), request_spot(pod, resource), help, related)
+    return Reason("pod-too-large", opening.because(cause), request_field(pod, resource), help, related)

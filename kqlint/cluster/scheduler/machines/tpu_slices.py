@@ -9,7 +9,7 @@ from kqlint.cluster.verdict import Batch
 from kqlint.kube.node_labels import GKE_TPU, GKE_TPU_TOPOLOGY
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import Message, Reason
-from kqlint.kube.requests import containers_total, request_spot
+from kqlint.kube.requests import containers_total, request_field
 from kqlint.model.machines import TPU, Tpu, tpus
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed, plural
@@ -65,7 +65,7 @@ def _slice_fault(tpu: Tpu, shape: str, batch: Batch, pods: int, topology: Select
         sizes = listed(map(str, sorted(host_sizes)), "or")
         cause = f"a pod asks for {plural(each, 'TPU chip')}, and must take all {sizes} of a host of a {shape} slice"
         message = Message(owner.title, "will not get its TPUs", cause)
-        reason = Reason(_RULE, message, request_spot(batch.pod, TPU), f"ask for {sizes} in each pod", related)
+        reason = Reason(_RULE, message, request_field(batch.pod, TPU), f"ask for {sizes} in each pod", related)
         return reason if each > max(host_sizes) else reason.as_remark()
     hosts = chips // each
     # Bare Pods may make up a slice between them.

@@ -9,7 +9,7 @@ from kqlint.cluster.kueue.admission.tas.tree import Tree
 from kqlint.cluster.kueue.admission.wording import fewer_pods, never, size_refs, subject
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Message, Reason
-from kqlint.kube.requests import request_spot
+from kqlint.kube.requests import request_field
 from kqlint.kube.selectors import show_labels
 from kqlint.model.jobs.keys import SLICE_LAYERS, SLICE_LEVEL
 from kqlint.model.workload import TopologyRequest
@@ -129,7 +129,7 @@ def _request_ref(assigned: PodSetAssignment) -> FieldRef:
     requests = assigned.requests
     if requests.pod_set.topology:
         return requests.pod_set.topology.at
-    return request_spot(requests.pod, max(requests.on_node, key=lambda resource: "/" in resource))
+    return request_field(requests.pod, max(requests.on_node, key=lambda resource: "/" in resource))
 
 
 def _slicing(assigned: PodSetAssignment) -> Iterator[str]:
