@@ -11,6 +11,7 @@ from kqlint.resolve.candidates import Candidates, NearestDefinitions
 from kqlint.resolve.dependencies import Dependencies, Dependency
 from kqlint.resolve.generators import Generators
 from kqlint.resolve.references import scheduler_names
+from kqlint.resolve.samples import is_sample_apart_from
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.sources.documents import Read
 from kqlint.sources.files.listing import is_within
@@ -169,7 +170,7 @@ class Index:
         for manifest in self._written(kind):
             there = self.location(manifest)
             is_apart = here is not there and (here.shares_inputs(there) or self.are_separate_examples(here, there))
-            if not there.outside and (here.outside or not is_apart):
+            if not there.outside and (here.outside or not is_apart) and self.is_in_force_at(here, there):
                 found.append(manifest)
         return sorted(found, key=lambda each: self.nearness(here, each))
 
@@ -267,6 +268,10 @@ class Index:
             return False
         ours, theirs = self.example_folder(first.folder), self.example_folder(second.folder)
         return ours[: len(theirs)] != theirs[: len(ours)] and max(len(ours), len(theirs)) > len(self.top.folder) + 1
+
+    def is_in_force_at(self, policy: SourceLocation, location: SourceLocation) -> bool:
+        """A sample policy binds only its own folder of samples, unless the user has said what belongs together."""
+        return self.flat or self._is_context(policy) or not is_sample_apart_from(policy, location, self.top)
 
     def _is_context(self, location: SourceLocation) -> bool:
         """Whether the user brought it into view with `--context`, which outranks any guess at what belongs together."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby
 from typing import TypeVar
 
+from kqlint.cluster.apiserver.policy.kinds import ENFORCING
 from kqlint.cluster.pipeline.apply import apply_definition
 from kqlint.cluster.pipeline.judge import judge
 from kqlint.cluster.pipeline.validation import validate
@@ -269,6 +270,8 @@ class Resolver:
         if kind == "CustomResourceDefinition" and location.build and not location.cluster:
             # Another overlay may go to another cluster, with another release of the operator.
             visible = {each for each in visible if each is location or not each.build}
+        if kind in ENFORCING:
+            visible = {each for each in visible if self.index.is_in_force_at(each, location)}
         if kind == "RuntimeClass":
             visible = {each for each in visible if self._runtime_class_applies(each, location)}
         # Unless names are defined twice, all who see the same locations see the same objects.
