@@ -52,6 +52,7 @@ class Absence:
         self._manages_all_queues = "ClusterQueue" in self._managed and not any(each.opaque for each in project.builds)
         self._unlisted = [each for cluster in project.scope.assembled for each in cluster.unlisted]
         self._missing_namespaces = {name for cluster in project.scope.assembled for name in cluster.missing_namespaces}
+        self._unapplied = frozenset().union(*(cluster.unapplied for cluster in project.scope.assembled))
         self._has_failed_release = any(each.failed for each in project.builds)
         self._complete = config.complete | (snapshot.complete if snapshot else frozenset())
         if config.node_pools:
@@ -96,6 +97,11 @@ class Absence:
             return Absent(help=evidence[0].help, related=evidence[0].related) if evidence else Absent()
         if self._has_failed_release and not any(each.is_slip for each in evidence):
             return Gap(f"a {_noun(kind)} that is named may be in a release that cannot be applied", "mend the release")
+        if kind not in self._managed and (kind, name) in self._unapplied:
+            return Gap(
+                f"{kind} {name} is in a file that neither Flux nor Argo CD applies, so it is unknown",
+                "pass it with `--context`",
+            )
         if not evidence and kind in self._managed and not any(self._opaque(wanted, generated)):
             evidence = [Evidence(0, f"add the {kind} `{name}` to what is applied to {self._project.scope.cluster}")]
         if evidence:

@@ -135,18 +135,11 @@ def _other_namespaces(wanted: Wanted, referrer: Manifest, index: Index) -> Itera
     if elsewhere:
         help = f"a LocalQueue serves only its own namespace: add one to {wanted.namespace}, or run this in {spaces}"
         evidence = _pointing_at(elsewhere[0], f"this one is in namespace {elsewhere[0].namespace}", help, wanted, index)
-        in_cluster = elsewhere if wanted.location.cluster else ()
-        meant = [each for each in in_cluster if is_near_miss(str(wanted.namespace), str(each.namespace))]
-        # In a cluster the namespace is often set by the release, far from the job.
-        namespace = referrer.at("metadata", "namespace", label="the job's namespace")
-        if meant:
-            help = f"did you mean the namespace `{meant[0].namespace}`?"
-            evidence = _pointing_at(meant[0], f"this one is in namespace {meant[0].namespace}", help, wanted, index)
-            yield evidence._replace(is_slip=True, instead=namespace)
-        elif wanted.location.cluster:
-            yield evidence._replace(related=(namespace, *evidence.related))
-        else:
-            yield evidence
+        if wanted.location.cluster:
+            # The namespace is often set by the release, far from the job.
+            namespace = referrer.at("metadata", "namespace", label="the job's namespace")
+            evidence = evidence._replace(related=(namespace, *evidence.related))
+        yield evidence
 
 
 def _other_local_queues(wanted: Wanted, index: Index) -> Iterator[Evidence]:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.engine.diff.repositories import changed, verdicts
-from tests.resolve.objects import GPU_LINE, QUEUE_LINE, flavor, job, queues, said, too_big
+from tests.resolve.objects import GPU_LINE, QUEUE_LINE, cluster_queue, flavor, gaps, job, queues, said, too_big
 from tests.sources.gitops.repositories import chart, flux_cluster, helm_release, kustomization, line_of
 from tests.support import check_project, needs, run, write_files
 
@@ -124,3 +124,17 @@ def test_files_as_windows_saves_them_give_the_same_findings(tmp_path):
     saved = {name: ("\ufeff" + text.replace("\n", "\r\n").rstrip()).encode() for name, text in files.items()}
     expected = [("error", "local-queue-not-found", "app/b.yaml", QUEUE_LINE), too_big(JOB, GPU_LINE)]
     assert said(check_project(tmp_path, saved)) == expected
+
+
+def test_a_flavor_in_an_overlay_that_is_applied_by_hand_is_unknown_and_not_missing(tmp_path):
+    files = {"admin/kustomization.yaml": "resources: [flavor.yaml]", "admin/flavor.yaml": flavor()}
+    report = check_project(tmp_path, files | flux_cluster("prod", cluster_queue()))
+    assert said(report) == []
+    assert "neither Flux nor Argo CD applies" in gaps(report)
+
+
+def test_a_misspelt_namespace_is_one_finding_for_all_its_jobs(tmp_path):
+    namespace = "---\napiVersion: v1\nkind: Namespace\nmetadata: {name: research}\n"
+    files = flux_cluster("prod", queues(), namespace, APP.replace("research", "reserach"))
+    report = check_project(tmp_path, files | {JOB: job(), "app/b.yaml": job(name="b")})
+    assert said(report) == [("error", "release-namespace-not-found", ALL, line_of(files, ALL, "reserach"))]
