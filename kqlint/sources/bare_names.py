@@ -21,6 +21,8 @@ _NAME_FIELDS = frozenset(
 )
 # A policy names variables such as `HF_HOME` in these.
 _POLICY_TEXT = frozenset({"expression", "messageExpression", "valueExpression", "message", "patchesJson6902"})
+# Values that clouds really spell this way.
+_REAL_VALUES = frozenset({"ON_DEMAND", "CAPACITY_BLOCK", "TIME_SHARING"})
 # Fields in which capitals are meant literally.
 _LITERAL = frozenset(
     {"preconditions", "deny", "env", "envFrom", "command", "args", "capabilities", "data", "stringData", "annotations"}
@@ -59,7 +61,7 @@ def _is_literal(key: str | int) -> bool:
 
 
 def _is_bare_name(key: str | int, value: str) -> bool:
-    if key in _POLICY_TEXT:
+    if key in _POLICY_TEXT or value in _REAL_VALUES:
         return False
     if "_" in value and re.search(_UPPER_SNAKE_CASE, value):
         return True

@@ -20,14 +20,13 @@ from kqlint.cluster.pipeline.start_order import schedule_in_order, stages
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.scheduler.autopilot import autopilot_refusals
 from kqlint.cluster.scheduler.gang import registry as gang_schedulers
-from kqlint.cluster.scheduler.node_pools import NOT_TIED, node_pools_in_view
+from kqlint.cluster.scheduler.node_pools import node_pools_in_view
 from kqlint.cluster.scheduler.schedule import Placement
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PODS_REFUSED, Gap, Notes, Reason, is_lost, is_stopped
 from kqlint.model.jobs.job import Job
-from kqlint.model.pools.declaration import UNKNOWN_RESOURCE
 from kqlint.model.queues import read_flavor
 from kqlint.model.workload import PodSet
 from kqlint.text.words import plural
@@ -169,10 +168,9 @@ def schedule_pods(
             return
     placement = _schedule_either_way(batches, job, view)
     notes = placement.notes
-    if isinstance(nodes, Gap) or NOT_TIED in notes or UNKNOWN_RESOURCE in notes:
-        if not admitted:
-            notes += tuple(note for batch in batches for note in gpu_name_remarks(batch.pod))
-    elif admitted and admitted.workload.copies == 1:
+    if not admitted and (isinstance(nodes, Gap) or nodes.declarations):
+        notes += tuple(note for batch in batches for note in gpu_name_remarks(batch.pod))
+    elif admitted and admitted.workload.copies == 1 and not isinstance(nodes, Gap):
         # Only a Workload that was admitted has other flavors to try.
         from kqlint.cluster.pipeline.flavor_fallback import with_other_flavors
 

@@ -261,3 +261,16 @@ def test_the_device_plugins_configuration_is_read_as_windows_saves_it(tmp_path):
     saved = {name: ("\ufeff" + text.replace("\n", "\r\n")).encode() for name, text in files.items()}
     result = Result(tmp_path, saved | {"pool.yaml": pool, "job.yaml": job({"team": "vision"}, {GPU: 1}, 5)})
     assert result.message.startswith("only 4 of the 5 pods")
+
+
+@pytest.mark.parametrize(("spot", "outcome"), [("false", "ok"), ("true", "unschedulable")])
+def test_on_demand_is_a_capacity_type_and_no_placeholder(spot, outcome, tmp_path):
+    config = "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {name: ml}\n"
+    config += f"managedNodeGroups: [{{name: cpu, instanceType: m6i.large, spot: {spot}}}]\n"
+    selector = {"eks.amazonaws.com/nodegroup": "cpu", "eks.amazonaws.com/capacityType": "ON_DEMAND"}
+    assert Result(tmp_path, {"cluster.yaml": config, "job.yaml": job(selector)}).outcome == outcome
+
+
+def test_a_misspelt_gpu_is_still_named_beside_declared_pools(tmp_path):
+    files = {"pools.tf": gke_pool("n2-standard-4"), "job.yaml": job({}, {"nvidia.com/gpus": 1})}
+    assert Result(tmp_path, files).said == [("warning", "gpu-name-misspelt", 13)]
