@@ -43,7 +43,8 @@ def check(
     **in_view: Unpack[InView],
 ) -> dict[str, Any]:
     """What `kqlint check --format json` prints, as data. Raises CannotRun where the command would exit with 2."""
-    report = run_check(_options(paths, in_view), _several(select), _several(ignore))
+    options = _options(paths, in_view)._replace(silences=baseline is not None)
+    report = run_check(options, _several(select), _several(ignore))
     report = without_baselined(report, None if baseline is None else os.fspath(baseline))
     return {"version": FORMAT_VERSION, **report_fields(report)}
 

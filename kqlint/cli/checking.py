@@ -56,6 +56,8 @@ def plain_request(arguments: Sequence[str]) -> CheckRequest | None:
 
 def check_and_report(request: CheckRequest) -> int:
     """Runs the check, writes its reports, and returns the exit status."""
+    if request.baseline or request.write_baseline:
+        request = request._replace(options=request.options._replace(silences=True))
     if request.fix:
         _fix(request)
     with progress_line() as progress:

@@ -15,7 +15,7 @@ from kqlint.sources.cluster_scopes import cluster_scopes
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
-from kqlint.sources.project import read_project
+from kqlint.sources.project import Project, read_project
 from kqlint.sources.renderers.build import Build
 from kqlint.sources.scope import Scope, project_config, whole_scope
 
@@ -40,7 +40,7 @@ class ClusterSession:
     def __init__(self, scope: Scope, options: Options, explain: bool = False) -> None:
         self.scope = scope
         self.project = read_project(scope, options)
-        self.options = options
+        self.options = options._replace(silences=options.silences or _silences(self.project))
         self.judge_with(Resolver(self.project, options, explain))
         targets = self.resolver.targets
         self.target_used = TargetUsed(scope.cluster, targets.target, targets.kueue_source, targets.kubernetes_source)
@@ -88,6 +88,14 @@ def clusters(options: Options, whole: Scope | None = None, explain: bool = False
     """Each cluster that holds a file of the scope's focus, read when its turn comes."""
     for scope in cluster_scopes(whole or whole_scope(options, project_config(options)), options):
         yield ClusterSession(scope, options, explain)
+
+
+def _silences(project: Project) -> bool:
+    """Whether the config or a comment may silence a finding."""
+    config = project.scope.config
+    return bool(config.rules or config.baseline) or any(
+        b"kqlint:" in file.raw for file in (*project.files, *project.inputs)
+    )
 
 
 def applied_objects(manifests: Iterable[Manifest]) -> list[Manifest]:

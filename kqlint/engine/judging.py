@@ -27,6 +27,8 @@ from kqlint.sources.options import Options
 
 
 def make_report(options: Options, select: Sequence[str], ignore: Sequence[str], progress: Progress | None) -> Report:
+    if select or ignore:
+        options = options._replace(silences=True)
     return report_on(clusters(options), options, select, ignore, progress)
 
 

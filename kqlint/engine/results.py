@@ -119,7 +119,8 @@ def _judge_object(
     is_workload = verdict.queued is not None
     is_passed_over = not manifest.known_kind and not is_workload and not gaps and not occurrences
     results = Results(tuple(occurrences), tuple(gaps), (), 1, int(is_workload), int(is_passed_over))
-    if not occurrences or not (is_workload or verdict.outcome == "rejected") or not errors_of(verdict):
+    has_more_gates = is_workload or verdict.outcome == "rejected"
+    if not (cluster.options.silences and occurrences and has_more_gates and errors_of(verdict)):
         return results
     behind = frozenset(key_of(locate(reason)) for reason in errors_of(verdict))
     stopped_by, hidden = (behind,), []

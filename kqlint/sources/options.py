@@ -22,3 +22,5 @@ class Options(NamedTuple):
     stdin: bytes = b""
     provider: FileProvider = DISK
     use_cache: bool = False
+    # Whether findings may be left out by more than the config and comments: by a baseline, or by their rule.
+    silences: bool = False

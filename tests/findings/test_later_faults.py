@@ -46,12 +46,12 @@ def test_faults_come_to_light_one_after_another(tmp_path):
 
 
 def test_a_comment_and_an_option_do_the_same(tmp_path):
-    write_files(tmp_path, project(job(9)))
-    assert said(checked(tmp_path, "--ignore=quota-exceeded")) == [TOO_LARGE]
+    write_files(tmp_path, project(job(9)) | {".kqlint.yaml": POOL})
+    assert said(checked(tmp_path, "job.yaml", "--ignore=quota-exceeded")) == [TOO_LARGE]
     write_files(tmp_path, {"job.yaml": "# kqlint: ignore[quota-exceeded]\n" + job(9)})
-    assert [each[1] for each in said(checked(tmp_path))] == ["pod-too-large"]
+    assert [each[1] for each in said(checked(tmp_path, "job.yaml"))] == ["pod-too-large"]
     write_files(tmp_path, {"job.yaml": "# kqlint: ignore[quota-exceeded, pod-too-large]\n" + job(9)})
-    assert said(checked(tmp_path)) == []
+    assert said(checked(tmp_path, "job.yaml")) == []
 
 
 def test_a_baseline_accepts_todays_later_faults_but_not_new_ones(tmp_path):

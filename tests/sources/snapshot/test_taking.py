@@ -67,7 +67,7 @@ def judged(folder, snapshot, files):
 
 
 def test_records_kueues_version_and_settings(taken):
-    assert of_kind(taken, "Snapshot")[0]["kueueVersion"] == "0.18"
+    assert of_kind(taken, "Snapshot")[0]["kueueVersion"] == "0.18.1"
     [settings] = of_kind(taken, "Configuration")
     assert settings["integrations"] == {"frameworks": ["batch/job"]}
     assert settings["featureGates"] == {"PartialAdmission": False}
