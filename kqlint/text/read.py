@@ -52,6 +52,7 @@ def _read_yaml(
     found: list[Document | Unreadable] = []
     full: FullReader | None = None
     line = 1 + text.count("\n", 0, offset)
+    starts_on_separator = False
     for start, end, next_start in _split(text, offset):
         source = text[start:end]
         if "\r" in source:
@@ -61,13 +62,16 @@ def _read_yaml(
             data = None if skipped else read_plain(source if source.endswith("\n") else source + "\n", templated)
         except NotPlain:
             full = full or _full_reader(text, templated, every_branch, lenient)
-            found += full.read(Document(None, line, start, end, line))
+            read = full.read(Document(None, line, start, end, line))
+            # What is left of a document that starts on its separator need not be YAML by itself.
+            found += [each for each in read if isinstance(each, Document) or not starts_on_separator]
         else:
             if data is not None:
                 found.append(Document(data, line + _leading_lines(source), start, end, line))
         line += source.count("\n")
         after_dashes = text[end + 3 : next_start].strip()
-        if after_dashes and after_dashes[0] != "#":
+        starts_on_separator = bool(after_dashes) and after_dashes[0] != "#"
+        if starts_on_separator:
             found.append(_bad_separator(line, end, next_start, templated and marked(after_dashes) is not after_dashes))
         line += 1
     return found

@@ -128,3 +128,8 @@ def test_aliases_of_aliases_are_refused_on_the_line_that_passes_the_limit():
 def test_bytes_that_are_no_text_are_refused_with_the_cause(make, cause):
     with pytest.raises(Unreadable, match=cause):
         decode(make())
+
+
+def test_a_document_that_starts_on_its_separator_is_one_problem():
+    _, problem = read_documents("a: 1\n--- null\n...\n")
+    assert (problem.line, problem.cause) == (2, "kubectl allows only a comment after `---`")
