@@ -8,10 +8,12 @@ import pytest
 
 from tests.docs.pages import PAGES, assert_shows, blocks
 from tests.engine.map.projects import queues
-from tests.support import ROOT, inside, run, write_files
+from tests.support import ROOT, inside, needs, run, write_files
 
 COMMANDS = [
-    pytest.param(command, shown, id=f"{page}: {command}")
+    pytest.param(
+        command, shown, id=f"{page}: {command}", marks=needs("helm", "kustomize") if "gitops" in command else ()
+    )
     for page in PAGES
     for block in blocks(page, "console")
     for command, shown in re.findall(r"(?ms)^\$ kqlint ([^\n]*)\n(.*?)(?=^\$ |\Z)", block)

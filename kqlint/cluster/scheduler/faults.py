@@ -12,6 +12,8 @@ from kqlint.cluster.scheduler.pod_requirements import PodRequirements
 from kqlint.cluster.scheduler.pool_faults import RESERVATION_VARIES, empty_pool_fault, fits_but_for_reservation
 from kqlint.cluster.scheduler.selector_faults import selector_fault
 from kqlint.cluster.scheduler.wording import scheduling_outcome, subject
+from kqlint.cluster.verdict import Batch
+from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Gap, Message, Reason
 from kqlint.model.nodes import NodePool, NodePools
 
@@ -65,9 +67,18 @@ def _own_fault(needs: PodRequirements, count: PodCount, opening: Message, node_p
             return fault
     if not needs.selection.subsets:
         return selector_fault(needs, opening, node_pools)
-    if count.running:
-        return too_few_nodes(needs, count.running, opening)
-    return no_node_fault(needs, opening, node_pools)
+    reason = (
+        too_few_nodes(needs, count.running, opening) if count.running else no_node_fault(needs, opening, node_pools)
+    )
+    return reason._replace(related=(*reason.related, *_flavor_labels(needs.batch)))
+
+
+def _flavor_labels(batch: Batch) -> Iterator[FieldRef]:
+    """The label by which each flavor ties the pods to the nodes that fall short."""
+    for flavor in batch.flavors:
+        first = next(iter(flavor.spec.get("nodeLabels") or ()), None)
+        if first is not None:
+            yield flavor.at("spec", "nodeLabels", first, label=f"flavor {flavor.name} sends it to these nodes")
 
 
 def _is_tied_to(node_pools: NodePools, needs: PodRequirements, count: PodCount) -> bool:

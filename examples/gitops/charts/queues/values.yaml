@@ -1,1 +1,2 @@
+accelerator: nvidia-tesla-a100
 teams: []

@@ -8,6 +8,7 @@ spec:
       chart: ./charts/queues
       sourceRef: {kind: GitRepository, name: flux-system}
   values:
+    accelerator: nvidia-l4
     teams:
     - name: vision
-      gpus: 4
+      gpus: 8

@@ -14,5 +14,5 @@ spec:
       - name: main
         image: registry.example.com/ml/train:1.4.0
         resources:
-          requests: {cpu: 40, memory: 256Gi}
+          requests: {cpu: 16, memory: 64Gi}
           limits: {nvidia.com/gpu: 4}

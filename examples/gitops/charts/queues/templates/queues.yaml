@@ -14,10 +14,10 @@ spec:
   resourceGroups:
   - coveredResources: [cpu, memory, nvidia.com/gpu]
     flavors:
-    - name: a100
+    - name: gpu
       resources:
-      - {name: cpu, nominalQuota: 180}
-      - {name: memory, nominalQuota: 1200Gi}
+      - {name: cpu, nominalQuota: 64}
+      - {name: memory, nominalQuota: 256Gi}
       - name: nvidia.com/gpu
         nominalQuota: {{ .gpus }}
 ---

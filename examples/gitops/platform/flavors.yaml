@@ -1,6 +1,0 @@
-apiVersion: kueue.x-k8s.io/v1beta2
-kind: ResourceFlavor
-metadata:
-  name: a100
-spec:
-  nodeLabels: {accelerator: a100}

@@ -1,0 +1,2 @@
+cluster      = "prod"
+machine_type = "a2-highgpu-4g"

@@ -1,0 +1,2 @@
+cluster      = "staging"
+machine_type = "g2-standard-24"
