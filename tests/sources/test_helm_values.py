@@ -55,3 +55,13 @@ def test_what_the_template_spells_out_stays_on_its_line(tmp_path):
         ("error", "unknown-field", TEMPLATE, line_of(files, TEMPLATE, "Polciy"))
     ]
     assert said(check_project(tmp_path, {TEMPLATE: job(9, name="{{ .Values.name }}")})) == [too_big(TEMPLATE)]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [job("{{ mul .Values.size.gpus 2 }}"), "{{- $count := .Values.size.gpus }}\n" + job("{{ $count }}")],
+    ids=["arithmetic", "a variable"],
+)
+def test_a_value_is_traced_through(tmp_path, template):
+    files = chart(template, "other: 9\nsize:\n  gpus: 9\n") | {"queues.yaml": queues()}
+    assert said(check_project(tmp_path, files)) == [too_big(VALUES, 3)]

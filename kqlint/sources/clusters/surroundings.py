@@ -9,6 +9,7 @@ from kqlint.kube.target import Target
 from kqlint.kube.versions import kueue_pins, target_fault
 from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES, folders_above
 from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.renderers.argo.application_set import NOT_EXPANDED
 from kqlint.sources.renderers.build import AssembledCluster, KueuePin, Unlisted
 from kqlint.sources.renderers.gitops.repository import Repository
 from kqlint.sources.renderers.kustomize.layers import Layers
@@ -30,6 +31,9 @@ def with_surroundings(
     built = {os.path.dirname(file.path) for file in files if os.path.basename(file.path) in _BUILD_FILES}
     definitions = [file for file in files if file.path not in reached and file.kinds & _BY_HAND_KINDS]
     unapplied = frozenset((each.known_kind, each.name) for file in definitions for each in file.read().manifests)
+    plain = [[file] for file in definitions if built.isdisjoint(folders_above(file.path))]
+    is_needed = any(build.opaque == NOT_EXPANDED for cluster in clusters if cluster.name for build in cluster.builds)
+    overlays = list(_overlays([file for file in files if file.path not in reached], layers)) if is_needed else []
     for cluster in clusters:
         if not cluster.name:
             yield cluster
@@ -38,12 +42,14 @@ def with_surroundings(
         unlisted = tuple(_unlisted(cluster, definitions, layers))
         defined.update(each.definition.known_kind for each in unlisted)
         examples = {repository.example_of(path) for path in cluster.files}
+        # What an ApplicationSet deploys to clusters that are not known may well be deployed to this one.
+        groups = [*plain, *(overlays if any(build.opaque == NOT_EXPANDED for build in cluster.builds) else ())]
         by_hand = (
             file.path
-            for file in definitions
-            if file.kinds & LOOKED_UP_KINDS <= (_BY_HAND_KINDS - defined) | {"Namespace"}
-            and built.isdisjoint(folders_above(file.path))
-            and repository.example_of(file.path) in examples
+            for group in groups
+            if all(file.kinds & LOOKED_UP_KINDS <= (_BY_HAND_KINDS - defined) | {"Namespace"} for file in group)
+            for file in group
+            if repository.example_of(file.path) in examples
         )
         kueue = _kueue_pin(cluster, [file for file in files if file.about_kueue and file.path in cluster.files])
         yield cluster._replace(
@@ -53,6 +59,16 @@ def with_surroundings(
             unlisted=unlisted,
             unapplied=unapplied,
         )
+
+
+def _overlays(files: Sequence[SourceFile], layers: Layers) -> Iterator[list[SourceFile]]:
+    """The files of each outermost overlay among these that defines queues or the like."""
+    by_path = {file.path: file for file in files}
+    own = {layers.load(path) for path in by_path if os.path.basename(path) in KUSTOMIZATION_NAMES}
+    for outermost in (layer for layer in layers.outermost() if layer in own):
+        group = [by_path[path] for layer in outermost.closure() for path in sorted(layer.named) if path in by_path]
+        if any(file.kinds & _BY_HAND_KINDS for file in group):
+            yield group
 
 
 def _unlisted(cluster: AssembledCluster, files: Sequence[SourceFile], layers: Layers) -> Iterator[Unlisted]:

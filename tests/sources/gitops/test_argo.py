@@ -223,3 +223,15 @@ def test_a_generator_that_is_not_run_may_define_any_clusters_queues(tmp_path):
     live = application_set([{"pullRequest": {}}], "{{branch}}", application_spec("queues", "{{branch}}"))
     files = QUEUES | {APPS: application("a", "app"), "app/job.yaml": job(queue="night"), "argocd/live.yaml": live}
     assert [each[:2] for each in said(check_project(tmp_path, files))] == [("warning", "local-queue-not-found")]
+
+
+@needs("kustomize")
+def test_a_job_sees_the_queues_that_a_generator_which_is_not_run_may_deploy(tmp_path):
+    live = application_set([{"clusters": {}}], "{{name}}", application_spec("queues", "{{name}}"))
+    files = {
+        "argocd/live.yaml": live,
+        "queues/kustomization.yaml": "resources: [all.yaml]",
+        "queues/all.yaml": queues(),
+    }
+    report = check_project(tmp_path, files | {APPS: application("a", "app"), "app/job.yaml": job(9)})
+    assert said(report) == [too_big("app/job.yaml")]

@@ -1,8 +1,13 @@
 """A broken release gets one finding or gap, and the rest is still checked."""
 
+import json
+
 import pytest
 import yaml
 
+from kqlint.sources.cluster_scopes import cluster_scopes
+from kqlint.sources.options import Options
+from kqlint.sources.scope import project_config, whole_scope
 from tests.resolve.objects import gaps, job, queues, said, too_big, wrong_values
 from tests.sources.gitops.repositories import (
     URL,
@@ -154,6 +159,9 @@ def test_a_value_of_the_wrong_type_anywhere_in_a_release_costs_only_that_release
     whole = yaml.safe_load(text)
     others = {"other/job.yaml": job(name="a"), "chart/Chart.yaml": "name: a", "chart/a": "", "a.json": '{"b": "c"}'}
     write_files(tmp_path, beside_a_big_job(config_map("values", {"a": "b"})) | others)
+    (tmp_path / ".git").mkdir()
+    options = Options(paths=(str(tmp_path),), cluster="prod")
     for spec in wrong_values(whole["spec"]):
-        report = check_project(tmp_path, {"clusters/prod/wrong.yaml": yaml.safe_dump(whole | {"spec": spec})})
-        assert STILL_CHECKED in said(report), spec
+        write_files(tmp_path, {"clusters/prod/wrong.yaml": json.dumps(whole | {"spec": spec})})
+        [scope] = cluster_scopes(whole_scope(options, project_config(options)), options)
+        assert str(tmp_path / "app/job.yaml") in scope.files, spec

@@ -256,3 +256,9 @@ def test_sources_of_one_name_with_different_urls_are_told_apart(tmp_path):
     report = check_project(tmp_path, flux_cluster("prod", ours) | flux_cluster("test", theirs) | {JOB: job()})
     assert said(report) == []
     assert "another repository" in gaps(report)
+
+
+def test_a_cluster_may_be_the_whole_repository(tmp_path):
+    sync = flux_source("GitRepository", "flux-system", URL) + kustomization("flux-system", "./")
+    assert jobs(tmp_path, {"flux-system/gotk-sync.yaml": sync, JOB: job()}) == ["in-cluster research/train"]
+    assert "another repository" not in gaps(check_project(tmp_path))

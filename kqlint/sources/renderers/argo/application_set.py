@@ -23,6 +23,8 @@ from kqlint.sources.renderers.gitops.releases import (
 from kqlint.sources.renderers.helm.values import ValueOrigin, Values, children
 from kqlint.sources.traced import field_of
 
+NOT_EXPANDED = "an ApplicationSet that was not expanded"
+
 
 def plan_application_set(owner: Manifest, view: ControllerView) -> Iterator[ReleasePlan]:
     """A generator that cannot be run does not keep the others from being followed."""
@@ -77,7 +79,7 @@ def _not_generated(owner: Manifest, stop: NotFollowed, view: ControllerView) -> 
         destination = destination_name(owner.at("spec", "template", "spec", "destination"), view.written)
     except NotFollowed:
         destination = ANY_CLUSTER
-    release = stop.release(owner, destination)
+    release = stop.release(owner, destination)._replace(opaque=NOT_EXPANDED)
     sources = [each for each in source_fields(owner.at("spec", "template", "spec")) if not each.at("ref").value]
     charts = [(text_at(each.at("repoURL")), text_at(each.at("chart"))) for each in sources]
     only_installs = bool(charts) and all(chart and not may_hold_queues(url, chart) for url, chart in charts)

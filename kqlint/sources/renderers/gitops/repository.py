@@ -71,6 +71,8 @@ class Repository:
         names = {remote.rpartition("/")[2] for remote in self._remotes}
         is_fork = address.rpartition("/")[2] in names
         paths = self._paths[key]
+        if bootstrap and not paths:
+            return self._git_top
         if bootstrap:
             paths = paths | {os.path.dirname(path) for path in paths if os.path.dirname(path)}
         for top in self._possible_tops(file):

@@ -103,7 +103,11 @@ class TemplateOrigin:
         opens_a_block = isinstance(dig(self._data, *path), dict | list) and index + 1 not in self._aligned
         numbers = {self._template.source_of(each, self._aligned) for each in range(index, index + 1 + opens_a_block)}
         lines = self._template.text.split("\n")
-        return " ".join(action for number in sorted(numbers) for action in ACTION.findall(lines[number - 1]))
+        actions = " ".join(action for number in sorted(numbers) for action in ACTION.findall(lines[number - 1]))
+        # A variable stands for what it was given.
+        variables = re.findall(r"\$\w+\b(?!\.)", actions)
+        given = (re.search(rf"\{name} *:= *(\S+)", self._template.text) for name in variables)
+        return " ".join((actions, *(found[1] for found in given if found)))
 
     def _index(self, path: KeyPath) -> int:
         return self._rendered.locate(path).span.line - self._rendered.document.start_line

@@ -15,6 +15,7 @@ from kqlint.text.values import KeyPath, dig
 
 _KEY_IN_ACTION, _SAME_KEY, _SAME_NAME, _PART_OF_NAME = 4, 2, 2, 1
 _BUILT_IN = r"\.(?:Release|Chart|Capabilities|Template)\.\w+"
+_ARITHMETIC = r"(?<![.\w$])(?:add1?|sub|mul|div|max|min)f? "
 _INDIRECT = r"\$\w+|\b(?:include|template|tpl|index|get)\b|(?<![\w)$])\.(?!\w)"
 
 
@@ -63,7 +64,7 @@ class ValuesIndex:
         value = dig(rendered, *path)
         names = _names_around(rendered, path)
         scored = []
-        for entry in self._candidates(value, path, names, words, bool(re.search(_INDIRECT, actions))):
+        for entry in self._candidates(value, path, names, words, actions):
             closeness = self._closeness(entry.path, names)
             if closeness is not None:
                 score = closeness + _SAME_KEY * _shared_ending(entry.path, path)
@@ -80,17 +81,20 @@ class ValuesIndex:
         return max(fitting, key=lambda each: each[:2])[2] if fitting else None
 
     def _candidates(
-        self, value: Any, path: KeyPath, names: set[str], words: set[str], indirect: bool
+        self, value: Any, path: KeyPath, names: set[str], words: set[str], actions: str
     ) -> Iterator[_ValuesEntry]:
+        indirect = bool(re.search(_INDIRECT, actions))
         named = [entry for key in sorted({*words, _key(path)}) for entry in self._by_key.get(key, ())]
         if isinstance(value, dict | list):
             yield from (entry for entry in named if value and entry.value == value)
             return
         text = _text(value)
+        is_computed = bool(re.search(_ARITHMETIC, actions))
         for entry in named:
             written = "" if isinstance(entry.value, dict | list) else _text(entry.value)
             is_part = _key(entry.path) in words and re.search(rf"(?<!\d){re.escape(written)}(?!\d)", text)
-            if written and (is_part or (written == text and (words or indirect))):
+            is_operand = is_computed and _key(entry.path) in words and type(entry.value) is int
+            if written and (is_part or is_operand or (written == text and (words or indirect))):
                 yield entry
         for entry in self._by_text.get(text, ()) if indirect and text else ():
             # The same number by itself is too common to mean anything.
