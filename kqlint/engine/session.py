@@ -57,4 +57,4 @@ class Session:
             files.derived_earlier = cache.get(*key) or {}
             yield options
             if files.newly_derived >= _WORTH_STORING:
-                cache.put(*key, value=files.derived)
+                cache.put(*key, value=dict(files.derived))

@@ -23,6 +23,7 @@ _PRODUCTS = {
         (b"kubeflow/trainer", b"kubeflow-trainer"),
     ),
 }
+PIN_WORDS = frozenset(word for _, words in _PRODUCTS.values() for word in words)
 
 
 class OperatorRelease(NamedTuple):

@@ -6,6 +6,7 @@ from collections import Counter
 from kqlint.cluster.view import Settings
 from kqlint.model.gpu_sharing import GpuSetup
 from kqlint.resolve.schedulers import gang_schedulers
+from kqlint.sources.files.source_file import files_with_any
 from kqlint.sources.gpu_setup import read_gpu_setup
 from kqlint.sources.project import Project
 from kqlint.sources.snapshot.read import Snapshot
@@ -31,7 +32,7 @@ def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Setti
         kinds=config.kinds,
         gpu_setup=GpuSetup() if closed_world else read_gpu_setup((*project.files, *project.inputs)),
         machine_types=config.machine_types,
-        mentions_karpenter=any(b"karpenter" in file.raw for file in (*project.files, *project.inputs)),
+        mentions_karpenter=bool(files_with_any({b"karpenter"}, (*project.files, *project.inputs))),
     )
 
 
@@ -45,7 +46,7 @@ def gpus_need_no_runtime_class(snapshot: Snapshot | None) -> bool:
 def _usual_gpu_runtime(project: Project) -> str | None:
     """The RuntimeClass that at least half of the files with GPU pods name: one odd example proves nothing."""
     files = (*project.files, *project.inputs)
-    naming = [file.raw for file in files if file.has(b"runtimeClassName")]
+    naming = [file.raw for file in files_with_any({b"runtimeClassName"}, files)]
     named = Counter(found[1] for raw in naming if b"nvidia.com/gpu" in raw and (found := re.search(_GPU_RUNTIME, raw)))
     if not named:
         return None

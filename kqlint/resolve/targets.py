@@ -4,12 +4,12 @@ import os
 from typing import NamedTuple
 
 from kqlint.errors import CannotRun
-from kqlint.kube.operator_releases import pinned_releases
+from kqlint.kube.operator_releases import PIN_WORDS, pinned_releases
 from kqlint.kube.target import DEFAULT_KUBERNETES, DEFAULT_KUEUE, Target, Version, show_version
 from kqlint.kube.versions import kueue_pins, target_fault
 from kqlint.resolve.index import Index
 from kqlint.resolve.source_locations import SourceLocation
-from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.files.source_file import SourceFile, files_with_any
 from kqlint.sources.options import Options
 from kqlint.sources.project import Project
 
@@ -45,7 +45,10 @@ class Targets:
         assumed = self.kubernetes_source == _DEFAULT and not options.closed_world
         target = Target(kubernetes=kubernetes[:2], stock=options.closed_world, kubernetes_assumed=assumed)
         files = () if options.closed_world else (*project.files, *project.inputs)
-        operators = {**pinned_releases(file.raw for file in files), **config.operator_versions}
+        operators = {
+            **pinned_releases(file.raw for file in files_with_any(PIN_WORDS, files)),
+            **config.operator_versions,
+        }
         target = target._replace(operators=tuple(operators.items()))
         self.target = self._unpinned = target.with_kueue(kueue)
         if fault := target_fault(self.target):

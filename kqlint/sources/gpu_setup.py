@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kqlint.model.gpu_sharing import GpuSetup, Sharing
-from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.files.source_file import GPU_SETUP_WORDS, SourceFile, files_with_any
 from kqlint.text.document import Document
 from kqlint.text.read import read_documents
 from kqlint.text.values import dig
@@ -18,7 +18,7 @@ _DEEPEST = 24
 
 
 def read_gpu_setup(files: Sequence[SourceFile]) -> GpuSetup:
-    if not any(file.has(b"sharing") or file.has(b"single") or file.has(b"mixed") for file in files):
+    if not files_with_any(GPU_SETUP_WORDS, files):
         return GpuSetup()
     texts = [file.raw for file in files]
     naming_strategy = [raw for raw in texts if (b"mixed" in raw or b"single" in raw) and b"mig" in raw.lower()]

@@ -27,7 +27,7 @@ class TooMuchWork(Exception):
     pass
 
 
-class Candidates:
+class CandidateNodes:
     """The nodes for one batch, best score first. A pool's empty nodes are all alike, so only one is held."""
 
     def __init__(self, needs: PodRequirements, touched: dict[int, dict[int, NodeInfo]]) -> None:
@@ -102,7 +102,7 @@ class Simulation:
 
     def _place(self, position: int, size: int, in_bulk: bool) -> None:
         needs = self._all_needs[position]
-        candidates = Candidates(needs, self._touched)
+        candidates = CandidateNodes(needs, self._touched)
         too_full_for_now: list[NodeInfo] = []
         while self.running[position] < size and (node := candidates.best()):
             self._spend(1)

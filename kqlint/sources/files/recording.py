@@ -1,7 +1,7 @@
 """A file provider that records all that it was asked, so that the cache can tell whether anything has changed."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
 from kqlint.cache.store import digest, digest_of
@@ -23,7 +23,7 @@ class RecordingFiles(FileProvider):
     def __init__(self, base: FileProvider) -> None:
         self.seen: Observations = {}
         self.derived_earlier: Derived = {}
-        self.derived: Derived = {}
+        self.derived: Derived = defaultdict(dict)
         self.newly_derived = 0
         self._base = base
         self._contents: dict[str, bytes] = {}
@@ -69,15 +69,14 @@ class RecordingFiles(FileProvider):
         if self._contents.get(path) is not content:
             return self._base.derive(compute, path, content)
         name, key = compute.__qualname__, self._digests[path]
-        if name not in self.derived:
-            self.derived[name] = {}
-        value: T | None = self.derived[name].get(key)
-        if value is None and name in self.derived_earlier:
-            value = self.derived_earlier[name].get(key)
+        derived = self.derived[name]
+        value: T | None = derived.get(key)
         if value is None:
-            value = compute(content)
-            self.newly_derived += 1
-        self.derived[name][key] = value
+            value = self.derived_earlier[name].get(key) if name in self.derived_earlier else None
+            if value is None:
+                value = compute(content)
+                self.newly_derived += 1
+            derived[key] = value
         return value
 
     def digest(self, path: str) -> bytes | None:
@@ -88,19 +87,21 @@ class RecordingFiles(FileProvider):
         """Looks again, in the same order, up to the first difference."""
         for key, before in observations.items():
             if key not in self.seen:
-                with suppress(OSError, Unreadable):
-                    self._look(*key)
+                self._look(*key)
             now = self._digests[key[1]] if key[0] in ("read", "read regular") else self.seen[key]
             if now != before:
                 return False
         return True
 
     def _look(self, access: Access, path: str) -> None:
-        if access in ("read", "read regular"):
-            self.read(path, regular=access == "read regular")
-        elif access == "entries":
-            self.entries(path)
-        elif access == "real path":
-            self.real_path(path)
-        else:
-            self.type_of(path, follow_links=access == "type")
+        try:
+            if access in ("read", "read regular"):
+                self.read(path, regular=access == "read regular")
+            elif access == "entries":
+                self.entries(path)
+            elif access == "real path":
+                self.real_path(path)
+            else:
+                self.type_of(path, follow_links=access == "type")
+        except (OSError, Unreadable):
+            pass  # The error is what was seen.

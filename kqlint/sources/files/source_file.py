@@ -1,12 +1,14 @@
 """A file of the project. A byte search says which kinds it may hold, so that most files need not be parsed."""
 
 import re
+from collections.abc import Iterable, Set
 from functools import lru_cache
 from typing import NamedTuple
 
 from kqlint.kube.kinds import DECLARED_KINDS, WORKLOAD_KINDS, known_kinds_named
 from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
+from kqlint.kube.operator_releases import PIN_WORDS
 from kqlint.kube.reasons import ABRIDGED, Gap, Notes
 from kqlint.kube.unknowns import MARKDOWN_ENDINGS
 from kqlint.sources.documents import Read, read_file
@@ -32,8 +34,12 @@ _SETTINGS_HOLDERS = frozenset({"Application", "ConfigMap", "HelmRelease", "Kueue
 _JOB_KINDS = WORKLOAD_KINDS - {"DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"}
 _WORTH_READING = re.compile(rb"(?i)kueue|nvidia\.com/|amd\.com/gpu|google\.com/tpu|amazon\.com/neuron|karpenter\.sh/v")
 GITOPS_APIS = frozenset({b".toolkit.fluxcd.io/v", b"argoproj.io/v1alpha1"})
+GPU_SETUP_WORDS = frozenset({b"sharing", b"single", b"mixed"})
+_GROUP_WORDS = frozenset({b"group-name", b"pod-group"})
 # Every run looks for these in every file, so the answers are cached with its kinds.
-_COMMONLY_SOUGHT = GITOPS_APIS | {b"kqlint:", b"runtimeClassName", b"sharing", b"single", b"mixed", b"$patch:"}
+_COMMONLY_SOUGHT = GITOPS_APIS.union(
+    GPU_SETUP_WORDS, PIN_WORDS, _GROUP_WORDS, (b"kqlint:", b"runtimeClassName", b"$patch:", b"karpenter")
+)
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _MAKE_READABLE = "make it readable, or add it to `exclude`"
 _UNREAD_CONFIGURATION = Gap(
@@ -58,7 +64,6 @@ class SourceFile:
     __slots__ = (
         "_abridged",
         "_read",
-        "_words",
         "about_kueue",
         "kinds",
         "named",
@@ -66,6 +71,7 @@ class SourceFile:
         "path",
         "raw",
         "templated",
+        "words",
     )
 
     def __init__(
@@ -88,7 +94,7 @@ class SourceFile:
         if path.lower().endswith(MARKDOWN_ENDINGS):
             examples, self._abridged = yaml_of_markdown(self.raw.decode("utf-8-sig", "replace"))
             self.raw = examples.encode()
-        self.about_kueue, kinds, self._words = provider.derive(search_bytes, path, self.raw)
+        self.about_kueue, kinds, self.words = provider.derive(search_bytes, path, self.raw)
         if kinds is None or (not kinds and b"apiVersion" in self.raw and b"metadata" in self.raw):
             parsed = read_file(path, self.raw, templated=templated).manifests
             spellings = (*_KIND.findall(self.raw), *(each.kind.encode() for each in parsed))
@@ -96,7 +102,7 @@ class SourceFile:
         self.kinds = kinds or frozenset()
         if "Pod" in self.kinds and POD_GROUP_NAME.encode() in self.raw:
             self.kinds |= {POD_GROUP}
-        if _NAMES_A_GANG.search(self.raw):
+        if self.words & _GROUP_WORDS and _NAMES_A_GANG.search(self.raw):
             self.kinds |= {_GANG_MEMBER}
         if self.about_kueue and (self.kinds & _SETTINGS_HOLDERS or self._is_values):
             self.kinds |= {"Configuration"}
@@ -126,7 +132,7 @@ class SourceFile:
         return file if file.kinds & (_JOB_KINDS | DECLARED_KINDS) or _WORTH_READING.search(file.raw) else None
 
     def has(self, word: bytes) -> bool:
-        return word in (self._words if word in _COMMONLY_SOUGHT else self.raw)
+        return word in (self.words if word in _COMMONLY_SOUGHT else self.raw)
 
     @property
     def defines_names(self) -> bool:
@@ -173,6 +179,12 @@ def _read_failure(path: str, error: OSError | Unreadable, provider: FileProvider
     if provider.is_dir(path) or (provider.is_link(path) and not provider.exists(path)):
         return fault.as_warning(), _UNREAD_FOLDER
     return (fault,)
+
+
+def files_with_any(words: Set[bytes], files: Iterable[SourceFile]) -> list[SourceFile]:
+    if words <= _COMMONLY_SOUGHT:
+        return [file for file in files if file.words & words]
+    return [file for file in files if any(map(file.has, words))]
 
 
 def embedded_in(manifests: list[Manifest] | tuple[Manifest, ...]) -> list[Manifest]:
