@@ -17,7 +17,7 @@ _CONTENT = r"(?m)(?:^|(?<=\r))[ \t]*(?!\.\.\.\s)(?=[^\s#])"
 class FullReader:
     """Reads documents of one file. Each is given as a Document that has its place but no data yet."""
 
-    def __init__(self, text: str, templated: bool, every_branch: bool, lenient: bool) -> None:
+    def __init__(self, text: str, templated: bool, every_branch: bool = False, lenient: bool = False) -> None:
         self._events = events if lenient else kubectl_events
         self._text = text
         self._templated = templated

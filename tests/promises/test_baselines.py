@@ -15,6 +15,8 @@ from tests.support import ROOT, needs_programs_for, run, write_files
 BASELINES = Path(__file__).with_name("baselines")
 # The Bad example of each rule page of that release, then some charts and policies: each with its baseline.
 EXAMPLES = yaml.load((BASELINES / "rule-examples.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)
+# Faults that the first release did not find, by file and rule.
+FOUND_SINCE = {("ray-start-params.yaml", "reference-not-found")}
 RECORDED = ("--closed-world", "--kueue-version=0.19", "--kubernetes-version=1.36")
 
 
@@ -27,7 +29,7 @@ def reported_again(folder, baseline, *arguments):
     return [
         f"{each['file']}:{each['line']}: {each['rule']}: {each['message']}"
         for each in json.loads(result.stdout)["findings"]
-        if each["severity"] == "error"
+        if (each["severity"] == "error" and (each["file"], each["rule"]) not in FOUND_SINCE)
         or any((each["rule"], place["file"]) in accepted for place in (each, *each["related"]))
     ]
 

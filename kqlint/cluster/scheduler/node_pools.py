@@ -67,7 +67,7 @@ def _assemble(
     complete = settings.closed_world or nodes.complete or bool(groups.items)
     declared = declared_pools((*infrastructure.manifests, *in_cluster), settings)
     pools = (*_fold(nodes.items, complete), *map(_read_group, groups.items), *declared)
-    if settings.autoscaled:
+    if settings.autoscaled and (pools or complete):
         found = NodePools(pools, _AUTOSCALED)
     elif complete:
         found = NodePools(pools)
