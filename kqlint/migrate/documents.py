@@ -33,7 +33,7 @@ _UNPROVED = "the edit cannot be made safely in the way that this is written"
 _MOST_STRINGS_DEEP = 4
 
 
-class Context(NamedTuple):
+class MigrationContext(NamedTuple):
     """`is_patch`: kustomize lays the text over an object. `selects` is the Kueue kind of that object, "" for any.
 
     `depth` counts the strings around the text. In one that is no patch, only Kueue's Configuration is a manifest.
@@ -51,7 +51,7 @@ class Context(NamedTuple):
         return self.depth > 0 and not self.is_patch
 
 
-def migrate_text(text: str, context: Context) -> Migrated:
+def migrate_text(text: str, context: MigrationContext) -> Migrated:
     parts: list[str] = []
     reached = 0
     remarks: list[Remark] = []
@@ -76,7 +76,7 @@ def may_need_work(source: str) -> bool:
     return any(word in source for word in ((*_OLD_WORDS, *_KUSTOMIZE_WORDS) if is_kueue else _KUSTOMIZE_WORDS))
 
 
-def _unread(text: str, problem: Unreadable, context: Context) -> list[Remark]:
+def _unread(text: str, problem: Unreadable, context: MigrationContext) -> list[Remark]:
     group = r"config\." if context.settings_only else r"(?:config\.)?"
     source = text[problem.start : problem.end]
     old = re.search(rf"(?m)(?:^|\r)[^#\r\n]{{0,200}}apiVersion[\s\"':]+{group}{OLD_VERSION}", source)
@@ -97,7 +97,7 @@ def _is_object(fields: Fields, place: KeyPath) -> bool:
 class _DocumentMigration:
     """One document. Its objects are planned on the data as it was read, and edited one by one."""
 
-    def __init__(self, text: str, document: Document, context: Context) -> None:
+    def __init__(self, text: str, document: Document, context: MigrationContext) -> None:
         self._text = text
         self._document = document
         self._context = context
@@ -167,7 +167,7 @@ class _DocumentMigration:
         message = "this names an old version of Kueue's API, and is not rewritten"
         self._remarks.append(Remark("note", self._line(place), show_path(place), message))
 
-    def _nested_text(self, text: str, place: KeyPath, context: Context) -> None:
+    def _nested_text(self, text: str, place: KeyPath, context: MigrationContext) -> None:
         """Migrates YAML held in a string. If a patch there needs a person, its `target` is left unchanged too."""
         # A kustomize literal is `name=text`.
         lead = text[: text.find("=") + 1] if place[-2:-1] == ("literals",) else ""

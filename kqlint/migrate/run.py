@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kqlint.engine.workers import Progress, in_parallel
 from kqlint.errors import CannotRun
-from kqlint.migrate.documents import Context, may_need_work, migrate_text
+from kqlint.migrate.documents import MigrationContext, may_need_work, migrate_text
 from kqlint.migrate.files import SPLITS_HARD_LINK, is_hard_link, why_not_to_edit
 from kqlint.migrate.patch_files import patch_files
 from kqlint.migrate.remarks import Migrated, Remark, moved_down
@@ -53,7 +53,7 @@ class _Piece(NamedTuple):
     path: str
     text: str
     lines: int
-    context: Context
+    context: MigrationContext
 
 
 def plan_migration(options: Options, progress: Progress | None = None) -> Migration:
@@ -63,7 +63,7 @@ def plan_migration(options: Options, progress: Progress | None = None) -> Migrat
         decoded, unread = _read(scope, options.stdin)
         texts = {path: each.text for path, each in decoded.items() if path != STDIN}
         targets.append(kueue_target(options.kueue_version, scope, texts))
-        found = _migrate(scope, decoded, patch_files(texts), Context(targets[-1].version), progress)
+        found = _migrate(scope, decoded, patch_files(texts), MigrationContext(targets[-1].version), progress)
         for file in (*found, *unread):
             # A file and a link to it are one.
             files.setdefault(os.path.realpath(file.path) if os.path.islink(file.path) else file.path, file)
@@ -97,7 +97,7 @@ def _migrate(
     scope: Scope,
     decoded: dict[str, DecodedText],
     patches: dict[str, str | None],
-    context: Context,
+    context: MigrationContext,
     progress: Progress | None,
 ) -> Iterator[FileMigration]:
     asked = {path: each for path, each in decoded.items() if path in scope.focus}

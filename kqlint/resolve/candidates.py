@@ -22,7 +22,7 @@ class NearestDefinitions:
         self.members = frozenset(manifests)
 
 
-class Candidates:
+class CandidateLocations:
     def __init__(self, manifests: Sequence[Manifest], locate: Callable[[Manifest], SourceLocation], flat: bool) -> None:
         self.manifests = manifests
         self._flat = flat
@@ -36,7 +36,7 @@ class Candidates:
             for region in () if location.outside else location.regions(flat):
                 self._by_region[region].append(location)
         self._nearest: dict[Hashable, NearestDefinitions] = {}
-        self._by_nearest: dict[Candidates, dict[Manifest, list[list[SourceLocation]]]] = {}
+        self._by_nearest: dict[CandidateLocations, dict[Manifest, list[list[SourceLocation]]]] = {}
 
     def at(self, locations: Iterable[SourceLocation]) -> list[Manifest]:
         """Those at some locations, in their own order."""
@@ -49,7 +49,7 @@ class Candidates:
             self._nearest[region] = NearestDefinitions(self.at(self._by_region.get(region, self.outside)))
         return self._nearest[region]
 
-    def nearest_to(self, wanted: Iterable[Manifest], among: Candidates) -> set[SourceLocation]:
+    def nearest_to(self, wanted: Iterable[Manifest], among: CandidateLocations) -> set[SourceLocation]:
         """The locations of these candidates whose nearest definitions `among` others include one that is `wanted`."""
         if among not in self._by_nearest:
             groups: dict[NearestDefinitions, list[SourceLocation]] = defaultdict(list)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF, NAMESPACED_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
-from kqlint.resolve.candidates import Candidates, NearestDefinitions
+from kqlint.resolve.candidates import CandidateLocations, NearestDefinitions
 from kqlint.resolve.dependencies import Dependencies, Dependency
 from kqlint.resolve.generators import Generators
 from kqlint.resolve.references import scheduler_names
@@ -34,7 +34,7 @@ class DefinitionsOfKind(NamedTuple):
     `redefining` are the locations that define a name which another defines too, and `others` the rest.
     """
 
-    candidates: Candidates
+    candidates: CandidateLocations
     redefining: frozenset[SourceLocation]
     others: frozenset[SourceLocation]
 
@@ -61,8 +61,8 @@ class Index:
         self._by_kind: dict[str, dict[str | None, DefinitionsOfKind]] = {}
         self.generators = Generators(self.all_of, self._beside)
         self._examples: dict[Folder, Folder] = {}
-        self._redefined: list[Candidates] | None = None
-        self._candidates: dict[Hashable, Candidates] = {}
+        self._redefined: list[CandidateLocations] | None = None
+        self._candidates: dict[Hashable, CandidateLocations] = {}
         for file in project.files:
             if file.defines_names:
                 for kind in file.kinds:
@@ -208,7 +208,7 @@ class Index:
         redefining = frozenset(self.location(each) for same in groups if len(same) > 1 for each in same)
         return DefinitionsOfKind(candidates, redefining, frozenset(candidates.locations) - redefining)
 
-    def candidates(self, kind: str, name: str | None = None, namespace: str | None = None) -> Candidates:
+    def candidates(self, kind: str, name: str | None = None, namespace: str | None = None) -> CandidateLocations:
         """Those of a name, or else of the kind, that may be in the namespace. On the terms of `names`."""
         key = (kind, name, namespace)
         if key not in self._candidates:
@@ -216,8 +216,8 @@ class Index:
             self._candidates[key] = self._indexed([each for each in named if may_be_in(each, namespace)])
         return self._candidates[key]
 
-    def _indexed(self, manifests: Sequence[Manifest]) -> Candidates:
-        return Candidates(manifests, self.location, self.flat)
+    def _indexed(self, manifests: Sequence[Manifest]) -> CandidateLocations:
+        return CandidateLocations(manifests, self.location, self.flat)
 
     def nearness(self, location: SourceLocation, definition: Manifest) -> int:
         return location.nearness(self.location(definition), self.flat)
@@ -242,7 +242,7 @@ class Index:
         pairs = zip(self._nearest_definitions(first), self._nearest_definitions(second), strict=True)
         return any(mine is not theirs and mine.members.isdisjoint(theirs.members) for mine, theirs in pairs)
 
-    def in_same_cluster(self, location: SourceLocation, candidates: Candidates) -> set[SourceLocation]:
+    def in_same_cluster(self, location: SourceLocation, candidates: CandidateLocations) -> set[SourceLocation]:
         """The locations of the candidates that are not `in_different_clusters` from this one."""
         possible: Iterable[SourceLocation] = candidates.locations
         if len(candidates.locations) > 1 and not (location.cluster or location.outside or self._context):

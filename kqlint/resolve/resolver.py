@@ -19,7 +19,7 @@ from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, stoppers
 from kqlint.kube.target import Target
 from kqlint.resolve.absence import Absence
 from kqlint.resolve.alternatives import Alternative, least_severe
-from kqlint.resolve.candidates import Candidates
+from kqlint.resolve.candidates import CandidateLocations
 from kqlint.resolve.choices import Choices, Memory
 from kqlint.resolve.cohorts import Cohorts
 from kqlint.resolve.dependencies import EVERY_FILE, Dependencies, Dependency
@@ -208,7 +208,7 @@ class Resolver:
         finally:
             self._applying.discard(manifest)
 
-    def _nearest(self, location: SourceLocation, candidates: Candidates, anywhere: bool) -> Sequence[Manifest]:
+    def _nearest(self, location: SourceLocation, candidates: CandidateLocations, anywhere: bool) -> Sequence[Manifest]:
         """With `anywhere`, the referrer names no namespace."""
         nearest = candidates.nearest(location).manifests
         if anywhere and all(
@@ -290,7 +290,7 @@ class Resolver:
         return is_at_the_top or any(defined.is_beside(index.location(queue)) for queue in queues)
 
     def _list(
-        self, kind: str, candidates: Candidates, visible: set[SourceLocation], location: SourceLocation
+        self, kind: str, candidates: CandidateLocations, visible: set[SourceLocation], location: SourceLocation
     ) -> Listing:
         seen = (list(same) for _, same in groupby(candidates.at(visible), lambda each: each.name))
         if kind in _LISTED_FOR_EVERY_POD:

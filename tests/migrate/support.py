@@ -1,6 +1,6 @@
 from textwrap import dedent
 
-from kqlint.migrate.documents import Context, migrate_text
+from kqlint.migrate.documents import MigrationContext, migrate_text
 
 OLD = "apiVersion: kueue.x-k8s.io/v1beta1\n"
 NEW = "apiVersion: kueue.x-k8s.io/v1beta2\n"
@@ -18,10 +18,10 @@ def assert_migrates(patch, **context):
     """Byte for byte, with either line end, and a second run finds nothing. Gives the notes' lines and messages."""
     for newline in ("\r\n", "\n"):
         before, after = (text.replace("\n", newline) for text in sides(patch))
-        text, remarks = migrate_text(before, Context(**context))
+        text, remarks = migrate_text(before, MigrationContext(**context))
         assert [remark for remark in remarks if remark.kind == "left"] == []
         assert text == after
-        again = migrate_text(after, Context(**context))
+        again = migrate_text(after, MigrationContext(**context))
         assert (again.text, [remark for remark in again.remarks if remark.kind != "note"]) == (after, [])
     return [(remark.line, remark.message) for remark in remarks if remark.kind == "note"]
 
@@ -29,7 +29,7 @@ def assert_migrates(patch, **context):
 def left_alone(text, **context):
     """The line and message of the one thing that needs a person, in a text that did not change."""
     text = dedent(text).lstrip("\n")
-    migrated = migrate_text(text, Context(**context))
+    migrated = migrate_text(text, MigrationContext(**context))
     assert migrated.text == text
     (remark,) = migrated.remarks
     assert remark.kind == "left"

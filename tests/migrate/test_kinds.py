@@ -1,6 +1,6 @@
 import pytest
 
-from kqlint.migrate.documents import Context, migrate_text
+from kqlint.migrate.documents import MigrationContext, migrate_text
 from tests.migrate.support import NEW, OLD, assert_migrates, left_alone
 
 WORKLOAD = """
@@ -172,7 +172,7 @@ def test_an_alpha_cohort_gets_its_parent_name():
 def test_a_broken_document_is_reported_and_its_neighbours_are_migrated():
     flavor = OLD + "kind: ResourceFlavor\nmetadata: {name: a}\n"
     broken = OLD + "kind: ResourceFlavor\nmetadata:\n\tname: b\n"
-    text, remarks = migrate_text(f"{flavor}---\n{broken}", Context())
+    text, remarks = migrate_text(f"{flavor}---\n{broken}", MigrationContext())
     assert text == f"{flavor.replace(OLD, NEW)}---\n{broken}"
     assert [(each.line, "tab" in each.message) for each in remarks if each.kind == "left"] == [(8, True)]
 

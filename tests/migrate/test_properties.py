@@ -8,7 +8,7 @@ from random import Random
 import pytest
 import yaml
 
-from kqlint.migrate.documents import Context, migrate_text
+from kqlint.migrate.documents import MigrationContext, migrate_text
 from tests.support import explain
 from tests.text.writing import Writer
 
@@ -94,7 +94,7 @@ def generated(seed):
 def test_only_what_must_change_changes():
     for seed in SEEDS:
         objects, before = generated(seed)
-        after, remarks = migrate_text(before, Context())
+        after, remarks = migrate_text(before, MigrationContext())
         assert [each for each in remarks if each.kind == "left"] == [], seed
         documents = list(yaml.load_all(after, yaml.CSafeLoader))
         assert documents[0].get("items", documents) == [converted(each) for each in objects], seed
@@ -103,7 +103,7 @@ def test_only_what_must_change_changes():
         untouched = [line.replace("- ", "  ", 1) for line in before.split("\n") if not re.search(CHANGING, line)]
         assert [line for line in untouched if line not in remaining] == [], seed
         assert after.count("\r") in (0, after.count("\n")), seed
-        assert migrate_text(after, Context()) == (after, []), seed
+        assert migrate_text(after, MigrationContext()) == (after, []), seed
 
 
 @pytest.mark.parametrize("seed", SEEDS[:25])
@@ -112,4 +112,4 @@ def test_the_verdicts_stay(seed):
         return {name: (each["outcome"], each.get("podSets")) for name, each in explain(text).items()}
 
     _, before = generated(seed)
-    assert verdicts(migrate_text(before, Context()).text) == verdicts(before)
+    assert verdicts(migrate_text(before, MigrationContext()).text) == verdicts(before)

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from kqlint.kube.quantity import parse_quantity
-from kqlint.migrate.documents import Context, migrate_text
+from kqlint.migrate.documents import MigrationContext, migrate_text
 
 HERE = Path(__file__).parent
 CASES = sorted((HERE / "cases").glob("*.yaml"))
@@ -49,7 +49,7 @@ def comments(text):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.stem)
 def test_the_result_is_what_kueue_converts_to(case):
     before = case.read_bytes().decode()
-    after = migrate_text(before, Context()).text
+    after = migrate_text(before, MigrationContext()).text
     recorded = json.loads(case.with_suffix(".json").read_bytes())
     for real, old, new in zip(recorded, objects(before), objects(after), strict=True):
         if "v1beta2" in real:
@@ -58,12 +58,12 @@ def test_the_result_is_what_kueue_converts_to(case):
         elif real["outcome"] != "rejected":
             assert new == old
     assert comments(after) == comments(before)
-    assert migrate_text(after, Context()).text == after
+    assert migrate_text(after, MigrationContext()).text == after
 
 
 def test_what_only_v1beta1_accepts_is_reported_and_left():
     before = (HERE / "valid-only-in-v1beta1.yaml").read_text()
-    after, remarks = migrate_text(before, Context())
+    after, remarks = migrate_text(before, MigrationContext())
     assert [(each.subject, each.line) for each in remarks if each.kind == "left"] == [
         ("ClusterQueue check-twice", 22),
         ("ClusterQueue flavor-twice", 32),

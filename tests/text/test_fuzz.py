@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from kqlint.kube.quantity import ONE, UNLIMITED, parse_quantity, show_quantity
-from kqlint.migrate.documents import Context, migrate_text
+from kqlint.migrate.documents import MigrationContext, migrate_text
 from kqlint.text.document import Document
 from kqlint.text.full import FullReader
 from kqlint.text.masks import mask, unmasked
@@ -126,9 +126,9 @@ def test_a_damaged_manifest_is_migrated_whole_or_not_at_all():
     for seed in range(RUNS * 8):
         random = Random(seed)
         before = damaged(random, Writer(random).document(MANIFEST), PIECES + TEMPLATE_PIECES)
-        after, remarks = migrate_text(before, Context())
+        after, remarks = migrate_text(before, MigrationContext())
         assert (after != before) == any(each.kind == "changed" for each in remarks), before
-        assert migrate_text(after, Context()).text == after, before
+        assert migrate_text(after, MigrationContext()).text == after, before
         migrated += after != before
     assert migrated > RUNS
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from kqlint.kube.kinds import DECLARED_CLUSTER, DECLARED_POOL
 from kqlint.kube.manifest import Manifest
-from kqlint.sources.infra.places import Place, PlacesOrigin, UsedAt
+from kqlint.sources.infra.places import InfraPlace, PlacesOrigin, UsedAt
 from kqlint.sources.infra.values import EvaluationError, Value, constant, joined, merged, to_number, to_string, unknown
 from kqlint.text.values import KeyPath, Placeholder
 
@@ -21,11 +21,11 @@ _FLAG_VALUE = r"""[= ]["'\\]*((?:\$\{[^}]*\}|[^\s"'\\])+)"""
 class Declaration:
     """A pool or a cluster, put together field by field. A null sets nothing, and an unknown goes to `unknown`."""
 
-    def __init__(self, kind: str, platform: str, name: Value, label: str, place: Place) -> None:
+    def __init__(self, kind: str, platform: str, name: Value, label: str, place: InfraPlace) -> None:
         self.kind = kind
         self.spec: dict[str, Any] = {"platform": platform} if platform else {}
         self.unknown: set[str] = set()
-        self._places: dict[KeyPath, Place] = {(): place}
+        self._places: dict[KeyPath, InfraPlace] = {(): place}
         self.name = label
         if isinstance(name.data, str) and not name.unknown:
             self.name = name.data
@@ -69,7 +69,7 @@ class Declaration:
         if known or partial:
             self._set(field, Value(known, value.place, partial=partial))
 
-    def numbers(self, field: str, entries: dict[str, Value], partial: bool, place: Place) -> None:
+    def numbers(self, field: str, entries: dict[str, Value], partial: bool, place: InfraPlace) -> None:
         numbers = {key: whole_number(item) for key, item in entries.items() if item.data is not None}
         known = {key: item for key, item in numbers.items() if not item.unknown}
         if numbers or partial:
@@ -87,25 +87,25 @@ class Declaration:
             self.spec[field] = located(value, ("spec", field), self._places)
 
 
-def new_pool(platform: str, name: Value, label: str, place: Place) -> Declaration:
+def new_pool(platform: str, name: Value, label: str, place: InfraPlace) -> Declaration:
     """`label` names it where `name` is not known."""
     return Declaration(DECLARED_POOL, platform, name, label, place)
 
 
-def new_cluster(platform: str, name: Value, label: str, place: Place) -> Declaration:
+def new_cluster(platform: str, name: Value, label: str, place: InfraPlace) -> Declaration:
     cluster = Declaration(DECLARED_CLUSTER, platform, name, label, place)
     cluster.text("cluster", name)
     return cluster
 
 
-def unread_pools(platform: str, label: str, place: Place) -> Declaration:
+def unread_pools(platform: str, label: str, place: InfraPlace) -> Declaration:
     """Stands for any number of pools, of which nothing is known."""
     pool = new_pool(platform, unknown(place), label, place)
     pool.unknown.update(("exists", *_POOL_FIELDS))
     return pool
 
 
-def located(value: Value, path: KeyPath, places: dict[KeyPath, Place]) -> Any:
+def located(value: Value, path: KeyPath, places: dict[KeyPath, InfraPlace]) -> Any:
     """The value as plain data. The place of each part of it is added to `places`."""
     places[path] = UsedAt(value.place, value.used_at) if path and value.used_at else value.place
     if isinstance(value.data, list):
@@ -148,7 +148,7 @@ def split_list(text: Value) -> Value:
     return constant([part.strip() for part in text.data.split(",") if part.strip()], text.place)
 
 
-def kubelet_settings(user_data: list[Value], place: Place) -> tuple[Value, Value]:
+def kubelet_settings(user_data: list[Value], place: InfraPlace) -> tuple[Value, Value]:
     """The labels and the taints that bootstrap scripts or nodeadm configs pass to the kubelet."""
     texts = [text for value in user_data for text in _strings(value)]
     labels = _flag_items(texts, "node-labels", ("node-labels",), place)
@@ -221,7 +221,7 @@ def _strings(value: Value) -> Iterator[Value]:
         yield from _strings(item)
 
 
-def _flag_items(texts: list[Value], flag: str, other_spellings: tuple[str, ...], place: Place) -> Value:
+def _flag_items(texts: list[Value], flag: str, other_spellings: tuple[str, ...], place: InfraPlace) -> Value:
     """The comma-separated items of a kubelet flag. There may be more if it is set in a way that is not read."""
     items = []
     partial = False

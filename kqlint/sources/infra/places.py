@@ -9,7 +9,7 @@ from kqlint.text.document import span_between
 from kqlint.text.values import KeyPath
 
 
-class Place(Protocol):
+class InfraPlace(Protocol):
     """Lines and columns are worked out only for the few values that a finding points at."""
 
     @property
@@ -44,7 +44,7 @@ class ByteRange(NamedTuple):
         span = span_between(source.text, source.characters_before(self.start), source.characters_before(self.end))
         return Location(source.file, span, source.text)
 
-    def holds(self, other: Place) -> bool:
+    def holds(self, other: InfraPlace) -> bool:
         return isinstance(other, ByteRange) and other.source is self.source and self.start <= other.start < self.end
 
 
@@ -63,8 +63,8 @@ class DocumentPath(NamedTuple):
 class UsedAt(NamedTuple):
     """A value that was set in one place, such as a variable, and that a field in another place takes."""
 
-    value: Place
-    field: Place
+    value: InfraPlace
+    field: InfraPlace
 
     @property
     def file(self) -> str:
@@ -81,7 +81,7 @@ class Segment(NamedTuple):
     """A rendered string from `offset` on. A `literal` one is at most a line, and is written as it stands."""
 
     offset: int
-    place: Place
+    place: InfraPlace
     literal: bool
 
 
@@ -123,7 +123,7 @@ class RenderedOrigin(NamedTuple):
 class PlacesOrigin(NamedTuple):
     """The origin of an object that was put together from values, each with a place of its own."""
 
-    places: dict[KeyPath, Place]
+    places: dict[KeyPath, InfraPlace]
 
     @property
     def file(self) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from kqlint.kube.manifest import Origin
-from kqlint.sources.infra.places import DocumentPath, Place, Segment
+from kqlint.sources.infra.places import DocumentPath, InfraPlace, Segment
 from kqlint.text.values import KeyPath, Placeholder
 
 MAX_VALUE_SIZE = 100_000
@@ -38,7 +38,7 @@ class Value:
     def __init__(
         self,
         data: Any,
-        place: Place,
+        place: InfraPlace,
         *,
         partial: bool = False,
         is_set: bool = False,
@@ -53,7 +53,7 @@ class Value:
         self.segments = segments
         self.encodes = encodes
         self.resource = resource
-        self.used_at: Place | None = None
+        self.used_at: InfraPlace | None = None
         self.size: int = 1
         if isinstance(data, str):
             self.size += len(data) // _CHARACTERS_PER_ITEM
@@ -74,7 +74,7 @@ class Value:
     def wholly_known(self) -> bool:
         return not self.incomplete and all(item.wholly_known for _, item in self.entries())
 
-    def at(self, place: Place) -> Value:
+    def at(self, place: InfraPlace) -> Value:
         moved = copy.copy(self)
         moved.place = place
         return moved
@@ -121,7 +121,7 @@ class Value:
 class LazyMapping(Mapping[str, Value]):
     """Works out each entry when it is first asked for. An entry that needs itself is unknown."""
 
-    def __init__(self, names: Iterable[str], work_out: Callable[[str], Value], place: Place) -> None:
+    def __init__(self, names: Iterable[str], work_out: Callable[[str], Value], place: InfraPlace) -> None:
         self._names = dict.fromkeys(names)
         self._work_out = work_out
         self._place = place
@@ -150,11 +150,11 @@ def check_size(size: int) -> None:
         raise PastLimit(f"a value has more than {MAX_VALUE_SIZE:,} parts")
 
 
-def unknown(place: Place, *, encodes: Value | None = None, resource: Value | None = None) -> Value:
+def unknown(place: InfraPlace, *, encodes: Value | None = None, resource: Value | None = None) -> Value:
     return Value(Placeholder("${unknown}"), place, encodes=encodes, resource=resource)
 
 
-def constant(data: Any, place: Place) -> Value:
+def constant(data: Any, place: InfraPlace) -> Value:
     """Plain data as a Value, all of it at one place. Values inside it stay as they are."""
     if isinstance(data, Value):
         return data
@@ -186,7 +186,7 @@ def plain(value: Value) -> Any:
     return value.data
 
 
-def merged(values: Iterable[Value], place: Place) -> Value:
+def merged(values: Iterable[Value], place: InfraPlace) -> Value:
     """Later entries win. An unknown mapping is taken to add entries, not to change those that are known."""
     entries: dict[str, Value] = {}
     partial = False
@@ -197,7 +197,7 @@ def merged(values: Iterable[Value], place: Place) -> Value:
     return Value(entries, place, partial=partial)
 
 
-def joined(values: Iterable[Value], place: Place) -> Value:
+def joined(values: Iterable[Value], place: InfraPlace) -> Value:
     """The items of several collections, as one list."""
     items: list[Value] = []
     partial = False

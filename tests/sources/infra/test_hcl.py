@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kqlint.sources.infra.terraform.files import TerraformFiles
-from kqlint.sources.infra.terraform.modules import Module, Run, start_of
+from kqlint.sources.infra.terraform.modules import Module, ModuleRun, start_of
 from kqlint.sources.infra.terraform.read import read_terraform
 from kqlint.sources.infra.values import Value, plain
 from kqlint.text.values import Placeholder
@@ -56,7 +56,7 @@ def evaluate(expression):
     text = f'{DECLARATIONS}variable "unset" {{}}\nlocals {{\n  result = {expression}\n}}\n'
     files = files_of({"main.tf": text, "t.tftpl": TEMPLATE})
     start = start_of("/project/main.tf", text)
-    result = Module(Run(files, "/project"), "/project", Value({}, start)).lookup("local", start).get("result")
+    result = Module(ModuleRun(files, "/project"), "/project", Value({}, start)).lookup("local", start).get("result")
     assert not files.gaps
     return result
 

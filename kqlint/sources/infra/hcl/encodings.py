@@ -6,7 +6,7 @@ import json
 import yaml
 
 from kqlint.kube.manifest import Origin
-from kqlint.sources.infra.places import Place, PlacesOrigin, RenderedOrigin
+from kqlint.sources.infra.places import InfraPlace, PlacesOrigin, RenderedOrigin
 from kqlint.sources.infra.values import EvaluationError, Value, from_document, plain, to_string, unknown
 from kqlint.sources.origin import FileOrigin
 from kqlint.text.read import Document, read_documents
@@ -15,20 +15,20 @@ from kqlint.text.values import Placeholder
 _ESCAPED_BY_GO = {ord(character): f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
 
 
-def encode_base64(place: Place, text: Value) -> Value:
+def encode_base64(place: InfraPlace, text: Value) -> Value:
     if text.unknown:
         return unknown(place, encodes=text)
     return Value(base64.b64encode(to_string(text.data).encode()).decode(), place, encodes=text)
 
 
-def encode_json(place: Place, value: Value) -> Value:
+def encode_json(place: InfraPlace, value: Value) -> Value:
     if not value.wholly_known:
         return unknown(place, encodes=value)
     text = json.dumps(plain(value), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return Value(text.translate(_ESCAPED_BY_GO), place, encodes=value)
 
 
-def encode_yaml(place: Place, value: Value) -> Value:
+def encode_yaml(place: InfraPlace, value: Value) -> Value:
     """The text means what Terraform's does, but is quoted differently."""
     if not value.wholly_known:
         return unknown(place, encodes=value)

@@ -12,7 +12,7 @@ from tree_sitter import Node
 
 from kqlint.sources.infra.hcl import functions, templates
 from kqlint.sources.infra.hcl.syntax import Attribute, children, of_type, text_of
-from kqlint.sources.infra.places import ByteRange, Place, SourceText
+from kqlint.sources.infra.places import ByteRange, InfraPlace, SourceText
 from kqlint.sources.infra.values import EvaluationError, Value, to_bool, to_number, to_string, unknown
 from kqlint.text.values import Placeholder
 
@@ -28,13 +28,13 @@ _WRAPPERS = ("literal_value", "collection_value", "template_expr", "for_expr", "
 _REFERENCE = re.compile(r"[\w.-]{1,80}")
 
 
-class Environment(Protocol):
+class HclEnvironment(Protocol):
     """What an expression can reach outside itself."""
 
-    def lookup(self, name: str, place: Place) -> Value:
+    def lookup(self, name: str, place: InfraPlace) -> Value:
         """The first name of a reference, such as `var`."""
 
-    def call(self, name: str, arguments: list[Value], place: Place) -> Value | None:
+    def call(self, name: str, arguments: list[Value], place: InfraPlace) -> Value | None:
         """The result of a function that reads files; None for any other function."""
 
     def spend(self, steps: int) -> None:
@@ -44,7 +44,7 @@ class Environment(Protocol):
 class Evaluator:
     """Evaluates the expressions of one file. `names` are those bound by `for`, `for_each` and the like."""
 
-    def __init__(self, source: SourceText, environment: Environment, names: Mapping[str, Value]) -> None:
+    def __init__(self, source: SourceText, environment: HclEnvironment, names: Mapping[str, Value]) -> None:
         self.source = source
         self.environment = environment
         self.names = names
@@ -74,7 +74,7 @@ class Evaluator:
     def _place(self, node: Node) -> ByteRange:
         return ByteRange(self.source, node.start_byte, node.end_byte)
 
-    def _place_of_result(self, node: Node, operands: list[Value]) -> Place:
+    def _place_of_result(self, node: Node, operands: list[Value]) -> InfraPlace:
         """`var.nodes * 2` was set where `var.nodes` was."""
         here = self._place(node)
         scalars = (each.place for each in operands if not isinstance(each.data, list | Mapping))
@@ -243,7 +243,7 @@ class Evaluator:
         self.spend(0 if name == "lookup" else (result.size + sum(each.size for each in arguments)) // 8)
         return result
 
-    def _attempt(self, name: str, expressions: list[Node], place: Place) -> Value:
+    def _attempt(self, name: str, expressions: list[Node], place: InfraPlace) -> Value:
         for expression in expressions:
             try:
                 value = self.evaluate(expression)
@@ -269,7 +269,7 @@ _BY_NODE_TYPE: dict[str, Callable[[Evaluator, Node], Value]] = {
 }
 
 
-def evaluate_attribute(attribute: Attribute, environment: Environment, names: Mapping[str, Value]) -> Value:
+def evaluate_attribute(attribute: Attribute, environment: HclEnvironment, names: Mapping[str, Value]) -> Value:
     """An expression that fails is unknown: to report it is Terraform's job."""
     try:
         value = Evaluator(attribute.place.source, environment, names).evaluate(attribute.expression)

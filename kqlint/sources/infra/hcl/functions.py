@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 
 from kqlint.sources.infra.hcl.encodings import decode_documents, encode_base64, encode_json, encode_yaml
 from kqlint.sources.infra.hcl.scalar_functions import SCALAR_FUNCTIONS
-from kqlint.sources.infra.places import Place
+from kqlint.sources.infra.places import InfraPlace
 from kqlint.sources.infra.values import (
     EvaluationError,
     Value,
@@ -28,7 +28,7 @@ class _NotKnown(Exception):
     """The result depends on a value that is unknown."""
 
 
-def call(name: str, arguments: list[Value], place: Place) -> Value:
+def call(name: str, arguments: list[Value], place: InfraPlace) -> Value:
     """A function that is not listed here gives an unknown."""
     try:
         if name in _FUNCTIONS:
@@ -137,7 +137,7 @@ def _whole(value: Value) -> int:
     return number
 
 
-def _lookup(place: Place, collection: Value, key: Value, default: Value | None = None) -> Value:
+def _lookup(place: InfraPlace, collection: Value, key: Value, default: Value | None = None) -> Value:
     if not collection.unknown and not isinstance(collection.data, Mapping):
         raise EvaluationError("a map is required")
     try:
@@ -148,19 +148,19 @@ def _lookup(place: Place, collection: Value, key: Value, default: Value | None =
         return default
 
 
-def _merge(place: Place, *maps: Value) -> Value:
+def _merge(place: InfraPlace, *maps: Value) -> Value:
     if not all(each.unknown or each.data is None or isinstance(each.data, Mapping) for each in maps):
         raise EvaluationError("maps are required")
     return merged(maps, place)
 
 
-def _concat(place: Place, *lists: Value) -> Value:
+def _concat(place: InfraPlace, *lists: Value) -> Value:
     if not all(each.unknown or isinstance(each.data, list) for each in lists):
         raise EvaluationError("lists are required")
     return joined(lists, place)
 
 
-def _flatten(place: Place, value: Value) -> Value:
+def _flatten(place: InfraPlace, value: Value) -> Value:
     parts = []
     for item in _known_items(value):
         if isinstance(item.data, list):
@@ -171,7 +171,7 @@ def _flatten(place: Place, value: Value) -> Value:
     return Value(flat.data, place, partial=flat.partial or value.partial)
 
 
-def _length(place: Place, value: Value) -> Value:
+def _length(place: InfraPlace, value: Value) -> Value:
     if value.incomplete:
         raise _NotKnown
     if not isinstance(value.data, str | list | Mapping):
@@ -179,76 +179,76 @@ def _length(place: Place, value: Value) -> Value:
     return Value(len(value.data), value.place)
 
 
-def _keys(place: Place, value: Value) -> Value:
+def _keys(place: InfraPlace, value: Value) -> Value:
     return Value([Value(key, item.place) for key, item in _sorted_entries(value)], place, partial=value.partial)
 
 
-def _values(place: Place, value: Value) -> Value:
+def _values(place: InfraPlace, value: Value) -> Value:
     return Value([item for _, item in _sorted_entries(value)], place, partial=value.partial)
 
 
-def _element(place: Place, value: Value, index: Value) -> Value:
+def _element(place: InfraPlace, value: Value, index: Value) -> Value:
     items = _items(value)
     if not items:
         raise EvaluationError("the list is empty")
     return items[_whole(index) % len(items)]
 
 
-def _slice(place: Place, value: Value, start: Value, end: Value) -> Value:
+def _slice(place: InfraPlace, value: Value, start: Value, end: Value) -> Value:
     items = _items(value)
     if not 0 <= _whole(start) <= _whole(end) <= len(items):
         raise EvaluationError("an index is out of range")
     return Value(items[_whole(start) : _whole(end)], place)
 
 
-def _coalesce(place: Place, *values: Value) -> Value:
+def _coalesce(place: InfraPlace, *values: Value) -> Value:
     for value in values:
         if value.data not in (None, "", []) or value.partial:
             return value
     raise EvaluationError("every argument is empty")
 
 
-def _compact(place: Place, value: Value) -> Value:
+def _compact(place: InfraPlace, value: Value) -> Value:
     items = _known_items(value)
     kept = [item for item in items if item.data not in (None, "") and not item.unknown]
     return Value(kept, place, partial=value.partial or any(item.unknown for item in items))
 
 
-def _contains(place: Place, value: Value, wanted: Value) -> Value:
+def _contains(place: InfraPlace, value: Value, wanted: Value) -> Value:
     matches = [equal(item, wanted) for item in _known_items(value)]
     if True not in matches and (None in matches or value.partial):
         raise _NotKnown
     return Value(True in matches, place)
 
 
-def _index(place: Place, value: Value, wanted: Value) -> Value:
+def _index(place: InfraPlace, value: Value, wanted: Value) -> Value:
     matches = [equal(item, _known(wanted)) for item in _items(_known(value))]
     if True not in matches:
         raise EvaluationError("there is no such item")
     return Value(matches.index(True), place)
 
 
-def _one(place: Place, value: Value) -> Value:
+def _one(place: InfraPlace, value: Value) -> Value:
     items = _items(value)
     if len(items) > 1:
         raise EvaluationError("there is more than one item")
     return items[0] if items else Value(None, place)
 
 
-def _zipmap(place: Place, keys: Value, values: Value) -> Value:
+def _zipmap(place: InfraPlace, keys: Value, values: Value) -> Value:
     names = [to_string(key.data) for key in _items(_known(keys))]
     if len(names) != len(_items(values)):
         raise EvaluationError("the lists differ in length")
     return Value(dict(zip(names, values.data, strict=True)), place)
 
 
-def _setproduct(place: Place, *lists: Value) -> Value:
+def _setproduct(place: InfraPlace, *lists: Value) -> Value:
     check_size(math.prod(len(_items(each)) for each in lists) * len(lists))
     rows = [Value(list(row), place) for row in itertools.product(*map(_items, lists))]
     return Value(rows, place, is_set=any(each.is_set for each in lists))
 
 
-def _set_filter(place: Place, first: Value, others: tuple[Value, ...], keep_shared: bool) -> Value:
+def _set_filter(place: InfraPlace, first: Value, others: tuple[Value, ...], keep_shared: bool) -> Value:
     items = _items(_known(first))
     for other in others:
         members = set(map(_identity, _items(_known(other))))
@@ -256,16 +256,16 @@ def _set_filter(place: Place, first: Value, others: tuple[Value, ...], keep_shar
     return as_set(Value(items, place))
 
 
-def _sort(place: Place, value: Value) -> Value:
+def _sort(place: InfraPlace, value: Value) -> Value:
     items = [Value(to_string(item.data), item.place) for item in _items(_known(value))]
     return Value(sorted(items, key=lambda item: item.data), place)
 
 
-def _tolist(place: Place, value: Value) -> Value:
+def _tolist(place: InfraPlace, value: Value) -> Value:
     return value if value.data is None else Value(_known_items(value), value.place, partial=value.partial)
 
 
-def _decode(place: Place, text: Value) -> Value:
+def _decode(place: InfraPlace, text: Value) -> Value:
     documents = decode_documents(text)
     if documents is None:
         raise _NotKnown
@@ -274,12 +274,12 @@ def _decode(place: Place, text: Value) -> Value:
     return documents[0]
 
 
-def _decode_several(place: Place, text: Value) -> Value:
+def _decode_several(place: InfraPlace, text: Value) -> Value:
     documents = decode_documents(text)
     return unknown(place) if documents is None else Value(documents, place)
 
 
-def _indent(place: Place, width: Value, text: Value) -> Value:
+def _indent(place: InfraPlace, width: Value, text: Value) -> Value:
     """It keeps the known parts of a string that is partly unknown."""
     lines = to_string(text.data).split("\n")
     check_size(len(lines) * _whole(width) // 16)
@@ -287,7 +287,7 @@ def _indent(place: Place, width: Value, text: Value) -> Value:
     return Value(type(to_string(text.data))(indented), text.place)
 
 
-def _unchanged(place: Place, value: Value) -> Value:
+def _unchanged(place: InfraPlace, value: Value) -> Value:
     return value
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from kqlint.kube.manifest import Manifest
 from kqlint.sources.infra.declarations import located
 from kqlint.sources.infra.hcl.encodings import decode_documents
-from kqlint.sources.infra.places import Place, PlacesOrigin
+from kqlint.sources.infra.places import InfraPlace, PlacesOrigin
 from kqlint.sources.infra.terraform.modules import Resource
 from kqlint.sources.infra.values import EvaluationError, Value, constant, merged, to_number, to_string, unknown
 from kqlint.text.values import KeyPath
@@ -44,7 +44,7 @@ def manifests_of(resource: Resource, namespace: str | None) -> list[Manifest] | 
             metadata = document.get("metadata")
             metadata = merged([metadata, constant({"namespace": override}, metadata.place)], metadata.place)
             document = merged([document, Value({"metadata": metadata}, document.place)], document.place)
-        places: dict[KeyPath, Place] = {}
+        places: dict[KeyPath, InfraPlace] = {}
         manifest = Manifest(located(document, (), places), PlacesOrigin(places), namespace)
         manifest.unknown_paths = tuple(_partial_paths(document, ()))
         manifests.append(manifest)

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from kqlint.sources.infra.hcl.constraints import converted
-from kqlint.sources.infra.hcl.expressions import Environment, Evaluator, evaluate_attribute, keyed_items
+from kqlint.sources.infra.hcl.expressions import Evaluator, HclEnvironment, evaluate_attribute, keyed_items
 from kqlint.sources.infra.hcl.syntax import Block, HclSyntaxError, parse_template
 from kqlint.sources.infra.hcl.templates import render_file
-from kqlint.sources.infra.places import ByteRange, Place, Segment, SourceText
+from kqlint.sources.infra.places import ByteRange, InfraPlace, Segment, SourceText
 from kqlint.sources.infra.terraform.files import TerraformFiles, local_source
 from kqlint.sources.infra.values import (
     EvaluationError,
@@ -50,7 +50,7 @@ class _Instance(NamedTuple):
     names: Names
 
 
-class Run:
+class ModuleRun:
     """One root module with one set of variables.
 
     `inputs` are the files that it has read, and `templates` those of them that it has rendered. `unread` has a place
@@ -62,7 +62,7 @@ class Run:
         self.folder = folder
         self.inputs: set[str] = set()
         self.templates: set[str] = set()
-        self.unread: dict[str, Place] = {}
+        self.unread: dict[str, InfraPlace] = {}
         self._steps = 0
 
     def spend(self, steps: int) -> None:
@@ -77,7 +77,7 @@ class Run:
 class Module:
     """`callers` are the folders of the modules above it. `inputs` is partial if any variable may have been set."""
 
-    def __init__(self, run: Run, folder: str, inputs: Value, callers: tuple[str, ...] = ()) -> None:
+    def __init__(self, run: ModuleRun, folder: str, inputs: Value, callers: tuple[str, ...] = ()) -> None:
         self._run = run
         self._folder = folder
         self._inputs = inputs
@@ -114,12 +114,12 @@ class Module:
     def spend(self, steps: int) -> None:
         self._run.spend(steps)
 
-    def lookup(self, name: str, place: Place) -> Value:
+    def lookup(self, name: str, place: InfraPlace) -> Value:
         if name not in self._namespaces:
             self._namespaces[name] = self._namespace(name, place)
         return self._namespaces[name].at(place)
 
-    def call(self, name: str, arguments: list[Value], place: Place) -> Value | None:
+    def call(self, name: str, arguments: list[Value], place: InfraPlace) -> Value | None:
         if name not in ("file", "templatefile", "abspath") or not arguments:
             return None
         if arguments[0].unknown or not isinstance(arguments[0].data, str):
@@ -143,7 +143,7 @@ class Module:
         names = arguments[-1].data if isinstance(arguments[-1].data, Mapping) else {}
         return render_file(template, Evaluator(source, self, names))
 
-    def _namespace(self, name: str, place: Place) -> Value:
+    def _namespace(self, name: str, place: InfraPlace) -> Value:
         """It is partial, because a name that is not declared may be in a file that could not be read."""
         if name == "path":
             return constant(dict.fromkeys(("root", "cwd"), self._run.folder) | {"module": self._folder}, place)
@@ -160,14 +160,14 @@ class Module:
             )
         return self._resources("resource", name, place)
 
-    def _resources(self, block_type: str, resource_type: str, place: Place) -> Value:
+    def _resources(self, block_type: str, resource_type: str, place: InfraPlace) -> Value:
         blocks = [block for block in self._of_type(block_type) if block.labels[:1] == (resource_type,)]
         return self._by_label(blocks, self._resource_value, place)
 
     def _of_type(self, block_type: str) -> list[Block]:
         return [block for block in self._blocks if block.type == block_type]
 
-    def _by_label(self, blocks: list[Block], value_of: Callable[[Block], Value], place: Place) -> Value:
+    def _by_label(self, blocks: list[Block], value_of: Callable[[Block], Value], place: InfraPlace) -> Value:
         by_label = {block.labels[-1]: block for block in blocks if block.labels}
         return Value(LazyMapping(by_label, lambda label: value_of(by_label[label]), place), place, partial=True)
 
@@ -197,7 +197,7 @@ class Module:
         outputs = [(each, unknown(block.place, resource=body)) for each, body in self._expand(block)]
         return _collected(block, outputs)
 
-    def _outputs(self, place: Place) -> Value:
+    def _outputs(self, place: InfraPlace) -> Value:
         return self._by_label(self._of_type("output"), lambda block: self._body(block, {}).get("value"), place)
 
     def _called(self, block: Block) -> list[tuple[_Instance, Module]]:
@@ -271,7 +271,7 @@ class Module:
         return Value(bodies, blocks[0].place, partial=partial)
 
 
-def locals_of(blocks: list[Block], environment: Environment, place: Place) -> Value:
+def locals_of(blocks: list[Block], environment: HclEnvironment, place: InfraPlace) -> Value:
     attributes = {name: each for block in blocks for name, each in block.attributes.items()}
     entries = LazyMapping(attributes, lambda name: evaluate_attribute(attributes[name], environment, {}), place)
     return Value(entries, place, partial=True)

@@ -15,7 +15,7 @@ from kqlint.sources.infra.terraform import aks, eks, gke
 from kqlint.sources.infra.terraform.clusters import ClusterResource
 from kqlint.sources.infra.terraform.files import TerraformFiles
 from kqlint.sources.infra.terraform.manifests import MANIFEST_TYPES, manifests_of
-from kqlint.sources.infra.terraform.modules import Module, Resource, Run, start_of
+from kqlint.sources.infra.terraform.modules import Module, ModuleRun, Resource, start_of
 from kqlint.sources.infra.terraform.roots import (
     Variant,
     folders_that_matter,
@@ -64,10 +64,10 @@ def read_terraform(files: TerraformFiles, namespace: str | None) -> Iterator[App
     folders = folders_that_matter(files, _TELLING)
     for root, variants in variants_by_root(files, root_modules(files, folders)).items():
         for variant in variants:
-            yield _apply(Run(files, root), variant, folders, namespace)
+            yield _apply(ModuleRun(files, root), variant, folders, namespace)
 
 
-def _apply(run: Run, variant: Variant, folders: frozenset[str], namespace: str | None) -> Applied:
+def _apply(run: ModuleRun, variant: Variant, folders: frozenset[str], namespace: str | None) -> Applied:
     first_file = run.files.by_folder[run.folder][0]
     start = start_of(first_file, "")
     library = not variant.files and is_library(run.files, run.folder)
@@ -90,7 +90,7 @@ def _apply(run: Run, variant: Variant, folders: frozenset[str], namespace: str |
     return Applied(run.folder, variant.name, declared, manifests, frozenset(run.inputs))
 
 
-def _mentions(run: Run) -> list[str]:
+def _mentions(run: ModuleRun) -> list[str]:
     """Add-ons that change which nodes there are, or how their GPUs are counted. Their settings are not read."""
     text = "\n".join(run.files.text(path) or "" for path in sorted(run.inputs))
     code = re.sub(r"(?m)^[ \t]*(#|//|description\b).*", "", text).lower()
@@ -129,7 +129,7 @@ def _declarations(resources: list[Resource]) -> Iterator[Declaration]:
             yield unread_pools("", resource.label, resource.arguments.place)
 
 
-def _manifests(run: Run, resources: list[Resource], namespace: str | None, library: bool) -> Iterator[Manifest]:
+def _manifests(run: ModuleRun, resources: list[Resource], namespace: str | None, library: bool) -> Iterator[Manifest]:
     for resource in resources:
         if resource.type not in MANIFEST_TYPES:
             continue

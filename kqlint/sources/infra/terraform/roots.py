@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from kqlint.sources.infra.hcl.expressions import evaluate_attribute
 from kqlint.sources.infra.hcl.syntax import Block
-from kqlint.sources.infra.places import Place
+from kqlint.sources.infra.places import InfraPlace
 from kqlint.sources.infra.terraform.files import TerraformFiles, local_source
-from kqlint.sources.infra.terraform.modules import Run, locals_of, start_of
+from kqlint.sources.infra.terraform.modules import ModuleRun, locals_of, start_of
 from kqlint.sources.infra.values import Value, from_document, merged, unknown
 from kqlint.sources.origin import FileOrigin
 from kqlint.text.read import Document, read_documents
@@ -31,14 +31,14 @@ class Variant(NamedTuple):
 class _Constants:
     """The environment of a variable file. Only Terragrunt's have anything to refer to: their locals."""
 
-    def __init__(self, run: Run, file: Block) -> None:
+    def __init__(self, run: ModuleRun, file: Block) -> None:
         self.spend = run.spend
         self._locals = locals_of(file.of_type("locals"), self, file.place)
 
-    def lookup(self, name: str, place: Place) -> Value:
+    def lookup(self, name: str, place: InfraPlace) -> Value:
         return self._locals if name == "local" else unknown(place)
 
-    def call(self, name: str, arguments: list[Value], place: Place) -> None:
+    def call(self, name: str, arguments: list[Value], place: InfraPlace) -> None:
         return None
 
 
@@ -99,7 +99,7 @@ def variants_by_root(files: TerraformFiles, roots: list[str]) -> dict[str, list[
     return {root: _variants(files, root, paths) for root, paths in owned.items()}
 
 
-def variable_values(run: Run, paths: Iterable[str]) -> Value:
+def variable_values(run: ModuleRun, paths: Iterable[str]) -> Value:
     """If a file cannot be read, any variable may be set in it."""
     run.inputs.update(paths)
     each_file = [_values_in(run, path) for path in paths]
@@ -107,7 +107,7 @@ def variable_values(run: Run, paths: Iterable[str]) -> Value:
     return unknown(place) if any(each.unknown for each in each_file) else merged(each_file, place)
 
 
-def _values_in(run: Run, path: str) -> Value:
+def _values_in(run: ModuleRun, path: str) -> Value:
     unread = unknown(start_of(path, ""))
     if path.endswith(".json"):
         text = run.files.text(path) or ""
