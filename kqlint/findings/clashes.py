@@ -4,10 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Reason
+from kqlint.kube.unknowns import MARKDOWN_ENDINGS
 from kqlint.text.values import Placeholder
 
 
 def clashes(applied_together: Sequence[Manifest]) -> Iterator[Reason]:
+    if applied_together[0].origin.file.lower().endswith(MARKDOWN_ENDINGS):
+        # The examples on a page are applied one at a time, and often show one object in several ways.
+        return
     first: dict[tuple[str, str | None, str], Manifest] = {}
     for manifest in applied_together:
         name = manifest.metadata.get("name")

@@ -83,3 +83,9 @@ def test_fix_leaves_markdown_as_it_is(tmp_path):
     write_files(tmp_path, {"README.md": text})
     assert run("check", "--fix", "README.md", folder=tmp_path).exit_code == 1
     assert (tmp_path / "README.md").read_text() == text
+
+
+def test_two_examples_of_one_object_on_a_page_are_no_duplicates(tmp_path):
+    example = f"```yaml\n{JOB}```\n"
+    report = check_project(tmp_path, {"README.md": example * 2}, "README.md")
+    assert [each["rule"] for each in report["findings"]] == ["invalid-quantity", "invalid-quantity"]
