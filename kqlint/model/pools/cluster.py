@@ -1,6 +1,6 @@
 """All the pools that one cluster's declarations make."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from kqlint.kube import node_labels as keys
 from kqlint.kube.kinds import DECLARED_CLUSTER, DECLARED_POOL
@@ -16,6 +16,7 @@ from kqlint.model.pools.karpenter import read_auto_mode_pool, read_node_pool
 from kqlint.model.pools.node_groups import read_node_group
 
 _SWITCHES = ("autopilot", "autoProvisioning", "autoMode")
+_ON_DEMAND_SETTINGS = (*_SWITCHES, "platform", "limits", "autoModePools", "fargate", "mentions", "unknown")
 
 
 def read_pools(manifests: Sequence[Manifest], machine_types: tuple[Machine, ...], setup: GpuSetup) -> list[NodePool]:
@@ -26,7 +27,7 @@ def read_pools(manifests: Sequence[Manifest], machine_types: tuple[Machine, ...]
     clusters, groups = by_kind.get(DECLARED_CLUSTER, []), by_kind.get(DECLARED_POOL, [])
     context = Context(Catalog(machine_types), _for_unlabelled_nodes(_with_mentions(setup, manifests), manifests))
     pools = [pool for group in groups for pool in read_node_group(group, context)]
-    made_on_demand = [pool for cluster in clusters for pool in _made_on_demand(cluster, context, by_kind)]
+    made_on_demand = [pool for cluster in _distinct(clusters) for pool in _made_on_demand(cluster, context, by_kind)]
     if clusters and not made_on_demand and all(pool.machine and pool.machine.count(GPU) for pool in pools):
         pools = [pool for group in groups for pool in read_node_group(group, context._replace(taints_gpu_nodes=False))]
     node_classes = {each.name: each for each in by_kind.get("EC2NodeClass", ())}
@@ -35,18 +36,39 @@ def read_pools(manifests: Sequence[Manifest], machine_types: tuple[Machine, ...]
     made_by_hand = {pool.labels.get(keys.COMPUTE_CLASS) for pool in pools}
     is_autopilot = any(cluster.spec.get("autopilot") is True for cluster in clusters)
     for compute_class in by_kind.get("ComputeClass", ()):
-        of_class = read_compute_class(compute_class, context, is_autopilot=is_autopilot)
+        of_class = _read_once(read_compute_class, compute_class, context, is_autopilot=is_autopilot)
         if compute_class.name in made_by_hand:
             of_class = [pool for pool in of_class if pool.sized and pool.declaration and not pool.declaration.gap]
         pools += of_class
     return pools + made_on_demand
 
 
+def _distinct(clusters: Sequence[Manifest]) -> Iterator[Manifest]:
+    """Less those that make the same nodes on demand as an earlier one, as the clusters of many examples do."""
+    seen = set()
+    for cluster in clusters:
+        settings = repr([cluster.spec.get(field) for field in _ON_DEMAND_SETTINGS])
+        if settings not in seen:
+            seen.add(settings)
+            yield cluster
+
+
+def _read_once(
+    read: Callable[..., list[NodePool]], manifest: Manifest, context: Context, **options: bool
+) -> list[NodePool]:
+    """These make a pool for each of a thousand machine types, and many folders may see one manifest."""
+    key = (read, repr(context), *options.items())
+    if key not in manifest.derived:
+        manifest.derived[key] = read(manifest, context, **options)
+    pools: list[NodePool] = manifest.derived[key]
+    return pools
+
+
 def _made_on_demand(cluster: Manifest, context: Context, by_kind: dict[str, list[Manifest]]) -> list[NodePool]:
     spec = cluster.spec
     unknown = [text_at(each) for each in items_at(cluster.at("spec", "unknown"))]
     if spec.get("platform") == "gke" and (spec.get("autopilot") is True or spec.get("autoProvisioning") is True):
-        return read_auto_provisioning(cluster, context)
+        return _read_once(read_auto_provisioning, cluster, context)
     if spec.get("autoMode") is True and "general-purpose" in (spec.get("autoModePools") or ()):
         return read_auto_mode_pool(cluster, context)
     has_karpenter = spec.get("autoProvisioning") is True or "karpenter" in (spec.get("mentions") or ())
