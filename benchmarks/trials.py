@@ -135,7 +135,7 @@ def _real_repositories(bench: Bench) -> Iterator[Row]:
 def _per_1000_objects(cost: Cost, printed: str) -> Cost:
     """The objects that were checked and those that were passed over: an earlier commit may count them as one."""
     summary = next(line for line in reversed(printed.splitlines()) if line.startswith("Checked "))
-    thousands = sum(map(int, re.findall(r"(\d+) (?:objects?|others?|passed over)", summary))) / 1000
+    thousands = sum(map(int, re.findall(r"(?:Checked|passed over) (\d+)", summary))) / 1000
     return Cost(cost.wall / thousands, cost.cpu / thousands, cost.memory)
 
 
