@@ -11,7 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from kqlint.errors import CannotRun
+from kqlint.migrate.files import rewrite
 from kqlint.report.formats import CHECK_FORMATS
+from kqlint.text.decode import decode
 from tests.cli.support import KQLINT, environment, piped
 from tests.engine.diff.repositories import commit, git
 from tests.migrate.support import MIGRATED_QUEUE, QUEUE
@@ -129,6 +132,13 @@ def test_a_file_whose_owner_cannot_be_kept_is_not_replaced(tmp_path, monkeypatch
     result = run("migrate", folder=tmp_path)
     assert (result.exit_code, "belongs to another user" in result.stderr) == (2, True)
     assert contents(tmp_path) == {"a.yaml": QUEUE.encode()}
+
+
+def test_a_file_that_changed_meanwhile_is_not_overwritten(tmp_path):
+    write_files(tmp_path, {"a.yaml": "saved a moment ago"})
+    with pytest.raises(CannotRun, match="it changed while kqlint was running"):
+        rewrite(str(tmp_path / "a.yaml"), decode(QUEUE.encode()), MIGRATED_QUEUE)
+    assert contents(tmp_path) == {"a.yaml": b"saved a moment ago"}
 
 
 def is_running(pid):
