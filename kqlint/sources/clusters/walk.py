@@ -38,6 +38,7 @@ _TOO_MANY = Gap(
 # They apply objects too, in ways that only their controllers know.
 _TEMPLATING_KINDS = {("fluxcd.controlplane.io", "ResourceSet"), ("helm.cattle.io", "HelmChart")}
 _TEMPLATED = Gap("what a ResourceSet or a HelmChart applies is not followed", "render it, and pass it with `--context`")
+_LOSE_OBJECTS = ("invalid-yaml", "release-path-not-found", "unreadable-file")
 
 
 class Pending(NamedTuple):
@@ -64,8 +65,7 @@ class AppliedRelease(NamedTuple):
     def has_failed(self) -> bool:
         """Whether a finding says why some of its objects are not there."""
         return any(
-            isinstance(note, Reason) and (bool(self.build.opaque) or note.rule == "release-path-not-found")
-            for note in self.notes
+            isinstance(note, Reason) and (bool(self.build.opaque) or note.rule in _LOSE_OBJECTS) for note in self.notes
         )
 
 

@@ -8,7 +8,7 @@ import yaml
 from kqlint.sources.cluster_scopes import cluster_scopes
 from kqlint.sources.options import Options
 from kqlint.sources.scope import project_config, whole_scope
-from tests.resolve.objects import gaps, job, queues, said, too_big, wrong_values
+from tests.resolve.objects import gaps, job, local_queue, queues, said, too_big, wrong_values
 from tests.sources.gitops.repositories import (
     URL,
     application,
@@ -165,3 +165,15 @@ def test_a_value_of_the_wrong_type_anywhere_in_a_release_costs_only_that_release
         write_files(tmp_path, {"clusters/prod/wrong.yaml": json.dumps(whole | {"spec": spec})})
         [scope] = cluster_scopes(whole_scope(options, project_config(options)), options)
         assert str(tmp_path / "app/job.yaml") in scope.files, spec
+
+
+def test_a_file_that_cannot_be_read_may_hold_the_queue_that_a_job_names(tmp_path):
+    broken = local_queue("night").replace("  name: night", "\tname: night")
+    files = beside_a_big_job() | {
+        "clusters/prod/night.yaml": broken,
+        "app/night.yaml": job(queue="night", name="night"),
+    }
+    assert said(check_project(tmp_path, files)) == [
+        STILL_CHECKED,
+        ("error", "invalid-yaml", "clusters/prod/night.yaml", 4),
+    ]
