@@ -115,7 +115,7 @@ def test_an_entry_that_is_not_plain_data_is_not_read(tmp_path):
     ],
 )
 def test_it_holds_no_secrets_data(tmp_path, files):
-    write_files(tmp_path, {".kqlint.yaml": "version: 1\n", **files})
+    write_files(tmp_path, {".kqlint.yaml": "version: 1\n", "other.yaml": QUEUE.replace("name: a", "name: b"), **files})
     assert printed(tmp_path) == printed(tmp_path) == printed(tmp_path, "--no-cache")
     assert entries()
     assert not [path for path in entries() if PASSWORD.encode() in path.read_bytes()]
