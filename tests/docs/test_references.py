@@ -19,8 +19,9 @@ OPTIONS = {name: {flag for each in command.params for flag in each.opts} for nam
 HOOKS = {hook["id"] for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())}
 # These pages also name the options and results of the programs that kqlint is measured with.
 MANUAL = [page for page in PAGES if page not in ("docs/accuracy.md", "docs/speed.md")]
-OTHERS_OPTIONS = {"--api", "--feature-gates"}
+OTHERS_OPTIONS = {"--api", "--feature-gates", "--node-labels", "--register-with-taints", "--set"}
 OTHERS_NAMES = {
+    *("kai-scheduler", "kube-node-lease", "kube-public", "kube-system", "node-template", "sample-policies"),
     *("apt-get", "fail-on", "kube-apiserver", "kubernetes-validate", "lint-imports", "max-exec-time-seconds"),
     *(
         "ephemeral-storage",
