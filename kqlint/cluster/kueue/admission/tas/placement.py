@@ -65,7 +65,8 @@ def _place(
 ) -> Reason | Gap | None:
     """Adds one pod set, or a leader with its workers, to the placement. Returns what prevents that, if anything."""
     workers, *leaders = sorted(members, key=lambda index: -pod_sets[index].size)
-    if bare := next((pod_sets[index] for index in members if not pod_sets[index].requests.on_node), None):
+    bare = next((pod_sets[index] for index in members if not pod_sets[index].requests.on_node), None)
+    if bare and request.config.has(changes.TOPOLOGY_USES_POD_REQUESTS):
         return refusals.no_requests(request, bare)
     nodes = node_pools_in_view(request.workload.manifest, request.view)
     if isinstance(nodes, Gap):
