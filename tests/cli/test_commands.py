@@ -34,7 +34,7 @@ def test_python_dash_m_is_the_same_program():
 
 def test_help_describes_each_command_in_a_whole_line():
     rows = [row.split(maxsplit=1) for row in run("--help").stdout.partition("Commands:\n")[2].splitlines()]
-    assert {name for name, _ in rows} == {"check", "explain", "diff", "map", "migrate", "snapshot", "rules"}
+    assert {name for name, _ in rows} == {"check", "explain", "diff", "map", "migrate", "snapshot", "rules", "server"}
     assert [text for _, text in rows if text.endswith("...")] == []
 
 

@@ -59,8 +59,9 @@ def test_the_largest_parallelism_is_admitted_and_one_more_is_not(tmp_path, name,
 def test_a_stopped_job_ends_with_its_finding_and_says_nothing_twice():
     shown = rows("jobs/train.yaml")
     assert shown[0] == "Job research/train: unadmittable (jobs/train.yaml:1)"
-    assert shown[-6].startswith("error Job research/train can never be admitted: it needs 16 nvidia.com/gpu")
-    assert shown[-5] == "jobs/train.yaml:23:13 [quota-exceeded]" and shown[-4].startswith("help: lower parallelism")
+    assert shown[-7].startswith("error Job research/train can never be admitted: it needs 16 nvidia.com/gpu")
+    assert shown[-6] == "jobs/train.yaml:23:13 [quota-exceeded]" and shown[-5].startswith("help: lower parallelism")
+    assert shown[-4] == "queues no LocalQueue in view in its namespace would admit it"
     assert shown.count("flavor t4 is ruled out by nodeSelector accelerator=a100") == 1
 
 
@@ -73,7 +74,7 @@ def test_what_is_not_in_view_and_what_cannot_be_read_are_said(tmp_path):
 
 
 def test_an_object_with_nothing_to_tell_takes_one_line():
-    assert rows("queues/flavors.yaml")[:4] == [
+    assert rows("queues/flavors.yaml", "--config", ".without-nodes.yaml")[:4] == [
         "ResourceFlavor cpu: ok (queues/flavors.yaml:1)",
         "ResourceFlavor a100: ok (queues/flavors.yaml:9)",
         "ResourceFlavor t4: ok (queues/flavors.yaml:19)",

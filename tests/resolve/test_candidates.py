@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from kqlint.kube.manifest import Manifest
-from kqlint.resolve.candidates import Candidates
+from kqlint.resolve.candidates import CandidateLocations
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.sources.renderers.build import Build
 
@@ -23,7 +23,7 @@ def test_the_nearest_are_those_of_the_highest_nearness(flat):
     for _ in range(500):
         locations = [some_location(random) for _ in range(8)]
         placed = {Manifest({}, None): each for each in random.choices(locations, k=random.randrange(1, 7))}
-        candidates = Candidates(list(placed), placed.__getitem__, flat)
+        candidates = CandidateLocations(list(placed), placed.__getitem__, flat)
         for location in locations:
             ranks = {manifest: location.nearness(place, flat) for manifest, place in placed.items()}
             expected = [manifest for manifest, rank in ranks.items() if rank == max(ranks.values())]

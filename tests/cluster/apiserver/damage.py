@@ -65,7 +65,8 @@ def parsed(texts):
 
 @cache
 def examples():
-    project = {path.relative_to(ROOT / "examples").as_posix(): path for path in (ROOT / "examples").rglob("*.yaml")}
+    plain = [ROOT / "examples" / ".kqlint.yaml", *(ROOT / "examples").glob("[jq]*/*.yaml")]
+    project = {path.relative_to(ROOT / "examples").as_posix(): path for path in plain}
     found = [Example("examples", parsed({name: project[name].read_text(encoding="utf-8") for name in sorted(project)}))]
     for rule in all_rules():
         options = re.search(r"(?m)^- Options: `(.+)`", rule.page)

@@ -3,12 +3,13 @@
 import json
 import os
 import random
+import re
 
 import pytest
 
-from kqlint.kube.kinds import WORKLOAD_KINDS
+from kqlint.kube.kinds import GROUP_OF, WORKLOAD_KINDS, written_kind
 from kqlint.kube.schema.validate import schema_of
-from kqlint.kube.served import served_kinds
+from kqlint.kube.served import group_of, served_kinds
 from kqlint.kube.target import Target
 from tests.cluster.apiserver.damage import PLACEHOLDER, PLACEHOLDERS, WRONG_VALUES, as_texts, damages, examples
 from tests.support import check, run, write_files
@@ -59,6 +60,8 @@ def is_fair(damage):
 
 def test_a_placeholder_in_a_clean_manifest_gives_no_error(tmp_path):
     good = [example for example in examples() if example.name.endswith("Good")]
+    # Flux and Argo CD apply a placeholder that nothing fills in as it stands, so there it is an error.
+    good = [example for example in good if not re.search("toolkit.fluxcd.io|argoproj.io", str(example.files))]
     every = [damage for example in good for damage in damages(example, PLACEHOLDERS) if is_fair(damage)]
     found = [
         (damage, message)
@@ -76,8 +79,10 @@ def test_the_examples_keep_their_errors_when_they_are_rewritten(tmp_path):
 
 @pytest.mark.parametrize("kind", sorted(WORKLOAD_KINDS))
 def test_every_job_kind_has_its_metadata_checked(kind):
-    api_version = next(
-        each for each in served_kinds() if schema_of(each, kind, Target()) and each != "kueue.x-k8s.io/v1beta1"
-    )
+    versions = [
+        each for each in served_kinds() if group_of(each) == GROUP_OF[kind] and each != "kueue.x-k8s.io/v1beta1"
+    ]
+    kind = written_kind(kind)
+    api_version = next(each for each in versions if schema_of(each, kind, Target()))
     findings = check(f"apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: a, labels: {{a: {{}}}}}}\n")
     assert ("wrong-type", 3) in [(each["rule"], each["line"]) for each in findings]

@@ -53,7 +53,7 @@ def test_a_version_that_is_not_served_yet_names_its_release():
 
 
 def test_a_kind_of_the_same_name_in_another_group_is_left_alone():
-    assert check(bare("batch.volcano.sh/v1alpha1", "Job")) == []
+    assert check(bare("batch.example.com/v1alpha1", "Job")) == []
 
 
 @pytest.mark.parametrize(
