@@ -11,7 +11,7 @@ from kqlint.kube.metadata import refusal
 from kqlint.kube.reasons import PODS_REFUSED, Gap, Note, Notes, Reason, Step, is_stopped, is_unsure, without_guesses
 from kqlint.model.children.child import POD_METADATA, Child
 from kqlint.model.children.registry import children_of, has_adapter
-from kqlint.model.children.shapes import declared_children, shaped_children
+from kqlint.model.children.shapes import declared_children, seems_to_run_pods, shaped_children
 from kqlint.text.values import Placeholder, dig
 
 _WORST_FIRST: tuple[Outcome, ...] = ("uncreatable", "unadmittable", "unschedulable", "partial", "unknown", "ok")
@@ -23,6 +23,7 @@ _ABOUT_TOLERATIONS = ("flavor-taint-not-tolerated", "node-taint-not-tolerated")
 _MAY_BE_SUPPLIED = ("gpu-limit-missing", "resource-quota-needs-resources")
 _NOT_WHOLE = Gap("a policy or Pod Security could not be judged on pods that an operator completes")
 _UNKNOWN_KIND = Gap("an object names a queue, and is of a kind that kqlint does not know")
+_NO_POD_SPEC = Gap("an object seems to run pods, and has no pod spec that kqlint can read")
 _SAY_WHERE = "say where it keeps its pods, with `kinds` in .kqlint.yaml"
 
 _OPENSHIFT_MANAGED = ("kueue.openshift.io/managed", "kueue-managed")
@@ -36,7 +37,10 @@ def with_children(verdict: Verdict, view: View) -> Verdict:
     children = _children(owner, view)
     names_queue = QUEUE_NAME in owner.labels and not has_adapter(owner)
     if not children:
-        return verdict._replace(outcome="unknown", notes=(*verdict.notes, _UNKNOWN_KIND)) if names_queue else verdict
+        if not names_queue and not seems_to_run_pods(owner):
+            return verdict
+        gap = _UNKNOWN_KIND if names_queue else _NO_POD_SPEC
+        return verdict._replace(outcome="unknown", notes=(*verdict.notes, gap))
     judge = _judge_if_queued if names_queue else _judge_child
     verdicts = [judge(child, owner, view) for child in children]
     notes = (*verdict.notes, *_openshift_ai_notes(owner, view), *_distinct(verdicts))

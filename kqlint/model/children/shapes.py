@@ -7,7 +7,7 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.model.children.child import POD_METADATA, POD_SPEC, Child, mapping_at, mappings_in, replicated
 from kqlint.model.children.declared import ANY_ITEM, PodsOfKind
 from kqlint.model.jobs.job import number_at
-from kqlint.text.values import KeyPath, show_path
+from kqlint.text.values import KeyPath, Placeholder, show_path
 
 # What looks like a pod in these groups is a patch, a pattern, a chart's values or another object's body.
 _GROUPS_WITHOUT_PODS = (
@@ -17,6 +17,7 @@ _GROUPS_WITHOUT_PODS = (
 )
 # Other objects start from these and override them, so only their own validity can be judged.
 _TEMPLATE_ENDINGS = ("Class", "Config", "Default", "Policy", "Profile", "Runtime", "Template")
+_GPU_COUNT_FIELDS = frozenset({"gpu", "gpus", "gpuCount", "gpusPerReplica", "numGpus"})
 _MAY_ADD = "its controller may add tolerations"
 _ONLY_VALIDATED = "an object is a template for the pods of others, so it was only validated"
 _COUNT_UNKNOWN = "an object has pods, and is of a kind that kqlint has no adapter for, so one pod of each was judged"
@@ -38,7 +39,7 @@ def declared_children(manifest: Manifest, declared: Sequence[PodsOfKind]) -> Ite
 
 
 def shaped_children(manifest: Manifest) -> Iterator[Child]:
-    if manifest.group.endswith(_GROUPS_WITHOUT_PODS) or f"{manifest.group}/{manifest.kind}" in _GROUPS_WITHOUT_PODS:
+    if _has_no_pods(manifest):
         return
     is_template = manifest.kind.endswith(_TEMPLATE_ENDINGS)
     for place in _pod_shapes(manifest.at("spec"), manifest.spec):
@@ -47,6 +48,28 @@ def shaped_children(manifest: Manifest) -> Iterator[Child]:
             child.toleration_doubt = _MAY_ADD
             child.unknown = _ONLY_VALIDATED if is_template else _COUNT_UNKNOWN
             yield child
+
+
+def seems_to_run_pods(manifest: Manifest) -> bool:
+    """For an object with nothing shaped like a pod: its kind is some sort of job, or it asks for GPUs its own way."""
+    if _has_no_pods(manifest) or manifest.kind.endswith(_TEMPLATE_ENDINGS):
+        return False
+    return manifest.kind.endswith("Job") or _counts_gpus(manifest.spec)
+
+
+def _has_no_pods(manifest: Manifest) -> bool:
+    return manifest.group.endswith(_GROUPS_WITHOUT_PODS) or f"{manifest.group}/{manifest.kind}" in _GROUPS_WITHOUT_PODS
+
+
+def _counts_gpus(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_counts_gpus, value))
+    if not isinstance(value, dict):
+        return False
+    counts = (value[field] for field in _GPU_COUNT_FIELDS & value.keys())
+    if any(type(count) in (int, float, Placeholder) or str(count).isdecimal() for count in counts):
+        return True
+    return any(map(_counts_gpus, value.values()))
 
 
 def _child(place: FieldRef, size: int) -> Child | None:

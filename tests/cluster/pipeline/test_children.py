@@ -193,3 +193,16 @@ def test_the_config_says_where_the_pods_and_their_counts_are(tmp_path):
 def test_a_template_or_a_reference_is_not_said_to_be_scaled_to_zero(kind, spec, reason):
     (gap,) = report(manifest(kind, spec, "{}"), closed_world=False)["notJudged"]
     assert gap["reason"].startswith(reason)
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec", "outcome"),
+    [
+        ("example.com/v1 TuningJob", "entrypoint: train", "unknown"),
+        ("example.com/v1 Model", "gpus: 8", "unknown"),
+        ("example.com/v1 Graph", "services: {worker: {resources: {limits: {gpu: '8'}}}}", "unknown"),
+        ("example.com/v1 Dashboard", "panels: {gpu: true}", "ok"),
+    ],
+)
+def test_a_workload_with_no_pod_spec_is_not_ok(kind, spec, outcome):
+    assert verdict(manifest(kind, spec, "{}"))["outcome"] == outcome
