@@ -6,6 +6,7 @@ from kqlint.kube.node_labels import BUILT_IN_CLASSES, COMPUTE_CLASS, GKE_GPU, GK
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PODS_REFUSED, REJECTED, Message, Notes, Reason
 from kqlint.kube.requests import containers_total, request_field
+from kqlint.kube.unknowns import is_unknown
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 
@@ -15,7 +16,9 @@ _NEEDED_LABELS = {"nvidia.com/gpu": (GKE_GPU,), "google.com/tpu": (GKE_TPU, GKE_
 def autopilot_refusals(pod: Pod, autopilot: FieldRef) -> Notes:
     """`autopilot` is the line that makes the cluster an Autopilot one."""
     labels = {label.key: label for way in selected_labels(pod) for label in way}
-    if Placeholder in map(type, labels) or type(pod.spec.get("nodeSelector")) is Placeholder:
+    if Placeholder in map(type, labels) or any(
+        is_unknown(pod.at("spec", each)) for each in ("nodeSelector", "affinity")
+    ):
         return ()
     opening = Message(pod.owner.title, REJECTED if pod.owner.known_kind == "Pod" else PODS_REFUSED)
     related = (autopilot._replace(label="the cluster is an Autopilot one"),)
