@@ -108,6 +108,16 @@ def test_a_read_only_file_is_left_alone_and_named(command, text, tmp_path):
     assert re.search("a.yaml.*it is read-only", result.output)
 
 
+def test_a_read_only_file_that_is_named_is_edited_only_if_the_system_allows_it(tmp_path):
+    text = "apiVersion: kueue.x-k8s.io/v1beta1\nkind: ResourceFlavor\nmetadata: {name: a}\n"
+    write_files(tmp_path, {"a.yaml": text})
+    file = tmp_path / "a.yaml"
+    file.chmod(0o444)
+    run("migrate", "a.yaml", folder=tmp_path)
+    assert file.read_text() == (text.replace("v1beta1", "v1beta2") if os.access(file, os.W_OK) else text)
+    assert file.stat().st_mode & 0o777 == 0o444
+
+
 @pytest.mark.parametrize(("command", "text"), EDITS)
 def test_splitting_a_hard_link_is_said(command, text, tmp_path):
     write_files(tmp_path, {"a.yaml": text})

@@ -10,7 +10,7 @@ from kqlint.errors import CannotRun
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
-def write_file(path: str, content: bytes) -> None:
+def write_file(path: str, content: bytes, *, even_if_read_only: bool = False) -> None:
     """Replaces a file atomically, through any symbolic link, and keeps its mode and owner. Raises CannotRun.
 
     A pipe or a device, such as /dev/stdout, is written directly.
@@ -19,6 +19,8 @@ def write_file(path: str, content: bytes) -> None:
         if _is_stream(path):
             with open(path, "ab") as stream:
                 stream.write(content)
+        elif os.path.exists(path) and is_read_only(path) and not even_if_read_only:
+            raise OSError(errno.EACCES, "it is read-only")
         else:
             _replace(os.path.realpath(path), content)
     except OSError as error:
@@ -37,8 +39,6 @@ def _is_stream(path: str) -> bool:
 
 def _replace(path: str, content: bytes) -> None:
     old = os.stat(path) if os.path.exists(path) else None
-    if old and is_read_only(path):
-        raise OSError(errno.EACCES, "it is read-only")
     draft = os.path.join(os.path.dirname(path), f".kqlint-{os.urandom(8).hex()}")
     try:
         with open(draft, "xb") as file:
