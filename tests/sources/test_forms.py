@@ -89,3 +89,11 @@ def test_two_examples_of_one_object_on_a_page_are_no_duplicates(tmp_path):
     example = f"```yaml\n{JOB}```\n"
     report = check_project(tmp_path, {"README.md": example * 2}, "README.md")
     assert [each["rule"] for each in report["findings"]] == ["invalid-quantity", "invalid-quantity"]
+
+
+@pytest.mark.parametrize(("name", "severity"), [("pod.yaml.tftpl", "warning"), ("pod.yaml.tpl", "error")])
+def test_an_unknown_field_is_in_doubt_where_terraform_applies_it(tmp_path, name, severity):
+    container = "{name: a, image: b, serviceAccountName: c, resources: {limits: {nvidia.com/gpu: 1}}}"
+    pod = f"apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec:\n  containers: [{container}]\n"
+    findings = check_project(tmp_path, {name: pod})["findings"]
+    assert [(each["rule"], each["severity"], each["line"]) for each in findings] == [("unknown-field", severity, 5)]

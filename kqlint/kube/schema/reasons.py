@@ -16,6 +16,7 @@ from kqlint.kube.schema.bounds import LIST_KEYS
 from kqlint.kube.schema.hints import Hint, hint_for, operator_doubt
 from kqlint.kube.schema.validate import Schema
 from kqlint.kube.schema.walk import SchemaFault
+from kqlint.kube.served import is_builtin
 from kqlint.kube.target import Target
 from kqlint.text.values import KeyPath, show_path
 from kqlint.text.words import listed, suggesting
@@ -98,6 +99,8 @@ def _unknown_field(fault: SchemaFault, at: FieldRef, hint: Hint, meant_is_missin
     if fault.found is None and not meant_is_missing:
         says = Message(at.manifest.title, "", f"{why}, and only some tools drop an empty one")
         return reason._replace(says=says).as_remark()
+    if at.manifest.origin.file.endswith((".tf", ".tftpl")) and is_builtin(at.manifest.group):
+        return reason.doubted("Terraform's `kubernetes_manifest` may drop the field instead")
     return reason
 
 

@@ -242,3 +242,10 @@ def test_diff_names_the_job_that_a_lower_capability_stops(tmp_path):
     assert result.exit_code == 1
     assert "Job ml/train" in result.stdout
     assert "8 -> 2" in result.stdout
+
+
+def test_the_quota_of_kais_default_queue_is_in_doubt(tmp_path):
+    queue = kai_queue("default-queue", gpu={"quota": 0, "limit": -1})
+    job = kai_job(queue="default-queue", labels={"priorityClassName": "build"})
+    (finding,) = check_project(tmp_path, {"all.yaml": stream(queue, job)})["findings"]
+    assert (finding["rule"], finding["severity"]) == ("scheduler-queue-limit-exceeded", "warning")

@@ -26,6 +26,7 @@ _PRIORITIES = {"train": 50, "build-preemptible": 75, "build": 100, "inference": 
 _LEAST_NOT_PREEMPTIBLE = 100
 _CLASS_OF_KIND = {"Deployment": "inference", "Notebook": "build"}
 _DEFAULT_QUEUE_UNSEEN = Gap("a workload goes to KAI's default queue, which is not in view", "add its Queue manifest")
+_CHARTS_QUEUE = "KAI's chart makes this queue, and its values may give it another quota"
 _OWN_POD_GROUP = Gap("a Pod names a KAI PodGroup of its own, which is not read")
 
 
@@ -53,7 +54,9 @@ def gang_of(batches: Sequence[Batch], job: Job, view: View) -> Gang:
             f"it cannot be preempted, {why}, so it must fit the quota: "
             f"raise that, or label it `{_PREEMPTIBILITY}: preemptible`"
         )
-        caps += (QueueCap(each, "quota", each.quotas, help) for each in chain)
+        # Where the project has a copy of the default queue, the chart's own may still be the one that is installed.
+        doubt = _CHARTS_QUEUE if name == _DEFAULT_QUEUE and not view.complete(KAI_QUEUE, owner) else ""
+        caps += (QueueCap(each, "quota", each.quotas, help, doubt) for each in chain)
     return within_caps(gang, [GangMembers(batch, _requests(batch.pod)) for batch in batches], caps, view)
 
 
