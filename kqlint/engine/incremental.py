@@ -116,10 +116,12 @@ class _CachedWork:
         seen_before = len(self._files.seen)
         for result in self._work(self._cluster, parts):
             findings = list(_findings_in(result))
-            dependencies.current |= {Dependency("text", detail=(path,)) for path in files_of(findings)}
+            if findings:
+                dependencies.current |= {Dependency("text", detail=(path,)) for path in files_of(findings)}
             read = self._shared(dependencies.take())
             used |= read
-            results.append((result, None if may_quote_secret(findings, self._cluster.options) else read))
+            is_secret = findings and may_quote_secret(findings, self._cluster.options)
+            results.append((result, None if is_secret else read))
         used |= {Dependency("object", each.kind, each.number) for each in used if each.on == "answer"}
         values: dict[Dependency, object] = {}
         # Working out a value may look up further kinds.
@@ -159,5 +161,5 @@ def _findings_in(result: object) -> Iterator[Finding]:
         yield result
     elif isinstance(result, tuple):
         for item in result:
-            if isinstance(item, tuple) and item:
+            if item and isinstance(item, tuple):
                 yield from _findings_in(item)

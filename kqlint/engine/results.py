@@ -13,6 +13,7 @@ from kqlint.findings.finding import Finding, ObjectName, finding_of
 from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note, Reason
+from kqlint.sources.files.source_file import SourceFile
 
 _PARTS_AT_ONCE = 64
 _LEAVES_TEXT_UNREAD = ("invalid-yaml", "missing-field", "unreadable-file")
@@ -94,10 +95,20 @@ def judge_parts(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Resu
 def _read_ahead(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Contents]:
     """Reads and validates files in batches. Each stage's code stays in the processor's cache, which saves a fifth."""
     for start in range(0, len(parts), _PARTS_AT_ONCE):
-        read = [cluster.read(part) for part in parts[start : start + _PARTS_AT_ONCE]]
+        batch = parts[start : start + _PARTS_AT_ONCE]
+        read = [cluster.read(part) for part in batch]
         for manifest in (each for contents in read for each in contents.manifests if each.known_kind in WORKLOAD_KINDS):
             cluster.resolver.validated(manifest)
         yield from read
+        for part, contents in zip(batch, read, strict=True):
+            if isinstance(part, SourceFile) and not part.defines_names:
+                _release(contents.manifests)
+
+
+def _release(manifests: Iterable[Manifest]) -> None:
+    """A manifest and its decoded copy refer to each other. Parted, they are freed now, not at the next collection."""
+    for manifest in manifests:
+        manifest.derived.clear()
 
 
 def _judge_object(

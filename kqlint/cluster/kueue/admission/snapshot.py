@@ -40,10 +40,12 @@ class FlavorQuotas(NamedTuple):
 
     def lacks(self, needs: Amounts) -> tuple[str, ...]:
         """The resources for which `needs` is more than the queue can ever get."""
-        available = self.available
-        return tuple(
-            [name for name, amount in needs.items() if name in available and not available[name].holds(amount)]
-        )
+        lacking: tuple[str, ...] = ()
+        for name, amount in needs.items():
+            available = self.available.get(name)
+            if available is not None and not available.holds(amount):
+                lacking += (name,)
+        return lacking
 
 
 class ResourceGroup(NamedTuple):
