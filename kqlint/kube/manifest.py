@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, known_kind
-from kqlint.text.values import Fields, KeyPath, Span, dig
+from kqlint.text.values import Fields, KeyPath, Span
 
 T = TypeVar("T")
 
@@ -183,10 +183,10 @@ class FieldRef(NamedTuple):
         for step in self.path:
             if type(value) is dict:
                 value = value.get(step)
-            elif value is None:
-                break
+            elif type(value) is list and isinstance(step, int) and step < len(value):
+                value = value[step]
             else:
-                value = dig(value, step)
+                return None
         return value
 
 

@@ -168,6 +168,8 @@ def is_unsure(notes: Iterable[Note]) -> bool:
 
 def without_guesses(notes: Notes) -> Notes:
     """The notes as they are reported: a guess becomes a gap, or is dropped if it was only a remark."""
+    if not notes:
+        return ()
     kept: list[Note] = []
     for note in notes:
         if not isinstance(note, Reason) or not note.is_guess:

@@ -105,7 +105,7 @@ def _has_placeholder(pod: Pod, total: Amounts) -> bool:
 def _counted(total: Amounts, config: KueueConfig) -> Amounts:
     """Releases that refuse a negative amount in a Workload count one that gets past them as 0."""
     amounts = {resource: counted(resource, amount) for resource, amount in total.items()}
-    if config.has(changes.POD_SETS_CHECKED):
+    if amounts and min(amounts.values()) < 0 and config.has(changes.POD_SETS_CHECKED):
         return {resource: max(amount, 0) for resource, amount in amounts.items()}
     return amounts
 

@@ -97,13 +97,13 @@ def _create_workload(
 
 
 def _holds(job: Job, metadata: JobMetadata, scope: NamespaceScope) -> Iterator[Reason]:
-    title, gates = job.manifest.title, metadata.annotations.at(keys.GATED_BY)
+    gates = metadata.annotations.at(keys.GATED_BY)
     if gates.value and scope.config.feature_enabled("AdmissionGatedBy"):
-        message = f"{title} will not be admitted until {gates.value} is removed from this annotation"
+        message = f"{job.manifest.title} will not be admitted until {gates.value} is removed from this annotation"
         help = "make sure that a controller removes it, or remove it yourself"
         yield Reason("admission-gated", message, gates, help).as_warning()
     if job.paused and job.kind.hold == "itself":
-        message = f"{title} will not be admitted while it is inactive"
+        message = f"{job.manifest.title} will not be admitted while it is inactive"
         reason = Reason("workload-inactive", message, job.paused, "set `active: true`, or remove the line")
         yield reason.as_warning() if job.manifest.from_cluster else reason
 

@@ -15,7 +15,7 @@ from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job, Review
-from kqlint.text.values import Placeholder
+from kqlint.text.values import Placeholder, dig
 
 _NAME_HELP = "use lower-case letters, digits, '-' and '.'"
 _CHECKED_JOB_KEYS = frozenset({keys.MAX_EXEC_TIME, keys.PREBUILT_WORKLOAD})
@@ -98,10 +98,9 @@ def gated_with_node_name(pod: Pod) -> Reason:
 
 def identifier(key: str, labels_at: FieldRef, annotations_at: FieldRef, config: KueueConfig) -> FieldRef | None:
     """Where a name is given that may be a label or, in newer releases, an annotation."""
-    annotation, label = annotations_at.at(key), labels_at.at(key)
-    if annotation.value and config.feature_enabled("WorkloadIdentifierAnnotations"):
-        return annotation
-    return label if label.value else None
+    if dig(annotations_at.value, key) and config.feature_enabled("WorkloadIdentifierAnnotations"):
+        return annotations_at.at(key)
+    return labels_at.at(key) if dig(labels_at.value, key) else None
 
 
 def _name_refusals(at: FieldRef, what: str) -> Iterator[Reason]:
