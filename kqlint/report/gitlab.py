@@ -2,7 +2,8 @@
 
 from kqlint.engine.check_report import Report
 from kqlint.report.ci import repository_paths, worst_first
-from kqlint.report.style import Paint, as_json, printable
+from kqlint.report.json_text import as_json
+from kqlint.report.style import Paint, printable
 
 _SEVERITIES = {"error": "critical", "warning": "minor", "note": "info"}
 

@@ -10,7 +10,8 @@ from kqlint.engine.session import TargetUsed
 from kqlint.findings.finding import SEVERITIES, Finding, ObjectName
 from kqlint.kube.target import show_version
 from kqlint.kube.versions import unsupported_pair
-from kqlint.report.style import Paint, as_json
+from kqlint.report.json_text import as_json
+from kqlint.report.style import Paint
 from kqlint.text.values import Fields
 
 if TYPE_CHECKING:

@@ -8,7 +8,8 @@ from difflib import unified_diff
 from kqlint.findings.finding import shown_path
 from kqlint.kube.target import show_version
 from kqlint.migrate.run import FileMigration, Migration
-from kqlint.report.style import Paint, as_json, printable
+from kqlint.report.json_text import as_json
+from kqlint.report.style import Paint, printable
 from kqlint.text.words import plural
 
 _DIFF_STYLES = {"+": "good", "-": "error", "@": "frame"}

@@ -13,8 +13,9 @@ from kqlint.findings.finding import Finding, Place
 from kqlint.findings.rules import Rule, read_rule
 from kqlint.report.ci import repository_paths, worst_first
 from kqlint.report.excerpts import footnotes
+from kqlint.report.json_text import as_json
 from kqlint.report.line_hashes import line_hashes
-from kqlint.report.style import Paint, as_json, printable
+from kqlint.report.style import Paint, printable
 from kqlint.sources.files.provider import DISK
 from kqlint.text.problems import Unreadable
 from kqlint.text.values import Fields

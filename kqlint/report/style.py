@@ -1,6 +1,5 @@
 """Colour for a terminal, and text that is safe to print on one."""
 
-import json
 import re
 
 _CODES = {"error": "1;31", "warning": "1;33", "note": "1;36", "good": "1;32", "frame": "34", "bold": "1", "dim": "2"}
@@ -19,11 +18,6 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return re.sub(_UNPRINTABLE, lambda found: found[0].encode("unicode_escape").decode(), text)
-
-
-def as_json(value: object) -> str:
-    """Indented, and as safe to print as `printable` text, though it reads back unchanged."""
-    return re.sub(r"#(?=#(?:vso)?\[)", r"\\u0023", json.dumps(value, indent=2)) + "\n"
 
 
 class Paint:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from kqlint.cluster.apiserver.crd.validation import check_custom_resource
 from kqlint.cluster.apiserver.plugins.pod import Created, mutate_pod
-from kqlint.cluster.apiserver.plugins.resource_claims import claim_notes
 from kqlint.cluster.apiserver.policy.kinds import ENFORCING, KYVERNO_GROUPS, POLICY_OF_BINDING
 from kqlint.cluster.apiserver.policy.kinds import GROUP as POLICY_GROUP
 from kqlint.cluster.apiserver.policy.unrun import unrun_policy_notes
@@ -43,6 +42,9 @@ def apply_definition(written: Manifest, view: View) -> Decoded:
         manifest, crd_notes, _ = check_custom_resource(manifest, view)
         notes += crd_notes
     if manifest.known_kind in ("ResourceClaim", "ResourceClaimTemplate"):
+        # Only a project with claims needs their model.
+        from kqlint.cluster.apiserver.plugins.resource_claims import claim_notes
+
         notes += claim_notes(manifest, view)
     if policies and not stoppers(notes):
         notes += policies.on_definition(manifest)

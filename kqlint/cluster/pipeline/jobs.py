@@ -19,15 +19,17 @@ from kqlint.cluster.kueue.jobframework.pod_set_updates import gated_without_queu
 from kqlint.cluster.kueue.jobframework.unmanaged import bypass_notes, may_be_captured
 from kqlint.cluster.kueue.jobframework.workloads import CreatedWorkload, workload_for_job, workload_for_pods
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults, default_pod
+from kqlint.cluster.kueue.webhooks.validating import identifier
 from kqlint.cluster.pipeline.applied_job import AppliedJob, apply_job
 from kqlint.cluster.pipeline.apply import admission_policies, admit_pod
-from kqlint.cluster.pipeline.pod_groups import group_name, run_group_member
 from kqlint.cluster.pipeline.pods import create_pods, schedule_pods, unadmitted_batches
 from kqlint.cluster.pipeline.reconcile import admitted_batches, reconcile, suspension_refusals
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.verdict import Batch, Verdict
 from kqlint.cluster.view import View
+from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
+from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, is_stopped, stoppers
 from kqlint.kube.unknowns import is_unknown
 from kqlint.model import release_changes as changes
@@ -137,8 +139,11 @@ def _run_gated_one_by_one(applied: AppliedJob, pod_defaults: WebhookDefaults, vi
     if not scope.config.has(changes.V1BETA2_CONVERSION) and _has_pod_options(scope.config):
         trace.add((_POD_OPTIONS,))
     batch = pods[0]
-    group = group_name(batch.pod, scope.config)
+    group = _group_name(batch.pod, scope.config)
     if group is not None:
+        # Only pod groups need the role hash, which loads OpenSSL.
+        from kqlint.cluster.pipeline.pod_groups import run_group_member
+
         run_group_member(group, batch, applied, pod_defaults, view, trace)
         return
     pod_sets, size_at = (pod_set("main", 1, batch.pod),), next(iter(batch.size_at), None)
@@ -146,6 +151,14 @@ def _run_gated_one_by_one(applied: AppliedJob, pod_defaults: WebhookDefaults, vi
     admission = _admit(workload_for_pods(job, workload, defaults, scope, view), view, trace)
     if admission is not None:
         _ungate(pods, admission, job, view, trace)
+
+
+def _group_name(pod: Pod, config: KueueConfig) -> str | None:
+    """The pod group that this release of Kueue takes the pod to be in."""
+    if POD_GROUP_NAME not in pod.labels and POD_GROUP_NAME not in pod.annotations:
+        return None
+    at = identifier(POD_GROUP_NAME, pod.at("metadata", "labels"), pod.at("metadata", "annotations"), config)
+    return at.value if at else None
 
 
 def _run_deployment(applied: AppliedJob, view: View, trace: Trace) -> None:

@@ -9,7 +9,6 @@ from kqlint.cluster.kueue.jobframework.pod_groups import PodGroup, PodGroupMembe
 from kqlint.cluster.kueue.jobframework.role_hash import role_of
 from kqlint.cluster.kueue.jobframework.workloads import CreatedWorkload, workload_for_pods
 from kqlint.cluster.kueue.webhooks.defaulting import WebhookDefaults, default_pod, namespace_scope
-from kqlint.cluster.kueue.webhooks.validating import identifier
 from kqlint.cluster.pipeline.applied_job import AppliedJob
 from kqlint.cluster.pipeline.pods import schedule_pods, stored_pod
 from kqlint.cluster.pipeline.trace import Trace
@@ -20,7 +19,6 @@ from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes, Reason, is_stopped
-from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.registry import read_job
 from kqlint.model.workload import PodSet, Workload
@@ -33,14 +31,6 @@ class _GroupOutcome(NamedTuple):
     created: CreatedWorkload
     admission: Admission
     crowding: Notes = ()
-
-
-def group_name(pod: Pod, config: KueueConfig) -> str | None:
-    """The pod group that this release of Kueue takes the pod to be in."""
-    if POD_GROUP_NAME not in pod.labels and POD_GROUP_NAME not in pod.annotations:
-        return None
-    at = identifier(POD_GROUP_NAME, pod.at("metadata", "labels"), pod.at("metadata", "annotations"), config)
-    return at.value if at else None
 
 
 def run_group_member(

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib import import_module
 
 from kqlint.cluster.apiserver.decode import decode_kyverno_cel, decode_leniently, decode_part
 from kqlint.cluster.apiserver.deprecations import deprecated_pod_fields
@@ -32,6 +34,15 @@ from kqlint.kube.served import KUEUE_GROUPS, is_builtin, lifetime
 from kqlint.kube.target import Target
 
 _UNREADABLE = "will be accepted, and its controller will fail to read it"
+
+_GroupCheck = Callable[[Manifest, Target], Iterable[Reason]]
+# The module and function for each API group with rules of its own. A module is imported when its group is first met.
+_GROUP_CHECKS = {
+    **dict.fromkeys(KUEUE_GROUPS, ("kueue.validation.configuration", "check_configuration")),
+    KUEUE_GROUP: ("kueue.validation.kinds", "check_kueue_object"),
+    POLICY_GROUP: ("apiserver.policy.validation", "check_policy_object"),
+    "resource.k8s.io": ("apiserver.validation.devices", "check_device_object"),
+}
 
 
 def validate(manifest: Manifest, target: Target) -> Decoded:
@@ -134,23 +145,15 @@ def _decode_without_schema(written: Manifest, target: Target) -> Decoded:
 
 
 def _check_kind(manifest: Manifest, target: Target) -> Iterable[Reason]:
-    """The rules of each API group are imported on first use, since most runs meet only a few."""
-    if manifest.group == KUEUE_GROUP:
-        from kqlint.cluster.kueue.validation.kinds import check_kueue_object
-
-        return check_kueue_object(manifest, target)
-    if manifest.group in KUEUE_GROUPS:
-        from kqlint.cluster.kueue.validation.configuration import check_configuration
-
-        return check_configuration(manifest, target)
-    if manifest.group == "resource.k8s.io":
-        from kqlint.cluster.apiserver.validation.devices import check_device_object
-
-        return check_device_object(manifest, target)
-    if manifest.group == POLICY_GROUP:
-        from kqlint.cluster.apiserver.policy.validation import check_policy_object
-
-        return check_policy_object(manifest, target)
+    if manifest.group in _GROUP_CHECKS:
+        return _check_of_group(manifest.group)(manifest, target)
     if is_builtin(manifest.group):
         return check_builtin(manifest, target)
     return ()
+
+
+@cache
+def _check_of_group(group: str) -> _GroupCheck:
+    module, function = _GROUP_CHECKS[group]
+    check: _GroupCheck = getattr(import_module(f"kqlint.cluster.{module}"), function)
+    return check

@@ -1,7 +1,6 @@
 """Small text formats that several built-in fields share. Each fault is worded to follow the field and its value."""
 
 import re
-from ipaddress import ip_address
 
 from kqlint.cluster.apiserver.validation.checks import Check, spelled
 from kqlint.text.values import KeyPath, Placeholder
@@ -34,6 +33,9 @@ def check_address(text: str, path: KeyPath, check: Check) -> None:
 
 def _is_address(text: str, strict: bool) -> bool:
     """Older clusters also take leading zeros, and IPv4 addresses written as IPv6."""
+    # Slow to import, and few pods write an address.
+    from ipaddress import ip_address
+
     try:
         address = ip_address(text if strict else re.sub(r"(?<![^.])0+(?=[0-9])", "", text))
     except ValueError:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from kqlint.cluster.apiserver.plugins.limit_ranges import LimitRanges, with_limit_defaults
-from kqlint.cluster.kueue.admission.extended_resources import as_charged
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
@@ -62,6 +61,9 @@ def requests_of(pod_set: PodSet, ranges: LimitRanges | None, config: KueueConfig
     if config.excluded_prefixes or config.transformations:
         charge = _counted(_as_configured(total, config), config)
     if view.every("DeviceClass", pod.owner).items:
+        # Only a cluster with DeviceClasses needs the model of claims.
+        from kqlint.cluster.kueue.admission.extended_resources import as_charged
+
         charge, class_notes = as_charged(pod._replace(spec=spec), charge, config, view)
         notes += class_notes
     if pod.spec.get("resourceClaims"):
