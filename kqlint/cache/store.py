@@ -2,12 +2,14 @@
 
 import io
 import os
-import pickle
 import re
 import sys
 
 # The same as `hashlib.blake2b`, without loading OpenSSL, which is a tenth of a run that finds nothing changed.
 from _blake2 import blake2b
+
+# What `pickle` gives, without compiling its patterns and loading its fallback, which is written in Python.
+from _pickle import Pickler, Unpickler, UnpicklingError, dumps
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +19,7 @@ MOST_ENTRIES = 16_000
 # Each of these subfolders keeps to its share of the limits, so that a run lists only those that it wrote to.
 _SHARDS = 16
 _DIGEST_SIZE = 16
+_PICKLE_PROTOCOL = 5
 # An entry, or the draft of one. Nothing else in the folder is ever removed.
 _OWN_FILE = r"[0-9a-f]{32}(?:\.[0-9a-f]{16})?"
 
@@ -28,7 +31,7 @@ def digest(content: bytes) -> bytes:
 def digest_of(value: object) -> bytes:
     """Of plain data. A set has no fixed order, so sort it first."""
     stream = io.BytesIO()
-    pickler = pickle.Pickler(stream, pickle.HIGHEST_PROTOCOL)
+    pickler = Pickler(stream, _PICKLE_PROTOCOL)
     # Or else equal values would differ by which of their parts are the same object.
     pickler.fast = True
     pickler.dump(value)
@@ -62,7 +65,7 @@ class Store:
             if checksum != _checksum(path, content):
                 return None
             value = _DataUnpickler(io.BytesIO(content)).load()
-        except (OSError, pickle.UnpicklingError):
+        except (OSError, UnpicklingError):
             return None
         with suppress(OSError):
             os.utime(path)
@@ -70,7 +73,7 @@ class Store:
 
     def put(self, key: object, value: object) -> None:
         path = self._path(key)
-        content = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        content = dumps(value, _PICKLE_PROTOCOL)
         if len(content) > MOST_BYTES // _SHARDS:
             return
         shard, draft = os.path.dirname(path), f"{path}.{os.urandom(8).hex()}"
@@ -115,12 +118,12 @@ def _trim(shard: str) -> None:
                 os.unlink(os.path.join(shard, name))
 
 
-class _DataUnpickler(pickle.Unpickler):
+class _DataUnpickler(Unpickler):
     """Makes only plain data and kqlint's records, so that an entry cannot run code."""
 
     def find_class(self, module: str, name: str) -> Any:
         is_ours = module.startswith("kqlint.") and not module.endswith("__main__")
         found = super().find_class(module, name) if is_ours and name.isidentifier() else None
         if not isinstance(found, type) or not issubclass(found, tuple | str | int | bytes):
-            raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
+            raise UnpicklingError(f"{module}.{name} is not plain data")
         return found

@@ -32,7 +32,7 @@ from kqlint.kube.kinds import SCHEDULER_QUEUE_KINDS, WORKLOAD_KINDS, written_kin
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
 from kqlint.kube.served import is_builtin
-from kqlint.model.queues import read_flavor
+from kqlint.model.flavors import read_flavor
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.scope import project_config, whole_scope

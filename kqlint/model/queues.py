@@ -1,19 +1,15 @@
-"""Kueue's queues, cohorts, flavors and checks, the same in both API versions. The readers take accepted manifests."""
+"""Kueue's queues, cohorts and checks, the same in both API versions. The readers take accepted manifests."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
 from kqlint.kube.quantity import UNLIMITED, counted, parse_quantity
+from kqlint.model.flavors import Reference, reference
 from kqlint.text.values import Fields, dig
 
 MULTIKUEUE = "kueue.x-k8s.io/multikueue"
 PROVISIONING = "kueue.x-k8s.io/provisioning-request"
-
-
-class Reference(NamedTuple):
-    name: str
-    at: FieldRef
 
 
 class Quota(NamedTuple):
@@ -69,19 +65,6 @@ class ClusterQueue(NamedTuple):
     avoids_borrowing: bool
 
 
-class Flavor(NamedTuple):
-    manifest: Manifest
-    labels: dict[str, str]
-    taints: list[Fields]
-    tolerations: list[Fields]
-    topology: Reference | None
-
-
-def reference(ref: FieldRef) -> Reference | None:
-    name = ref.value
-    return Reference(name, ref) if name else None
-
-
 @once_per_manifest
 def read_cluster_queue(manifest: Manifest) -> ClusterQueue:
     spec = manifest.spec
@@ -100,18 +83,6 @@ def read_cluster_queue(manifest: Manifest) -> ClusterQueue:
 def read_cohort(manifest: Manifest) -> Cohort:
     parent = manifest.at("spec", "parent" if "parent" in manifest.spec else "parentName")
     return Cohort(manifest, reference(parent), _read_groups(manifest), _has_unknown_quotas(manifest))
-
-
-@once_per_manifest
-def read_flavor(manifest: Manifest) -> Flavor:
-    spec = manifest.spec
-    return Flavor(
-        manifest,
-        labels=spec.get("nodeLabels") or {},
-        taints=spec.get("nodeTaints") or [],
-        tolerations=spec.get("tolerations") or [],
-        topology=reference(manifest.at("spec", "topologyName")),
-    )
 
 
 @once_per_manifest

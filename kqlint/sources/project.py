@@ -17,6 +17,7 @@ from kqlint.sources.fragments import fragments
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import AssembledCluster, Build, Builds, Needs
+from kqlint.sources.renderers.inputs import job_namespaces
 from kqlint.sources.renderers.registry import RENDERERS
 from kqlint.sources.renderers.target import render_target
 from kqlint.sources.scope import Scope
@@ -141,8 +142,6 @@ def _builds(
 
 
 def _needs(scope: Scope, options: Options, files: list[SourceFile], namespace: str | None, target: Target) -> Needs:
-    from kqlint.sources.renderers.inputs import job_namespaces
-
     also = kinds_that_matter(scope.config, options)
     defining_kinds = LOOKED_UP_KINDS if also else LOOKED_UP_KINDS - _IN_EVERY_APPLICATION
     defining = {file.path for file in files if file.kinds & defining_kinds}

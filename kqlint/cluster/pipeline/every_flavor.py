@@ -10,8 +10,8 @@ from kqlint.cluster.scheduler.pod_requirements import PodRequirements, selection
 from kqlint.cluster.scheduler.schedule import has_ample_room
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
+from kqlint.model.flavors import Flavor, read_flavor
 from kqlint.model.nodes import NodePools
-from kqlint.model.queues import Flavor, read_flavor
 from kqlint.model.workload import PodSet
 
 

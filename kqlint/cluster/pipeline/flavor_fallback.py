@@ -12,9 +12,9 @@ from kqlint.cluster.scheduler.schedule import Placement
 from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, is_unsure, stoppers
+from kqlint.model.flavors import read_flavor
 from kqlint.model.jobs.job import Job
 from kqlint.model.nodes import NodePools
-from kqlint.model.queues import read_flavor
 from kqlint.model.workload import Workload
 
 

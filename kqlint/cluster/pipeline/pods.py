@@ -26,8 +26,8 @@ from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PODS_REFUSED, Gap, Notes, Reason, is_lost, is_stopped
+from kqlint.model.flavors import read_flavor
 from kqlint.model.jobs.job import Job
-from kqlint.model.queues import read_flavor
 from kqlint.model.workload import PodSet
 from kqlint.text.words import plural
 

@@ -14,9 +14,10 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.node_labels import NAMING_A_MACHINE
 from kqlint.kube.quantity import ONE, is_bytes, parse_quantity, show_quantity
 from kqlint.kube.reasons import Gap, Message, Notes, Reason, Step
+from kqlint.model.flavors import read_flavor
 from kqlint.model.machines import Catalog, is_accelerator
 from kqlint.model.nodes import UNBOUNDED, NodePool, NodePools
-from kqlint.model.queues import read_cluster_queue, read_cohort, read_flavor
+from kqlint.model.queues import read_cluster_queue, read_cohort
 from kqlint.text.words import listed
 
 # A quota this many times what the nodes hold, or this large, was written to mean "no limit".

@@ -15,7 +15,6 @@ from kqlint.sources.documents import Read, read_file
 from kqlint.sources.embedded import WORKFLOW_KINDS, embedded_manifests, in_values
 from kqlint.sources.files.listing import TEMPLATE_ENDINGS, TERRAFORM_ENDINGS
 from kqlint.sources.files.provider import DISK, FileProvider
-from kqlint.sources.markdown import yaml_of_markdown
 from kqlint.sources.origin import file_reason
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
@@ -92,6 +91,9 @@ class SourceFile:
         self._read: Read | None = None
         self._abridged = 0
         if path.lower().endswith(MARKDOWN_ENDINGS):
+            # Its patterns are slow to compile, and most runs read no Markdown.
+            from kqlint.sources.markdown import yaml_of_markdown
+
             examples, self._abridged = yaml_of_markdown(self.raw.decode("utf-8-sig", "replace"))
             self.raw = examples.encode()
         self.about_kueue, kinds, self.words = provider.derive(search_bytes, path, self.raw)

@@ -12,7 +12,8 @@ from kqlint.kube.reasons import Note, Notes, Reason, stoppers
 from kqlint.kube.selectors import may_equal
 from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
-from kqlint.model.queues import MULTIKUEUE, PROVISIONING, AdmissionCheckRule, ClusterQueue, Reference, reference
+from kqlint.model.flavors import Reference, reference
+from kqlint.model.queues import MULTIKUEUE, PROVISIONING, AdmissionCheckRule, ClusterQueue
 from kqlint.text.values import Placeholder, dig
 from kqlint.text.words import listed
 

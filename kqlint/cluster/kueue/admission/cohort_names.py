@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from kqlint.cluster.view import Listing, View
 from kqlint.kube.reasons import Message, Notes, Reason
-from kqlint.model.queues import ClusterQueue, Reference, read_cluster_queue
+from kqlint.model.flavors import Reference
+from kqlint.model.queues import ClusterQueue, read_cluster_queue
 from kqlint.text.near_miss import is_near_miss
 from kqlint.text.words import suggesting
 

@@ -10,7 +10,8 @@ from kqlint.kube.selectors import may_equal, meets
 from kqlint.kube.taints import untolerated
 from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
-from kqlint.model.queues import Flavor, read_levels
+from kqlint.model.flavors import Flavor
+from kqlint.model.queues import read_levels
 from kqlint.model.workload import TopologyRequest
 from kqlint.text.values import Fields
 

@@ -14,7 +14,8 @@ from kqlint.cluster.view import View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, is_stopped, is_unsure, stoppers
 from kqlint.kube.requests import is_extended
-from kqlint.model.queues import Reference, read_cohort, read_flavor
+from kqlint.model.flavors import Reference, read_flavor
+from kqlint.model.queues import read_cohort
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 

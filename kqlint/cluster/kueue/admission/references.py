@@ -5,7 +5,7 @@ from typing import NamedTuple
 from kqlint.cluster.view import Absent, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason
-from kqlint.model.queues import Reference
+from kqlint.model.flavors import Reference
 
 
 class _Wording(NamedTuple):

@@ -6,7 +6,7 @@ from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, Assignme
 from kqlint.cluster.kueue.admission.wording import passed_over, size_refs
 from kqlint.kube.reasons import Reason
 from kqlint.kube.selectors import may_equal
-from kqlint.model.queues import Flavor
+from kqlint.model.flavors import Flavor
 from kqlint.text.words import plural
 
 

@@ -9,7 +9,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes, Reason
 from kqlint.kube.selectors import may_equal
-from kqlint.model.queues import Flavor, read_flavor
+from kqlint.model.flavors import Flavor, read_flavor
 from kqlint.model.workload import PodSet
 
 if TYPE_CHECKING:

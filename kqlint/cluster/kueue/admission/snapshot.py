@@ -11,16 +11,8 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Note, Notes, Reason
 from kqlint.kube.requests import Amounts
-from kqlint.model.queues import (
-    ClusterQueue,
-    Flavor,
-    FlavorQuotasSpec,
-    Reference,
-    read_cluster_queue,
-    read_flavor,
-    reference,
-    stop_policy,
-)
+from kqlint.model.flavors import Flavor, Reference, read_flavor, reference
+from kqlint.model.queues import ClusterQueue, FlavorQuotasSpec, read_cluster_queue, stop_policy
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 

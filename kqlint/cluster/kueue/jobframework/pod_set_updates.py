@@ -9,9 +9,9 @@ from kqlint.kube.names import dns_label_fault
 from kqlint.kube.reasons import PODS_REFUSED, Reason
 from kqlint.kube.selectors import may_equal
 from kqlint.model.configuration import KueueConfig
+from kqlint.model.flavors import read_flavor
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job
-from kqlint.model.queues import read_flavor
 
 _WORKLOAD = keys.PREFIX + "workload"
 

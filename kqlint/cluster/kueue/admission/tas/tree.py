@@ -10,8 +10,9 @@ from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import may_equal
+from kqlint.model.flavors import Flavor
 from kqlint.model.nodes import NodePool, NodePools
-from kqlint.model.queues import Flavor, read_levels
+from kqlint.model.queues import read_levels
 from kqlint.text.values import Placeholder
 
 _UNDESCRIBED = Gap(
