@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kqlint.cluster.apiserver.policy.kinds import ENFORCING
 from kqlint.cluster.pipeline.apply import apply_definition
@@ -66,6 +66,8 @@ class Resolver:
         self._cohorts: Cohorts | None = None
         self._groups: dict[tuple[str | None, str], list[Manifest]] | None = None
         self.answers: dict[Dependency, Hashable] = {}
+        # The answers that rest on no choice, by their question.
+        self._answered: dict[Hashable, tuple[Dependency, Any]] = {}
         # What was worked out from the files up to here is held in attributes, and those are in the cache's key.
         self.dependencies.common.discard(EVERY_FILE)
 
@@ -176,8 +178,13 @@ class Resolver:
     def answer(self, question: Callable[..., Answer], subject: Manifest, *arguments: Hashable) -> Answer:
         dependencies, choices_before = self.dependencies, self._choices.made
         on_subject = self.index.use(subject)
-        outer, dependencies.current = dependencies.current, set()
         key = (question, subject, arguments)
+        found: Answer
+        if key in self._answered:
+            on_answer, found = self._answered[key]
+            dependencies.current.add(on_answer)
+            return found
+        outer, dependencies.current = dependencies.current, set()
         found = self._choices.remember(self._memory, key, question, subject, self, *arguments)
         read, dependencies.current = dependencies.current, outer
         if on_subject is None or self._choices.made > choices_before:
@@ -186,6 +193,7 @@ class Resolver:
         detail = (question.__module__, question.__name__, *arguments)
         on_answer = Dependency("answer", on_subject.kind, on_subject.number, detail)
         self.answers[on_answer] = found
+        self._answered[key] = on_answer, found
         outer.add(on_answer)
         return found
 

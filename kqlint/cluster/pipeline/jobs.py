@@ -99,7 +99,7 @@ def _run_suspended(applied: AppliedJob, view: View, trace: Trace) -> None:
         trace.record(policies.on_resume(job, defaults, batches), "uncreatable")
         if trace.ended:
             return
-    pods = create_pods(batches, applied._replace(job=made), None, view, trace, elsewhere=admission.elsewhere)
+    pods = create_pods(batches, AppliedJob(made, defaults, scope), None, view, trace, elsewhere=admission.elsewhere)
     if pods or admission.elsewhere:
         _schedule_admitted(pods, admission, made, view, trace)
 

@@ -50,9 +50,8 @@ def workload_for_job(job: Job, defaults: WebhookDefaults, scope: NamespaceScope,
     workload = Workload(job.manifest, defaults.queue, defaults.queue_at, pod_sets, job.copies, job.copies_at)
     if job.runtime_ref and not pod_sets:
         workload = workload._replace(known_pods=job.runtime_ref.known_pods)
-    metadata = JobMetadata(
-        job.labels_at, job.written.at("metadata", "annotations"), job.labels_at.at(keys.PRIORITY_CLASS)
-    )
+    labels_at = job.labels_at
+    metadata = JobMetadata(labels_at, job.written.at("metadata", "annotations"), labels_at.at(keys.PRIORITY_CLASS))
     if job.kind.hold == "itself":
         return CreatedWorkload(workload, tuple(_holds(job, metadata, scope)))
     notes = tuple(_pod_set_faults(job, scope.config.release, view)) if job.kind.operator else ()

@@ -65,13 +65,14 @@ def check_pod_set_template(pod: Pod, target: Target) -> Iterator[Reason]:
     requests = [each.at("requests") for each in resources]
     yield from _check_reserved(requests)
     others = [*(each.at("limits") for each in resources), *(pod.at("spec", "resources", side) for side in _SIDES)]
-    for reasons in (
-        _check_reserved(others),
-        _check_signs(requests + others),
-        check_labels(pod.at("metadata", "labels")),
-        check_annotations(pod.at("metadata", "annotations")),
-    ):
-        yield from since(changes.POD_SETS_CHECKED, target, reasons)
+    others = [each for each in others if each.value]
+    reasons = (
+        *_check_reserved(others),
+        *_check_signs(requests + others),
+        *check_labels(pod.at("metadata", "labels")),
+        *check_annotations(pod.at("metadata", "annotations")),
+    )
+    yield from since(changes.POD_SETS_CHECKED, target, reasons)
 
 
 def _check_reserved(resource_lists: list[FieldRef]) -> Iterator[Reason]:
