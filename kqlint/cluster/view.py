@@ -1,14 +1,16 @@
 """All that a gate may know of the cluster. It asks for a name and gets the object, Absent or a Gap."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap, Message, Notes, Reason
 from kqlint.kube.target import Target
-from kqlint.model.children.declared import PodsOfKind
 from kqlint.model.gpu_sharing import GpuSetup
 from kqlint.model.machines import Machine
+
+if TYPE_CHECKING:
+    from kqlint.model.children.declared import PodsOfKind
 
 T = TypeVar("T")
 Answer = TypeVar("Answer", bound=Hashable)
@@ -35,7 +37,7 @@ class Settings(NamedTuple):
     machine_types: tuple[Machine, ...] = ()
     mentions_karpenter: bool = False
     gang_schedulers: frozenset[str] = frozenset()
-    kinds: tuple[PodsOfKind, ...] = ()
+    kinds: tuple["PodsOfKind", ...] = ()
 
 
 class Decoded(NamedTuple):

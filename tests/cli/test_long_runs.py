@@ -2,6 +2,7 @@
 
 import os
 import pty
+import shutil
 import signal
 import subprocess
 import sys
@@ -126,6 +127,16 @@ def test_a_hooks_run_imports_no_library():
     printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     assert "no findings" in printed
     assert {"click", "yaml", "ruamel.yaml", "jsonschema", "celpy"}.isdisjoint(printed.split())
+
+
+def test_a_run_on_one_job_imports_no_component_that_it_does_not_meet(tmp_path):
+    shutil.copy(ROOT / "examples/jobs/finetune.yaml", tmp_path)
+    script = "import sys\nfrom kqlint.cli.main import main\ntry: main()\nfinally: print(*sys.modules)"
+    command = [sys.executable, "-c", script, "check", "--no-cache", "finetune.yaml"]
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert "no findings" in printed
+    unused = {"kqlint.cluster.pipeline.pod_groups", "kqlint.model.claims", "kqlint.model.queues"}
+    assert unused.isdisjoint(printed.split())
 
 
 def test_a_misspelt_command_gets_a_suggestion():

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from kqlint.cluster.operators.children import Reconciled
 from kqlint.cluster.operators.violations import RuleViolation
 from kqlint.cluster.view import Decoded
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import REJECTED, Message, Notes, Reason
 from kqlint.kube.target import Target
 from kqlint.model.jobs.job import Job
+
+if TYPE_CHECKING:
+    from kqlint.cluster.operators.children import Reconciled
 
 _MODULES = {
     "AppWrapper": "appwrapper",
@@ -38,7 +40,7 @@ class Operator(NamedTuple):
     """What a module's `OPERATOR` says."""
 
     # Its controller, which is told whether Kueue queues the job.
-    reconcile: Callable[[Job, Target, bool], Reconciled]
+    reconcile: Callable[[Job, Target, bool], "Reconciled"]
     # Its CRD's own rules and its validating webhook, and the part of that which reads a TrainJob's runtime.
     admit: Callable[[Manifest, Target], Iterable[RuleViolation]] = _nothing
     admit_with_runtime: Callable[[Job, Target], Iterable[RuleViolation]] = _nothing

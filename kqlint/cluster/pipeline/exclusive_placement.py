@@ -4,8 +4,11 @@ The operators do it with pod affinities for each group. The scheduler is asked t
 number of groups: whether one domain holds a whole group, and whether there is a domain for every group.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from kqlint.cluster.scheduler.schedule import Placement, schedule
 from kqlint.cluster.verdict import Batch
@@ -13,8 +16,10 @@ from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.reasons import Gap, Message, Reason, is_unsure, stoppers
 from kqlint.model.jobs.job import Job
-from kqlint.model.jobs.placement import ExclusiveGroups
 from kqlint.text.words import plural
+
+if TYPE_CHECKING:
+    from kqlint.model.jobs.placement import ExclusiveGroups
 
 _MARK = {"exclusive-placement": "member"}
 

@@ -1,18 +1,20 @@
 """An object that makes pods, in the one shape that every adapter gives it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Reason
 from kqlint.kube.target import Target
 from kqlint.model.jobs.keys import TOPOLOGY_KEYS
-from kqlint.model.jobs.placement import ExclusiveGroups, StartDependency
 from kqlint.model.jobs.topology import requested_topology
 from kqlint.model.releases import Release
 from kqlint.model.workload import KnownPods, PodSet
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
+
+if TYPE_CHECKING:
+    from kqlint.model.jobs.placement import ExclusiveGroups, StartDependency
 
 # How Kueue holds a job until it is admitted: by its suspend field, by a scheduling gate on each pod (admitted one by
 # one, or all together), or not at all because it is a Workload itself.
@@ -92,8 +94,8 @@ class Job(NamedTuple):
     # A TrainJob's runtime, once it is found.
     runtime: Manifest | None = None
     # What its operator asks of the pods' placement, once it has reconciled the job.
-    dependencies: tuple[StartDependency, ...] = ()
-    exclusive: tuple[ExclusiveGroups, ...] = ()
+    dependencies: tuple["StartDependency", ...] = ()
+    exclusive: tuple["ExclusiveGroups", ...] = ()
 
     @property
     def manifest(self) -> Manifest:

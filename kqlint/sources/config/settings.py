@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.target import Version
-from kqlint.model.children.declared import PodsOfKind
 from kqlint.model.machines import Machine
 from kqlint.sources.files.listing import Ignore, patterns_in
 from kqlint.sources.files.provider import FileProvider
+
+if TYPE_CHECKING:
+    from kqlint.model.children.declared import PodsOfKind
 
 
 class Config(NamedTuple):

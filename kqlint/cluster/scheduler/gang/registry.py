@@ -1,10 +1,12 @@
 """The pipeline's way into this package. Most projects use none of it, so each module is loaded when needed."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
+from typing import TYPE_CHECKING
 
-from kqlint.cluster.scheduler.gang.gang import Gang
 from kqlint.cluster.verdict import Batch, Verdict
 from kqlint.cluster.view import View
 from kqlint.kube.kinds import VOLCANO_JOB
@@ -13,6 +15,9 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Notes
 from kqlint.model.jobs.job import Job
+
+if TYPE_CHECKING:
+    from kqlint.cluster.scheduler.gang.gang import Gang
 
 _MODULES = {"volcano": "volcano", "kai-scheduler": "kai"}
 
