@@ -25,7 +25,7 @@ _LEFT_OUT: dict[type, tuple[str, ...]] = {
     Build: ("manifests",),
     Options: ("paths", "stdin"),
     Project: ("files", "inputs", "notes"),
-    Scope: ("files", "focus", "named", "all_assembled"),
+    Scope: ("files", "focus", "named", "all_assembled", "hidden"),
 }
 
 

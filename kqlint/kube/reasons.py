@@ -77,8 +77,11 @@ class Reason(NamedTuple):
 
     @property
     def is_left_out_of_an_example(self) -> bool:
-        """Whether it is about a required field of an example in Markdown, which shows only what it is about."""
+        """Whether an example in Markdown omits a required field, or has a type's name in place of its value."""
         is_missing = self.rule == "missing-field" or self.at.path[-1:] == ("restartPolicy",)
+        if not is_missing and self.rule in ("wrong-type", "invalid-quantity"):
+            written = self.at.manifest.written.at(*self.at.path).value
+            is_missing = type(written) is str and written.isalpha() and written[0].isupper()
         return is_missing and self.at.manifest.origin.file.lower().endswith(MARKDOWN_ENDINGS)
 
     @property

@@ -43,6 +43,7 @@ def cluster_scopes(whole: Scope, options: Options) -> Iterator[Scope]:
         scope = _of_cluster(whole, name, members.get(name, set()) | piped, wanted is not None)
         if scope.focus:
             yield scope
+            whole = whole._replace(hidden=frozenset())  # They are counted once, with the first cluster.
     if wanted is None:
         yield from _of_the_rest(whole, frozenset().union(*members.values()))
 

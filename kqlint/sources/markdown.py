@@ -8,13 +8,16 @@ _YAML_LANGUAGES = ("yaml", "yml")
 _HERE_DOCUMENT = re.compile(r"""<<-?[ \t]*['"\\]?(\w+)""")
 _STARTS_A_MANIFEST = re.compile(r"[ \t>]*(apiVersion|kind):")
 _ELLIPSIS = re.compile(r"(?m)(?:^|[-:#\[{(<,])[ \t]*(?:\.\.\.|…)|#.*(?:\.\.\.|…|\b(?:omitted|snip|rest of)\b)")
+# A sketch of a schema has `int32`, `[]Rule`, `map[string]string` or `Never | OnFailure` where a value belongs.
+_TYPE = r"string|bool(?:ean)?|int(?:eger|32|64)?|float(?:32|64)?|\[\][\w*.]+|map\[\w+\]\S+|\w+(?: \| \w+)+"
+_TYPE_AS_VALUE = re.compile(rf"[ \t-]*(?!type:|format:|value:|default:)\w+: +(?:{_TYPE}) *(?:#.*)?$")
 _SEPARATOR = "---"
 
 
 def yaml_of_markdown(text: str) -> tuple[str, int]:
     """A YAML stream with each example on the lines and columns that it has in the text, and how many are abridged.
 
-    An example with an ellipsis is left out, as nothing says what the ellipsis stands for.
+    An example with an ellipsis, or with a type in place of a value, is left out: nothing says what they stand for.
     """
     lines = re.split(r"\r\n?|\n", text)
     kept = [""] * len(lines)
@@ -23,7 +26,7 @@ def yaml_of_markdown(text: str) -> tuple[str, int]:
         example = [_unquoted(line, lines[start]) for line in lines[start:end]]
         if not any(map(_STARTS_A_MANIFEST.match, example)):
             continue
-        if any(map(_ELLIPSIS.search, example)):
+        if any(map(_ELLIPSIS.search, example)) or any(map(_TYPE_AS_VALUE.match, example)):
             abridged += 1
         else:
             kept[start - 1 : end] = [_SEPARATOR, *example]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kqlint.kube.kinds import LOOKED_UP_KINDS, WORKLOAD_KINDS
+from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP, LOOKED_UP_KINDS, SCHEDULER_QUEUE_KINDS, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.partial import FRAGMENT
 from kqlint.kube.reasons import Gap, Note, Notes
@@ -25,8 +25,14 @@ from kqlint.sources.snapshot.read import Snapshot, read_snapshot
 from kqlint.sources.traced import fresh_copy
 
 _IN_EVERY_APPLICATION = {"ConfigMap", "CustomResourceDefinition", "PersistentVolumeClaim", "Secret", "ServiceAccount"}
+_PODS_AND_QUEUES = WORKLOAD_KINDS.union(
+    SCHEDULER_QUEUE_KINDS, (kind for kind, group in GROUP_OF.items() if group == KUEUE_GROUP)
+)
 
-
+_HIDDEN = Gap(
+    "a hidden file, or one in a hidden folder, holds a job or a queue and was not read",
+    "name the folder as a path, or add it to `exclude`",
+)
 _UNUSED_SNAPSHOT = Gap("a snapshot is in the project, and is not used", "name it as `snapshot` in .kqlint.yaml")
 _EMPTY_STDIN = Gap("stdin held no Kubernetes object", "see whether the command before the pipe failed")
 
@@ -88,7 +94,7 @@ def read_project(scope: Scope, options: Options) -> Project:
     unapplied = [file for file in files if file.path not in applied or file.path in wanted_charts]
     made = _builds(scope, options, unapplied, namespace, snapshot)
     made = made._replace(used=made.used | applied)
-    made = made._replace(notes=(*made.notes, *_unread_inputs(files, made, scope)))
+    made = made._replace(notes=(*made.notes, *_unread_inputs(files, made, scope), *_hidden_files(scope, made)))
     unused = scope.focus.intersection(snapshots).difference(map(os.path.abspath, (*options.context, *config.context)))
     made = made._replace(notes=made.notes + (_UNUSED_SNAPSHOT,) * len(unused))
     if templated:
@@ -119,6 +125,18 @@ def _unread_inputs(files: Sequence[SourceFile], made: Builds, scope: Scope) -> I
     for file in files:
         if not file.raw and file.path in made.used and file.path in scope.focus:
             yield from file.read().notes
+
+
+def _hidden_files(scope: Scope, made: Builds) -> Iterator[Gap]:
+    """A gap for each that holds a job or a queue, unless a build has read it."""
+    for path in scope.hidden.difference(made.used, *(each.files for each in scope.all_assembled)):
+        file = SourceFile.load(path, scope.provider, namespace=None, templated=True, named=False, walked=True)
+        if file is None or file.kinds.isdisjoint(_PODS_AND_QUEUES):
+            continue
+        manifests, notes = file.read()
+        # A policy or a test names such kinds without holding one. A file with notes may be a template of one.
+        if notes or any(each.known_kind in _PODS_AND_QUEUES for each in manifests):
+            yield _HIDDEN
 
 
 def _copied_builds(clusters: Sequence[AssembledCluster], namespace: str | None) -> Iterator[Build]:

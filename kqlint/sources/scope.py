@@ -20,6 +20,7 @@ class Scope(NamedTuple):
     """One cluster's worth of files. `cluster` is its name in the config, or "" where nearness decides.
 
     `focus` are the files reported on, `named` those that the user named one by one, `context` those from `--context`.
+    `hidden` are the files in the folders asked about that are not read, as they or their folders are hidden.
     """
 
     root: str
@@ -31,6 +32,7 @@ class Scope(NamedTuple):
     provider: FileProvider
     cluster: str = ""
     all_assembled: tuple[AssembledCluster, ...] = ()
+    hidden: frozenset[str] = frozenset()
 
     @property
     def assembled(self) -> list[AssembledCluster]:
@@ -70,7 +72,8 @@ def whole_scope(options: Options, config: Config) -> Scope:
         paths = [path for path in paths if not is_excluded(path, config)]
     piped = "-" in options.paths
     project_folder = root or os.getcwd()
-    asked = discover(paths if options.paths else [project_folder], provider, exclude)
+    hidden: list[str] = []
+    asked = discover(paths if options.paths else [project_folder], provider, exclude, hidden)
     context = frozenset(discover((*options.context, *config.context), provider, exclude))
     named = frozenset(os.path.abspath(path) for path in paths if not provider.is_dir(path))
     seen_already = not options.paths or any(os.path.abspath(path) == project_folder for path in paths)
@@ -80,7 +83,9 @@ def whole_scope(options: Options, config: Config) -> Scope:
         around = discover([project_folder], provider, exclude)
     focus = (frozenset(asked) - context) | named | ({STDIN} if piped else set())
     files = tuple(sorted({*asked, *context, *around}))
-    return Scope(root or start_folder(options.paths, provider), config, files, focus, named, context - focus, provider)
+    root = root or start_folder(options.paths, provider)
+    unread = frozenset(hidden).difference(files)
+    return Scope(root, config, files, focus, named, context - focus, provider, hidden=unread)
 
 
 def is_excluded(path: str, config: Config) -> bool:

@@ -94,6 +94,44 @@ def test_hidden_ignored_and_excluded_paths_are_left_out_unless_named(tmp_path, f
     assert said(check_project(tmp_path, {}, path)) == said(check_project(tmp_path, {}, folder)) == [too_big(path)]
 
 
+@pytest.mark.parametrize("folder", [".k8s", "app/.helm/jobs"])
+def test_a_hidden_folder_that_is_named_for_what_is_deployed_is_read(tmp_path, folder):
+    path = f"{folder}/job.yaml"
+    assert said(check_project(tmp_path, {path: job(9), ".k8s/queues.yaml": queues()})) == [too_big(path)]
+    assert said(check_project(tmp_path, {}, path)) == [too_big(path)]
+
+
+def hidden_count(report):
+    return [each["count"] for each in report["notJudged"] if "hidden" in each["reason"]]
+
+
+def test_jobs_and_queues_in_other_hidden_places_are_counted_once(tmp_path):
+    files = {".ci/test/job.yaml": job(9), ".ci/queues.yaml": queues(), ".job.yaml": job(9)}
+    files |= {"a/job.yaml": job(1), "b/job.yaml": job(1), ".github/workflows/ci.yml": "on: push\nkind: Job\n"}
+    report = check_project(tmp_path, files | {".kqlint.yaml": "clusters: {a: {paths: [a]}, b: {paths: [b]}}\n"})
+    assert (said(report), hidden_count(report)) == ([], [3])
+    assert hidden_count(check_project(tmp_path, {}, "a")) == []
+    assert hidden_count(check_project(tmp_path, {}, ".", ".ci")) == [1]
+
+
+@pytest.mark.parametrize(
+    ("folder", "setting"),
+    [
+        (".git", {}),
+        (".venv", {}),
+        (".ci/.terraform", {}),
+        (".ruff_cache", {}),
+        (".env", {".env/pyvenv.cfg": ""}),
+        (".other-checkout", {".other-checkout/.git/HEAD": ""}),
+        (".out", {".gitignore": ".out/\n"}),
+        (".fixtures", {".kqlint.yaml": "exclude: [.fixtures/]\n"}),
+    ],
+)
+def test_the_hidden_folders_of_tools_and_those_left_out_on_purpose_are_not_counted(tmp_path, folder, setting):
+    report = check_project(tmp_path, {f"{folder}/job.yaml": job(9), "queues.yaml": queues()} | setting)
+    assert (said(report), hidden_count(report)) == ([], [])
+
+
 def test_a_loop_of_links_is_harmless(tmp_path):
     (tmp_path / "loop").symlink_to(".")
     (tmp_path / "self.yaml").symlink_to("self.yaml")

@@ -68,6 +68,11 @@ def test_markdown_is_read_only_when_it_is_named(tmp_path):
         JOB.replace("{limits: {memory: 4 gigs}}", "..."),
         JOB.replace("  template:", "  # ...\n  template:"),
         JOB.partition("  template:")[0] + "  parallelism: 2\n",
+        JOB.replace("{limits: {memory: 4 gigs}}", "ResourceRequirements"),
+        JOB.replace("4 gigs", "Quantity"),
+        JOB.replace("  template:", "  parallelism: int32  # optional\n  template:"),
+        JOB.replace("Never", "Never | OnFailure"),
+        JOB.replace("      containers:", "      tolerations: []Toleration\n      containers:"),
         JOB.partition("        image:")[0].replace("      restartPolicy: Never\n", ""),
     ],
 )

@@ -21,6 +21,16 @@ TEMPLATE_ENDINGS = (
 )
 TERRAFORM_ENDINGS = (".tf", ".tofu", ".tfvars", ".tf.json", ".tofu.json", ".tfvars.json", "terragrunt.hcl")
 _ENDINGS = MANIFEST_ENDINGS + TEMPLATE_ENDINGS + TERRAFORM_ENDINGS
+# Hidden folders that are read like any other, as their names say that they hold what is deployed.
+_DEPLOYED = frozenset(
+    {".argo", ".argocd", ".chart", ".charts", ".deploy", ".deployment", ".deployments", ".flux", ".gitops", ".helm"}
+    | {".infra", ".k8s", ".kubernetes", ".kueue", ".kustomize", ".manifests", ".openshift"}
+)
+# Hidden folders in which tools keep their own state and downloads.
+_OF_TOOLS = frozenset(
+    {".cargo", ".direnv", ".git", ".gradle", ".hg", ".idea", ".ipynb_checkpoints", ".jj", ".kube", ".local", ".m2"}
+    | {".next", ".nox", ".npm", ".pixi", ".svn", ".terraform", ".tox", ".venv", ".vscode", ".yarn"}
+)
 
 # Given an absolute path (a folder's ends in "/"): True to leave it out, False to keep it, None for no opinion.
 Ignore = Callable[[str], bool | None]
@@ -79,11 +89,16 @@ def _ignored(path: str, ignores: Sequence[Ignore]) -> bool:
 
 
 def walk(
-    folder: str, provider: FileProvider, exclude: Ignore | None = None, wanted: Callable[[str], bool] | None = None
+    folder: str,
+    provider: FileProvider,
+    exclude: Ignore | None = None,
+    wanted: Callable[[str], bool] | None = None,
+    hidden: list[str] | None = None,
 ) -> list[str]:
     """The files under an absolute folder, sorted. Links to folders are not followed, so a loop of them is harmless.
 
-    `wanted` picks files by their names, in place of `is_walked`.
+    `wanted` picks files by their names, in place of `is_walked`. Files that are left out only because they or their
+    folders are hidden are added to `hidden`, if that is given.
     """
     wanted = wanted or is_walked
     inherited = _inherited_ignores(folder, provider)
@@ -91,27 +106,35 @@ def walk(
     inherited = [] if _ignored(folder + os.sep, inherited) else inherited
     excluded = [exclude] if exclude and not exclude(folder + os.sep) else []
     found = []
-    pending = [(folder, inherited)]
+    pending = [(folder, inherited, False)]
     while pending:
-        current, ignores = pending.pop()
+        current, ignores, in_hidden = pending.pop()
         try:
             entries = dict(provider.entries(current))
         except OSError as error:
             if current == folder:
                 raise CannotRun(f"cannot read {folder}: {error.strerror}") from error
-            found.append(current)  # Listed like a file, so that whoever reads the files reports it.
+            if not in_hidden:
+                found.append(current)  # Listed like a file, so that whoever reads the files reports it.
             continue
+        if in_hidden and (".git" in entries or "pyvenv.cfg" in entries):
+            continue  # Another project's checkout, or a Python environment.
         if ".gitignore" in entries:
             ignores = ignores + _gitignore(current, provider)
         rules = ignores + excluded
         prefix = os.path.join(current, "")
         for name, file_type in entries.items():
-            if name[0] == ".":
+            is_hidden = in_hidden or (name[0] == "." and name not in _DEPLOYED)
+            if is_hidden and hidden is None:
                 continue
             path = prefix + name
             if file_type == "folder":
-                if not _is_downloaded(name, path, provider) and not _ignored(path + os.sep, rules):
-                    pending.append((path, ignores))
+                if not _belongs_to_a_tool(name, path, provider) and not _ignored(path + os.sep, rules):
+                    pending.append((path, ignores, is_hidden))
+                continue
+            if is_hidden and hidden is not None:
+                if file_type == "file" and wanted(name) and not _ignored(path, rules):
+                    hidden.append(path)
                 continue
             is_candidate = wanted(name) if file_type == "file" else _is_link_to_list(path, folder, provider, wanted)
             if is_candidate and not (rules and _ignored(path, rules)):
@@ -127,8 +150,10 @@ def _is_link_to_list(path: str, walked: str, provider: FileProvider, wanted: Cal
     return target != "other" and wanted(os.path.basename(path))
 
 
-def _is_downloaded(name: str, folder: str, provider: FileProvider) -> bool:
-    """Whether it holds Go's or npm's copies of other people's code, which come with their test fixtures."""
+def _belongs_to_a_tool(name: str, folder: str, provider: FileProvider) -> bool:
+    """Whether it holds a tool's state, or copies of other people's code, which come with their test fixtures."""
+    if name[0] == ".":
+        return name in _OF_TOOLS or name.endswith("cache")
     return name == "node_modules" or (name == "vendor" and provider.is_file(os.path.join(folder, "modules.txt")))
 
 
@@ -137,7 +162,9 @@ def is_walked(name: str) -> bool:
     return name.lower().endswith(_ENDINGS) or name in KUSTOMIZATION_NAMES
 
 
-def discover(paths: Sequence[str], provider: FileProvider, exclude: Ignore | None = None) -> list[str]:
+def discover(
+    paths: Sequence[str], provider: FileProvider, exclude: Ignore | None = None, hidden: list[str] | None = None
+) -> list[str]:
     """The absolute files that some paths stand for, each once. A file that is named is never left out."""
     found: dict[str, None] = {}
     for path in paths:
@@ -145,5 +172,7 @@ def discover(paths: Sequence[str], provider: FileProvider, exclude: Ignore | Non
         if file_type is None:
             raise CannotRun(f"cannot read {path}: there is no such file or folder")
         absolute = os.path.abspath(path)
-        found |= dict.fromkeys(walk(absolute, provider, exclude) if file_type == "folder" else [absolute])
+        found |= dict.fromkeys(
+            walk(absolute, provider, exclude, hidden=hidden) if file_type == "folder" else [absolute]
+        )
     return list(found)
