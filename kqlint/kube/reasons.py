@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from kqlint.kube.manifest import FieldRef
-from kqlint.kube.unknowns import MARKDOWN_ENDINGS, is_unknown
+from kqlint.kube.unknowns import MARKDOWN_ENDINGS, is_unknown, reads_unknown_field
 from kqlint.text.values import KeyPath
 
 Severity = Literal["error", "warning", "note"]
@@ -70,10 +70,13 @@ class Reason(NamedTuple):
 
     @property
     def is_guess(self) -> bool:
-        """Whether it points at a value that a template has yet to fill in. Such a reason counts as a gap."""
+        """Whether it rests on a value that a template has yet to fill in. Such a reason counts as a gap."""
         if self.is_left_out_of_an_example:
             return True
-        return not self.despite_unknowns and any(map(is_unknown, (self.at, *self.related)))
+        places = (self.at, *self.related)
+        if any(reads_unknown_field(self.rule, each.manifest) for each in places if each.manifest.unknown_paths):
+            return True
+        return not self.despite_unknowns and any(map(is_unknown, places))
 
     @property
     def is_left_out_of_an_example(self) -> bool:

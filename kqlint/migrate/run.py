@@ -15,7 +15,8 @@ from kqlint.migrate.remarks import Migrated, Remark, moved_down
 from kqlint.migrate.target import KueueTarget, kueue_target
 from kqlint.migrate.terraform import left_in_terraform
 from kqlint.sources.cluster_scopes import cluster_scopes
-from kqlint.sources.files.listing import TERRAFORM_ENDINGS
+from kqlint.sources.files.listing import CHART_FILE, TERRAFORM_ENDINGS, walk
+from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.scope import Scope, project_config, whole_scope
@@ -60,14 +61,38 @@ def plan_migration(options: Options, progress: Progress | None = None) -> Migrat
     files: dict[str, FileMigration] = {}
     targets = []
     for scope in cluster_scopes(whole_scope(options, project_config(options)), options):
+        scope = _with_chart_helpers(scope)
         decoded, unread = _read(scope, options.stdin)
         texts = {path: each.text for path, each in decoded.items() if path != STDIN}
         targets.append(kueue_target(options.kueue_version, scope, texts))
         found = _migrate(scope, decoded, patch_files(texts), MigrationContext(targets[-1].version), progress)
-        for file in (*found, *unread):
+        for file in (*found, *unread, *_hidden_files(scope)):
             # A file and a link to it are one.
             files.setdefault(os.path.realpath(file.path) if os.path.islink(file.path) else file.path, file)
     return Migration(sorted(files.values(), key=lambda file: file.path), list(dict.fromkeys(targets)))
+
+
+def _with_chart_helpers(scope: Scope) -> Scope:
+    """A chart may write its objects in `.tpl` files, which `check` meets only through Helm."""
+    charts = (os.path.dirname(path) for path in scope.focus - scope.named if os.path.basename(path) == CHART_FILE)
+    folders = filter(scope.provider.is_dir, (os.path.join(chart, "templates") for chart in charts))
+    helpers = {
+        path
+        for folder in folders
+        for path in walk(folder, scope.provider, scope.config.excluded, lambda name: name.endswith(".tpl"))
+    }
+    return scope._replace(files=tuple(sorted({*scope.files, *helpers})), focus=scope.focus | helpers)
+
+
+def _hidden_files(scope: Scope) -> Iterator[FileMigration]:
+    """A note for each hidden file that still has the old API version."""
+    for path in scope.hidden:
+        file = SourceFile.load(path, scope.provider, namespace=None, templated=True, named=False)
+        if file and file.has(b"kueue.x-k8s.io/v1beta1"):
+            remark = Remark(
+                "note", 1, "The file", "it mentions v1beta1, and is hidden, so it is migrated only if named"
+            )
+            yield FileMigration(path, DecodedText(""), "", [remark])
 
 
 def _read(scope: Scope, stdin: bytes) -> tuple[dict[str, DecodedText], list[FileMigration]]:

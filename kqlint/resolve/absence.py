@@ -25,6 +25,8 @@ _WELL_KNOWN = {
     "RuntimeClass": ("nvidia", "nvidia-cdi", "nvidia-legacy", "gvisor", "kata", "runc", "crun", "runsc", "habana"),
     "Scheduler": ("default-scheduler", "volcano", "yunikorn", "kai-scheduler", "runai-scheduler", "koord-scheduler"),
 }
+# The ClusterQueues that a platform's own controller makes: Kaiwo's, and those of SageMaker HyperPod's teams.
+_PLATFORM_QUEUES = ("kaiwo", "hyperpod-ns-*-clusterqueue")
 # Made by hand or by other tools so often that only `complete` makes their absence a fault.
 _SELDOM_COMMITTED = frozenset({"ConfigMap", "PersistentVolumeClaim", "Secret", "ServiceAccount"})
 _GENERATORS = ("ClusterPolicy.kyverno.io", "Policy.kyverno.io", "Policy", "GeneratingPolicy")
@@ -118,6 +120,8 @@ class Absence:
         if meant and name not in known:
             doubt = f"the cluster may have a {_noun(kind)} of that name"
             return Absent(doubt, _or_external(suggesting(meant, quoted=True), wanted))
+        if kind == "ClusterQueue" and any(fnmatchcase(name, each) for each in _PLATFORM_QUEUES):
+            return _not_in_view(kind)
         is_kueues_reference = referrer.group == KUEUE_GROUP and referrer.known_kind not in WORKLOAD_KINDS
         has_others = kind in SCHEDULER_QUEUE_KINDS and self._has_definitions_near(wanted)
         if (is_kueues_reference or has_others) and not opaque:

@@ -154,8 +154,18 @@ def test_an_old_pin_is_warned_of_and_a_newer_one_is_the_target(tmp_path):
 def test_excluded_hidden_and_context_files_are_not_written(tmp_path):
     names = ("vendor/queue.yaml", ".old/queue.yaml", "theirs/queue.yaml")
     write_files(tmp_path, {".kqlint.yaml": "exclude: [vendor/]\n", **dict.fromkeys(names, QUEUE)})
-    assert run("migrate", "--context", "theirs", folder=tmp_path).exit_code == 0
+    result = run("migrate", "--context", "theirs", folder=tmp_path)
+    assert (result.exit_code, ".old/queue.yaml:1: note" in result.stdout) == (0, True)
     assert [(tmp_path / name).read_text() for name in names] == [QUEUE] * 3
+
+
+def test_an_object_in_a_helper_of_a_chart_is_migrated(tmp_path):
+    helper = tmp_path / "chart/templates/_queue.tpl"
+    write_files(
+        tmp_path, {"chart/Chart.yaml": "name: a\n", helper: f'{{{{- define "queue" }}}}\n{QUEUE}{{{{- end }}}}\n'}
+    )
+    assert run("migrate", folder=tmp_path).exit_code == 0
+    assert "apiVersion: kueue.x-k8s.io/v1beta2" in helper.read_text()
 
 
 def test_an_unreadable_file_is_refused_when_named_and_reported_when_met(tmp_path):

@@ -169,3 +169,10 @@ def test_a_template_that_cannot_be_read_still_shows_its_names(tmp_path, chart, n
 def test_a_definition_that_is_not_yaml_is_one_finding(tmp_path):
     broken = queues().replace("  namespaceSelector", "\tnamespaceSelector")
     assert said(check_project(tmp_path, {"q.yaml": broken.encode()})) == [("error", "invalid-yaml", "q.yaml", 5)]
+
+
+@pytest.mark.parametrize("name", ["kaiwo", "hyperpod-ns-vision-clusterqueue"])
+def test_a_cluster_queue_that_a_platform_makes_is_not_judged(tmp_path, name):
+    report = check_project(tmp_path, {"q.yaml": local_queue(leads_to=name), "job.yaml": job()})
+    assert said(report) == []
+    assert "a ClusterQueue that is named is not in view" in gaps(report)

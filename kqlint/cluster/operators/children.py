@@ -45,7 +45,7 @@ def job_violations(pod: Pod, template: FieldRef, spec: Fields, effect: str, targ
 def stateful_set_violations(pod: Pod, holder: FieldRef, effect: str, target: Target) -> Violations:
     """The same for a StatefulSet, whose claim templates are those beside the pod template, in `holder`."""
     fields = ("volumeClaimTemplates", "persistentVolumeClaimRetentionPolicy")
-    spec = {field: holder.value[field] for field in fields if field in holder.value}
+    spec = {field: holder.value[field] for field in fields if field in (holder.value or ())}
     spec["selector"] = {"matchLabels": _ANY_LABELS}
     data = {"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {}, "spec": spec}
     return _refusals(data, pod.with_labels(_ANY_LABELS), holder, effect, target, skipped=1)

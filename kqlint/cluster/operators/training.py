@@ -9,6 +9,7 @@ from kqlint.cluster.operators.violations import (
     MULTIKUEUE,
     RuleViolation,
     Violations,
+    check_at_least,
     check_choice,
     check_generated_name,
     check_has_container,
@@ -115,11 +116,23 @@ def _reconcile(job: Job, _target: Target, _queued: bool) -> Reconciled:
     for each in pod_sets:
         if each.size > 0:
             violations += _check_ports(each.pod, _FRAMEWORKS[manifest.known_kind])
+    violations += _check_autoscaler(manifest.at("spec", "elasticPolicy"))
     deadline = manifest.at("spec", "runPolicy", "activeDeadlineSeconds")
     if number_at(deadline) <= 0:
         why = f"with a deadline of {deadline.value} seconds it fails as it starts"
         violations.append(RuleViolation("invalid-value", deadline, why, "remove the line for no deadline, or raise it"))
     return Reconciled(pod_sets, tuple(violations), objects={"services": sum(each.size for each in pod_sets)})
+
+
+def _check_autoscaler(policy: FieldRef) -> Violations:
+    """With metrics the operator makes a HorizontalPodAutoscaler first, and no pods if the API server refuses that."""
+    least, most = policy.at("minReplicas"), policy.at("maxReplicas")
+    if policy.at("metrics").value is None:
+        return
+    yield from check_at_least(1, least, most)
+    if 0 < number_at(most, 0) < number_at(least, 0):
+        why = f"its autoscaler is refused, as minReplicas is {least.value}, above the maxReplicas of {most.value}"
+        yield conflict(least, why, most, "lower minReplicas, or raise maxReplicas")
 
 
 def _main_container(pod: Pod, framework: Framework) -> int:

@@ -74,7 +74,8 @@ class Walk:
         for name in node.required:
             if name not in value:
                 self._missing(value, name, node, trail)
-        if node.bounded:
+        # A mapping that holds nothing but placeholders is not empty.
+        if node.bounded and (value or not gone or not self.unknown_paths):
             self._bounds(value, node, trail)
         if node.name == "PodSpec":
             self.pod_specs.append((value, trail))

@@ -9,6 +9,7 @@ from kqlint.kube.operator_releases import TRAINER, operator_release
 from kqlint.kube.pod import Pod
 from kqlint.kube.requests import is_extended
 from kqlint.kube.target import Target
+from kqlint.kube.unknowns import is_unknown
 from kqlint.model.jobs.job import Job, Kind, RuntimeRef, entries, number_at, pod_set
 from kqlint.model.jobs.jobset import replicated_pod
 from kqlint.model.workload import KnownPods, PodSet
@@ -76,7 +77,9 @@ def _known_pods(train_job: Manifest) -> KnownPods | None:
 
 def _pod_set(replicated: FieldRef, train_job: Manifest, merges_resources: bool) -> PodSet:
     runtime, name = replicated.manifest, replicated.at("name").value or ""
-    step = replicated.at("template", "metadata", "labels", STEP).value
+    step_at = replicated.at("template", "metadata", "labels", STEP)
+    # If its labels are a placeholder, the job that trains is told by its usual name.
+    step = "trainer" if name == "node" and is_unknown(step_at) else step_at.value
     pod = replicated_pod(replicated, runtime.at("spec", "template", "spec"))._replace(owner=train_job)
     for patched_job, patch in pod_patches(train_job):
         if patched_job.value == name:
@@ -114,13 +117,21 @@ def _as_trainer(pod: Pod, trainer: FieldRef, merges_resources: bool, takes_image
     if image.value and takes_image:
         containers[index] = containers[index] | {"image": image.value}
         pod = pod.with_source((*path, "image"), image)
+    env = list(containers[index].get("env") or ())
+    for variable in entries(trainer.at("env")):
+        names = [each.get("name") for each in env]
+        name = variable.at("name").value
+        position = names.index(name) if name in names else len(env)
+        env[position : position + 1] = [variable.value]
+        containers[index] = containers[index] | {"env": env}
+        pod = pod.with_source((*path, "env", position), variable)
     sides = {side: value for side, value in (resources.value or {}).items() if side in ("requests", "limits")}
     if sides and merges_resources:
         moved: list[KeyPath] = []
         sides = _merged(containers[index].get("resources") or {}, sides, (), moved)
         for each in moved:
             pod = pod.with_source((*path, "resources", *each), resources.at(*each))
-    elif sides:
+    elif sides or is_unknown(resources):
         pod = pod.with_source((*path, "resources"), resources)
     if sides:
         containers[index] = containers[index] | {"resources": sides}
@@ -139,6 +150,14 @@ def pod_patches(train_job: Manifest) -> Iterator[tuple[FieldRef, FieldRef]]:
                 yield job.at("name"), override
 
 
+def jobset_annotation(train_job: Manifest, runtime: Manifest, key: str) -> FieldRef:
+    """An annotation of the JobSet. The last of the TrainJob's patches that has it wins over the runtime."""
+    patches = entries(train_job.at("spec", "runtimePatches"))
+    holders = [runtime.at("spec", "template"), *(each.at("trainingRuntimeSpec", "template") for each in patches)]
+    places = [each.at("metadata", "annotations", key) for each in holders]
+    return next((each for each in reversed(places) if each.value is not None), places[0])
+
+
 def patched_spec(patch: FieldRef) -> FieldRef:
     """One of the podSpecOverrides is a pod spec by itself."""
     return patch if patch.path[1] == "podSpecOverrides" else patch.at("spec")
@@ -150,6 +169,11 @@ def _patched(pod: Pod, patch: FieldRef) -> Pod:
     in_spec: list[KeyPath] = []
     metadata = _merged(pod.metadata, patch.at("metadata").value or {}, ("metadata",), in_metadata)
     fields = {key: value for key, value in (spec_at.value or {}).items() if key != "targetJobs"}
+    for field in fields.keys() & {"containers", "initContainers"}:
+        # A patch cannot add a container. One that matches none is refused, or is meant for a placeholder.
+        names = [each.get("name") for each in pod.spec.get(field) or ()]
+        if matching := [each for each in fields.pop(field) if each.get("name") in names]:
+            fields[field] = matching
     spec = _merged(pod.spec, fields, ("spec",), in_spec)
     moved = [(path, patch.at(*path)) for path in in_metadata] + [(path, spec_at.at(*path[1:])) for path in in_spec]
     return pod._replace(metadata=metadata, spec=spec, moved=(*pod.moved, *moved))

@@ -140,3 +140,17 @@ def test_each_pods_service_counts_for_a_resource_quota():
     result = judged(quota, job("PyTorchJob", Worker={"replicas": 3}))
     assert result[:2] == ("uncreatable", [("error", "resource-quota-exceeded", "kind: PyTorchJob")])
     assert "it needs 3 of services, and ResourceQuota default/few allows 2" in result.messages
+
+
+@pytest.mark.parametrize(
+    ("policy", "lines"),
+    [
+        ({"minReplicas": 3, "maxReplicas": 2, "metrics": [{"type": "Resource"}]}, ["minReplicas: 3"]),
+        ({"minReplicas": 0, "maxReplicas": 2, "metrics": [{"type": "Resource"}]}, ["minReplicas: 0"]),
+        ({"minReplicas": 1, "maxReplicas": 2, "metrics": [{"type": "Resource"}]}, []),
+        ({"minReplicas": 3, "maxReplicas": 2}, []),
+    ],
+)
+def test_an_elastic_job_gets_no_pods_if_its_autoscaler_is_refused(policy, lines):
+    result = judged(job("PyTorchJob", spec={"elasticPolicy": policy}, Worker={}))
+    assert (result.outcome, [line for _, _, line in result.findings]) == ("uncreatable" if lines else "ok", lines)

@@ -157,3 +157,42 @@ def test_a_job_that_keeps_its_cluster_is_failed_for_being_suspended():
     result = judged(ray("RayJob", {"entrypoint": "true", "rayClusterSpec": ray_spec(), "suspend": True}))
     assert result.outcome == "uncreatable"
     assert ("error", "conflicting-fields", "suspend: true") in result.findings
+
+
+def head_with(*names):
+    return pod(container={"ports": [{"name": name, "containerPort": 9000 + at} for at, name in enumerate(names)]})
+
+
+@pytest.mark.parametrize(
+    ("head", "mode", "outcome"),
+    [
+        (head_with("gcs"), "K8sJobMode", "uncreatable"),
+        (head_with("gcs"), "HTTPMode", "uncreatable"),
+        (head_with("gcs"), "SidecarMode", "ok"),
+        (head_with("gcs", "dashboard"), "K8sJobMode", "ok"),
+        (pod(), "K8sJobMode", "ok"),
+    ],
+)
+def test_a_job_is_submitted_through_the_port_named_dashboard(head, mode, outcome):
+    result = judged(ray("RayJob", {"rayClusterSpec": ray_spec(head=head), "submissionMode": mode}))
+    assert result[:2] == (outcome, [] if outcome == "ok" else [("error", "missing-field", "ports:")])
+
+
+@pytest.mark.parametrize(("ports", "warns"), [(["dashboard"], True), (["dashboard", "serve-grpc"], False), ([], False)])
+def test_a_service_whose_head_lists_ports_needs_one_to_serve_on(ports, warns):
+    result = judged(ray("RayService", {"rayClusterConfig": ray_spec(head=head_with(*ports))}))
+    assert result[:2] == ("ok", [("warning", "missing-field", "ports:")] if warns else [])
+
+
+@pytest.mark.parametrize(
+    ("port", "lines"),
+    [
+        ({"name": "dashboard", "port": 80}, ["name: dashboard"]),
+        ({"name": "web", "port": 8265}, ["port: 8265"]),
+        ({"name": "web", "port": 80}, []),
+    ],
+)
+def test_a_head_service_cannot_repeat_a_port_that_kuberay_adds(port, lines):
+    spec = ray_spec()
+    spec["headGroupSpec"]["headService"] = {"spec": {"ports": [port]}}
+    assert judged(ray("RayCluster", spec)).findings == [("error", "duplicate-entry", line) for line in lines]

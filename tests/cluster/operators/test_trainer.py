@@ -100,3 +100,44 @@ def test_a_storage_uri_needs_a_scheme_from_trainer_2_3(kueue, refused):
     job = train_job(initializer={"model": {"storageUri": "llama"}})
     findings = judged(runtime(), job, kueue_version=kueue).findings
     assert (("error", "invalid-value", "storageUri: llama") in findings) == refused
+
+
+def test_the_train_jobs_variables_are_validated_with_the_job_that_gets_them():
+    variable = {"name": "TOKEN", "value": "a", "valueFrom": {"secretKeyRef": {"name": "hub", "key": "token"}}}
+    result = judged(runtime(), train_job(trainer={"env": [variable]}))
+    assert result[:2] == ("uncreatable", [("error", "conflicting-fields", "valueFrom:")])
+
+
+def test_a_flux_runtime_needs_the_train_jobs_own_number_of_nodes():
+    assert judged(runtime({"flux": {}}), train_job(trainer={"numNodes": 2}))[:2] == ("ok", [])
+    result = judged(runtime({"flux": {}}), train_job(trainer={"image": "app:2"}))
+    assert result[:2] == ("uncreatable", [("error", "training-runtime-mismatch", "trainer:")])
+
+
+def test_a_jax_runtime_needs_a_job_that_is_marked_as_the_trainer():
+    unmarked = runtime({"jax": {}})
+    del unmarked["spec"]["template"]["spec"]["replicatedJobs"][0]["template"]["metadata"]
+    assert judged(runtime({"jax": {}}), train_job())[:2] == ("ok", [])
+    assert judged(unmarked, train_job())[:2] == ("uncreatable", [("error", "training-runtime-mismatch", "jax: {}")])
+
+
+def with_volcano(queue):
+    written = runtime(template=pod("node", gpus=4, schedulerName="volcano"))
+    written["spec"]["podGroupPolicy"] = {"volcano": {}}
+    written["spec"]["template"]["metadata"] = {"annotations": {"scheduling.volcano.sh/queue-name": queue}}
+    return written
+
+
+@pytest.mark.parametrize(
+    ("queue", "nodes", "outcome", "rules"),
+    [
+        ("team", 2, "ok", []),
+        ("team", 3, "unschedulable", ["gang-never-whole"]),
+        ("taem", 2, "unschedulable", ["scheduler-queue-not-found"]),
+        ("", 2, "rejected", ["invalid-value"]),
+    ],
+)
+def test_a_volcano_policy_makes_one_gang_in_the_queue_that_the_runtime_names(queue, nodes, outcome, rules):
+    team = custom("scheduling.volcano.sh/v1beta1", "Queue", {"name": "team"}, {})
+    result = judged(team, with_volcano(queue), train_job(trainer={"numNodes": nodes}))
+    assert (result.outcome, [rule for _, rule, _ in result.findings]) == (outcome, rules)

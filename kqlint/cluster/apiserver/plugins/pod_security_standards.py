@@ -7,6 +7,7 @@ from kqlint.cluster.apiserver.validation.checks import entries
 from kqlint.cluster.apiserver.validation.security import APPARMOR_PREFIX, POD_SECCOMP, SECCOMP_PREFIX
 from kqlint.kube.pod import Pod
 from kqlint.kube.target import Version
+from kqlint.kube.unknowns import is_unknown
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 _DEFAULT_CAPABILITIES = (
@@ -142,7 +143,8 @@ def _inherited(pod: Pod, field: KeyPath, good: tuple[Any, ...], remedy: str) -> 
     for path, value in ((pod_path, for_pod), *for_containers):
         if value is not None and value not in good:
             yield Violation((*path, *field), remedy)
-    if for_pod is None and any(value is None for _, value in for_containers):
+    unstated = (path for path, value in for_containers if value is None)
+    if for_pod is None and not all(is_unknown(pod.at(*path, *field)) for path in unstated):
         yield Violation((*pod_path, *field), f"{remedy} in the pod's securityContext")
 
 

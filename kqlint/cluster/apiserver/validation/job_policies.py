@@ -30,7 +30,7 @@ def check_failure_policy(spec: Fields, path: KeyPath, check: Check) -> None:
         if rule.get("action") == "FailIndex" and "backoffLimitPerIndex" not in spec:
             check.require((*path, "backoffLimitPerIndex"), "action FailIndex", check.at(*rule_path, "action"))
         name = dig(rule, "onExitCodes", "containerName")
-        if name is not None and not may_be_among(name, names):
+        if name is not None and names and not may_be_among(name, names):
             help = did_you_mean(name, names, "name one of its containers, or leave containerName out")
             check.invalid((*rule_path, "onExitCodes", "containerName"), name, "is no container of the pod", help)
 

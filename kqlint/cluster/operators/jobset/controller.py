@@ -10,6 +10,7 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PODS_REFUSED
 from kqlint.kube.target import Target
+from kqlint.kube.unknowns import unknown_among
 from kqlint.model.jobs.job import entries
 from kqlint.model.jobs.placement import ExclusiveGroups, StartDependency
 
@@ -79,7 +80,8 @@ def _check_job(jobset: JobSet, job: ReplicatedJob, pod: Pod, target: Target) -> 
     if job.is_indexed and "completions" not in spec and "parallelism" not in spec:
         # The webhook leaves these pods' names unchecked, and the API server then gives the Job one completion.
         suffix = f"-{job.name}-{job.replicas - 1}-0"
-        for violation in check_generated_name(jobset.owner, suffix, "its last pod's host", job.at.at("name")):
+        counts = unknown_among(*(job.at.at("template", "spec", field) for field in ("completions", "parallelism")))
+        for violation in check_generated_name(jobset.owner, suffix, "its last pod's host", job.at.at("name"), *counts):
             yield violation._replace(effect=_JOBS_REFUSED)
 
 

@@ -1,6 +1,7 @@
 """What JobSet's CRD and its validating webhook refuse."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain, islice
 
 from kqlint.cluster.operators.jobset.spec import JobSet, ReplicatedJob, claim_templates
@@ -27,6 +28,7 @@ from kqlint.kube.names import (
 )
 from kqlint.kube.operator_releases import JOBSET, operator_release
 from kqlint.kube.target import Target
+from kqlint.kube.unknowns import unknown_among
 from kqlint.model.jobs.job import entries, number_at
 from kqlint.text.values import Placeholder
 
@@ -230,4 +232,15 @@ def _check_claims(jobset: JobSet) -> Violations:
             yield conflict(volumes[name], why, at, "remove the volume, and keep the mount")
         elif name not in mounted and Placeholder not in map(type, mounted):
             why = f"no container mounts the volume claim template {name}"
-            yield RuleViolation("missing-field", at, why, f"add a volumeMount named {name}, or remove the template")
+            help = f"add a volumeMount named {name}, or remove the template"
+            yield RuleViolation("missing-field", at, why, help, unknown_among(*_mount_lists(jobset)))
+
+
+def _mount_lists(jobset: JobSet) -> Iterator[FieldRef]:
+    """Each container's volumeMounts, and the lists that lead to them."""
+    yield jobset.at.at("spec", "replicatedJobs")
+    for job in jobset.jobs:
+        for field in ("containers", "initContainers"):
+            containers = job.at.at("template", "spec", "template", "spec", field)
+            yield containers
+            yield from (container.at("volumeMounts") for container in entries(containers))

@@ -8,10 +8,12 @@ from kqlint.cluster.operators.violations import RuleViolation, Violations, check
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.names import label_value_fault, qualified_name_fault
 from kqlint.kube.operator_releases import OperatorRelease
+from kqlint.kube.unknowns import unknown_among
 from kqlint.model.jobs.job import entries, number_at
 
 _AUTOSCALER_V2 = "RAY_enable_autoscaler_v2"
 _RESOURCE_PARAMS = ("num-cpus", "num-gpus", "memory", "resources")
+_DEFAULT_PORTS = {"client": 10001, "dashboard": 8265, "gcs-server": 6379, "serve": 8000}
 _SERVICE_TYPES = ("ClusterIP", "NodePort", "LoadBalancer")
 
 
@@ -31,8 +33,23 @@ def check_cluster(cluster: FieldRef, release: OperatorRelease) -> Violations:
     yield from _check_authentication(cluster)
     # No pod is made until the head has its Service.
     yield from check_service_ports(head.at("template", "spec", "containers", 0, "ports"), "metrics", METRICS_PORT)
+    yield from _check_head_service(head)
     if head.at("serviceType").value:
         yield from check_choice(head.at("serviceType"), _SERVICE_TYPES)
+
+
+def _check_head_service(head: FieldRef) -> Violations:
+    """KubeRay adds the container's ports, or else its default ones, to those that headService lists."""
+    ports = head.at("template", "spec", "containers", 0, "ports")
+    own = {port.at("name").value or f"port {port.path[-1]}": port.at("containerPort").value for port in entries(ports)}
+    added = {"metrics": METRICS_PORT} | (own or _DEFAULT_PORTS)
+    for port in entries(head.at("headService", "spec", "ports")):
+        name, number = port.at("name"), port.at("port")
+        is_tcp = port.at("protocol").value in (None, "TCP")
+        if name.value in added or (is_tcp and number.value in added.values()):
+            at = name if name.value in added else number
+            why = f"its head's Service would have the port {at.value} twice, as KubeRay adds it too"
+            yield RuleViolation("duplicate-entry", at, why, "remove this port from headService", unknown_among(ports))
 
 
 def _check_group(group: FieldRef, release: OperatorRelease) -> Violations:

@@ -8,11 +8,13 @@ from kqlint.cluster.operators.violations import RuleViolation, Violations, check
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.operator_releases import OperatorRelease
 from kqlint.kube.schema.bounds import has_format
+from kqlint.kube.unknowns import is_unknown, unknown_among
 from kqlint.model.jobs.job import entries, number_at
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import read_documents
 
 _DELETION_ORDER = ("DeleteWorkers", "DeleteCluster", "DeleteSelf")
+_HEAD_PORTS = {"dashboard": 8265, "serve": 8000}
 _UPGRADES = ("None", "NewCluster", "NewClusterWithIncrementalUpgrade")
 
 
@@ -28,8 +30,11 @@ def check_ray_job(spec: FieldRef, release: OperatorRelease) -> Violations:
     if spec.at("clusterSelector").value:
         yield from _check_cluster_selector(spec, release)
     elif spec.at("rayClusterSpec").value is None:
-        why = "it has no cluster to run on"
-        yield RuleViolation("missing-field", spec.at("rayClusterSpec"), why, "add rayClusterSpec or clusterSelector")
+        why, help = "it has no cluster to run on", "add rayClusterSpec or clusterSelector"
+        unknown = unknown_among(spec.at("clusterSelector"))
+        yield RuleViolation("missing-field", spec.at("rayClusterSpec"), why, help, unknown)
+    elif mode.value in (None, "K8sJobMode", "HTTPMode"):
+        yield from _check_head_port(spec.at("rayClusterSpec"), "dashboard", "will never be submitted to its cluster")
     if mode.value == "InteractiveMode" and number_at(retries, 0) > 0:
         yield conflict(retries, "a job in InteractiveMode cannot be retried", mode)
     if mode.value == "SidecarMode":
@@ -55,6 +60,22 @@ def _check_cluster_selector(spec: FieldRef, release: OperatorRelease) -> Violati
         yield from since((1, 6), release, [conflict(retries, "a job on an existing cluster is not retried", selector)])
 
 
+def _check_head_port(cluster: FieldRef, name: str, effect: str) -> Violations:
+    """KubeRay finds a port of the head by its name, and adds the usual ones only if the container lists none."""
+    head = cluster.at("headGroupSpec")
+    ports, service_ports = (
+        head.at("template", "spec", "containers", 0, "ports"),
+        head.at("headService", "spec", "ports"),
+    )
+    names = [port.at("name") for port in (*entries(ports), *entries(service_ports))]
+    written = [each.value or "" for each in names]
+    if not ports.value or name in written or (name == "serve" and any(each.startswith("serve-") for each in written)):
+        return
+    why = f"its head lists ports, so KubeRay adds none, and none is named {name}"
+    help = f"add the port {{name: {name}, containerPort: {_HEAD_PORTS[name]}}}"
+    yield RuleViolation("missing-field", ports, why, help, unknown_among(service_ports, *names), effect)
+
+
 def _check_runtime_env(at: FieldRef) -> Violations:
     for document in read_documents(at.value or "")[:1]:
         if isinstance(document, Unreadable):
@@ -73,7 +94,8 @@ def _check_deletion(spec: FieldRef) -> Violations:
         yield conflict(strategy.at("deletionRules"), why, shutdown, "keep one; a queued job needs the shutdown")
     for policy in (each.at("policy") for each in rules or (strategy.at("onSuccess"), strategy.at("onFailure"))):
         if policy.value is None:
-            yield RuleViolation("missing-field", policy, f"{policy.path[-2]} has no policy", "set policy")
+            unknown = unknown_among(strategy.at("deletionRules"))
+            yield RuleViolation("missing-field", policy, f"{policy.path[-2]} has no policy", "set policy", unknown)
         elif selector.value and policy.value in ("DeleteCluster", "DeleteWorkers"):
             why = f"a job on an existing cluster cannot have the policy {policy.value}"
             yield conflict(policy, why, selector, "use DeleteSelf or DeleteNone")
@@ -106,6 +128,11 @@ def check_ray_service(spec: FieldRef) -> Violations:
     name = spec.at("rayClusterConfig", "headGroupSpec", "headService", "metadata", "name")
     if name.value:
         yield RuleViolation("invalid-value", name, "KubeRay names the head's Service itself", "remove the name")
+    cluster = spec.at("rayClusterConfig")
+    unreached = list(_check_head_port(cluster, "dashboard", "will never get its Serve applications"))
+    if spec.at("serveService").value is None and not is_unknown(spec.at("serveService")):
+        unreached += _check_head_port(cluster, "serve", "will get no Service for Ray Serve")
+    yield from (each._replace(stops=False) for each in unreached)  # Its pods run all the same.
     yield from check_choice(spec.at("upgradeStrategy", "type"), _UPGRADES)
     yield from check_at_least(0, spec.at("rayClusterDeletionDelaySeconds"))
     timeout = spec.manifest.at("metadata", "annotations", "ray.io/initializing-timeout")

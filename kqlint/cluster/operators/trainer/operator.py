@@ -21,9 +21,10 @@ from kqlint.cluster.operators.violations import (
 )
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.names import controller_name_fault
-from kqlint.kube.operator_releases import TRAINER, operator_release
+from kqlint.kube.operator_releases import TRAINER, OperatorRelease, operator_release
 from kqlint.kube.pod import Pod
 from kqlint.kube.target import Target
+from kqlint.kube.unknowns import unknown_among
 from kqlint.model.jobs.job import Job, entries, number_at
 from kqlint.model.jobs.trainjob import STEP, STEP_CONTAINERS
 from kqlint.model.workload import PodSet
@@ -102,8 +103,10 @@ def _reconcile(job: Job, target: Target, _: bool) -> Reconciled:
     jobset = JobSet(job.manifest, template, jobs)
     children = children_of(jobset, target)
     refused = tuple(each._replace(effect="will have its JobSet refused") for each in check_jobset(jobset, target))
-    violations = refused if any(not each.doubt for each in refused) else refused + children.violations
-    return children._replace(violations=(*violations, *_check_trainer_is_marked(job, written)))
+    refused += tuple(_check_framework_needs(job.manifest, job.runtime, operator_release(TRAINER, target)))
+    if any(not each.doubt for each in refused):
+        return children._replace(violations=refused)
+    return children._replace(violations=(*refused, *children.violations, *_check_trainer_is_marked(job, written)))
 
 
 def _replicated_job(at: FieldRef, pod_set: PodSet) -> ReplicatedJob:
@@ -127,6 +130,24 @@ def _with_framework(pod: Pod, job: FieldRef) -> Pod:
     return pod
 
 
+def _check_framework_needs(train_job: Manifest, runtime: Manifest, release: OperatorRelease) -> Violations:
+    """Trainer's webhook lets these through, and its controller then fails on each attempt to build the JobSet."""
+    policy, nodes = runtime.at("spec", "mlPolicy"), train_job.at("spec", "trainer", "numNodes")
+    jobs = runtime.at("spec", "template", "spec", "replicatedJobs")
+    steps = [_step(each) for each in entries(jobs)]
+    if policy.at("flux").value is not None and nodes.value is None:
+        why = "with a Flux runtime, Trainer needs the TrainJob to state its own numNodes"
+        yield RuleViolation("training-runtime-mismatch", nodes, why, "set spec.trainer.numNodes", (policy.at("flux"),))
+    if (
+        policy.at("jax").value is not None
+        and all(step.value != "trainer" for step in steps)
+        and release.version < (2, 3)
+    ):
+        why = f'a JAX runtime needs a job with the label {STEP}: "trainer", and {runtime.title} has none'
+        help = "add that label to the Job template that trains"
+        yield RuleViolation("training-runtime-mismatch", policy.at("jax"), why, help, unknown_among(jobs, *steps))
+
+
 def _check_trainer_is_marked(job: Job, written: list[FieldRef]) -> Violations:
     """Without the label Trainer finds no job to apply `trainer` to. An MPI runtime's is found by its name."""
     if not written or written[0].manifest.at("spec", "mlPolicy", "mpi").value is not None:
@@ -139,7 +160,7 @@ def _check_trainer_is_marked(job: Job, written: list[FieldRef]) -> Violations:
         why = f'no job of {written[0].manifest.title} has the label {STEP}: "trainer"'
         help = "add that label to the Job template that trains"
         effect = f"will run without its {listed(given)}"
-        related = (_step(written[-1]),)
+        related = (_step(written[-1]), *unknown_among(*map(_step, written[:-1])))
         yield RuleViolation("trainer-settings-ignored", trainer.at(given[0]), why, help, related, effect, stops=False)
 
 

@@ -1,12 +1,14 @@
 """What Trainer's webhook refuses in a TrainJob once it has read the runtime."""
 
 from kqlint.cluster.operators.violations import RuleViolation, Violations, conflict, since, suggestion
+from kqlint.kube.labels import VOLCANO_QUEUE_NAME
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.operator_releases import OperatorRelease
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import ONE, amounts
+from kqlint.kube.unknowns import unknown_among
 from kqlint.model.jobs.job import entries, number_at
-from kqlint.model.jobs.trainjob import patched_spec, pod_patches
+from kqlint.model.jobs.trainjob import jobset_annotation, patched_spec, pod_patches
 from kqlint.text.values import Placeholder
 
 _RESERVED_ENV = {
@@ -20,12 +22,13 @@ _ON_SEVERAL_NODES = "llama3_3/70B"
 
 
 def check_runtime_use(train_job: Manifest, runtime: Manifest, release: OperatorRelease) -> Violations:
-    written = entries(runtime.at("spec", "template", "spec", "replicatedJobs"))
-    pods = {each.at("name").value: Pod.of(each.at("template", "spec", "template")) for each in written}
+    jobs = runtime.at("spec", "template", "spec", "replicatedJobs")
+    pods = {each.at("name").value: Pod.of(each.at("template", "spec", "template")) for each in entries(jobs)}
     trainer, policy = train_job.at("spec", "trainer"), runtime.at("spec", "mlPolicy")
-    if Placeholder not in map(type, pods):
-        yield from _check_initializers(train_job, pods, release)
-        yield from _check_patches(train_job, pods)
+    containers = (pod.at("spec", field) for pod in pods.values() for field in ("containers", "initContainers"))
+    unknown = unknown_among(jobs, *(each.at("name") for each in entries(jobs)), *containers)
+    for violation in (*_check_initializers(train_job, pods, release), *_check_patches(train_job, pods)):
+        yield violation._replace(related=(*violation.related, *unknown))
     # Before 2.2 the torch plugin looked at nothing unless numProcPerNode was set.
     if release.version >= (2, 2) or trainer.at("numProcPerNode").value is not None:
         yield from _check_env(trainer, policy)
@@ -35,7 +38,11 @@ def check_runtime_use(train_job: Manifest, runtime: Manifest, release: OperatorR
     as_node, nodes = policy.at("mpi", "runLauncherAsNode"), trainer.at("numNodes")
     if as_node.value and number_at(nodes) > 1 and not {"launcher", "node"} <= pods.keys():
         why = f"{nodes.value} nodes need the jobs launcher and node, and {runtime.title} lacks one of them"
-        yield RuleViolation("training-runtime-mismatch", nodes, why, "set numNodes: 1, or add that job", (as_node,))
+        help = "set numNodes: 1, or add that job"
+        yield RuleViolation("training-runtime-mismatch", nodes, why, help, (as_node, *unknown))
+    queue = jobset_annotation(train_job, runtime, VOLCANO_QUEUE_NAME)
+    if queue.value == "" and runtime.at("spec", "podGroupPolicy", "volcano").value is not None:
+        yield RuleViolation("invalid-value", queue, "the name of its Volcano queue is empty", "remove the annotation")
     if policy.at("flux").value is not None and "node" in pods:
         for name in (each.at("name") for each in entries(pods["node"].at("spec", "initContainers"))):
             if name.value == "flux-installer":
@@ -120,9 +127,9 @@ def _check_torchtune(train_job: Manifest, node: Pod | None) -> Violations:
         yield RuleViolation("training-runtime-mismatch", trainer.at("args"), why, "remove model.quantize_base")
     elif is_quantized and model != _ON_SEVERAL_NODES and not _has_one_device(trainer, node):
         why = f"Trainer's quantized recipe for {model} runs on one device only"
-        yield RuleViolation(
-            "training-runtime-mismatch", trainer.at("args"), why, "ask for 1 GPU, or set numProcPerNode: 1"
-        )
+        help = "ask for 1 GPU, or set numProcPerNode: 1"
+        unknown = unknown_among(trainer.at("numProcPerNode"), trainer.at("resourcesPerNode"))
+        yield RuleViolation("training-runtime-mismatch", trainer.at("args"), why, help, unknown)
 
 
 def _has_one_device(trainer: FieldRef, node: Pod | None) -> bool:

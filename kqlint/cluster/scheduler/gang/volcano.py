@@ -9,16 +9,17 @@ from kqlint.cluster.scheduler.wording import show_amount
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.kinds import VOLCANO_JOB, VOLCANO_POD_GROUP, VOLCANO_QUEUE
+from kqlint.kube.labels import VOLCANO_QUEUE_NAME
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import REJECTED, Message, Notes, Reason, is_stopped
 from kqlint.kube.requests import pod_total
 from kqlint.model.jobs.job import Job, entries, number_at
 from kqlint.model.jobs.keys import as_integer
+from kqlint.model.jobs.trainjob import jobset_annotation
 from kqlint.model.jobs.volcano import task_minimum, task_name
 from kqlint.model.scheduler_queues import SchedulerQueue, listed_amounts
 from kqlint.text.words import plural
 
-_QUEUE_NAME = "scheduling.volcano.sh/queue-name"
 _MIN_MEMBER = "scheduling.volcano.sh/group-min-member"
 _STATUS_IS_DROPPED = "`kubectl apply` does not set a status, so the queue may be open"
 _ONLY_WITH_HIERARCHY = "a parent's capability holds only with the capacity plugin's hierarchy turned on"
@@ -102,11 +103,13 @@ def _implied_gang(batches: Sequence[Batch], job: Job) -> Gang:
         least_at = policy.at("minAvailable")
         # Without a scheduling policy, the operator's gang scheduling may well be off.
         least = number_at(least_at, total if policy.value else 1)
+    elif job.runtime and job.runtime.at("spec", "podGroupPolicy", "volcano").value is not None:
+        least_at, least = job.runtime.at("spec", "podGroupPolicy", "volcano"), total
     else:
         least_at = job.annotation_at(_MIN_MEMBER)
         least = as_integer(least_at.value) or 1
     if least <= total or owner.unknown_paths:
-        return Gang(min(least, total), least_at if least_at.value else None)
+        return Gang(min(least, total), least_at if least_at.value is not None else None)
     why = f"its gang needs {least} pods, and it makes only {plural(total, 'pod')}"
     message = Message(owner.title, STAYS_PENDING, why)
     return Gang(notes=(Reason("gang-never-whole", message, least_at, f"lower it to {total}, or run {least} pods"),))
@@ -114,12 +117,14 @@ def _implied_gang(batches: Sequence[Batch], job: Job) -> Gang:
 
 def _queue_of(batch: Batch, job: Job) -> FieldRef | None:
     owner = job.manifest
+    if job.runtime and job.runtime.at("spec", "podGroupPolicy", "volcano").value is not None:
+        return first_written(jobset_annotation(owner, job.runtime, VOLCANO_QUEUE_NAME))
     return first_written(
         owner.at("spec", "runPolicy", "schedulingPolicy", "queue"),
         owner.at("spec", "batchSchedulerOptions", "queue"),
         *((owner.at("metadata", "labels", "volcano.sh/queue-name"),) if owner.group == "ray.io" else ()),
-        batch.pod.at("metadata", "annotations", _QUEUE_NAME),
-        job.annotation_at(_QUEUE_NAME),
+        batch.pod.at("metadata", "annotations", VOLCANO_QUEUE_NAME),
+        job.annotation_at(VOLCANO_QUEUE_NAME),
     )
 
 
