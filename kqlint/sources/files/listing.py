@@ -19,6 +19,7 @@ TEMPLATE_ENDINGS = (
     *(".tftpl", ".tmpl", ".j2", ".yamltpl"),
     *(f".{yaml}{joint}{word}" for yaml in ("yaml", "yml") for joint in ".-_" for word in _TEMPLATE_WORDS),
 )
+ENV_FILE = ".env"
 TERRAFORM_ENDINGS = (".tf", ".tofu", ".tfvars", ".tf.json", ".tofu.json", ".tfvars.json", "terragrunt.hcl")
 _ENDINGS = MANIFEST_ENDINGS + TEMPLATE_ENDINGS + TERRAFORM_ENDINGS
 # Hidden folders that are read like any other, as their names say that they hold what is deployed.
@@ -86,6 +87,10 @@ def _ignored(path: str, ignores: Sequence[Ignore]) -> bool:
         if (verdict := ignore(path)) is not None:
             return verdict
     return False
+
+
+def is_git_ignored(path: str, provider: FileProvider) -> bool:
+    return _ignored(path, _inherited_ignores(path, provider))
 
 
 def walk(

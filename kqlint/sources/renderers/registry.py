@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from kqlint.kube.kinds import DECLARED_POOL
-from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES, TERRAFORM_ENDINGS
+from kqlint.sources.files.listing import CHART_FILE, ENV_FILE, KUSTOMIZATION_NAMES, TEMPLATE_ENDINGS, TERRAFORM_ENDINGS
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.renderers.build import Builds, Needs
 from kqlint.sources.scope import Scope
@@ -18,6 +18,17 @@ class Renderer(NamedTuple):
     selects: Callable[[SourceFile], bool]
     module: str
     function: str
+    needs_beside: str = ""
+
+    def selected(self, files: Sequence[SourceFile], scope: Scope) -> list[SourceFile]:
+        picked = list(filter(self.selects, files))
+        if not self.needs_beside:
+            return picked
+        return [
+            each
+            for each in picked
+            if scope.provider.is_file(os.path.join(os.path.dirname(each.path), self.needs_beside))
+        ]
 
     def render(self, files: Sequence[SourceFile], scope: Scope, needs: Needs) -> Builds:
         builds: Builds = getattr(import_module(self.module), self.function)(files, scope, needs)
@@ -34,4 +45,10 @@ RENDERERS = (
     Renderer(_named(*KUSTOMIZATION_NAMES), "kqlint.sources.renderers.kustomize.build", "build_kustomizations"),
     Renderer(lambda file: file.path.endswith(TERRAFORM_ENDINGS), "kqlint.sources.infra.render", "render_terraform"),
     Renderer(lambda file: {"ClusterConfig", DECLARED_POOL} <= file.kinds, "kqlint.sources.infra.eksctl", "read_eksctl"),
+    Renderer(
+        lambda file: file.path.endswith(TEMPLATE_ENDINGS),
+        "kqlint.sources.renderers.envsubst",
+        "fill_templates",
+        ENV_FILE,
+    ),
 )
