@@ -36,6 +36,7 @@ class Settings(NamedTuple):
     gpu_setup: GpuSetup = GpuSetup()
     machine_types: tuple[Machine, ...] = ()
     mentions_karpenter: bool = False
+    has_every_node_pool: bool = False
     gang_schedulers: frozenset[str] = frozenset()
     kinds: tuple["PodsOfKind", ...] = ()
 

@@ -98,8 +98,8 @@ class NodePools:
     they were found in the project's files, and nothing says that they are all the nodes.
 
     `own_declarations` are those known to be this cluster's. It `has_every_pool` where the cluster is declared along
-    with them. `autopilot` is the line that makes it a GKE Autopilot cluster, and `auto_provisions` says that GKE makes
-    pools on demand, there or in a standard cluster.
+    with them, and `has_every_node_pool` where Flux or Argo CD apply Karpenter's. `autopilot` is the line that makes it
+    a GKE Autopilot cluster, and `auto_provisions` says that GKE makes pools on demand, there or in a standard cluster.
     """
 
     def __init__(self, pools: Sequence[NodePool], doubt: str = "", incomplete: bool = False) -> None:
@@ -112,6 +112,7 @@ class NodePools:
         self.platforms = frozenset(each.platform for each in self.declarations) - {""}
         self.catalog = Catalog()
         self.has_every_pool = False
+        self.has_every_node_pool = False
         self.autopilot: FieldRef | None = None
         self.auto_provisions = False
         self._derived: dict[Any, Any] = {}

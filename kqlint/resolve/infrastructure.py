@@ -11,16 +11,13 @@ from kqlint.resolve.choices import Choices
 from kqlint.resolve.index import Index
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.sources.project import Project
+from kqlint.text.environments import ENVIRONMENTS, are_other_environments, words_in
+from kqlint.text.problems import Unreadable
 
 # More clusters than this, all equally near, are a collection of examples rather than a team's environments.
 MOST_ALTERNATIVES = 4
 
-_ENVIRONMENTS = {
-    **dict.fromkeys(("prod", "production", "prd"), "prod"),
-    **dict.fromkeys(("staging", "stage", "stg"), "staging"),
-    **dict.fromkeys(("dev", "development"), "dev"),
-    **{name: name for name in ("qa", "uat", "preprod", "sandbox")},
-}
+_README = "README.md"
 
 
 class _Cluster:
@@ -51,17 +48,20 @@ class DeclaredClusters:
         self._clusters = self._joined(_by_root([*index.all_of(DECLARED_CLUSTER), *index.all_of(DECLARED_POOL)]))
 
     def of(self, location: SourceLocation, choices: Choices) -> Infrastructure:
-        wanted = _words(self._project.scope.cluster or self._inside_project(os.sep.join(location.folder)))
-        of_environment = [each for each in self._clusters if not _are_other_environments(wanted, self._words_of(each))]
+        wanted = words_in(self._project.scope.cluster or self._inside_project(os.sep.join(location.folder)))
+        of_environment = [each for each in self._clusters if not are_other_environments(wanted, self._words_of(each))]
         examples = [each for each in of_environment if self._is_another_example(location, each)]
         candidates = [each for each in of_environment if each not in examples]
         if self._project.scope.cluster:
             candidates = self._nearest(location, self._best_named(wanted, candidates))
         else:
             candidates = self._best_named(wanted, self._nearest(location, candidates))
+        if not any(self._share_an_example(location, each.location) for each in candidates):
+            linked = self._linked_from_readme(location, examples)
+            if linked:
+                return _any_of(linked)
         if candidates and self._are_ambiguous(location, candidates, examples):
-            manifests = dict.fromkeys(each for cluster in candidates for each in cluster.manifests)
-            return Infrastructure(tuple(manifests), is_ambiguous=True)
+            return _any_of(candidates)
         if not candidates:
             return Infrastructure()
         # The first alternative with no finding is the verdict, so the one with the most pools comes first.
@@ -79,6 +79,20 @@ class DeclaredClusters:
         below_top = [each for each in nearest if len(each.location.folder) > len(self._index.top.folder) + 1]
         is_apart = below_top == nearest and not any(self._share_an_example(location, each.location) for each in nearest)
         return is_apart and len(self._examples_with_workloads()) > MOST_ALTERNATIVES
+
+    def _linked_from_readme(self, location: SourceLocation, clusters: list[_Cluster]) -> list[_Cluster]:
+        """An example with no cluster of its own links to the one that it runs on."""
+        scope = self._project.scope
+        folder = os.sep.join(self._index.example_folder(location.folder))
+        if not clusters or folder == scope.root:
+            return []
+        try:
+            text = scope.provider.read(os.path.join(folder, _README), regular=True).decode(errors="replace")
+        except (OSError, Unreadable):
+            return []
+        links = (link.removesuffix(_README) for link in re.findall(r"\]\(([^\s)#]+)", text))
+        paths = {os.path.normpath(scope.root + link if link[:1] == "/" else f"{folder}/{link}") for link in links}
+        return [each for each in clusters if os.sep.join(each.location.folder) in paths]
 
     def _share_an_example(self, location: SourceLocation, other: SourceLocation) -> bool:
         """Whether `other` is in the nearest example with workloads that holds `location`, if there is one."""
@@ -118,7 +132,7 @@ class DeclaredClusters:
         pairs = ((cluster.name, pools.name), (cluster.platform, pools.platform))
         if any(ours and theirs and ours != theirs for ours, theirs in pairs):
             return False
-        return not _are_other_environments(self._words_of(cluster), self._words_of(pools))
+        return not are_other_environments(self._words_of(cluster), self._words_of(pools))
 
     def _nearest(self, location: SourceLocation, clusters: list[_Cluster]) -> list[_Cluster]:
         ranks = [_nearness(location, cluster) for cluster in clusters]
@@ -128,14 +142,14 @@ class DeclaredClusters:
     def _best_named(self, wanted: set[str], clusters: list[_Cluster]) -> list[_Cluster]:
         """Those that share the most words with the name. A folder names a cluster only by an environment."""
         if not self._project.scope.cluster:
-            wanted = wanted & set(_ENVIRONMENTS.values())
+            wanted = wanted & ENVIRONMENTS
         scores = [len(wanted & self._words_of(cluster)) for cluster in clusters]
         best = max(scores, default=0)
         return [cluster for cluster, score in zip(clusters, scores, strict=True) if score == best]
 
     def _words_of(self, cluster: _Cluster) -> set[str]:
         paths = [self._inside_project(path) for path in (cluster.root, cluster.variant) if path]
-        return _words(" ".join([cluster.name, *paths]))
+        return words_in(" ".join([cluster.name, *paths]))
 
     def _inside_project(self, path: str) -> str:
         return os.path.relpath(path, self._project.scope.root)
@@ -148,6 +162,11 @@ class DeclaredClusters:
         if not self._index.are_separate_examples(location, cluster.location):
             return False
         return any(example[: len(folder)] == folder for example in self._examples_with_workloads())
+
+
+def _any_of(clusters: list[_Cluster]) -> Infrastructure:
+    manifests = dict.fromkeys(each for cluster in clusters for each in cluster.manifests)
+    return Infrastructure(tuple(manifests), is_ambiguous=True)
 
 
 def _nearness(location: SourceLocation, cluster: _Cluster) -> int:
@@ -163,13 +182,3 @@ def _by_root(manifests: Iterable[Manifest]) -> list[_Cluster]:
         part = _Cluster(root or os.path.dirname(manifest.origin.file), variant, name, platform)
         parts.setdefault((part.root, variant, name, platform), part).manifests.append(manifest)
     return list(parts.values())
-
-
-def _words(text: str) -> set[str]:
-    return {_ENVIRONMENTS.get(word, word) for word in re.findall(r"[a-z0-9]+", text.lower())}
-
-
-def _are_other_environments(first: set[str], second: set[str]) -> bool:
-    """Whether each names an environment, such as prod or staging, and not the same one."""
-    ours, theirs = (words & set(_ENVIRONMENTS.values()) for words in (first, second))
-    return bool(ours and theirs) and ours.isdisjoint(theirs)

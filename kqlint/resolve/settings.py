@@ -33,7 +33,14 @@ def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Setti
         gpu_setup=GpuSetup() if closed_world else read_gpu_setup((*project.files, *project.inputs)),
         machine_types=config.machine_types,
         mentions_karpenter=bool(files_with_any({b"karpenter"}, (*project.files, *project.inputs))),
+        has_every_node_pool=_applies_every_node_pool(project),
     )
+
+
+def _applies_every_node_pool(project: Project) -> bool:
+    """Whether Flux or Argo CD apply Karpenter's NodePools to the cluster, and nothing that is out of view."""
+    is_managed = any("NodePool" in cluster.managed for cluster in project.scope.assembled)
+    return is_managed and not any(build.opaque for build in project.builds)
 
 
 def gpus_need_no_runtime_class(snapshot: Snapshot | None) -> bool:

@@ -1,6 +1,6 @@
 """How much a misfit proves, where the nodes in view may not be all the nodes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from kqlint.cluster.scheduler.node_pools import NOT_TIED
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements
@@ -19,6 +19,8 @@ from kqlint.text.values import Placeholder
 _MOST_RELATED = 3
 # Nearly every node has these, so a pool that has another value says little about the nodes that are not in view.
 _ON_ANY_NODE = (keys.ARCH, keys.OS, keys.ZONE, keys.REGION)
+# EKS Auto Mode and AKS make these themselves.
+_BUILT_IN_NODE_POOLS = frozenset({"default", "general-purpose", "system", "system-surge"})
 
 
 def weigh(reason: Reason, needs: PodRequirements, nodes: NodePools) -> Reason | Gap:
@@ -92,9 +94,23 @@ def _pointing_at_pools(reason: Reason, way: Sequence[SelectedLabel], nodes: Node
     """Where the labels select no node, the lines at which pools set theirs have a part in the cause."""
     if select(nodes, _as_selector(way)).subsets:
         return reason
-    unmatched = [label for label in way if not _is_matched(label, nodes)] or way
-    places = [place for label in unmatched for place in _nearest_labels(label, nodes)]
+    unmatched = [label for label in way if not _is_matched(label, nodes)]
+    places = [] if unmatched else list(_labels_that_differ(way, nodes))
+    places += (place for label in unmatched or way for place in _nearest_labels(label, nodes))
     return reason._replace(related=tuple(dict.fromkeys([*reason.related, *places[:_MOST_RELATED]])))
+
+
+def _labels_that_differ(way: Sequence[SelectedLabel], nodes: NodePools) -> Iterator[FieldRef]:
+    """In each pool that one label leads to, the lines that rule out another."""
+    tied = [each for each in nodes.own_declarations if not each.ties.isdisjoint(_as_selector(way).items())]
+    for label in way:
+        having = {each.pool.declaration for each in select(nodes, _as_selector([label])).subsets}
+        for declaration in (each for each in tied if each not in having):
+            # A label that follows from the machine type is set by what chooses the type.
+            key = keys.INSTANCE_TYPE if label.key in declaration.machine_labels else label.key
+            at = declaration.labels_at.get(label.key) or declaration.labels_at.get(key)
+            if at:
+                yield at._replace(label=f"{declaration.title} sets {label.key} here")
 
 
 def _nearest_labels(label: SelectedLabel, nodes: NodePools) -> list[FieldRef]:
@@ -113,9 +129,11 @@ def _is_surely_wrong(label: SelectedLabel, nodes: NodePools) -> bool:
                 return True
             if value in label.values and is_near_miss(label.key, key):
                 return True
-    # NodePools are applied apart from the cluster, so more of them may exist.
+    if label.key == keys.KARPENTER_POOL:
+        # NodePools are applied apart from the cluster.
+        return nodes.has_every_node_pool and _BUILT_IN_NODE_POOLS.isdisjoint(label.values)
     is_set = bool(_setters(label.key, nodes)) or label.key in (keys.ARCH, keys.GKE_GPU, keys.GKE_TPU)
-    return nodes.has_every_pool and is_set and label.key != keys.KARPENTER_POOL
+    return nodes.has_every_pool and is_set
 
 
 def _selects_undeclared_nodes(way: Sequence[SelectedLabel], nodes: NodePools) -> bool:

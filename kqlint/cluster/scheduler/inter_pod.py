@@ -5,8 +5,10 @@ from typing import Literal, NamedTuple
 
 from kqlint.cluster.scheduler.controller_labels import labels_when_made
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements
+from kqlint.cluster.scheduler.zones import fits_in_one_zone, spreads_over_zones
 from kqlint.cluster.view import View
 from kqlint.kube.labels import JOB_INDEX, NAMESPACE_NAME
+from kqlint.kube.node_labels import ZONE
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap
 from kqlint.kube.selectors import selects
@@ -61,11 +63,23 @@ def read_rules(
         elif rule.kind == "affinity" and not rule.targets and not view.settings.closed_world:
             gaps.append(_OTHER_PODS)
         elif rule.kind != "antiAffinity" or rule.targets:
-            if needs.selection.domains(rule.key) is None:
-                gaps.append(_UNKNOWN_DOMAINS)
-            else:
+            if needs.selection.domains(rule.key) is not None:
                 rules.append(rule)
+            elif not _is_met_in_any_zones(rule, written, needs, all_needs):
+                gaps.append(_UNKNOWN_DOMAINS)
     return rules, gaps
+
+
+def _is_met_in_any_zones(
+    rule: InterPodRule, rules: Sequence[InterPodRule], needs: PodRequirements, all_needs: Sequence[PodRequirements]
+) -> bool:
+    """For a rule on zones that selects only its own batch. Only spreads may come with further rules."""
+    if rule.key != ZONE or any(all_needs[position] is not needs for position in rule.targets):
+        return False
+    if rule.kind == "affinity":
+        return len(rules) == 1 and bool(rule.targets) and fits_in_one_zone(needs)
+    is_plain = (rule.fields.get("minDomains") or 1) == 1 and rule.fields.get("nodeAffinityPolicy") != "Ignore"
+    return is_plain and all(each.kind == "spread" for each in rules) and spreads_over_zones(needs)
 
 
 def _written(needs: PodRequirements) -> Iterator[InterPodRule]:

@@ -77,6 +77,7 @@ def _assemble(
         return NO_NODES_IN_VIEW
     found.catalog = Catalog(settings.machine_types)
     _add_cluster_facts(found, infrastructure)
+    found.has_every_node_pool = settings.has_every_node_pool
     if settings.mentions_karpenter and not any(each.known_kind == "NodePool" for each in in_cluster):
         # Its NodePools come from somewhere else.
         found.has_every_pool = False

@@ -28,11 +28,11 @@ def open_questions(needs: PodRequirements, who: str, nodes: NodePools) -> Notes:
     for each in needs.selection.by_shape.values():
         if not needs.per_node(each.pool):
             continue
-        doubt = _unseen_by_autoscaler(needs, each.pool, who, nodes) or _unknown(needs, each.pool)
+        doubt = _unseen_by_autoscaler(needs, each.pool, who, nodes) or unknown_about(needs, each.pool)
         if doubt:
             doubts.append(doubt)
             continue
-        room, owner = _least_room(needs, each), each.pool.declaration or object()
+        room, owner = least_size(each) * needs.per_node(each.pool.at_worst()), each.pool.declaration or object()
         proven[owner] = max(proven.get(owner, 0), room)
         if sum(proven.values()) >= needs.batch.size:
             return ()
@@ -41,14 +41,14 @@ def open_questions(needs: PodRequirements, who: str, nodes: NodePools) -> Notes:
     return (next((doubt for doubt in doubts if isinstance(doubt, Gap)), doubts[0]),)
 
 
-def _least_room(needs: PodRequirements, nodes: IdenticalNodes) -> int:
-    pool, size = nodes.pool, nodes.size
-    if pool.declaration and pool.declaration.least_nodes is not None:
-        size = min(size, pool.declaration.least_nodes)
-    return size * needs.per_node(pool.at_worst())
+def least_size(nodes: IdenticalNodes) -> int:
+    """How many of them there can surely be."""
+    least = nodes.pool.declaration.least_nodes if nodes.pool.declaration else None
+    return nodes.size if least is None else min(nodes.size, least)
 
 
-def _unknown(needs: PodRequirements, pool: NodePool) -> Gap | None:
+def unknown_about(needs: PodRequirements, pool: NodePool) -> Gap | None:
+    """What the pods need of a pool, and its declaration leaves open."""
     if pool.declaration is None:
         return None
     if pool.declaration.gap:

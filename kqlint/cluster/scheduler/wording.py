@@ -4,7 +4,7 @@ from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import UNLIMITED, show_quantity
 from kqlint.kube.reasons import Message
-from kqlint.model.machines import is_accelerator
+from kqlint.model.machines import EFA, is_accelerator
 from kqlint.model.nodes import UNBOUNDED, NodePool
 from kqlint.text.words import plural
 
@@ -39,6 +39,8 @@ def show_amount(amount: int, resource: str) -> str:
 def allocatable_field(pool: NodePool, resource: str) -> FieldRef:
     if pool.declaration:
         at = (pool.declaration.devices_at if is_accelerator(resource) else None) or pool.at
+        if resource == EFA and pool.declaration.without_efa_at:
+            return pool.declaration.without_efa_at._replace(label=f"{show_pool(pool)} does not turn EFA on")
         amount = pool.allocatable_of(resource)
         has = show_amount(amount, resource) if amount else f"no {resource}"
         return at._replace(label=f"{show_pool(pool)} has {has} on each node" if amount < UNLIMITED else "")

@@ -112,6 +112,8 @@ class PoolBuilder:
             any_name = gpus.any_name
         if declaration.platform == "eks" and machine.model and machine.count(EFA):
             resources[_HUGE_PAGES], least[_HUGE_PAGES] = UNLIMITED, _EFA_HUGE_PAGES
+        if declaration.without_efa_at:
+            resources.pop(EFA, None)
         pool = self._pool(at, size, every_label, self._taints_of(machine))
         self.pools.append(
             pool._replace(allocatable=resources, sized=True, machine=machine, at_least=least, any_mig_profile=any_name)

@@ -43,6 +43,7 @@ class PoolDeclaration:
         self.at = self.size_at = at
         self.platform = platform
         self.devices_at: FieldRef | None = None
+        self.without_efa_at: FieldRef | None = None
         self.labels_at: dict[str, FieldRef] = {}
         self.taints_at: dict[str, FieldRef] = {}
         self.ties: set[tuple[str, str]] = set()

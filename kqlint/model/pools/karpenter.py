@@ -38,6 +38,11 @@ class _Requirement(NamedTuple):
         return str(self.fields["key"])
 
     @property
+    def values_at(self) -> FieldRef:
+        """A chart or a patch often sets only these."""
+        return self.at.at("values") if self.at.at("values").value else self.at
+
+    @property
     def listed(self) -> Sequence[str]:
         return self.fields["values"] if self.fields["operator"] == "In" else ()
 
@@ -92,10 +97,10 @@ def _add_allowed_machines(builder: PoolBuilder, prefix: str, requirements: list[
     by_name = [each for each in on_machine if each.listed and each.key in (keys.INSTANCE_TYPE, f"{prefix}name")]
     declaration.open_ended = not by_name
     for requirement in on_machine:
-        declaration.labels_at.setdefault(requirement.key, requirement.at)
+        declaration.labels_at.setdefault(requirement.key, requirement.values_at)
         if requirement.key not in _GENERIC_LABELS:
             declaration.ties |= {(requirement.key, value) for value in requirement.listed}
-    machine_at = next((each.at for each in (*by_name, *on_machine) if each.key != keys.ARCH), at)
+    machine_at = next((each.values_at for each in (*by_name, *on_machine) if each.key != keys.ARCH), at)
     declaration.labels_at.setdefault(keys.INSTANCE_TYPE, machine_at)
     catalog = builder.context.catalog
     if by_name:
@@ -161,7 +166,7 @@ def _add_other_requirements(builder: PoolBuilder, prefix: str, requirements: Seq
             declaration.gap = UNKNOWN_POOL
         builder.requirements.append(requirement.fields)
         declaration.chosen.add(key)
-        declaration.labels_at.setdefault(key, requirement.at)
+        declaration.labels_at.setdefault(key, requirement.values_at)
         if key not in _GENERIC_LABELS:
             declaration.ties |= {(key, value) for value in requirement.listed}
         if len(requirement.listed) == 1:

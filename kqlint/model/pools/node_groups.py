@@ -122,6 +122,8 @@ def _add_eks(builder: PoolBuilder, spec: FieldRef, unknown: set[str]) -> None:
     elif is_managed and "spot" not in unknown:
         builder.choose("eks.amazonaws.com/capacityType", ("ON_DEMAND", "CAPACITY_BLOCK"))
     declaration.labels_at.setdefault("eks.amazonaws.com/capacityType", spec.at("spot"))
+    if spec.at("efa").value is False:
+        declaration.without_efa_at = spec.at("efa")
     tags = spec.at("tags").value if isinstance(spec.at("tags").value, dict) else {}
     has_autoscaler = any(tag.startswith(_AUTOSCALER_TAGS) for tag in tags)
     if not has_autoscaler or count_at(spec.at("minSize")) != 0 or "tags" in unknown or Placeholder in map(type, tags):

@@ -18,10 +18,17 @@ from kqlint.text.values import Span
 _BUILD_FILES = KUSTOMIZATION_NAMES | {CHART_FILE}
 _MANAGED_KINDS = frozenset(
     {"AdmissionCheck", "ClusterQueue", "LocalQueue", "ResourceFlavor", "Topology", "WorkloadPriorityClass"}
-    | {"ComputeClass", "PriorityClass"}
+    | {"ComputeClass", "NodePool", "PriorityClass"}
 )
 # Unlike a policy or a LimitRange, these bind nothing that does not name them.
-_BY_HAND_KINDS = _MANAGED_KINDS | {"ClusterTrainingRuntime", "Cohort", "Node", "RuntimeClass", "TrainingRuntime"}
+_BY_HAND_KINDS = _MANAGED_KINDS | {
+    "ClusterTrainingRuntime",
+    "Cohort",
+    "EC2NodeClass",
+    "Node",
+    "RuntimeClass",
+    "TrainingRuntime",
+}
 
 
 def with_surroundings(

@@ -76,6 +76,8 @@ def _node_group(group: Value, managed: bool, document: Value) -> Declaration:
     pool.text("image", group.get("amiFamily"))
     if str(group.get("amiFamily").data).startswith("Windows"):
         pool.text("os", Value("windows", group.get("amiFamily").place))
+    if not group.get("launchTemplate").entries():
+        pool.flag("efa", group.get("efaEnabled").otherwise(False))
     pool.number("maxPods", group.get("maxPodsPerNode"))
     pool.number("diskGiB", group.get("volumeSize").otherwise(_DEFAULT_DISK_GIB))
 

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.cluster.scheduler.projects import ACCELERATOR, GPU, TYPE, Result, gke_cluster, gke_pool, job, node_pool
+from tests.sources.gitops.repositories import application
 from tests.support import run, write_files
 
 L4 = {ACCELERATOR: "nvidia-l4"}
@@ -274,3 +275,74 @@ def test_on_demand_is_a_capacity_type_and_no_placeholder(spot, outcome, tmp_path
 def test_a_misspelt_gpu_is_still_named_beside_declared_pools(tmp_path):
     files = {"pools.tf": gke_pool("n2-standard-4"), "job.yaml": job({}, {"nvidia.com/gpus": 1})}
     assert Result(tmp_path, files).said == [("warning", "gpu-name-misspelt", 13)]
+
+
+@pytest.mark.parametrize("link", ["../a/README.md#set-up", "/examples/a", "../a/"])
+@pytest.mark.parametrize(("gpus", "outcome"), [(4, "ok"), (5, "unknown")])
+def test_the_cluster_that_an_example_links_to_shows_a_fit_and_blames_no_pod(link, gpus, outcome, tmp_path):
+    files = {
+        "examples/a/README.md": "a",
+        "examples/a/main.tf": gke_pool(config=LABELLED),
+        "examples/a/job.yaml": job(L4, {GPU: 1}).replace("name: train,", "name: other,"),
+        "examples/b/README.md": f"First set up [the platform]({link}).",
+        "examples/b/job.yaml": job({"team": "vision"}, {GPU: gpus}),
+    }
+    result = Result(tmp_path, files)
+    assert (result.said, result.outcome) == ([], outcome)
+
+
+EFA_GROUPS = {
+    "cluster.yaml": """apiVersion: eksctl.io/v1alpha5
+kind: ClusterConfig
+metadata: {name: ml}
+managedNodeGroups:
+- name: p5
+  instanceType: p5.48xlarge
+  efaEnabled: %s
+""",
+    "main.tf": """module "eks" {
+  source = "terraform-aws-modules/eks/aws"
+  name   = "ml"
+  eks_managed_node_groups = {
+    p5 = {
+      instance_types     = ["p5.48xlarge"]
+      enable_efa_support = %s
+    }
+  }
+}
+""",
+}
+
+
+@pytest.mark.parametrize("file", EFA_GROUPS)
+def test_a_node_group_has_efa_only_if_it_turns_that_on(file, tmp_path):
+    files = {"job.yaml": job({TYPE: "p5.48xlarge"}, {GPU: 8, "vpc.amazonaws.com/efa": 32})}
+    assert Result(tmp_path, files | {file: EFA_GROUPS[file] % "true"}).outcome == "ok"
+    result = Result(tmp_path, {file: EFA_GROUPS[file] % "false"})
+    assert result.said == [("error", "resource-not-on-nodes", 13)]
+    assert (file, 7) in result.related
+
+
+def test_a_pool_that_one_label_selects_shows_the_line_that_rules_out_another(tmp_path):
+    capacity = "karpenter.sh/capacity-type"
+    pools = [node_pool((TYPE, "In", "m5.large"), name=f"cpu{number}") for number in range(3)]
+    files = {
+        "a.yaml": "---\n".join(pools),
+        "gpu.yaml": node_pool((TYPE, "In", "g5.xlarge"), (capacity, "In", "spot"), labels={"team": "vision"}),
+        "job.yaml": job({"team": "vision", capacity: "on-demand"}),
+    }
+    result = Result(tmp_path, files)
+    assert result.said == [("error", UNMATCHED, 9)]
+    assert ("gpu.yaml", 12) in result.related
+
+
+@pytest.mark.parametrize(
+    ("more", "severity"), [("", "error"), (application("x", "x", repoURL="https://example.com/a/b"), "warning")]
+)
+def test_a_cluster_that_argo_cd_gives_its_node_pools_has_no_others(more, severity, tmp_path):
+    files = {
+        "apps/all.yaml": application("all", "prod") + more,
+        "prod/pool.yaml": node_pool((TYPE, "In", "g5.xlarge")),
+        "prod/job.yaml": job({"karpenter.sh/nodepool": "training"}),
+    }
+    assert Result(tmp_path, files).said == [(severity, UNMATCHED, 9)]

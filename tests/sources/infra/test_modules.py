@@ -31,6 +31,10 @@ def sizes(found):
         ({"tf/terraform.tfvars.json": '{\n"size": 2}'}, {"gpu": (4, "tf/terraform.tfvars.json:2")}),
         ({"tf/override.tf": '\nvariable "size" { default = 4 }'}, {"gpu": (8, "tf/override.tf:2")}),
         ({"tf/main.tofu": POOL.replace("= 1", "= 5")}, {"gpu": (10, "tf/main.tofu:1")}),
+        (
+            {"tf/main.tf": POOL.replace("var.size * 2", "var.size ? 8 : 2"), "tf/terraform.tfvars": "size = true"},
+            {"gpu": (8, "tf/terraform.tfvars:1")},
+        ),
         ({"tf/backend/prod.tfvars": 'bucket = "state"'}, {"gpu": (2, "tf/main.tf:1")}),
         (
             {"tf/common.tfvars": "size = 2", "tf/dev.tfvars": "", "envs/prod.tfvars": "size = 7"},

@@ -245,6 +245,60 @@ def test_what_may_make_pools_and_is_not_understood_is_a_pool_of_which_nothing_is
     assert ["exists" in pool.spec["unknown"] for pool in pools.values()] == [True] * stands_in
 
 
+def test_cloud_posses_module_declares_a_managed_group(declared):
+    module = """\
+    module "gpu" {
+      source            = "cloudposse/eks-node-group/aws"
+      cluster_name      = "ml"
+      instance_types    = ["g5.12xlarge"]
+      capacity_type     = "SPOT"
+      min_size          = 0
+      max_size          = 4
+      kubernetes_labels = { team = "vision" }
+      kubernetes_taints = [{ key = "gpu", value = "true", effect = "NO_SCHEDULE" }]
+    }
+    """
+    pool = declared({"main.tf": module}).pools["gpu"]
+    assert fields(pool, "cluster", "machineTypes", "spot", "maxSize") == ("ml", ["g5.12xlarge"], True, 4)
+    assert fields(pool, "labels", "taints", "unknown") == ({"team": "vision"}, [GPU_TAINT], ["name"])
+
+
+def test_azures_verified_module_declares_its_own_pools_and_those_of_its_submodule(declared):
+    modules = """\
+    module "aks" {
+      source             = "Azure/avm-res-containerservice-managedcluster/azurerm"
+      name               = "ml"
+      default_agent_pool = { name = "system", vm_size = "Standard_D4s_v5", count_of = 2 }
+      agent_pools = {
+        gpu = {
+          name                = "a100"
+          vm_size             = "Standard_NC24ads_A100_v4"
+          enable_auto_scaling = true
+          min_count           = 0
+          max_count           = 4
+          scale_set_priority  = "Spot"
+          node_taints         = ["gpu=true:NoSchedule"]
+        }
+      }
+    }
+    module "t4" {
+      source    = "Azure/avm-res-containerservice-managedcluster/azurerm//modules/agentpool"
+      parent_id = module.aks.resource_id
+      name      = "t4"
+      vm_size   = "Standard_NC4as_T4_v3"
+      count_of  = 3
+    }
+    resource "azapi_resource" "h100" { type = "Microsoft.ContainerService/managedClusters/agentPools@2025-01-01" }
+    resource "azapi_resource" "vault" { type = "Microsoft.KeyVault/vaults@2023-07-01" }
+    """
+    pools = declared({"main.tf": modules}).pools
+    assert sorted(pools) == ["a100", "h100", "system", "t4"]
+    assert fields(pools["system"], "mode", "maxSize") == ("system", 2)
+    assert fields(pools["a100"], "maxSize", "spot", "taints", "unknown") == (4, True, [GPU_TAINT], [])
+    assert fields(pools["t4"], "cluster", "machineTypes", "maxSize") == ("ml", ["Standard_NC4as_T4_v3"], 3)
+    assert "exists" in pools["h100"].spec["unknown"]
+
+
 def test_eksctl_groups_have_its_defaults_and_both_forms_of_taints(declared):
     found = declared(
         {

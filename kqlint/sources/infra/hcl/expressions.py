@@ -188,8 +188,12 @@ class Evaluator:
             if holds.unknown:
                 return unknown(holds.place)
             if to_bool(holds.data):
-                return self.evaluate(result)
-        return self.evaluate(last)
+                last = result
+                break
+        chosen, here = self.evaluate(last), self._place(node)
+        # `var.spot ? "Spot" : "Regular"` was set where `var.spot` was.
+        is_a_choice = here.holds(chosen.place) and not chosen.entries()
+        return chosen.at(holds.place) if is_a_choice and not here.holds(holds.place) else chosen
 
     def _unary(self, node: Node) -> Value:
         sign, *parts = children(node)

@@ -51,7 +51,8 @@ def _cluster(resource: Resource, clusters: list[ClusterResource]) -> Iterator[De
     pools = arguments.get("node_pools").otherwise(arguments.get("agent_pools"))
     for key, written in pools.entries():
         pool = _pool(written, str(key), own, "user")
-        if resource.type in _MODULES and written.get("create_before_destroy").data is not False:
+        is_renamed = arguments.get("create_agentpools_before_destroy").data not in (None, False)
+        if is_renamed or (resource.type in _MODULES and written.get("create_before_destroy").data is not False):
             pool.unknown.add("name")  # the module appends four random characters
         yield pool
     if pools.incomplete:
@@ -59,8 +60,18 @@ def _cluster(resource: Resource, clusters: list[ClusterResource]) -> Iterator[De
 
 
 def _node_pool(resource: Resource, clusters: list[ClusterResource]) -> Iterator[Declaration]:
-    cluster = cluster_of(resource.arguments.get("kubernetes_cluster_id"), clusters)
-    yield _pool(resource.arguments, resource.label, cluster, "user")
+    arguments = resource.arguments
+    cluster = cluster_of(arguments.get("kubernetes_cluster_id").otherwise(arguments.get("parent_id")), clusters)
+    pool = _pool(arguments, resource.label, cluster, "user")
+    if arguments.get("create_before_destroy").data not in (None, False):
+        pool.unknown.add("name")
+    yield pool
+
+
+def _api_resource(resource: Resource, clusters: list[ClusterResource]) -> Iterator[Declaration]:
+    """The azapi provider sends any request of Azure's API. A pool that it makes is not read, but is known to exist."""
+    if "/agentpools@" in str(resource.arguments.get("type").data).lower():
+        yield unread_pools("aks", resource.label, resource.arguments.place)
 
 
 def _pool(arguments: Value, label: str, cluster: ClusterResource, default_mode: str) -> Declaration:
@@ -110,5 +121,10 @@ def _region(cluster: Value) -> Value:
 _CLUSTERS = ("azurerm_kubernetes_cluster", *_MODULES, _VERIFIED_MODULE)
 READERS = Readers(
     dict.fromkeys(_CLUSTERS, _cluster_name),
-    {**dict.fromkeys(_CLUSTERS, _cluster), "azurerm_kubernetes_cluster_node_pool": _node_pool},
+    {
+        **dict.fromkeys(_CLUSTERS, _cluster),
+        "azurerm_kubernetes_cluster_node_pool": _node_pool,
+        f"{_VERIFIED_MODULE}//modules/agentpool": _node_pool,
+        "azapi_resource": _api_resource,
+    },
 )

@@ -23,6 +23,8 @@ _USER_DATA_INPUTS = (
     *("bootstrap_extra_args", "pre_bootstrap_user_data", "post_bootstrap_user_data"),
     *("cloudinit_pre_nodeadm", "cloudinit_post_nodeadm", "kubelet_additional_options"),
 )
+# With any of these, the nodes may have EFA interfaces that the module knows nothing of.
+_INTERFACE_INPUTS = ("network_interfaces", "launch_template_id", "launch_template_name")
 # Before version 18, the module took its groups under these names.
 _OLDER_GROUP_INPUTS = ("node_groups", "worker_groups", "worker_groups_launch_template")
 _CLUSTER_TAG = "kubernetes.io/cluster/"
@@ -95,6 +97,8 @@ def _module_group(inputs: Value, label: str, cluster: Value, managed: bool) -> I
         pool.flag("spot", _is_spot(inputs, mix))
         pool.texts("zones", inputs.get("availability_zones"))
         pool.mapping("tags", merged([inputs.get("tags"), inputs.get("autoscaling_group_tags")], inputs.place))
+    if all(inputs.get(each).data is None for each in _INTERFACE_INPUTS):
+        pool.flag("efa", inputs.get("enable_efa_support").otherwise(False))
     pool.texts("machineTypes", types)
     pool.mapping("labels", labels)
     pool.taints(taints)

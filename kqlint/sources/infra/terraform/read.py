@@ -37,6 +37,7 @@ _OTHER_POOLS = re.compile(
 _TELLING = re.compile(
     rb'resource"?[\s:{]+"?(?:google_container_|aws_eks_(?:cl|no|fa)|aws_autoscaling_group\b|azurerm_kubernetes_cluster'
     rb"|kubectl_manifest|kubernetes_(?:manifest|namespace|config_map|priority_class)|\w+_node_?(?:pool|group)\b)"
+    rb"|/agentPools@"
     rb'|source\s*=\s*"[^."][^"\n]*(?:gke|eks|aks|oke|kubernetes-engine|containerservice|node-?(?:pool|group))'
 )
 _ADD_ONS = {
