@@ -9,6 +9,7 @@ from kqlint.cluster.pipeline.validation import validate
 from kqlint.engine.cluster import clusters
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.target import Target
+from kqlint.sources.documents import read_manifests
 from kqlint.sources.options import Options
 from tests.cluster.apiserver.objects import job
 from tests.support import ROOT
@@ -17,7 +18,7 @@ CASES = ROOT / "tests" / "cases"
 
 
 def test_an_unknown_field_is_found_every_time_and_for_every_target():
-    manifest = Manifest(yaml.safe_load(job("paralelism: 3")), None)
+    manifest = read_manifests(job("paralelism: 3"), "job.yaml").manifests[0]
     for target in (Target(), Target(), Target(kubernetes=(1, 30))):
         (reason,) = validate(manifest, target).notes
         assert (reason.rule, reason.at.path) == ("unknown-field", ("spec", "paralelism"))
