@@ -10,7 +10,7 @@ from kqlint.cli.streams import prepare_process
 
 def main() -> None:
     # A run makes millions of small objects and drops few, so collecting as often as usual is a third of its time.
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(700_000, 50, 100)
     try:
         prepare_process()
         _run_plain_check()

@@ -12,7 +12,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.resolve.resolver import Resolver
 from kqlint.sources.cluster_scopes import cluster_scopes
-from kqlint.sources.files.source_file import SourceFile
+from kqlint.sources.files.source_file import SourceFile, files_with_any
 from kqlint.sources.options import Options
 from kqlint.sources.origin import STDIN
 from kqlint.sources.project import Project, read_project
@@ -93,9 +93,7 @@ def clusters(options: Options, whole: Scope | None = None, explain: bool = False
 def _silences(project: Project) -> bool:
     """Whether the config or a comment may silence a finding."""
     config = project.scope.config
-    return bool(config.rules or config.baseline) or any(
-        b"kqlint:" in file.raw for file in (*project.files, *project.inputs)
-    )
+    return bool(config.rules or config.baseline or files_with_any({b"kqlint:"}, (*project.files, *project.inputs)))
 
 
 def applied_objects(manifests: Iterable[Manifest]) -> list[Manifest]:

@@ -65,6 +65,9 @@ class _CachedWork:
         self._key = ("parts", name, os.getcwd(), cluster.digest)
         self._now = DependencyValues(cluster, files)
         self._record = self._still_valid(cache.get(*self._key)) or _ClusterRecord({}, set(), {}, {}, {})
+        for dependency, value in self._record.values.items():
+            if dependency.on == "answer" and isinstance(value, list) and value:
+                cluster.resolver.answers[dependency] = value[0]
         # Most parts have the same dependencies as many others, and then share one set.
         self._sets: dict[frozenset[Dependency], frozenset[Dependency]] = {}
 

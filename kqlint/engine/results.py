@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
+from kqlint.cluster.verdict import Verdict
 from kqlint.engine.check_report import FindingKey, key_of
 from kqlint.engine.cluster import ClusterSession, Contents, Part
 from kqlint.engine.later_faults import errors_of, later_faults
 from kqlint.findings.clashes import clashes
 from kqlint.findings.finding import Finding, ObjectName, finding_of
-from kqlint.kube.kinds import WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note, Reason
+from kqlint.resolve.resolver import JUDGED_AT_ONCE
 from kqlint.sources.files.source_file import SourceFile
 
-_PARTS_AT_ONCE = 64
 _LEAVES_TEXT_UNREAD = ("invalid-yaml", "missing-field", "unreadable-file")
 _PAST_AN_ERROR = "it was found past an earlier error, which is silenced"
 
@@ -80,8 +80,10 @@ def judge_parts(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Resu
     locate = cache(finding_of)
     # Most parts have only counts to show. Equal results are one object, which makes them quick to store and to load.
     distinct: dict[Results, Results] = {}
-    for contents in _read_ahead(cluster, parts):
-        found = [_judge_object(manifest, contents, cluster, locate) for manifest in contents.manifests]
+    for contents, verdicts in _judged(cluster, parts):
+        found = [
+            _results_of(*each, contents, cluster, locate) for each in zip(contents.manifests, verdicts, strict=True)
+        ]
         if len(contents.manifests) > 1:
             found.insert(0, results_of_notes(tuple(clashes(contents.manifests))))
         if contents.notes:
@@ -92,15 +94,14 @@ def judge_parts(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Resu
         yield results if results.occurrences else distinct.setdefault(results, results)
 
 
-def _read_ahead(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[Contents]:
-    """Reads and validates files in batches. Each stage's code stays in the processor's cache, which saves a fifth."""
-    for start in range(0, len(parts), _PARTS_AT_ONCE):
-        batch = parts[start : start + _PARTS_AT_ONCE]
+def _judged(cluster: ClusterSession, parts: Sequence[Part]) -> Iterator[tuple[Contents, Iterator[Verdict]]]:
+    """Each part's contents, with the verdicts on its objects. Parts are read in batches, to be judged together."""
+    for start in range(0, len(parts), JUDGED_AT_ONCE):
+        batch = parts[start : start + JUDGED_AT_ONCE]
         read = [cluster.read(part) for part in batch]
-        for manifest in (each for contents in read for each in contents.manifests if each.known_kind in WORKLOAD_KINDS):
-            cluster.resolver.validated(manifest)
-        yield from read
+        verdicts = cluster.resolver.verdicts([each for contents in read for each in contents.manifests])
         for part, contents in zip(batch, read, strict=True):
+            yield contents, islice(verdicts, len(contents.manifests))
             if isinstance(part, SourceFile) and not part.defines_names:
                 _release(contents.manifests)
 
@@ -111,10 +112,13 @@ def _release(manifests: Iterable[Manifest]) -> None:
         manifest.derived.clear()
 
 
-def _judge_object(
-    manifest: Manifest, contents: Contents, cluster: ClusterSession, locate: Callable[[Reason], Finding]
+def _results_of(
+    manifest: Manifest,
+    verdict: Verdict,
+    contents: Contents,
+    cluster: ClusterSession,
+    locate: Callable[[Reason], Finding],
 ) -> Results:
-    verdict = cluster.resolver.verdict(manifest)
     asked = manifest in contents.asked
     occurrences, gaps = [], []
     for note in dict.fromkeys(verdict.notes):

@@ -14,7 +14,8 @@ Progress = Callable[[int, int], None]
 # Below this a worker costs more than it saves: it has to read the queues and load the schemas again.
 _BYTES_A_WORKER = 500_000
 _MOST_WORKERS = 16
-_SLICES = 120
+# More would share the work out more evenly, but like objects are judged quicker in large batches.
+_SLICES_A_WORKER = 18
 
 
 def worker_count(size: int) -> int:
@@ -37,7 +38,7 @@ def in_parallel(
     """`work` on consecutive slices of the items. Each process takes the next slice as soon as it is free."""
     workers = worker_count(sum(weights))
     is_large = sum(weights) > _BYTES_A_WORKER
-    slices = list(_slices(items, weights, _SLICES if is_large else workers))
+    slices = list(_slices(items, weights, workers * _SLICES_A_WORKER if is_large else workers))
 
     def task(number: int) -> R:
         return work(slices[number])

@@ -1,8 +1,10 @@
 """Equally near definitions are alternatives. The gates are run once for each way of choosing among them."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, TypeVar
 
+from kqlint.cluster.pipeline.stages import Stages
+from kqlint.cluster.verdict import Verdict
 from kqlint.resolve.dependencies import Dependencies, Dependency, condensed
 
 T = TypeVar("T")
@@ -18,9 +20,23 @@ class Choice:
         self.size = len(alternatives)
 
 
-# For each key, its results: by the choices that they rest on, then by how those were made. Each has its dependencies.
-Memory = dict[Any, dict[tuple[Choice, ...], dict[tuple[int, ...], tuple[frozenset[Dependency], Any]]]]
-_NOTHING: Mapping[Any, Any] = {}
+# What a piece of work depended on, and what it gave.
+_Result = tuple[frozenset[Dependency], Any]
+# By the choices that they rest on, then by how those were made.
+_Results = dict[tuple[Choice, ...], dict[tuple[int, ...], _Result]]
+Memory = dict[Any, _Results]
+
+
+class FirstRun:
+    """An object that is being judged with the first of every alternative, and what it has chosen and read so far."""
+
+    __slots__ = ("read", "stages", "taken", "verdict")
+
+    def __init__(self, stages: Stages[Verdict]) -> None:
+        self.stages = stages
+        self.taken: list[tuple[Choice, int]] = []
+        self.read: set[Dependency] = set()
+        self.verdict: Verdict | None = None
 
 
 class Choices:
@@ -48,15 +64,12 @@ class Choices:
         Each caller takes on the choices and the dependencies of the work, as if it had done the work itself.
         """
         result: T
-        for choices, results in memory.get(key, _NOTHING).items():
-            indexes = tuple([self._forced.get(choice, 0) for choice in choices]) if choices else ()
-            if indexes in results:
-                read, result = results[indexes]
-                if choices:
-                    self._taken += zip(choices, indexes, strict=True)
-                if read:
-                    self._dependencies.current |= read
-                return result
+        known = memory.get(key)
+        if known and (found := known[()][()] if () in known else self._for_these_choices(known)):
+            read, result = found
+            if read:
+                self._dependencies.current |= read
+            return result
         start, dependencies = len(self._taken), self._dependencies
         outer, dependencies.current = dependencies.current, set()
         try:
@@ -68,6 +81,14 @@ class Choices:
         made = dict(self._taken[start:])
         memory.setdefault(key, {}).setdefault(tuple(made), {}).setdefault(tuple(made.values()), (read, result))
         return result
+
+    def _for_these_choices(self, known: _Results) -> _Result | None:
+        for choices, results in known.items():
+            indexes = tuple([self._forced.get(choice, 0) for choice in choices])
+            if indexes in results:
+                self._taken += zip(choices, indexes, strict=True)
+                return results[indexes]
+        return None
 
     @property
     def made(self) -> int:
@@ -84,10 +105,30 @@ class Choices:
         """The choices of this run."""
         return dict(self._taken)
 
-    def run_first(self, work: Callable[..., T], *arguments: Any) -> tuple[T, bool]:
-        """The result with the first of every alternative, and whether there were any."""
+    def run_first(self, work: Callable[..., T], *arguments: Any) -> T:
+        """The result with the first of every alternative."""
         self._forced, self._taken = {}, []
-        return work(*arguments), bool(self._taken)
+        return work(*arguments)
+
+    def run_together(self, runs: Sequence[FirstRun]) -> None:
+        """Finishes the runs. All of them go through one stage before the next."""
+        dependencies, outer = self._dependencies, self._dependencies.current
+        self._forced = {}
+        while runs := [run for run in runs if run.verdict is None]:
+            for run in runs:
+                self._taken, dependencies.current = run.taken, run.read
+                try:
+                    next(run.stages)
+                except StopIteration as end:
+                    run.verdict = end.value
+        dependencies.current = outer
+
+    def take_up(self, run: FirstRun) -> Verdict:
+        """Goes on as if `run_first` had just made this finished run."""
+        assert run.verdict is not None
+        self._forced, self._taken = {}, run.taken
+        self._dependencies.current |= run.read
+        return run.verdict
 
     def run_others(self, work: Callable[..., T], *arguments: Any) -> Iterator[T]:
         """After `run_first`: the result for each other combination, the last choice changing first."""

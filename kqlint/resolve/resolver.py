@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import groupby
-from typing import Any, TypeVar
+from operator import attrgetter
+from typing import TypeVar, cast
 
 from kqlint.cluster.apiserver.policy.kinds import ENFORCING
 from kqlint.cluster.pipeline.apply import apply_definition
-from kqlint.cluster.pipeline.judge import judge
+from kqlint.cluster.pipeline.judge import judge, judge_in_stages
 from kqlint.cluster.pipeline.validation import validate
 from kqlint.cluster.verdict import Verdict
 from kqlint.cluster.view import Absent, Decoded, Infrastructure, Installed, Listing, Settings, View
@@ -20,7 +21,7 @@ from kqlint.kube.target import Target
 from kqlint.resolve.absence import Absence
 from kqlint.resolve.alternatives import Alternative, least_severe
 from kqlint.resolve.candidates import CandidateLocations
-from kqlint.resolve.choices import Choices, Memory
+from kqlint.resolve.choices import Choices, FirstRun, Memory
 from kqlint.resolve.cohorts import Cohorts
 from kqlint.resolve.dependencies import EVERY_FILE, Dependencies, Dependency
 from kqlint.resolve.evidence import Wanted
@@ -36,6 +37,7 @@ from kqlint.text.values import Placeholder, dig
 T = TypeVar("T")
 Answer = TypeVar("Answer", bound=Hashable)
 
+JUDGED_AT_ONCE = 256
 _CLUSTER_WIDE = CLUSTER_SCOPED_KINDS | {"Scheduler"}
 _LISTED_FOR_EVERY_POD = {
     "DeviceClass": ("spec", "extendedResourceName"),
@@ -65,22 +67,33 @@ class Resolver:
         self._applying: set[Manifest] = set()
         self._cohorts: Cohorts | None = None
         self._groups: dict[tuple[str | None, str], list[Manifest]] | None = None
+        # Those that rest on no choice.
         self.answers: dict[Dependency, Hashable] = {}
-        # The answers that rest on no choice, by their question.
-        self._answered: dict[Hashable, tuple[Dependency, Any]] = {}
         # What was worked out from the files up to here is held in attributes, and those are in the cache's key.
         self.dependencies.common.discard(EVERY_FILE)
 
     def verdict(self, manifest: Manifest) -> Verdict:
-        verdict, has_alternatives = self._choices.run_first(judge, manifest, self)
-        if not has_alternatives:
-            return verdict
-        others = (Alternative(each, self._choices.picked) for each in self._choices.run_others(judge, manifest, self))
-        return least_severe(Alternative(verdict, self._choices.picked), others, self._choices.widest)
+        return next(self.verdicts([manifest]))
+
+    def verdicts(self, manifests: Sequence[Manifest]) -> Iterator[Verdict]:
+        """Of each in turn. Objects of one kind go through each gate together, which is quicker than one by one."""
+        for start in range(0, len(manifests), JUDGED_AT_ONCE):
+            batch = manifests[start : start + JUDGED_AT_ONCE]
+            runs = {each: FirstRun(judge_in_stages(each, self)) for each in sorted(batch, key=attrgetter("kind"))}
+            self._choices.run_together(list(runs.values()))
+            for manifest in batch:
+                yield self._under_every_alternative(manifest, self._choices.take_up(runs[manifest]))
+
+    def _under_every_alternative(self, manifest: Manifest, first: Verdict) -> Verdict:
+        choices = self._choices
+        if not choices.made:
+            return first
+        others = (Alternative(each, choices.picked) for each in choices.run_others(judge, manifest, self))
+        return least_severe(Alternative(first, choices.picked), others, choices.widest)
 
     def ask(self, question: Callable[[Manifest, View], T], manifest: Manifest) -> T:
         """`question(manifest, view)`. Where names have equally near definitions, the first of each is taken."""
-        return self._choices.run_first(question, manifest, self)[0]
+        return self._choices.run_first(question, manifest, self)
 
     def target(self, referrer: Manifest) -> Target:
         if self.targets.is_the_same_everywhere and referrer.known_kind != "Configuration":
@@ -178,24 +191,22 @@ class Resolver:
     def answer(self, question: Callable[..., Answer], subject: Manifest, *arguments: Hashable) -> Answer:
         dependencies, choices_before = self.dependencies, self._choices.made
         on_subject = self.index.use(subject)
-        key = (question, subject, arguments)
-        found: Answer
-        if key in self._answered:
-            on_answer, found = self._answered[key]
-            dependencies.current.add(on_answer)
-            return found
-        outer, dependencies.current = dependencies.current, set()
-        found = self._choices.remember(self._memory, key, question, subject, self, *arguments)
-        read, dependencies.current = dependencies.current, outer
-        if on_subject is None or self._choices.made > choices_before:
-            outer |= read
-            return found
+        if on_subject is None:
+            return self._choices.remember(
+                self._memory, (question, subject, arguments), question, subject, self, *arguments
+            )
         detail = (question.__module__, question.__name__, *arguments)
         on_answer = Dependency("answer", on_subject.kind, on_subject.number, detail)
-        self.answers[on_answer] = found
-        self._answered[key] = on_answer, found
-        outer.add(on_answer)
-        return found
+        if on_answer not in self.answers:
+            outer, dependencies.current = dependencies.current, set()
+            found = self._choices.remember(self._memory, on_answer, question, subject, self, *arguments)
+            read, dependencies.current = dependencies.current, outer
+            if self._choices.made > choices_before:
+                outer |= read
+                return found
+            self.answers[on_answer] = found
+        dependencies.current.add(on_answer)
+        return cast(Answer, self.answers[on_answer])
 
     def validated(self, manifest: Manifest) -> Decoded:
         return validate(manifest, self.target(manifest))

@@ -18,8 +18,8 @@ from tests.support import inside, needs, run, write_files
 @pytest.fixture
 def judged(monkeypatch):
     """The objects that the test has judged."""
-    manifests, verdict = [], Resolver.verdict
-    monkeypatch.setattr(Resolver, "verdict", lambda self, each: manifests.append(each) or verdict(self, each))
+    manifests, verdicts = [], Resolver.verdicts
+    monkeypatch.setattr(Resolver, "verdicts", lambda self, some: manifests.extend(some) or verdicts(self, some))
     return manifests
 
 

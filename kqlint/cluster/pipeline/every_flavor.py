@@ -59,9 +59,11 @@ def _other_flavors(
     for quotas in resource_group.flavor_quotas:
         if quotas.topological or not quotas.flavor:
             return None
-        if quotas.flavor.manifest in given or quotas.lacks(least):
+        if quotas.flavor.manifest in given or mismatch(
+            requests, quotas, resource_group, request.config, topology_only=False
+        ):
             continue
-        if not mismatch(requests, quotas, resource_group, request.config, topology_only=False):
+        if not quotas.lacks(least):
             others.append(quotas.flavor)
     return others
 

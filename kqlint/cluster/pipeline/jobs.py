@@ -7,6 +7,8 @@
 | a scheduling gate, pod by pod   | Pod, Deployment              | apply, create pods, admit, schedule |
 | nothing: it is a Workload       | Workload                     | apply, admit                        |
 | nothing: it has no queue        | any                          | apply, create pods, schedule        |
+
+A bare `yield` only lets other objects catch up: see `stages.py`.
 """
 
 from __future__ import annotations
@@ -24,6 +26,7 @@ from kqlint.cluster.pipeline.applied_job import AppliedJob, apply_job
 from kqlint.cluster.pipeline.apply import admission_policies, admit_pod
 from kqlint.cluster.pipeline.pods import create_pods, schedule_pods, unadmitted_batches
 from kqlint.cluster.pipeline.reconcile import admitted_batches, reconcile, suspension_refusals
+from kqlint.cluster.pipeline.stages import Stages, finished
 from kqlint.cluster.pipeline.trace import Trace
 from kqlint.cluster.verdict import Batch, Verdict
 from kqlint.cluster.view import View
@@ -52,6 +55,10 @@ _MAY_EXIST = "one that is running already keeps its pods"
 
 
 def judge_job(manifest: Manifest, view: View) -> Verdict:
+    return finished(job_stages(manifest, view))
+
+
+def job_stages(manifest: Manifest, view: View) -> Stages[Verdict]:
     trace = Trace(manifest, view.settings.explain)
     applied = apply_job(manifest, view, trace)
     if applied is None:
@@ -59,13 +66,14 @@ def judge_job(manifest: Manifest, view: View) -> Verdict:
     trace.record(_paused_notes(applied.job, view), "uncreatable")
     if trace.ended:
         return trace.verdict()
+    yield
     hold = applied.job.kind.hold
     if _is_scaled_to_zero(applied.job) and not view.settings.closed_world:
         trace.add((NO_PODS,))
     if not applied.defaults.held:
         _run_unmanaged(applied, view, trace)
     elif hold == "suspend":
-        _run_suspended(applied, view, trace)
+        yield from _run_suspended(applied, view, trace)
     elif hold == "all pods":
         _run_gated_together(applied, view, trace)
     elif hold == "each pod":
@@ -75,10 +83,11 @@ def judge_job(manifest: Manifest, view: View) -> Verdict:
     return trace.verdict()
 
 
-def _run_suspended(applied: AppliedJob, view: View, trace: Trace) -> None:
+def _run_suspended(applied: AppliedJob, view: View, trace: Trace) -> Stages[None]:
     """Kueue suspends the job, admits its Workload, and resumes it with the flavors written into its pod templates."""
     job, defaults, scope = applied
     created = workload_for_job(job, defaults, scope, view)
+    yield
     made, operator_notes = reconcile(job, view, queued=True)
     if created.workload is None and is_stopped(created.notes) and is_stopped(operator_notes) and not job.ignored:
         # With no Workload to wait for, what shows first is the operator's refusal.
@@ -86,9 +95,11 @@ def _run_suspended(applied: AppliedJob, view: View, trace: Trace) -> None:
         untold = tuple(reason for reason in stoppers(operator_notes) if reason.at not in told)
         trace.record(created.notes + untold, "uncreatable")
         return
+    yield
     admission = _admit(created, view, trace)
     if admission is None:
         return
+    yield
     conflicts = (*pod_set_update_conflicts(job, admission, scope.config), *named_nodes(job, admission, scope.config))
     trace.record(conflicts + operator_notes, "uncreatable")
     if trace.ended:
@@ -100,6 +111,7 @@ def _run_suspended(applied: AppliedJob, view: View, trace: Trace) -> None:
         if trace.ended:
             return
     pods = create_pods(batches, AppliedJob(made, defaults, scope), None, view, trace, elsewhere=admission.elsewhere)
+    yield
     if pods or admission.elsewhere:
         _schedule_admitted(pods, admission, made, view, trace)
 

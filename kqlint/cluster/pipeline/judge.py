@@ -1,7 +1,8 @@
 """The verdict on any object."""
 
 from kqlint.cluster.apiserver.plugins.resource_quota import object_count_notes
-from kqlint.cluster.pipeline.jobs import judge_job
+from kqlint.cluster.pipeline.jobs import job_stages
+from kqlint.cluster.pipeline.stages import Stages, finished
 from kqlint.cluster.pipeline.unread_kinds import unread_kind_notes
 from kqlint.cluster.scheduler.gang import registry as gang_schedulers
 from kqlint.cluster.verdict import Verdict
@@ -16,8 +17,17 @@ _WRONG_IN_ANY_OBJECT = ("unknown-field", "wrong-type", "invalid-quantity")
 
 
 def judge(manifest: Manifest, view: View) -> Verdict:
+    return finished(judge_in_stages(manifest, view))
+
+
+def judge_in_stages(manifest: Manifest, view: View) -> Stages[Verdict]:
     """No check needs to mind placeholders: a reason that points at one is replaced with a gap here."""
-    verdict = judge_job(manifest, view) if manifest.known_kind in WORKLOAD_KINDS else _judge_definition(manifest, view)
+    if manifest.known_kind in WORKLOAD_KINDS:
+        view.validated(manifest)  # Its result is kept, so this makes validation a stage of its own.
+        yield
+        verdict = yield from job_stages(manifest, view)
+    else:
+        verdict = _judge_definition(manifest, view)
     if verdict.outcome == "rejected" and not view.settings.closed_world and may_be_merged(manifest):
         verdict = _as_part_of_an_object(verdict)
     return verdict._replace(notes=without_guesses(verdict.notes)) if verdict.notes else verdict

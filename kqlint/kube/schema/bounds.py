@@ -43,7 +43,7 @@ def broken_bounds(value: Any, schema: Fields) -> Iterator[tuple[str, KeyPath, An
         least, most = _SIZES[kind]
         if not schema.get(least, 0) <= len(value) <= schema.get(most, len(value)):
             yield least if len(value) < schema.get(least, 0) else most, (), len(value)
-        if kind is list and (LIST_KEYS in schema or "uniqueItems" in schema):
+        if kind is list and len(value) > 1 and (LIST_KEYS in schema or "uniqueItems" in schema):
             yield from _repeats(value, schema.get(LIST_KEYS))
     elif not schema.get("minimum", value) <= value <= schema.get("maximum", value):
         yield "minimum" if value < schema.get("minimum", value) else "maximum", (), value
