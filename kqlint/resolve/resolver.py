@@ -190,6 +190,8 @@ class Resolver:
 
     def answer(self, question: Callable[..., Answer], subject: Manifest, *arguments: Hashable) -> Answer:
         dependencies, choices_before = self.dependencies, self._choices.made
+        # An object gets its number only once its kind is looked up.
+        self.index.numbered(subject.known_kind)
         on_subject = self.index.use(subject)
         if on_subject is None:
             return self._choices.remember(
