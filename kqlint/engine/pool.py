@@ -21,7 +21,9 @@ def run_in_pool(task: Callable[[int], R], count: int, workers: int) -> Iterator[
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker, (task,)) as pool:
         try:
-            yield from pool.map(_run_task, range(count))
+            # `map` would cancel the waiting tasks on Ctrl-C, and a pool that then breaks prints a traceback for those.
+            for future in [pool.submit(_run_task, number) for number in range(count)]:
+                yield future.result()
         except BrokenProcessPool as error:
             raise CannotRun("a worker process was killed, perhaps for lack of memory: try KQLINT_WORKERS=1") from error
         except BaseException:
