@@ -38,6 +38,15 @@ def digest_of(value: object) -> bytes:
     return digest(stream.getvalue())
 
 
+def packed(value: object) -> bytes:
+    return dumps(value, _PICKLE_PROTOCOL)
+
+
+def unpacked(content: bytes) -> Any:
+    """Raises UnpicklingError for anything but plain data."""
+    return _DataUnpickler(io.BytesIO(content)).load()
+
+
 def cache_folder() -> str:
     """KQLINT_CACHE_DIR, or kqlint's folder in the user's cache; "" if there is no such place."""
     if given := os.environ.get("KQLINT_CACHE_DIR"):
@@ -64,7 +73,7 @@ class Store:
                 checksum, content = file.read(_DIGEST_SIZE), file.read()
             if checksum != _checksum(path, content):
                 return None
-            value = _DataUnpickler(io.BytesIO(content)).load()
+            value = unpacked(content)
         except (OSError, UnpicklingError):
             return None
         with suppress(OSError):
@@ -73,7 +82,7 @@ class Store:
 
     def put(self, key: object, value: object) -> None:
         path = self._path(key)
-        content = dumps(value, _PICKLE_PROTOCOL)
+        content = packed(value)
         if len(content) > MOST_BYTES // _SHARDS:
             return
         shard, draft = os.path.dirname(path), f"{path}.{os.urandom(8).hex()}"

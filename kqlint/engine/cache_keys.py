@@ -40,10 +40,6 @@ def build_digest(build: Build) -> bytes:
     return digest_of(_KeyWalk().plain(build))
 
 
-def manifest_digest(manifest: Manifest) -> bytes:
-    return digest_of((manifest.data, manifest.unknown_paths, manifest.namespace))
-
-
 class _KeyWalk:
     def __init__(self) -> None:
         # Each object is kept with its number, so that no other can come to have its id.
@@ -74,7 +70,7 @@ class _KeyWalk:
 
     def _fields(self, value: Any) -> object:
         if isinstance(value, Manifest):
-            return manifest_digest(value)
+            return value.digest
         if isinstance(value, SourceFile):
             return value.path, digest(value.raw)
         names = getattr(value, "_fields", None) or getattr(value, "__slots__", None) or vars(value)

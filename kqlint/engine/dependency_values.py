@@ -1,13 +1,12 @@
 """The present value of each thing that a verdict can depend on, to compare with the one that was cached."""
 
-import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from importlib import import_module
 
 from kqlint.cache.store import digest, digest_of
-from kqlint.engine.cache_keys import build_digest, manifest_digest
+from kqlint.engine.cache_keys import build_digest
 from kqlint.engine.cluster import ClusterSession, Part
 from kqlint.kube.manifest import Manifest
 from kqlint.resolve.dependencies import Dependency
@@ -24,7 +23,6 @@ class DependencyValues:
         self._cluster = cluster
         self._index = cluster.resolver.index
         self._files = files
-        self._manifests: dict[Manifest, bytes] = {}
         self._inputs: dict[frozenset[str], bytes] = {}
         self._build_numbers = {location: number for number, location in enumerate(self._index.build_locations)}
 
@@ -68,10 +66,8 @@ class DependencyValues:
         location = self._index.location(manifest)
         return location.file, location.outside, self._build_numbers.get(location)
 
-    def _object(self, manifest: Manifest) -> bytes:
-        if manifest not in self._manifests:
-            self._manifests[manifest] = manifest_digest(manifest) + os.fsencode(manifest.origin.file)
-        return self._manifests[manifest]
+    def _object(self, manifest: Manifest) -> object:
+        return manifest.digest, manifest.origin.file
 
     def _answer(self, dependency: Dependency) -> object:
         """In a list, which is empty if the answer now depends on which of several definitions is taken."""

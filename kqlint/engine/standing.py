@@ -17,7 +17,6 @@ from kqlint.cluster.kueue.admission.outline import (
 from kqlint.cluster.kueue.admission.preemption import QueuePolicy
 from kqlint.cluster.kueue.jobframework.workloads import priority_value
 from kqlint.cluster.verdict import Outcome, Verdict
-from kqlint.engine.cache_keys import manifest_digest
 from kqlint.engine.cluster import ClusterSession
 from kqlint.engine.inventory import errors
 from kqlint.findings.finding import Finding, ObjectName, finding_of
@@ -83,7 +82,7 @@ def standing_of(manifest: Manifest, cluster: ClusterSession) -> Standing:
         manifest.group,
         manifest.origin.file,
         manifest.origin.line,
-        manifest_digest(verdict.manifest),
+        verdict.manifest.digest,
         verdict.outcome,
         verdict.queued,
         _severity(verdict),

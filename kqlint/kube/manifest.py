@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from kqlint.cache.store import digest_of
 from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, known_kind
 from kqlint.text.values import Fields, KeyPath, Span
 
@@ -122,6 +123,14 @@ class Manifest:
     def written(self) -> Manifest:
         """The manifest as it was read, of which this one may be a decoded copy."""
         return self._written or self
+
+    @property
+    def digest(self) -> bytes:
+        """Of what it holds, wherever that is written."""
+        if "digest" not in self.derived:
+            self.derived["digest"] = digest_of((self.data, self.unknown_paths, self.namespace))
+        digest: bytes = self.derived["digest"]
+        return digest
 
     @property
     def title(self) -> str:

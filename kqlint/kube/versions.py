@@ -77,7 +77,8 @@ def release_pins(text: str, product: Product) -> Iterator[tuple[Version, int]]:
     )
     keys = "name|chart|image|newName|repository|repoURL|url"
     names_it = rf"[\s-]*(?:{keys})\s*[:=]\s*[\"']?(?:\S*/)?(?:{chart}|{image}|{repository})(?:\.git)?[\"']?\s*"
-    lines = [re.split(r"(?:^|\s)#", line[:_LONGEST_LINE], maxsplit=1)[0] for line in text.split("\n")]
+    lines = [line[:_LONGEST_LINE] for line in text.split("\n")]
+    lines = [re.split(r"(?:^|\s)#", line, maxsplit=1)[0] if "#" in line else line for line in lines]
     code = "\n".join(lines)
     pins = {
         code.count("\n", 0, found.start("minor")): _pinned(found)

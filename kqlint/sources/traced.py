@@ -1,6 +1,6 @@
 """Origins for objects that are put together from several places, such as a manifest and the variables in it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kqlint.kube.manifest import Location, Manifest, Origin
@@ -28,6 +28,20 @@ class FieldOrigin(NamedTuple):
 
 def field_of(manifest: Manifest, *path: str | int) -> FieldOrigin:
     return FieldOrigin(manifest.origin, path)
+
+
+class DeferredOrigin(NamedTuple):
+    """An origin whose file is known, and which is only worked out when a line is asked for."""
+
+    file: str
+    resolve: Callable[[], Origin]
+
+    @property
+    def line(self) -> int:
+        return self.resolve().line
+
+    def locate(self, path: KeyPath) -> Location:
+        return self.resolve().locate(path)
 
 
 class SetBy(NamedTuple):
@@ -92,18 +106,19 @@ def changed(manifest: Manifest, data: Fields, origin: Origin) -> Manifest:
 
 
 def fresh_copy(manifest: Manifest, default_namespace: str | None = None) -> Manifest:
-    """An object that is applied twice, or to two clusters, is two objects."""
-    result = Manifest(copied(manifest.data), manifest.origin, manifest.namespace or default_namespace)
+    """An object that is applied twice, or to two clusters, is two objects. They share their data."""
+    result = Manifest(manifest.data, manifest.origin, manifest.namespace or default_namespace)
     result.unknown_paths = manifest.unknown_paths
     return result
 
 
 def written_origin(origin: Origin, path: KeyPath) -> FileOrigin | None:
     """The document in which the field stands just as it is applied, if there is one."""
-    while isinstance(origin, PatchedOrigin) and not any(
-        path[: len(each)] == each for each in (*origin.fields, *origin.variables)
-    ):
-        origin = origin.base
+    if isinstance(origin, DeferredOrigin):
+        return written_origin(origin.resolve(), path)
+    if isinstance(origin, PatchedOrigin):
+        is_patched = any(path[: len(each)] == each for each in (*origin.fields, *origin.variables))
+        return None if is_patched else written_origin(origin.base, path)
     return origin if isinstance(origin, FileOrigin) else None
 
 

@@ -59,7 +59,8 @@ class Entries:
         templates = {os.path.join(chart, "templates") for chart in charts}
         written = (each for kind in RELEASE_KINDS for each in view.written.of_kind(kind) if is_release(each))
         self._owners = [each for each in written if templates.isdisjoint(folders_above(each.origin.file))]
-        declaring = (file.path for file in files if APPLICATION_IN_TEXT.search(file.raw))
+        in_templates = (file for file in files if f"{os.sep}templates{os.sep}" in file.path)
+        declaring = (file.path for file in in_templates if APPLICATION_IN_TEXT.search(file.raw))
         self._charts = {os.path.dirname(each) for path in declaring for each in templates & set(folders_above(path))}
         self._paths = {owner: list(self._note_paths(owner)) for owner in self._owners}
 

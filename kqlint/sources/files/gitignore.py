@@ -9,10 +9,11 @@ _ENDING = 4
 
 
 class _Pattern(NamedTuple):
-    """`steps` are globs for the parts of a path. Every name that it matches ends in `tail`."""
+    """`steps` are globs for the parts of a path. Every name that it matches ends in `tail`; every path has `word`."""
 
     steps: tuple[str, ...]
     tail: str
+    word: str
     only_folders: bool
     ignores: bool
 
@@ -34,7 +35,7 @@ class Patterns:
             ]
         path = path.removesuffix("/")
         for pattern in self._by_ending[ending]:
-            if path.endswith(pattern.tail) and _matches(pattern.steps, path.split("/")):
+            if path.endswith(pattern.tail) and pattern.word in path and _matches(pattern.steps, path.split("/")):
                 return pattern.ignores
         return None
 
@@ -49,7 +50,8 @@ def _read(line: str) -> _Pattern | None:
     # `folder/**` is all that is in the folder, and not the folder itself.
     steps = tuple(map(_glob, [*written, "*"] if written[-1] == "**" else written))
     tail = steps[-1][1 + max(map(steps[-1].rfind, "*?]")) :]
-    return _Pattern(steps, tail, text.endswith("/"), not text.startswith("!"))
+    words = (word for step in steps for word in step.partition("[")[0].replace("?", "*").split("*"))
+    return _Pattern(steps, tail, max(words, key=len), text.endswith("/"), not text.startswith("!"))
 
 
 def _glob(step: str) -> str:

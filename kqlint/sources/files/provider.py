@@ -4,7 +4,7 @@ import errno
 import os
 import stat
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Literal, TypeVar
 
 from kqlint.text.problems import MAX_BYTES, too_large
@@ -38,8 +38,11 @@ class FileProvider(ABC):
     def real_path(self, path: str) -> str:
         """The absolute path, with every link followed."""
 
-    def derive(self, compute: Callable[[bytes], T], path: str, content: bytes) -> T:
-        """`compute(content)`, for content that was read from `path`. A cache may keep the result, as plain data."""
+    def derive(self, compute: Callable[[bytes], T], path: str, content: bytes, *key: Hashable) -> T:
+        """`compute(content)`, for content that was read from `path`. A cache may keep the result, as plain data.
+
+        `key` has all else that the result depends on.
+        """
         return compute(content)
 
     def exists(self, path: str) -> bool:

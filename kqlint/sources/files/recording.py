@@ -1,7 +1,8 @@
 """A file provider that records all that it was asked, so that the cache can tell whether anything has changed."""
 
+import os
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, Literal, TypeVar
 
 from kqlint.cache.store import digest, digest_of
@@ -14,7 +15,7 @@ Access = Literal["read", "read regular", "entries", "type", "link type", "real p
 # For each way of looking at a path, what was seen: a digest, a type, a path, or the words of an error.
 Observations = dict[tuple[Access, str], Any]
 # What `derive` has worked out, by the function's name and the content's digest.
-Derived = dict[str, dict[bytes, Any]]
+Derived = dict[str, dict[Hashable, Any]]
 
 
 class RecordingFiles(FileProvider):
@@ -29,6 +30,8 @@ class RecordingFiles(FileProvider):
         self._contents: dict[str, bytes] = {}
         self._digests: dict[str, bytes] = {}
         self._entries: dict[str, list[Entry]] = {}
+        self._types_in: dict[str, dict[str, FileType]] = {}
+        self._real_paths: dict[str, str] = {}
 
     def read(self, path: str, regular: bool = False) -> bytes:
         content = self._contents.get(path)
@@ -53,6 +56,8 @@ class RecordingFiles(FileProvider):
         return self._entries[folder]
 
     def type_of(self, path: str, follow_links: bool = True) -> FileType | None:
+        if listed := self._listed_type(path):
+            return listed
         key: tuple[Access, str] = ("type" if follow_links else "link type", path)
         if key not in self.seen:
             self.seen[key] = self._base.type_of(path, follow_links)
@@ -60,23 +65,25 @@ class RecordingFiles(FileProvider):
         return file_type
 
     def real_path(self, path: str) -> str:
-        if ("real path", path) not in self.seen:
-            self.seen["real path", path] = self._base.real_path(path)
-        real: str = self.seen["real path", path]
-        return real
+        if path not in self._real_paths:
+            real = self._listed_real_path(path)
+            if real is None:
+                real = self.seen["real path", path] = self._base.real_path(path)
+            self._real_paths[path] = real
+        return self._real_paths[path]
 
-    def derive(self, compute: Callable[[bytes], T], path: str, content: bytes) -> T:
+    def derive(self, compute: Callable[[bytes], T], path: str, content: bytes, *key: Hashable) -> T:
         if self._contents.get(path) is not content:
-            return self._base.derive(compute, path, content)
-        name, key = compute.__qualname__, self._digests[path]
-        derived = self.derived[name]
-        value: T | None = derived.get(key)
+            return self._base.derive(compute, path, content, *key)
+        name = compute.__qualname__
+        derived, whole_key = self.derived[name], (self._digests[path], *key) if key else self._digests[path]
+        value: T | None = derived.get(whole_key)
         if value is None:
-            value = self.derived_earlier[name].get(key) if name in self.derived_earlier else None
+            value = self.derived_earlier[name].get(whole_key) if name in self.derived_earlier else None
             if value is None:
                 value = compute(content)
                 self.newly_derived += 1
-            derived[key] = value
+            derived[whole_key] = value
         return value
 
     def digest(self, path: str) -> bytes | None:
@@ -85,23 +92,41 @@ class RecordingFiles(FileProvider):
 
     def still_sees(self, observations: Observations) -> bool:
         """Looks again, in the same order, up to the first difference."""
-        for key, before in observations.items():
-            if key not in self.seen:
-                self._look(*key)
-            now = self._digests[key[1]] if key[0] in ("read", "read regular") else self.seen[key]
-            if now != before:
-                return False
-        return True
+        return all(self._look(*key) == before for key, before in observations.items())
 
-    def _look(self, access: Access, path: str) -> None:
+    def _look(self, access: Access, path: str) -> object:
+        if access == "real path":
+            return self.real_path(path)
+        if access in ("type", "link type"):
+            return self.type_of(path, follow_links=access == "type")
         try:
-            if access in ("read", "read regular"):
-                self.read(path, regular=access == "read regular")
-            elif access == "entries":
+            if access == "entries":
                 self.entries(path)
-            elif access == "real path":
-                self.real_path(path)
             else:
-                self.type_of(path, follow_links=access == "type")
+                self.read(path, regular=access == "read regular")
         except (OSError, Unreadable):
             pass  # The error is what was seen.
+        return self.seen[access, path] if access == "entries" else self._digests[path]
+
+    def _listed_type(self, path: str) -> FileType | None:
+        """Of a file or folder in a listing that was seen. Any other name may still exist, where case is ignored."""
+        folder, _, name = path.rpartition(os.sep)
+        if folder not in self._types_in:
+            if folder not in self._entries:
+                return None
+            self._types_in[folder] = dict(self._entries[folder])
+        file_type = self._types_in[folder].get(name)
+        return None if file_type == "link" else file_type
+
+    def _listed_real_path(self, path: str) -> str | None:
+        """Where the listings show it. On Windows they do not, since a junction is listed as a folder."""
+        folder, _, name = path.rpartition(os.sep)
+        if not folder or os.name == "nt":
+            return None
+        real_folder = self.real_path(folder)
+        if name == os.pardir:
+            return os.path.dirname(real_folder)
+        if name in (os.curdir, ""):
+            return real_folder
+        real = os.path.join(real_folder, name)
+        return real if self._listed_type(real) else None

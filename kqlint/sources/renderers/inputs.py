@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Set
 from typing import NamedTuple
 
+from kqlint.cache.store import digest
 from kqlint.kube.kinds import GROUP_OF, WORKLOAD_KINDS, written_kind
 from kqlint.kube.target import Target
 from kqlint.sources.files.listing import is_within
@@ -83,22 +84,25 @@ class Inputs:
         self.root = root
         self.provider = provider
         self._real_root = provider.real_path(root)
-        self._real_folders: dict[str, str] = {}
+        self._inside: dict[str, str | None] = {}
         self._contents: dict[str, bytes | None] = {}
         self._summaries: dict[str, InputSummary] = {}
         self._kinds = _spellings((GROUP_OF.keys() - _EVERYDAY_KINDS - _NAMESPACE_KINDS) | set(also))
 
     def inside(self, path: str) -> str | None:
         """The path with its links followed, or None where it leads out of the project."""
+        if path not in self._inside:
+            self._inside[path] = self._followed(path)
+        return self._inside[path]
+
+    def _followed(self, path: str) -> str | None:
         if "\0" in path:
             return None
-        folder, name = os.path.split(path)
-        if folder not in self._real_folders:
-            self._real_folders[folder] = self.provider.real_path(folder)
-        real = os.path.normpath(os.path.join(self._real_folders[folder], name))
-        real = self.provider.real_path(real) if self.provider.is_link(real) else real
+        real = os.path.normpath(self.provider.real_path(path))
         if not is_within(real, self._real_root):
             return None
+        if self.root == self._real_root:
+            return real
         return os.path.normpath(os.path.join(self.root, real[len(self._real_root) :].lstrip(os.sep)))
 
     def read(self, path: str) -> bytes | None:
@@ -106,6 +110,9 @@ class Inputs:
         if path not in self._contents:
             self._contents[path] = self._read(path)
         return self._contents[path]
+
+    def digest(self, path: str) -> bytes:
+        return self.provider.derive(digest, path, self.read(path) or b"")
 
     def _read(self, path: str) -> bytes | None:
         real = self.inside(path)

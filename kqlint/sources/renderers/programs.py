@@ -27,7 +27,7 @@ class Task(NamedTuple):
 
 
 class Ran(NamedTuple):
-    """`complaint` is empty where the program succeeded. Unless `is_repeatable`, another try may end otherwise."""
+    """`complaint` is empty where the program succeeded. Unless it `is_repeatable`, nothing made of it may be kept."""
 
     output: str
     complaint: str = ""
@@ -63,7 +63,7 @@ def run_all(tasks: Sequence[Task]) -> list[Ran]:
     cache = current_cache()
     if cache is None:
         return _run_each(tasks)
-    keys = [_key(task, cache) for task in tasks]
+    keys = [_key(task) for task in tasks]
     known: dict[bytes, Ran | None] = {key: cache.get("render", key) for key in keys}
     missing = {key: task for key, task in zip(keys, tasks, strict=True) if known[key] is None}
     for (key, task), ran in zip(missing.items(), _run_each(list(missing.values())), strict=True):
@@ -71,17 +71,20 @@ def run_all(tasks: Sequence[Task]) -> list[Ran]:
         if ran.complaint and (not ran.is_repeatable or any(map(may_hold_secret, task.files.values()))):
             # The complaint shows in the result, so that is not kept either.
             cache.is_repeatable = False
-        elif _version_of(task, cache) and not may_hold_secret(ran.output.encode()):
+            known[key] = ran._replace(is_repeatable=False)
+        elif version_of(task.command) and not may_hold_secret(ran.output.encode()):
             cache.put("render", key, value=ran)
     return [ran for ran in map(known.get, keys) if ran is not None]
 
 
-def _key(task: Task, cache: Cache) -> bytes:
-    return digest_of((_version_of(task, cache), task.command[1:], sorted(task.files.items())))
+def _key(task: Task) -> bytes:
+    return digest_of((version_of(task.command), task.command[1:], sorted(task.files.items())))
 
 
-def _version_of(task: Task, cache: Cache) -> str | None:
-    return cache.programs.get(os.path.splitext(os.path.basename(task.command[0]))[0])
+def version_of(command: Sequence[str]) -> str | None:
+    """Of a program that `find_program` gave. None with no cache, and "" if it would not say."""
+    cache = current_cache()
+    return cache.programs.get(os.path.splitext(os.path.basename(command[0]))[0]) if cache else None
 
 
 def _run_each(tasks: Sequence[Task]) -> list[Ran]:

@@ -6,6 +6,7 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.sources.renderers.gitops.releases import SAME_CLUSTER, Written, known_text, text_at
 
 IN_CLUSTER = "in-cluster"
+_SECRET_TYPE = "argocd.argoproj.io/secret-type"
 _OWN_SERVER = "kubernetes.default.svc"
 
 
@@ -18,10 +19,11 @@ class RegisteredCluster(NamedTuple):
 def registered_clusters(written: Written) -> list[RegisteredCluster]:
     """From the cluster Secrets in the repository, unless their names are encrypted. Nothing else of them is read."""
     clusters = {}
-    for secret in written.of_kind("Secret"):
+    for secret in written.in_files_with("Secret", _SECRET_TYPE):
+        if secret.labels.get(_SECRET_TYPE) != "cluster":
+            continue
         name, server = (text_at(secret.at("stringData", key)) for key in ("name", "server"))
-        is_cluster = secret.labels.get("argocd.argoproj.io/secret-type") == "cluster"
-        if is_cluster and name and type(name) is str and not name.startswith("ENC["):
+        if name and type(name) is str and not name.startswith("ENC["):
             clusters[name] = RegisteredCluster(name, server, secret)
     return list(clusters.values())
 

@@ -69,7 +69,8 @@ class ParameterGenerators:
                 raise NotFollowed(_TOO_MANY)
         if kinds[0] in ("git", "clusters"):
             self._add_values(spec, sets)
-        return [each for each in sets if _is_selected(generator.at("selector").value, self._labels(each))]
+        selector = generator.at("selector").value
+        return [each for each in sets if not selector or _is_selected(selector, self._labels(each))]
 
     def _labels(self, parameters: Values) -> dict[str, str]:
         return {name: as_text(dig(parameters.merged, *path)) for name, path in flattened(parameters).items()}

@@ -52,8 +52,10 @@ class Templates:
 
     def fill(self, template: Any, origin: Origin, parameter_sets: Sequence[Values]) -> list[Filled]:
         """The template once for each set of parameters."""
-        hard = sorted({text for text in _strings(template) if self._has_logic(text)})
-        results = self._run_in_helm(hard, parameter_sets) if hard and parameter_sets else [{}] * len(parameter_sets)
+        if not parameter_sets:
+            return []
+        hard = sorted(set(filter(_has_logic, _strings(template)))) if self.is_go else []
+        results = self._run_in_helm(hard, parameter_sets) if hard else [{}] * len(parameter_sets)
         filled = []
         for parameters, by_helm in zip(parameter_sets, results, strict=True):
             filling = _Filling(self, origin, parameters, by_helm)
@@ -67,9 +69,6 @@ class Templates:
             help = "mend its name, or add it to every element"
             raise NotFollowed(render_failed(self._owner, cause, Manifest({}, at).at(*path), help))
         return _NO_VALUE if self.is_go else tag[0]
-
-    def _has_logic(self, text: str) -> bool:
-        return self.is_go and not all(_GO_FIELD.fullmatch(tag) for tag in _TAG.findall(text))
 
     def _run_in_helm(self, templates: list[str], parameter_sets: Sequence[Values]) -> list[dict[str, str]]:
         program = find_program("helm")
@@ -138,6 +137,10 @@ class _Filling:
 def flattened(parameters: Values) -> dict[str, KeyPath]:
     """The path of each parameter by its name with dots, as the older style and selectors have it."""
     return {".".join(map(str, path)): path for path, _ in leaves(parameters.merged)}
+
+
+def _has_logic(text: str) -> bool:
+    return not all(_GO_FIELD.fullmatch(tag) for tag in _TAG.findall(text))
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from kqlint.kube.manifest import FieldRef, Manifest
@@ -76,26 +77,29 @@ class Written:
 
     def __init__(self, files: Sequence[SourceFile]) -> None:
         self._files = files
-        self._by_kind: dict[str, list[Manifest]] = {}
-        self._by_name: dict[tuple[str, str], list[Manifest]] = {}
-        self._generators = b"".join(file.raw for file in files if b"configMapGenerator" in file.raw)
+        self._by_word: dict[tuple[str, str], list[Manifest]] = {}
 
     def of_kind(self, kind: str) -> list[Manifest]:
-        if kind not in self._by_kind:
-            holders = (file for file in self._files if kind in file.kinds)
-            self._by_kind[kind] = [each for file in holders for each in file.read().manifests if each.kind == kind]
-        return self._by_kind[kind]
+        return self.in_files_with(kind, "")
+
+    def in_files_with(self, kind: str, word: str) -> list[Manifest]:
+        """Those of a kind, in the files that have the word. No other file is parsed."""
+        if (kind, word) not in self._by_word:
+            holders = (file for file in self._files if kind in file.kinds and word.encode() in file.raw)
+            manifests = (each for file in holders for each in file.read().manifests)
+            self._by_word[kind, word] = [each for each in manifests if each.kind == kind]
+        return self._by_word[kind, word]
 
     def named(self, kind: str, name: str) -> list[Manifest]:
-        if (kind, name) not in self._by_name:
-            holders = (file for file in self._files if kind in file.kinds and name.encode() in file.raw)
-            manifests = (each for file in holders for each in file.read().manifests)
-            self._by_name[kind, name] = [each for each in manifests if (each.kind, each.name) == (kind, name)]
-        return self._by_name[kind, name]
+        return [each for each in self.in_files_with(kind, name) if each.name == name]
 
     def may_define(self, kind: str, name: str) -> bool:
         """Whether some file has such an object, or a generator that may make it."""
         return bool(self.named(kind, name)) or (kind == "ConfigMap" and name.encode() in self._generators)
+
+    @cached_property
+    def _generators(self) -> bytes:
+        return b"".join(file.raw for file in self._files if b"configMapGenerator" in file.raw)
 
 
 class ControllerView:

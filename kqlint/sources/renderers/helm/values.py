@@ -75,6 +75,10 @@ class Values:
         above = (number for number, write in enumerate(self._writes) if write.path[: len(path)] == path)
         return max(above, default=None)
 
+    def file_of(self, path: KeyPath) -> str | None:
+        number = self.source_of(path)
+        return None if number is None else self._writes[number].origin.file
+
     def locate(self, path: KeyPath) -> Location | None:
         number = self.source_of(path)
         if number is None:
@@ -92,7 +96,7 @@ class ValueOrigin(NamedTuple):
 
     @property
     def file(self) -> str:
-        return self.locate(()).file
+        return self.values.file_of(self.path) or self.fallback.file
 
     @property
     def line(self) -> int:

@@ -9,7 +9,7 @@ from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.renderers.kustomize.faults import kustomization_faults, load_restriction
-from kqlint.sources.renderers.kustomize.layers import GENERATORS, Layer, Layers, env_files, generator_files
+from kqlint.sources.renderers.kustomize.layers import GENERATORS, Layer, Layers, generator_entries
 from kqlint.sources.renderers.kustomize.parts import Parts
 from kqlint.sources.scope import Scope
 
@@ -66,7 +66,7 @@ def leaf_of(outermost: Layer, inputs: Inputs) -> LeafOverlay:
     layers = outermost.closure()
     files = frozenset(file for layer in layers for file in layer.named)
     opaque = next((each.opaque for each in layers if each.opaque and not _only_installs(each, inputs)), "")
-    searched = [file for layer in layers for file in _searched(layer)]
+    searched = [file for layer in layers for file in layer.files_read()]
     return LeafOverlay(layers, Build(outermost.folder, (), files, opaque), searched, inputs.can_matter(searched))
 
 
@@ -76,17 +76,6 @@ def _only_installs(layer: Layer, inputs: Inputs) -> bool:
         return False
     files = (file for each in layer.closure() for file in each.files.values())
     return not any(re.search(_KUEUE_OBJECT, inputs.read(file) or b"") for file in files)
-
-
-def _generator_entries(layer: Layer, fields: Iterable[str]) -> set[str]:
-    generators = [generator for field in fields for _, generator in layer.entries(field, dict)]
-    return {name for each in generators for name in (*env_files(each), *dict(generator_files(each)).values())}
-
-
-def _searched(layer: Layer) -> Iterator[str]:
-    secrets = _generator_entries(layer, ["secretGenerator"])
-    yield layer.origin.file
-    yield from (file for entry, file in layer.files.items() if entry not in secrets)
 
 
 def layer_notes(layers: Sequence[Layer], parts: Parts) -> list[Note]:
@@ -105,7 +94,7 @@ def _faults(layers: Iterable[Layer], parts: Parts) -> Iterator[Note]:
         yield from (note for note in layer.notes if not isinstance(note, Gap))
         yield from kustomization_faults(layer)
         objects |= dict.fromkeys(file for file in layer.resources if isinstance(file, str))
-        not_yaml = _generator_entries(layer, GENERATORS)
+        not_yaml = {entry for field in GENERATORS for entry in generator_entries(layer, field)}
         others |= dict.fromkeys(file for entry, file in layer.files.items() if entry not in not_yaml)
     for file in objects | others:
         yield from parts.faults(file) if file in objects else parts.patch_faults(file)

@@ -37,6 +37,7 @@ class Layer:
     `files` maps each file entry, as written, to its path; an entry that is not there was left out. `opaque` says what
     was left out that could define objects, and `left_out` has those entries. `named` also holds the paths as they are
     spelt, links and all.
+    `secrets` are the entries that only a secretGenerator names, whose files are never read.
     `missing` has the place and the path of each entry that is not on disk. It `is_generated` if no file holds it.
     """
 
@@ -50,6 +51,7 @@ class Layer:
         self.resources: list[str | Layer] = []
         self.components: list[Layer] = []
         self.files: dict[str, str] = {}
+        self.secrets: set[str] = set()
         self.named = {origin.file}
         self.notes: list[Note] = []
         self.opaque = ""
@@ -57,6 +59,10 @@ class Layer:
 
     def entries(self, field: str, kind: type) -> Iterator[tuple[KeyPath, Any]]:
         return entries(self.fields, field, kind)
+
+    def files_read(self) -> list[str]:
+        """Its own file, and those that it names."""
+        return [self.origin.file, *(file for entry, file in self.files.items() if entry not in self.secrets)]
 
     def closure(self) -> list[Layer]:
         """Every layer of its build, each once, in the order in which they act: itself last."""
@@ -94,6 +100,13 @@ def generator_files(generator: Fields) -> Iterator[tuple[str, str]]:
 def env_files(generator: Fields) -> list[str]:
     old = generator.get("env")
     return [entry for _, entry in entries(generator, "envs", str)] + ([old] if isinstance(old, str) else [])
+
+
+def generator_entries(layer: Layer, field: str) -> Iterator[str]:
+    """The files that its ConfigMaps or its Secrets are made of."""
+    for _, generator in layer.entries(field, dict):
+        yield from (name for _, name in generator_files(generator))
+        yield from env_files(generator)
 
 
 class Layers:
@@ -158,6 +171,10 @@ class Layers:
         for field in ("transformers", "generators", "validators"):
             for _, entry in layer.entries(field, str):
                 self._plugin(layer, entry)
+        for entry in generator_entries(layer, "secretGenerator"):
+            if entry not in layer.files:
+                layer.secrets.add(entry)
+                self._file(layer, entry)
         if any(layer.fields.get(field) for field in ("helmCharts", "helmChartInflationGenerator", "generators")):
             layer.notes.append(PLUGIN)
             layer.opaque = layer.opaque or "a kustomize generator"
@@ -242,9 +259,6 @@ def _file_entries(layer: Layer) -> Iterator[str]:
         yield from (entry["path"] for _, entry in layer.entries(field, dict) if isinstance(entry.get("path"), str))
     for field in ("patches", "patchesStrategicMerge", "configurations", "crds"):
         yield from (entry for _, entry in layer.entries(field, str) if not is_inline(entry))
-    for field in GENERATORS:
-        for _, generator in layer.entries(field, dict):
-            yield from (name for _, name in generator_files(generator))
-            yield from env_files(generator)
+    yield from generator_entries(layer, "configMapGenerator")
     if isinstance(openapi := layer.fields.get("openapi"), dict) and isinstance(openapi.get("path"), str):
         yield openapi["path"]

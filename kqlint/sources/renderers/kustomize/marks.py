@@ -6,6 +6,7 @@ came from and which patches reached it, and nothing here has to repeat kustomize
 
 import json
 import re
+from functools import cache
 from typing import Any
 
 import yaml
@@ -24,7 +25,7 @@ _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 def marked_text(part: Part, number: int, parts: Parts) -> str:
     """The document, with the mark that has this number."""
     if part.mark not in parts.marked_texts:
-        parts.marked_texts[part.mark] = _block_with_mark(part) or _with_mark(_as_written(part), _UNNUMBERED)
+        parts.marked_texts[part.mark] = _block_with_mark(part) or _with_mark(_as_written(part))
     return parts.marked_texts[part.mark].replace(_UNNUMBERED, f"{MARK}{number}")
 
 
@@ -67,9 +68,13 @@ def _node(data: Any) -> yaml.Node:
     return node
 
 
-def _with_mark(node: yaml.Node, mark: str) -> str:
+@cache
+def _mark_node(is_json_patch: bool) -> yaml.Node:
+    return _node([{"op": "add", "path": f"/{_UNNUMBERED}", "value": 1}] if is_json_patch else {_UNNUMBERED: 1})
+
+
+def _with_mark(node: yaml.Node) -> str:
     assert isinstance(node, yaml.CollectionNode)
-    is_json_patch = isinstance(node, yaml.SequenceNode)
-    node.value += _node([{"op": "add", "path": f"/{mark}", "value": 1}] if is_json_patch else {mark: 1}).value
+    node.value += _mark_node(isinstance(node, yaml.SequenceNode)).value
     node.flow_style = False
     return str(yaml.serialize(node, Dumper=_DUMPER, allow_unicode=True, width=2**20))

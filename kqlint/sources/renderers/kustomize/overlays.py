@@ -2,10 +2,14 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 
+from kqlint.cache.store import digest_of
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note
-from kqlint.sources.renderers.build import Build
+from kqlint.sources.origin import FileOrigin
+from kqlint.sources.renderers.build import Build, Builds
+from kqlint.sources.renderers.kept import keep_builds, kept_builds
 from kqlint.sources.renderers.kustomize.edits import Edit, Patch, Refused, edits_of
 from kqlint.sources.renderers.kustomize.layers import PLUGIN, Layer
 from kqlint.sources.renderers.kustomize.marks import without_marks
@@ -13,7 +17,7 @@ from kqlint.sources.renderers.kustomize.parts import Part, Parts
 from kqlint.sources.renderers.kustomize.scratch import Scratch
 from kqlint.sources.renderers.kustomize.trace import BuildHistory, BuiltOrigin, Generated
 from kqlint.sources.renderers.kustomize.unbuilt import as_on_disk
-from kqlint.sources.renderers.programs import Ran, Task, find_program, run_all
+from kqlint.sources.renderers.programs import Ran, Task, find_program, run_all, version_of
 from kqlint.text.read import Document, read_documents
 from kqlint.text.values import dig
 
@@ -105,28 +109,82 @@ def build_overlays(
 def build_each(
     planned: Sequence[tuple[list[Layer], Build]], parts: Parts, namespace: str | None
 ) -> list[tuple[Build, list[Note]]]:
-    """A Component that nothing uses cannot be built."""
-    edits = {layer: edits_of(layer, parts) for layer in dict.fromkeys(each for layers, _ in planned for each in layers)}
-    refused = {layer: [PLUGIN for edit in made if isinstance(edit, Refused)] for layer, made in edits.items()}
-    overlays = [Overlay(layers, edits, parts) for layers, _ in planned]
+    """An overlay whose files are as they were comes from the cache."""
+    keys = _keys([layers for layers, _ in planned], parts, namespace)
+    made: dict[Layer, Builds] = {}
+    for layers, _ in planned:
+        leaf, again = layers[-1], partial(_build_one, layers, parts, namespace)
+        if leaf in keys and (kept := kept_builds(keys[leaf], again, parts.inputs)):
+            made[leaf] = kept
+    missing = [layers for layers, _ in planned if layers[-1] not in made]
+    for layers, (builds, is_repeatable) in zip(missing, _build(missing, parts, namespace), strict=True):
+        made[layers[-1]] = builds
+        if layers[-1] in keys and is_repeatable:
+            keep_builds(keys[layers[-1]], builds, may_copy_secrets=any(map(_may_copy_values, layers)))
+    refused = {layer: _refused(layer, parts) for layer in {each for layers, _ in planned for each in layers}}
+    built = []
+    for layers, build in planned:
+        (own,), _, failures = made[layers[-1]]
+        notes = [*(note for layer in layers for note in refused.pop(layer, ())), *failures]
+        built.append((build._replace(manifests=own.manifests, made=own.made), notes))
+    return built
+
+
+def _keys(overlays: Sequence[list[Layer]], parts: Parts, namespace: str | None) -> dict[Layer, object]:
+    """For each layer, all that its build depends on. One that a controller has amended has no key."""
+    command = _command()
+    version = version_of(command) if command else None
+    if not version:
+        return {}
+    digests: dict[Layer, bytes] = {}
+    for layer in dict.fromkeys(each for layers in overlays for each in layers):
+        below = [each for each in (*layer.resources, *layer.components) if isinstance(each, Layer)]
+        if not isinstance(layer.origin, FileOrigin) or any(each not in digests for each in below):
+            continue
+        contents = [(file, parts.inputs.digest(file)) for file in layer.files_read()]
+        listed = [digests[each] if isinstance(each, Layer) else each for each in (*layer.resources, *layer.components)]
+        digests[layer] = digest_of((contents, layer.files, listed, layer.opaque))
+    settings = (version, command[1:], parts.inputs.root, parts.templated, namespace)
+    return {layer: (digest, settings) for layer, digest in digests.items()}
+
+
+def _may_copy_values(layer: Layer) -> bool:
+    """From one object to another."""
+    return any(layer.fields.get(field) for field in ("replacements", "transformers", "vars"))
+
+
+def _refused(layer: Layer, parts: Parts) -> list[Note]:
+    if not layer.fields.get("transformers") and not layer.fields.get("validators"):
+        return []
+    return [PLUGIN for edit in edits_of(layer, parts) if isinstance(edit, Refused)]
+
+
+def _build_one(layers: list[Layer], parts: Parts, namespace: str | None) -> Builds:
+    [(builds, _)] = _build([layers], parts, namespace)
+    return builds
+
+
+def _build(planned: Sequence[list[Layer]], parts: Parts, namespace: str | None) -> Iterator[tuple[Builds, bool]]:
+    """Each overlay's one build, and whether it may be kept. A Component that nothing uses cannot be built."""
+    edits = {layer: edits_of(layer, parts) for layer in dict.fromkeys(each for layers in planned for each in layers)}
+    overlays = [Overlay(layers, edits, parts) for layers in planned]
     command = _command()
     copies = {overlay: overlay.scratch() for overlay in overlays if command and not overlay.leaf.is_component}
     results = dict(zip(copies, run_all([Task((*command, c.leaf), c.files) for c in copies.values()]), strict=True))
-    built = []
-    for overlay, (layers, build) in zip(overlays, planned, strict=True):
-        notes: list[Note] = [note for layer in layers for note in refused.pop(layer, ())]
+    for overlay in overlays:
+        notes: list[Note] = []
         ran = results.get(overlay)
         if ran and not ran.complaint:
             try:
                 manifests = list(overlay.read(ran.output, copies[overlay], namespace))
             except _UnusableOutput as error:
-                ran = Ran("", str(error))
+                ran = Ran("", str(error), is_repeatable=False)
         if not ran or ran.complaint:
             manifests = overlay.on_disk(namespace)
             notes += [_failure(overlay, ran, copies[overlay], parts)] if ran else []
             notes += [] if command else [NO_PROGRAM]
-        built.append((build._replace(manifests=tuple(manifests), made=bool(ran and not ran.complaint)), notes))
-    return built
+        build = Build(overlay.leaf.folder, tuple(manifests), made=bool(ran and not ran.complaint))
+        yield Builds((build,), notes=tuple(notes)), not ran or ran.is_repeatable
 
 
 def _command() -> tuple[str, ...]:

@@ -39,11 +39,15 @@ class Parts:
 
     def faults(self, file: str, named: bool = True) -> Notes:
         """Unless a kustomization `named` it, a file that is no YAML need not be meant for Kubernetes."""
-        notes = self._read(file).notes
-        return notes if named or b"apiVersion" in (self.inputs.read(file) or b"") else ()
+        raw = self.inputs.read(file) or b""
+        if not named and b"apiVersion" not in raw:
+            return ()
+        # Few files have any, and the cache remembers which, so that the rest need not be parsed.
+        has_notes = self.inputs.provider.derive(lambda _: bool(self._read(file).notes), file, raw, file, self.templated)
+        return self._read(file).notes if has_notes else ()
 
     def manifests(self, file: str) -> list[Manifest]:
-        """Copies, which the caller may change."""
+        """New objects each time, since a file may be applied more than once."""
         return [fresh_copy(each) for each in self._read(file).manifests]
 
     def add_rendered(self, manifests: Sequence[Manifest]) -> str:

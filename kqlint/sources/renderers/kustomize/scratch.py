@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from kqlint.kube.manifest import Origin
 from kqlint.sources.renderers.kustomize.edits import Edit, Patch, Replacement, Transformer
 from kqlint.sources.renderers.kustomize.layers import GENERATORS, Layer, entries, env_files, generator_files
 from kqlint.sources.renderers.kustomize.marks import MARK, marked_text
@@ -35,7 +36,7 @@ class Scratch:
         self.numbers: dict[int, int] = {}
         self._parts = parts
         self._folders = {layer: f"layer{number}" for number, layer in enumerate(layers)}
-        self._originals = {folder: layer.folder for layer, folder in self._folders.items()}
+        self._originals: dict[str, str | Origin] = {folder: layer.folder for layer, folder in self._folders.items()}
         # With a base left out, what refers to its objects must find nothing rather than fail the build.
         self._incomplete = any(layer.opaque for layer in layers)
         self._present_in = {layer: self._defined_by(layer) for layer in layers}
@@ -46,8 +47,13 @@ class Scratch:
     def with_project_paths(self, complaint: str, root: str) -> str:
         """The cause at the end of kustomize's chain of errors, with the project's paths for the copy's."""
         cause = re.split(r"accumulation of path '[^']*': |accumulating (?:resources|components): ", complaint)[-1]
-        cause = re.sub(r"(?:\.\./)?(layer\d+(?:/file\d+)?)", lambda m: self._originals.get(m[1], m[1]), cause)
+        cause = re.sub(r"(?:\.\./)?(layer\d+(?:/file\d+)?)", lambda found: self._original(found[1]), cause)
         return cause.replace(root.rstrip("/") + "/", "")[:300]
+
+    def _original(self, name: str) -> str:
+        """Finding the file of an inline patch is slow, so it is left until a complaint names it."""
+        original = self._originals.get(name, name)
+        return original if isinstance(original, str) else original.file
 
     def _number(self, part: Part) -> int:
         return self.numbers.setdefault(part.mark, len(self.numbers))
@@ -77,7 +83,7 @@ class Scratch:
             self._add_edit(layer, edit, fields)
         self.files[f"{self._folders[layer]}/kustomization.yaml"] = _json(fields)
 
-    def _add(self, layer: Layer, content: bytes, original: str = "") -> str:
+    def _add(self, layer: Layer, content: bytes, original: str | Origin = "") -> str:
         name = f"file{len(self.files)}"
         self.files[f"{self._folders[layer]}/{name}"] = content
         self._originals[f"{self._folders[layer]}/{name}"] = original or layer.origin.file
@@ -145,7 +151,7 @@ class Scratch:
 
     def _patch(self, layer: Layer, patch: Patch) -> Fields:
         text = self._marked(patch.part)
-        entry = {"path": self._add(layer, text.encode(errors="replace"), patch.part.origin.file)}
+        entry = {"path": self._add(layer, text.encode(errors="replace"), patch.part.origin)}
         target = patch.target
         if not target and self._incomplete:
             name = re.escape(str(dig(patch.part.data, "metadata", "name")))
