@@ -36,7 +36,7 @@ class Location(NamedTuple):
 
 
 class Origin(Protocol):
-    """Where a manifest was written. The gates never look at it."""
+    """Where a manifest was written. No verdict depends on its lines."""
 
     @property
     def file(self) -> str: ...

@@ -9,8 +9,10 @@ import pytest
 
 import kqlint
 from benchmarks.builds import write_builds
+from benchmarks.flux import write_flux
 from benchmarks.repository import CHANGED_JOB, Shape, write_repository
 from kqlint.resolve.resolver import Resolver
+from kqlint.sources.infra import render
 from tests.cache.editing import commit
 from tests.support import inside, needs, run, write_files
 
@@ -107,6 +109,38 @@ def test_only_the_overlay_that_was_edited_is_built_again(tmp_path, started):
     edit(tmp_path / "services/s0/dev/patch.yaml", "stage: dev", "stage: test")
     run("check", folder=tmp_path)
     assert started == ["kustomize"] * 6
+
+
+@needs("kustomize")
+def test_an_overlay_with_a_secret_is_not_built_again_after_another_file_is_edited(project, started):
+    files = {
+        "overlay/kustomization.yaml": "resources: [all.yaml]\n",
+        "overlay/all.yaml": """\
+            {apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: hunter2}}
+            ---
+            {apiVersion: kueue.x-k8s.io/v1beta2, kind: ResourceFlavor, metadata: {name: spare}}
+            """,
+    }
+    write_files(project, files)
+    run("check", folder=project)
+    assert started == ["kustomize"] * 2
+    edit(project / CHANGED_JOB, "command:", "comand:")
+    warm = run("check", folder=project).stdout
+    assert started == ["kustomize"] * 3
+    assert warm == run("check", "--no-cache", folder=project).stdout
+
+
+@needs("kustomize", "helm")
+def test_terraform_is_evaluated_again_only_after_it_is_edited(tmp_path, monkeypatch):
+    write_flux(tmp_path, clusters=1, teams=2)
+    times, evaluate = [], render.read_terraform
+    monkeypatch.setattr(render, "read_terraform", lambda *arguments: times.append(1) or evaluate(*arguments))
+    counts = []
+    for pattern in ("*.yaml", "*.yaml", "*.tf"):
+        edit(max(tmp_path.rglob(pattern)), "$", "\n# edited")
+        run("check", folder=tmp_path)
+        counts.append(len(times))
+    assert counts == [1, 1, 2]
 
 
 @pytest.mark.parametrize("command", ["explain", "map"])

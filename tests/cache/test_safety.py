@@ -28,6 +28,10 @@ def project(tmp_path):
     return tmp_path
 
 
+def in_terraform(name, text):
+    return f'resource "kubectl_manifest" "{name}" {{\n  yaml_body = <<EOT\n{text}EOT\n}}\n'
+
+
 def entries():
     return [path for path in Path(cache_folder()).rglob("*") if path.is_file()]
 
@@ -111,6 +115,19 @@ def test_an_entry_that_is_not_plain_data_is_not_read(tmp_path):
             "values.yaml": f"password: {PASSWORD}\n",
             "templates/all.yaml": f"{SECRET.replace(PASSWORD, '{{ .Values.password }}')}---\n{QUEUE}",
         },
+        {
+            "all.yaml": f"{SECRET}---\n{QUEUE}",
+            "kustomization.yaml": """\
+                resources: [all.yaml]
+                replacements:
+                  - source: {kind: Secret, fieldPath: stringData.password}
+                    targets:
+                      - select: {kind: ResourceFlavor}
+                        fieldPaths: [metadata.annotations.login]
+                        options: {create: true}
+                """,
+        },
+        {"main.tf": "".join(map(in_terraform, "ab", (SECRET, QUEUE)))},
         {"broken.yaml": SECRET.replace("}\n", "\n"), "flavor.yaml": QUEUE},
     ],
 )
