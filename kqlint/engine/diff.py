@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeVar
 
 from kqlint.cluster.kueue.admission.outline import ResourceQuota
-from kqlint.cluster.kueue.admission.preemption import policy_edits
+from kqlint.cluster.kueue.admission.preemption_effects import policy_edits
 from kqlint.cluster.pipeline.updates import refused_edits
 from kqlint.cluster.verdict import Outcome
 from kqlint.engine.check_report import NotJudged

@@ -19,7 +19,7 @@ from kqlint.cluster.kueue.admission.outline import (
     scheduler_queue_above,
     scheduler_quotas,
 )
-from kqlint.cluster.kueue.admission.preemption import Effect, effects
+from kqlint.cluster.kueue.admission.preemption_effects import Effect, effects
 from kqlint.cluster.pipeline.queue_nodes import pools_of_flavor
 from kqlint.engine.check_report import NotJudged
 from kqlint.engine.cluster import ClusterSession

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from kqlint.cluster.kueue.admission.preemption import PolicyEdit
+from kqlint.cluster.kueue.admission.preemption_effects import PolicyEdit
 from kqlint.engine.sides import Judged
 from kqlint.engine.standing import Rank
 from kqlint.text.words import listed

@@ -14,7 +14,7 @@ from kqlint.cluster.kueue.admission.outline import (
     outline,
     scheduler_quotas,
 )
-from kqlint.cluster.kueue.admission.preemption import QueuePolicy
+from kqlint.cluster.kueue.admission.preemption import QueuePolicy, local_queue_policy
 from kqlint.cluster.kueue.jobframework.workloads import priority_value
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.engine.cluster import ClusterSession
@@ -91,7 +91,7 @@ def standing_of(manifest: Manifest, cluster: ClusterSession) -> Standing:
         tuple(dict.fromkeys(note for note in verdict.notes if isinstance(note, Gap))),
         _admitted_to(verdict),
         shape.shares if shape else _scheduler_quotas(verdict),
-        shape.policy if shape else None,
+        shape.policy if shape else _local_policy(verdict, resolver),
         _rank(verdict, resolver),
         frozenset(file for each in _involved(verdict, shape) for file in _files_of(each, cluster)),
         tuple(_deleted(verdict, resolver)) if isinstance(resolver, ResolverAfterChange) else (),
@@ -101,6 +101,11 @@ def standing_of(manifest: Manifest, cluster: ClusterSession) -> Standing:
 def _scheduler_quotas(verdict: Verdict) -> tuple[ResourceQuota, ...]:
     is_accepted_queue = verdict.manifest.known_kind in SCHEDULER_QUEUE_KINDS and verdict.outcome != "rejected"
     return scheduler_quotas(verdict.manifest) if is_accepted_queue else ()
+
+
+def _local_policy(verdict: Verdict, resolver: Resolver) -> QueuePolicy | None:
+    is_accepted_queue = verdict.manifest.known_kind == "LocalQueue" and verdict.outcome != "rejected"
+    return resolver.ask(local_queue_policy, verdict.manifest) if is_accepted_queue else None
 
 
 def _severity(verdict: Verdict) -> int:

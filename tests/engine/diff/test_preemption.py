@@ -12,6 +12,8 @@ pytestmark = needs("git")
 
 CONFIGURATION = "apiVersion: config.kueue.x-k8s.io/v1beta2\nkind: Configuration\n"
 FAIR = CONFIGURATION + "fairSharing: {preemptionStrategies: [LessThanInitialShare]}\n"
+BY_USAGE = "admissionScope: {admissionMode: UsageBasedAdmissionFairSharing}"
+BY_USAGE_ON = CONFIGURATION + "admissionFairSharing: {usageHalfLifeTime: 1h}\n"
 
 
 def project(settings="", configuration=CONFIGURATION, urgent=1000, named="urgent"):
@@ -108,6 +110,51 @@ def test_a_weight_of_zero_puts_a_queue_last(tmp_path):
 def test_fair_sharing_is_listed_for_each_queue_in_a_cohort(tmp_path):
     found = listed(tmp_path, project(), project("", FAIR))
     assert [each[:4] for each in found] == [("pool", "fairSharing", "off", "on"), ("other", "fairSharing", "off", "on")]
+
+
+@pytest.mark.parametrize(
+    ("fungibility", "effect"),
+    [
+        ("whenCanPreempt: MayStopSearch", "may now preempt on a flavor even while a later one has room"),
+        (
+            "whenCanBorrow: TryNextFlavor, preference: PreemptionOverBorrowing",
+            "it now preempts on one flavor rather than borrow on another",
+        ),
+    ],
+)
+@pytest.mark.parametrize("policy", ["Never", "LowerPriority"])
+def test_flavor_fungibility_counts_only_in_a_queue_that_preempts(tmp_path, policy, fungibility, effect):
+    before = f"preemption: {{withinClusterQueue: {policy}}}"
+    [(*_, said)] = listed(tmp_path, project(before), project(f"{before}\n  flavorFungibility: {{{fungibility}}}"))
+    assert said == ("no effect, as it preempts nothing" if policy == "Never" else effect)
+
+
+def test_preemption_strategies_are_listed_for_each_queue_that_preempts_others(tmp_path):
+    reclaims, other = "preemption: {reclaimWithinCohort: Any}", FAIR.replace("InitialShare", "OrEqualToFinalShare")
+    [(name, setting, *_, effect)] = listed(tmp_path, project(reclaims, other), project(reclaims, FAIR))
+    assert (name, setting) == ("pool", "preemptionStrategies")
+    assert effect.endswith("its own share will be smaller than the other queue's was before the preemption")
+
+
+@pytest.mark.parametrize("before", [("", BY_USAGE_ON), (BY_USAGE, CONFIGURATION)], ids=["queue", "configuration"])
+def test_admission_fair_sharing_takes_both_of_its_settings(tmp_path, before):
+    effect = "from now on work from the LocalQueue that has used least starts first, whatever its priority"
+    found = listed(tmp_path, project(*before), project(BY_USAGE, BY_USAGE_ON))
+    assert found == [("pool", "admission fair sharing", "off", "on", effect)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "effect"),
+    [
+        (BY_USAGE, "its work starts sooner, against that of other LocalQueues"),
+        ("", "no effect, as its ClusterQueue does not order its LocalQueues by usage"),
+    ],
+)
+def test_a_local_queues_weight_is_listed(tmp_path, settings, effect):
+    before = project(settings, BY_USAGE_ON)
+    weighted = before["queues.yaml"].replace("clusterQueue: pool", "clusterQueue: pool\n  fairSharing: {weight: 3}")
+    [(_, *edit)] = listed(tmp_path, before, before | {"queues.yaml": weighted})
+    assert edit == ["fairSharing.weight", "1", "3", effect]
 
 
 def test_a_new_borrower_takes_quota_that_cannot_be_reclaimed(tmp_path):

@@ -13,7 +13,7 @@ from kqlint.model.queues import ClusterQueue, Cohort, Quota, quotas_of, read_clu
 from kqlint.text.values import Placeholder, dig
 from kqlint.text.words import listed
 
-_BY_USAGE = "UsageBasedAdmissionFairSharing"
+BY_USAGE = "UsageBasedAdmissionFairSharing"
 
 
 class _Members(NamedTuple):
@@ -43,10 +43,10 @@ def sharing_remarks(manifest: Manifest, view: View) -> Notes:
 def local_weight_remarks(local_queue: Manifest, cluster_queue: Manifest) -> tuple[Reason, ...]:
     """A LocalQueue's weight counts only where its ClusterQueue orders work by past usage."""
     at, mode = _weight(local_queue), cluster_queue.at("spec", "admissionScope", "admissionMode")
-    if at is None or mode.value == _BY_USAGE:
+    if at is None or mode.value == BY_USAGE:
         return ()
     why = f"{cluster_queue.title} does not order its LocalQueues by usage"
-    help = f"set admissionScope.admissionMode to {_BY_USAGE} there, or remove the weight"
+    help = f"set admissionScope.admissionMode to {BY_USAGE} there, or remove the weight"
     return (_no_effect(at, "weight", why, help, mode),)
 
 
