@@ -33,7 +33,7 @@ from kqlint.cluster.view import View
 from kqlint.kube.labels import POD_GROUP_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, is_stopped, stoppers
+from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Notes, Reason, Step, is_stopped, stoppers
 from kqlint.kube.unknowns import is_unknown
 from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
@@ -51,6 +51,7 @@ _POD_BY_POD = Gap(
 )
 NO_PODS = Gap("a workload is scaled to zero, so it has no pods to judge")
 _POD_OPTIONS = Gap("Kueue's Configuration selects pods with integrations.podOptions, which is not followed")
+_SCALED_KINDS = ("Deployment", "LeaderWorkerSet", "StatefulSet")
 _MAY_EXIST = "one that is running already keeps its pods"
 
 
@@ -69,7 +70,10 @@ def job_stages(manifest: Manifest, view: View) -> Stages[Verdict]:
     yield
     hold = applied.job.kind.hold
     if _is_scaled_to_zero(applied.job) and not view.settings.closed_world:
-        trace.add((NO_PODS,))
+        scaled_up = _with_one_replica(manifest, view)
+        if scaled_up and not is_stopped(scaled_up.notes):
+            return scaled_up
+        trace.add((NO_PODS, *(_once_scaled_up(each) for each in stoppers(scaled_up.notes if scaled_up else ()))))
     if not applied.defaults.held:
         _run_unmanaged(applied, view, trace)
     elif hold == "suspend":
@@ -294,6 +298,21 @@ def _schedule_admitted(pods: Sequence[Batch], admission: Admission, job: Job, vi
 
 def _is_scaled_to_zero(job: Job) -> bool:
     return bool(job.pod_sets) and not (job.copies and any(each.size for each in job.pod_sets))
+
+
+def _with_one_replica(manifest: Manifest, view: View) -> Verdict | None:
+    """A server at zero replicas is there to be scaled up, by an autoscaler or by hand."""
+    if manifest.owner or manifest.known_kind not in _SCALED_KINDS or manifest.spec.get("replicas") != 0:
+        return None
+    scaled_up = Manifest(manifest.data | {"spec": manifest.spec | {"replicas": 1}}, manifest.origin, manifest.namespace)
+    scaled_up.unknown_paths = manifest.unknown_paths
+    verdict = judge_job(scaled_up, view)
+    steps = (Step("apply", "it is scaled to zero, so it is judged with one replica"),) if view.settings.explain else ()
+    return verdict._replace(manifest=manifest, notes=steps + verdict.notes)
+
+
+def _once_scaled_up(reason: Reason) -> Reason:
+    return reason.doubted("it is scaled to zero, so this shows only once it is scaled up").as_remark()
 
 
 def _has_pod_options(config: KueueConfig) -> bool:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.cluster.scheduler.projects import Result, gke_pool
 from tests.resolve.objects import KUEUE, cluster_queue, flavor, gaps, job, local_queue, queues, said, together
 from tests.support import check, check_project, explain, report
 
@@ -90,6 +91,24 @@ spec: {{provisioningClassName: queued-provisioning.gke.io}}
 def test_a_workload_with_no_pods_is_counted_as_not_judged():
     text = together(job().replace("spec:\n  template", "spec:\n  parallelism: 0\n  template"), queues())
     assert "scaled to zero" in gaps(report(text, closed_world=False))
+
+
+@pytest.mark.parametrize(("gpus", "outcome", "severities"), [(4, "ok", []), (8, "unknown", ["warning"])])
+def test_a_server_at_zero_replicas_is_judged_with_one(tmp_path, gpus, outcome, severities):
+    server = f"""apiVersion: apps/v1
+kind: Deployment
+metadata: {{name: train, namespace: research}}
+spec:
+  replicas: 0
+  selector: {{matchLabels: {{app: a}}}}
+  template:
+    metadata: {{labels: {{app: a}}}}
+    spec:
+      nodeSelector: {{cloud.google.com/gke-nodepool: gpu}}
+      containers: [{{name: main, image: "server:1", resources: {{limits: {{nvidia.com/gpu: {gpus}}}}}}}]
+"""
+    result = Result(tmp_path, {"pools.tf": gke_pool(), "server.yaml": server})
+    assert (result.outcome, result.said) == (outcome, [(each, "pod-too-large", 11) for each in severities])
 
 
 def test_an_unlabelled_job_is_warned_of_only_in_a_namespace_with_queues(tmp_path):
