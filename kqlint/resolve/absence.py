@@ -9,8 +9,9 @@ from typing import NamedTuple
 from kqlint.cluster.view import Absent
 from kqlint.kube.kinds import KUEUE_GROUP, SCHEDULER_QUEUE_KINDS, WORKLOAD_KINDS, written_kind
 from kqlint.kube.manifest import Manifest
+from kqlint.kube.node_labels import BUILT_IN_CLASSES
 from kqlint.kube.reasons import Gap
-from kqlint.resolve.evidence import Evidence, Wanted, find_evidence
+from kqlint.resolve.evidence import Evidence, Wanted, find_evidence, most_alike
 from kqlint.resolve.generators import generate_rules
 from kqlint.resolve.index import Index, may_be_in
 from kqlint.resolve.unread import unread_names
@@ -22,6 +23,7 @@ from kqlint.text.values import Placeholder
 from kqlint.text.words import Suggestion, suggesting
 
 _WELL_KNOWN = {
+    "ComputeClass": BUILT_IN_CLASSES,
     "RuntimeClass": ("nvidia", "nvidia-cdi", "nvidia-legacy", "gvisor", "kata", "runc", "crun", "runsc", "habana"),
     "Scheduler": ("default-scheduler", "volcano", "yunikorn", "kai-scheduler", "runai-scheduler", "koord-scheduler"),
 }
@@ -105,7 +107,8 @@ class Absence:
                 "pass it with `--context`",
             )
         if not evidence and kind in self._managed and not any(self._opaque(wanted, generated)):
-            evidence = [Evidence(0, f"add the {kind} `{name}` to what is applied to {self._project.scope.cluster}")]
+            help = f"add the {kind} `{name}` to what is applied to {self._project.scope.cluster}"
+            evidence = [Evidence(0, help, most_alike(wanted, self._index))]
         if evidence:
             nearest = max(each.nearness for each in evidence)
             opaque = [what for nearness, what in self._opaque(wanted, generated) if nearness >= nearest]
@@ -116,7 +119,7 @@ class Absence:
     def _without_evidence(self, wanted: Wanted, referrer: Manifest, opaque: bool) -> Absent | Gap:
         kind, name = wanted.kind, wanted.name
         known = _WELL_KNOWN.get(kind, ())
-        meant = next((each for each in known if is_near_miss(name, each)), None)
+        meant = next((each for each in known if is_near_miss(name, each) or _differ_by_kind(name, each, kind)), None)
         if meant and name not in known:
             doubt = f"the cluster may have a {_noun(kind)} of that name"
             return Absent(doubt, _or_external(suggesting(meant, quoted=True), wanted))
@@ -215,6 +218,12 @@ class Absence:
 def _could_make(generated: GeneratedByPolicy, wanted: Wanted) -> bool:
     in_namespace = wanted.namespace is None or generated.namespace in (None, wanted.namespace)
     return generated.kind == wanted.kind and generated.name in (None, wanted.name) and in_namespace
+
+
+def _differ_by_kind(name: str, known: str, kind: str) -> bool:
+    """As `volcano-scheduler`, which is the Deployment's name, and `volcano` do."""
+    suffix = f"-{kind.lower()}"
+    return name.removesuffix(suffix) == known.removesuffix(suffix)
 
 
 def _noun(kind: str) -> str:

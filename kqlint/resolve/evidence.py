@@ -8,7 +8,7 @@ from kqlint.resolve.index import Index, by_namespace, known_namespace, may_be_in
 from kqlint.resolve.references import references
 from kqlint.resolve.similar_names import SimilarNames
 from kqlint.resolve.source_locations import SourceLocation
-from kqlint.text.near_miss import adds_one_word, is_near_miss
+from kqlint.text.near_miss import adds_one_word, is_near_miss, likeness_of
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed, suggesting
 
@@ -42,6 +42,13 @@ def find_evidence(wanted: Wanted, referrer: Manifest, index: Index) -> list[Evid
     elif wanted.kind in _PARTS_OF_A_QUEUE:
         found += _other_references(wanted, referrer, index)
     return found
+
+
+def most_alike(wanted: Wanted, index: Index) -> tuple[FieldRef, ...]:
+    """The definition that most likely had the name before it was renamed."""
+    definitions = _literal(wanted.kind, wanted.namespace, index)
+    ranked = sorted(definitions, key=lambda each: likeness_of(wanted.name, each.name), reverse=True)
+    return tuple(each.at("metadata", "name", label=f"the {each.kind} whose name is most alike") for each in ranked[:1])
 
 
 def _remembered(location: SourceLocation, key: Hashable, work: Callable[[], T]) -> T:

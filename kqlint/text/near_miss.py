@@ -2,6 +2,7 @@
 
 import re
 from fnmatch import fnmatchcase
+from itertools import pairwise
 
 from kqlint.text.placeholders import PLACEHOLDER
 from kqlint.text.words import edits_between
@@ -19,6 +20,12 @@ def is_near_miss(name: str, defined: str) -> bool:
     if name == defined or edits_between(name.lower(), defined.lower(), most) > most:
         return False
     return not _are_siblings(name, defined)
+
+
+def likeness_of(name: str, other: str) -> float:
+    """The share of their pairs of adjacent letters that two names have in common, for ranking candidates."""
+    ours, theirs = (set(pairwise(each.lower())) for each in (name, other))
+    return len(ours & theirs) / (len(ours | theirs) or 1)
 
 
 def adds_one_word(name: str, defined: str) -> bool:

@@ -53,7 +53,12 @@ def test_a_contradiction_needs_no_nodes(tmp_path):
 
 @pytest.mark.parametrize(
     ("pod", "rule"),
-    [("runtimeClassName: nvida", "runtime-class-not-found"), ("schedulerName: volcanno", "scheduler-not-found")],
+    [
+        ("runtimeClassName: nvida", "runtime-class-not-found"),
+        ("schedulerName: volcanno", "scheduler-not-found"),
+        ("schedulerName: volcano-scheduler", "scheduler-not-found"),
+        ("schedulerName: default", "scheduler-not-found"),
+    ],
 )
 def test_a_slip_for_a_well_known_name_is_a_warning(tmp_path, pod, rule):
     assert said(check_project(tmp_path, {"job.yaml": plain(pod=pod)})) == [("warning", rule, "job.yaml", POD_LINE)]
