@@ -25,12 +25,14 @@ GKE_FLEX_START = "cloud.google.com/gke-flex-start"
 COMPUTE_CLASS = "cloud.google.com/compute-class"
 
 EKS_POOL = "eks.amazonaws.com/nodegroup"
+EKS_CAPACITY_TYPE = "eks.amazonaws.com/capacityType"
 EKSCTL_POOL = "alpha.eksctl.io/nodegroup-name"
 AKS_POOL = "kubernetes.azure.com/agentpool"
 AKS_PRIORITY = "kubernetes.azure.com/scalesetpriority"
 AKS_ACCELERATOR = "kubernetes.azure.com/accelerator"
 
 GPU_PRODUCT = "nvidia.com/gpu.product"
+GPU_PRESENT = "nvidia.com/gpu.present"
 MIG_CONFIG = "nvidia.com/mig.config"
 DEVICE_PLUGIN_CONFIG = "nvidia.com/device-plugin.config"
 

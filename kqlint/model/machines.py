@@ -18,6 +18,7 @@ SHARED_GPU = "nvidia.com/gpu.shared"
 MIG_PREFIX = "nvidia.com/mig-"
 TPU = "google.com/tpu"
 EFA = "vpc.amazonaws.com/efa"
+DISK = "ephemeral-storage"
 MIB = 2**20 * ONE
 
 PLATFORMS = {"aws": "eks", "azure": "aks", "gcp": "gke"}

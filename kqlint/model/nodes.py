@@ -31,7 +31,8 @@ class NodePool(NamedTuple):
 
     A `declaration` makes one NodePool for each `machine` type that it allows, and `at` is the line that allows it.
     Where it is not known how GPUs are advertised, `allocatable` is the most that a node may have, `at_least` what it
-    surely has, and it may have `any_mig_profile`.
+    surely has, and it may have `any_mig_profile`. `limit_at` is the limit that gives this machine type its `size`.
+    An add-on in the project gives a node the `discovered` labels once it is up, with the values in `requirements`.
     """
 
     name: str
@@ -53,6 +54,12 @@ class NodePool(NamedTuple):
     machine: Machine | None = None
     at_least: Mapping[str, int] = {}
     any_mig_profile: bool = False
+    limit_at: FieldRef | None = None
+    discovered: tuple[str, ...] = ()
+
+    @property
+    def size_at(self) -> FieldRef:
+        return self.limit_at or (self.declaration.size_at if self.declaration else self.at)
 
     def allocatable_of(self, resource: str) -> int:
         """How much of a resource each node has; UNLIMITED where that is unknown."""

@@ -6,30 +6,60 @@ from typing import Any
 
 from kqlint.model.gpu_sharing import GpuSetup, Sharing
 from kqlint.sources.files.source_file import GPU_SETUP_WORDS, SourceFile, files_with_any
+from kqlint.sources.origin import PointOrigin
 from kqlint.text.document import Document
 from kqlint.text.read import read_documents
-from kqlint.text.values import dig
+from kqlint.text.values import Span, dig
 
 _MIG_STRATEGY = rb"""(?:migStrategy|MIG_STRATEGY|mig\.strategy|strategy)\W{1,40}(?:value\W{1,9})?(single|mixed)\b"""
 _DEFAULT_CONFIG = rb"""\bdefault["']?[ \t]*:[ \t]*["']?([\w.-]+)"""
 _SHARING = rb"""\b(?:timeSlicing|mps)\\?["']?[ \t]*[:=]"""
 _SHARING_METHODS = ("timeSlicing", "mps")
+_DISCOVERY = rb"""\bgfd\W{1,40}enabled\W{1,40}(?:value\W{1,9})?true"""
+_EMPTY_CONFIG = "version: v1"
 _DEEPEST = 24
+_MOST_LINES = 2
 
 
 def read_gpu_setup(files: Sequence[SourceFile]) -> GpuSetup:
-    if not files_with_any(GPU_SETUP_WORDS, files):
+    telling = files_with_any(GPU_SETUP_WORDS, files)
+    if not telling:
         return GpuSetup()
-    texts = [file.raw for file in files]
-    naming_strategy = [raw for raw in texts if (b"mixed" in raw or b"single" in raw) and b"mig" in raw.lower()]
-    strategies = {name.decode() for raw in naming_strategy for name in re.findall(_MIG_STRATEGY, raw)}
-    sharing = [raw for raw in texts if b"sharing" in raw and re.search(_SHARING, raw)]
-    configs: dict[str, Sharing] = {}
-    for raw in sharing:
-        configs.update(_configs(_parsed(raw.decode("utf-8-sig", "replace")), 0))
-    defaults = {name.decode() for raw in (texts if configs else ()) for name in re.findall(_DEFAULT_CONFIG, raw)}
+    naming_mig = [file for file in files_with_any({b"mixed", b"single"}, telling) if b"mig" in file.raw.lower()]
+    strategies = [(file, found) for file in naming_mig for found in re.finditer(_MIG_STRATEGY, file.raw)]
+    sharing = [file for file in files_with_any({b"sharing"}, telling) if re.search(_SHARING, file.raw)]
+    configs = {
+        name: config._replace(lines=_lines_of(name, config, file))
+        for file in sharing
+        for name, config in _configs(_parsed(file.raw.decode("utf-8-sig", "replace")), 0)
+    }
+    defaults = {name.decode() for file in (files if configs else ()) for name in re.findall(_DEFAULT_CONFIG, file.raw)}
     named = sorted(defaults & configs.keys())
-    return GpuSetup(configs, named[0] if len(named) == 1 else "", bool(sharing), frozenset(strategies))
+    has_operator = bool(files_with_any({b"gpu-operator"}, telling))
+    return GpuSetup(
+        configs,
+        named[0] if len(named) == 1 else "",
+        bool(sharing),
+        frozenset(found[1].decode() for _, found in strategies),
+        tuple(_line_at(file, found.start(1)) for file, found in strategies[:_MOST_LINES]),
+        has_operator,
+        has_operator or any(re.search(_DISCOVERY, file.raw) for file in files_with_any({b"gfd"}, telling)),
+    )
+
+
+def _lines_of(name: str, config: Sharing, file: SourceFile) -> tuple[PointOrigin, ...]:
+    """The first lines after the configuration's name that set its replicas, and rename the resource."""
+    start = re.search(re.escape(name.encode(errors="replace")) + rb"""["']?[ \t]*:[ \t]*[|>]""", file.raw)
+    words = [word for word, is_set in ((b"replicas", config.replicas > 1), (b"renameBy", config.renamed)) if is_set]
+    offsets = [file.raw.find(word, start.end()) for word in words] if start else []
+    return tuple(_line_at(file, offset) for offset in offsets if offset >= 0)
+
+
+def _line_at(file: SourceFile, offset: int) -> PointOrigin:
+    text = file.raw.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    number = file.raw.count(b"\n", 0, offset) + 1
+    line = text.split("\n", number)[number - 1].rstrip()
+    return PointOrigin(file.path, text, Span(number, len(line) - len(line.lstrip()) + 1, number, len(line) + 1))
 
 
 def _parsed(text: str) -> list[Any]:
@@ -43,7 +73,7 @@ def _configs(value: Any, depth: int) -> Iterator[tuple[str, Sharing]]:
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if not isinstance(item, str):
             yield from _configs(item, depth + 1)
-        elif "version" in item and "\n" in item:
+        elif "version" in item and ("\n" in item or item == _EMPTY_CONFIG):
             documents = _parsed(item)
             if dig(documents, 0, "version") != "v1":
                 yield from _configs(documents, depth + 1)

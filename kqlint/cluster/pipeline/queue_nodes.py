@@ -8,14 +8,14 @@ from kqlint.cluster.scheduler.node_pools import declared_pools, node_pools_in_vi
 from kqlint.cluster.scheduler.selected_labels import labels_of_flavor
 from kqlint.cluster.scheduler.selection import IdenticalNodes, select
 from kqlint.cluster.scheduler.selector_faults import flavor_fault
-from kqlint.cluster.scheduler.wording import show_amount, show_nodes, show_pool
+from kqlint.cluster.scheduler.wording import gpu_setup_fields, show_amount, show_nodes, show_pool
 from kqlint.cluster.view import View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.node_labels import NAMING_A_MACHINE
-from kqlint.kube.quantity import ONE, is_bytes, parse_quantity, show_quantity
+from kqlint.kube.quantity import ONE, UNLIMITED, is_bytes, parse_quantity, show_quantity
 from kqlint.kube.reasons import Gap, Message, Notes, Reason, Step
 from kqlint.model.flavors import read_flavor
-from kqlint.model.machines import Catalog, is_accelerator
+from kqlint.model.machines import DISK, Catalog, is_accelerator
 from kqlint.model.nodes import UNBOUNDED, NodePool, NodePools
 from kqlint.model.queues import read_cluster_queue, read_cohort
 from kqlint.text.words import listed
@@ -135,11 +135,12 @@ def _beyond_the_nodes(entry: FieldRef, flavor: Manifest, nodes: Sequence[Identic
     holding = [each for each in largest.values() if _held(each, resource)]
     where = f"on that flavor's {show_nodes(sum(each.size for each in largest.values()))}"
     related = tuple(
-        each.pool.declaration.size_at._replace(label=f"allows {show_nodes(each.size)}")
+        each.pool.size_at._replace(label=f"allows {show_nodes(each.size)}")
         for each in holding[:3]
         if each.pool.declaration
     )
     if related:
+        related += tuple(gpu_setup_fields(holding[0].pool, resource))
         where = f"that {listed(show_pool(each.pool) for each in holding)} can hold"
     cause = f"its quota of {show_amount(quota, resource)} in flavor {flavor.name} is more than the "
     cause += f"{show_quantity(held, resource)} {where}"
@@ -153,6 +154,8 @@ def _held(nodes: IdenticalNodes, resource: str) -> int:
     pool = nodes.pool
     if pool.machine and resource in ("cpu", "memory"):
         return nodes.size * pool.machine.capacity[resource]
+    if pool.machine and resource == DISK:
+        return UNLIMITED
     return min(
         [nodes.size * pool.allocatable_of(resource), *(limit for name, limit in pool.limits if name == resource)]
     )

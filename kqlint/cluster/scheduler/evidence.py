@@ -13,12 +13,25 @@ from kqlint.kube.taints import tolerates
 from kqlint.model.machines import is_accelerator
 from kqlint.model.nodes import NodePools
 from kqlint.model.pools.declaration import UNKNOWN_MACHINE, PoolDeclaration
-from kqlint.text.near_miss import is_near_miss
+from kqlint.text.near_miss import is_near_miss, likeness_of
 from kqlint.text.values import Placeholder
 
-_MOST_RELATED = 3
+_MOST_RELATED = 4
+# A pool that lists its families or GPUs can get newer sizes, but no other family or GPU.
+_OF_A_FAMILY = ("instance-family", "gpu-name")
+_ABOUT_ONE_POOL = ("node-pool-impossible", "too-few-nodes")
+_FOR_SYSTEM_PODS = "CriticalAddonsOnly"
 # Nearly every node has these, so a pool that has another value says little about the nodes that are not in view.
 _ON_ANY_NODE = (keys.ARCH, keys.OS, keys.ZONE, keys.REGION)
+# No cluster has such nodes unless it asks for them.
+_OF_SPECIAL_NODES = {
+    (keys.ARCH, "arm64"),
+    (keys.AKS_PRIORITY, "spot"),
+    (keys.CAPACITY_TYPE, "spot"),
+    (keys.EKS_CAPACITY_TYPE, "SPOT"),
+    (keys.GKE_PROVISIONING, "spot"),
+    (keys.GKE_SPOT, "true"),
+}
 # EKS Auto Mode and AKS make these themselves.
 _BUILT_IN_NODE_POOLS = frozenset({"default", "general-purpose", "system", "system-surge"})
 
@@ -50,7 +63,11 @@ def weigh_labels(reason: Reason, ways: Sequence[Sequence[SelectedLabel]], nodes:
     if any(_selects_undeclared_nodes(way, nodes) for way in ways):
         return NOT_TIED
     unmatched = [[label for label in way if not _is_matched(label, nodes)] for way in ways]
-    if any(_may_be_a_newer_machine(label, nodes) for way in unmatched for label in way):
+    if any(
+        _may_be_a_newer_machine(label, way, nodes)
+        for way, labels in zip(ways, unmatched, strict=True)
+        for label in labels
+    ):
         return UNKNOWN_MACHINE
     reason = _pointing_at_pools(reason, ways[0], nodes)
     if all(any(is_tied(label, nodes) for label in way) for way in ways):
@@ -65,6 +82,8 @@ def weigh_labels(reason: Reason, ways: Sequence[Sequence[SelectedLabel]], nodes:
 def is_tied(label: SelectedLabel, nodes: NodePools) -> bool:
     """Whether the label leads to declared pools and to no others."""
     declared = [any((label.key, value) in each.ties for each in nodes.own_declarations) for value in label.values]
+    if nodes.has_every_pool and all((label.key, value) in _OF_SPECIAL_NODES for value in label.values):
+        return _is_matched(label, nodes)
     return any(declared) if nodes.has_every_pool else all(declared)
 
 
@@ -92,12 +111,14 @@ def _setters(key: str, nodes: NodePools) -> list[PoolDeclaration]:
 
 def _pointing_at_pools(reason: Reason, way: Sequence[SelectedLabel], nodes: NodePools) -> Reason:
     """Where the labels select no node, the lines at which pools set theirs have a part in the cause."""
-    if select(nodes, _as_selector(way)).subsets:
+    if reason.rule in _ABOUT_ONE_POOL or select(nodes, _as_selector(way)).subsets:
         return reason
     unmatched = [label for label in way if not _is_matched(label, nodes)]
-    places = [] if unmatched else list(_labels_that_differ(way, nodes))
+    places = list(_labels_that_differ(way, nodes))
     places += (place for label in unmatched or way for place in _nearest_labels(label, nodes))
-    return reason._replace(related=tuple(dict.fromkeys([*reason.related, *places[:_MOST_RELATED]])))
+    return reason._replace(
+        related=tuple(dict.fromkeys([*reason.related, *list(dict.fromkeys(places))[:_MOST_RELATED]]))
+    )
 
 
 def _labels_that_differ(way: Sequence[SelectedLabel], nodes: NodePools) -> Iterator[FieldRef]:
@@ -111,14 +132,28 @@ def _labels_that_differ(way: Sequence[SelectedLabel], nodes: NodePools) -> Itera
             at = declaration.labels_at.get(label.key) or declaration.labels_at.get(key)
             if at:
                 yield at._replace(label=f"{declaration.title} sets {label.key} here")
+            else:
+                yield declaration.at._replace(label=f"{declaration.title} does not set {label.key}")
 
 
 def _nearest_labels(label: SelectedLabel, nodes: NodePools) -> list[FieldRef]:
-    """Where pools set the label's key, or else its value under another key."""
-    found = [(each, label.key) for each in _setters(label.key, nodes)] or [
-        (each, key) for each in nodes.own_declarations for key, value in sorted(each.ties) if value in label.values
+    """Where pools set the label's value under another key, and where they set its key: the most alike first."""
+    key = label.key
+    found = [
+        (each, other) for each in nodes.own_declarations for other, value in sorted(each.ties) if value in label.values
     ]
-    return [each.labels_at[key]._replace(label=f"{each.title} sets {key} here") for each, key in found[:_MOST_RELATED]]
+    found = [] if label.values[0] == "true" else found[:2]
+    # A label that follows from the machine type is set by what chooses the type.
+    setters = [(each, key) for each in _setters(key, nodes)] or [
+        (each, keys.INSTANCE_TYPE) for each in _setters(keys.INSTANCE_TYPE, nodes) if key in each.machine_labels
+    ]
+
+    def likeness(pool: PoolDeclaration) -> tuple[bool, float]:
+        names = [pool.title.rpartition(" ")[2], *(value for other, value in pool.ties if other == key)]
+        return _FOR_SYSTEM_PODS not in pool.taints_at, max(likeness_of(label.values[0], name) for name in names)
+
+    found += sorted(setters, key=lambda each: likeness(each[0]), reverse=True)
+    return [each.labels_at[other]._replace(label=f"{each.title} sets {other} here") for each, other in found]
 
 
 def _is_surely_wrong(label: SelectedLabel, nodes: NodePools) -> bool:
@@ -146,10 +181,16 @@ def _selects_undeclared_nodes(way: Sequence[SelectedLabel], nodes: NodePools) ->
     return False
 
 
-def _may_be_a_newer_machine(label: SelectedLabel, nodes: NodePools) -> bool:
+def _may_be_a_newer_machine(label: SelectedLabel, way: Sequence[SelectedLabel], nodes: NodePools) -> bool:
     """Whether a pool that is not confined to a list of types may allow one that the table lacks."""
     open_ended = [each for each in nodes.declarations if each.open_ended and label.key in each.machine_labels]
-    if not open_ended or label.key not in keys.NAMING_A_MACHINE:
+    if all(each.key != keys.COMPUTE_CLASS for each in way):
+        open_ended = [each for each in open_ended if keys.COMPUTE_CLASS not in each.taints_at]
+    if label.key.endswith(_OF_A_FAMILY):
+        open_ended = [each for each in open_ended if not any(key.endswith(_OF_A_FAMILY) for key, _ in each.ties)]
+    others = _as_selector([each for each in way if len(each.values) == 1 and _is_matched(each, nodes)])
+    selected = {each.pool.declaration for each in select(nodes, others).subsets}
+    if selected.isdisjoint(open_ended) or label.key not in keys.NAMING_A_MACHINE:
         return False
     return not all(nodes.catalog.with_label(label.key, value) for value in label.values)
 

@@ -2,7 +2,14 @@
 
 from kqlint.cluster.scheduler.pod_requirements import CORDON, PodRequirements
 from kqlint.cluster.scheduler.selection import IdenticalNodes, select
-from kqlint.cluster.scheduler.wording import allocatable_field, show_amount, show_nodes, show_pool, taints_field
+from kqlint.cluster.scheduler.wording import (
+    allocatable_field,
+    allocatable_fields,
+    show_amount,
+    show_nodes,
+    show_pool,
+    taints_field,
+)
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Message, Reason
@@ -37,7 +44,7 @@ def too_few_nodes(needs: PodRequirements, running: int, opening: Message) -> Rea
     details = tuple(describe(needs, each) for each in nodes[:6]) if len(nodes) > 1 else ()
     if pool.declaration and needs.within_limits(pool) <= running:
         cause = f"the limits of {show_pool(pool)} allow no more"
-        related = (pool.declaration.size_at,)
+        related = (pool.size_at,)
         return Reason("too-few-nodes", opening.because(cause), size_field(needs), "raise the limits", related, details)
     if needs.ports and any(needs.space_on(each.pool) > 1 for each in fitting):
         port = needs.ports[0]
@@ -58,13 +65,13 @@ def too_few_nodes(needs: PodRequirements, running: int, opening: Message) -> Rea
     for limited in fitting[:3]:
         if limited.pool.declaration:
             where = f"the {show_nodes(size)} that {listed(show_pool(each.pool) for each in fitting)} can have"
-            limits += (limited.pool.declaration.size_at._replace(label=f"allows {show_nodes(limited.size)}"),)
+            limits += (limited.pool.size_at._replace(label=f"allows {show_nodes(limited.size)}"),)
     return Reason(
         "too-few-nodes",
         opening.because(f"{each_needs}there is room for no more on {where}"),
         size_field(needs),
         f"run at most {plural(running, 'pod')} at once, ask for less, or add nodes",
-        (*each, *limits, allocatable_field(pool, resource)),
+        (*each, *limits, *allocatable_fields(pool, resource)),
         details,
     )
 
@@ -72,7 +79,7 @@ def too_few_nodes(needs: PodRequirements, running: int, opening: Message) -> Rea
 def crowded_out(needs: PodRequirements, others: list[str], opening: Message) -> Reason:
     """The pods would fit alone, but the workload's other pod sets take the room."""
     nodes = show_nodes(needs.nodes_that_fit())
-    limits = (each.pool.declaration.size_at for each in needs.best_nodes()[:3] if each.pool.declaration)
+    limits = (each.pool.size_at for each in needs.best_nodes()[:3] if each.pool.declaration)
     return Reason(
         "too-few-nodes",
         opening.because(f"the pods of {listed(others)} leave too little room on the {nodes} that it can use"),
@@ -134,14 +141,24 @@ def _taint_fault(needs: PodRequirements, nodes: IdenticalNodes, opening: Message
             help += ", here or to its flavor"
     where = f"{example}, which would suit it" if pool.declaration else "the nodes that would suit it"
     flavors = needs.batch.flavors if pool.declaration else ()
-    in_flavors = (each.at("spec", "tolerations", label="its flavor adds no such toleration") for each in flavors)
+    in_flavors = (_nearest_toleration(each.at("spec", "tolerations"), key) for each in flavors)
+    same_key = [each for each in needs.tolerations if each.get("key") == key]
+    is_effect = any(each.get("effect") not in (None, "", taint.get("effect")) for each in same_key)
+    part = "effect" if is_effect else "value" if same_key else "key"
     return Reason(
         "node-taint-not-tolerated",
         opening.because(f"it does not tolerate {listed(map(show_taint, taints))} on {where}"),
         at,
         help,
-        (taints_field(pool, key)._replace(label=f"the taints of {example}"), *in_flavors),
+        (taints_field(pool, key, part)._replace(label=f"the taints of {example}"), *in_flavors),
     )
+
+
+def _nearest_toleration(tolerations: FieldRef, key: str) -> FieldRef:
+    for index, each in enumerate(tolerations.value or ()):
+        if each.get("key") == key:
+            return tolerations.at(index, label="its flavor's toleration does not match the taint")
+    return tolerations._replace(label="its flavor adds no such toleration")
 
 
 def _toleration_for(taint: Fields) -> str:
@@ -153,7 +170,7 @@ def _resource_fault(needs: PodRequirements, resource: str, opening: Message, nod
     pools = [each.pool for each in select(node_pools, {}).by_shape.values()]
     at = request_field(pod, resource)
     declared = [each.pool for each in needs.best_nodes() if each.pool.declaration]
-    selected = tuple(allocatable_field(pool, resource) for pool in declared[:3])
+    selected = tuple(at for pool in declared[:3] for at in allocatable_fields(pool, resource))
     if elsewhere := next((pool for pool in pools if pool.allocatable.get(resource)), None):
         return Reason(
             "resource-not-on-nodes",
@@ -171,7 +188,7 @@ def _resource_fault(needs: PodRequirements, resource: str, opening: Message, nod
         help = "install the device plugin that advertises it, or add nodes that have it"
     else:
         help = f"list {resource} in the nodes' allocatable resources, or do not ask for it"
-    related = (allocatable_field(offered[meant], meant),) if meant else selected
+    related = (allocatable_field(offered[meant], meant), *selected) if meant else selected
     cause = f"no node has any {resource}{_in_pools(declared)}"
     return Reason("resource-not-on-nodes", opening.because(cause), at, help, related)
 
@@ -201,13 +218,12 @@ def _size_fault(needs: PodRequirements, nodes: list[IdenticalNodes], opening: Me
     if most == "0":
         has, less = "any", f"stop asking for {resource}, or add nodes that have all that one pod needs"
     cause = f"one pod needs {asked}, and no node{scope} has {has}"
-    source = allocatable_field(nearest.pool, resource)
-    if declaration := nearest.pool.declaration:
+    sources = allocatable_fields(nearest.pool, resource)
+    if nearest.pool.declaration:
         also = " that fits its other requests" if anywhere else ""
         cause = f"one pod needs {asked}, and the largest node for it{also}, in {show_pool(nearest.pool)}, has {most}"
-        source = source if nearest.pool.sized else declaration.size_at
+        sources = sources if nearest.pool.sized else (nearest.pool.size_at, nearest.pool.at)
         nodes = needs.best_nodes()
-    sources = (source, nearest.pool.at) if declaration and source[:2] != nearest.pool.at[:2] else (source,)
     return Reason(
         "pod-too-large",
         opening.because(cause),

@@ -36,12 +36,18 @@ def node_pools_in_view(referrer: Manifest, view: View) -> NodePools | Gap:
     return view.shared(_node_pools, referrer)
 
 
-def declared_pools(manifests: Sequence[Manifest], settings: Settings) -> list[NodePool]:
+def declared_pools(manifests: Sequence[Manifest], settings: Settings, is_one_cluster: bool = False) -> list[NodePool]:
     if not manifests:
         return []
     from kqlint.model.pools.cluster import read_pools
 
-    return read_pools(manifests, settings.machine_types, settings.gpu_setup)
+    return read_pools(
+        manifests,
+        settings.machine_types,
+        settings.gpu_setup,
+        has_every_node_class=settings.has_every_node_pool,
+        is_one_cluster=is_one_cluster,
+    )
 
 
 def _node_pools(referrer: Manifest, view: View) -> NodePools | Gap:
@@ -65,7 +71,7 @@ def _assemble(
     nodes: Listing, groups: Listing, in_cluster: Sequence[Manifest], infrastructure: Infrastructure, settings: Settings
 ) -> NodePools | Gap:
     complete = settings.closed_world or nodes.complete or bool(groups.items)
-    declared = declared_pools((*infrastructure.manifests, *in_cluster), settings)
+    declared = declared_pools((*infrastructure.manifests, *in_cluster), settings, not infrastructure.is_ambiguous)
     pools = (*_fold(nodes.items, complete), *map(_read_group, groups.items), *declared)
     if settings.autoscaled and (pools or complete):
         found = NodePools(pools, _AUTOSCALED)

@@ -2,7 +2,9 @@
 
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements, selection_for
 from kqlint.cluster.scheduler.wording import show_pool
+from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import Message, Reason
+from kqlint.model.machines import DISK
 from kqlint.model.nodes import NodePool, NodePools
 
 RESERVATION_VARIES = "how much a node keeps back varies with its image and settings"
@@ -20,9 +22,8 @@ def empty_pool_fault(needs: PodRequirements, opening: Message, nodes: NodePools)
     if problem := declaration.problem:
         cause = f"{declaration.title} can make no node, as {problem.cause}"
         return Reason(problem.rule, opening.because(cause), at, problem.help, (problem.at, *problem.related))
-    related = (declaration.size_at._replace(label="the pool's limit"),)
-    written = declaration.size_at.value
-    if any(str(limit) == "0" for limit in (written.values() if isinstance(written, dict) else [written])):
+    related = (pool.size_at._replace(label="the pool's limit"),)
+    if str(pool.size_at.value) == "0":
         cause = f"{declaration.title} is limited to zero, so it makes no node"
         return Reason("too-few-nodes", opening.because(cause), at, "raise the limit", related).as_warning()
     cause = f"the smallest node that would hold it, in {show_pool(pool)}, is more than that pool's limits allow"
@@ -31,14 +32,16 @@ def empty_pool_fault(needs: PodRequirements, opening: Message, nodes: NodePools)
 
 def fits_but_for_reservation(needs: PodRequirements) -> bool:
     """Whether some selected machine has more cpu and memory than the pod asks for, and enough of the rest."""
-    return any(_is_within_capacity(needs, each.pool) for each in needs.selection.by_shape.values())
+    pools = (each.pool for each in needs.selection.by_shape.values() if not needs.is_of_another_class(each.pool))
+    return any(_is_within_capacity(needs, pool) for pool in pools)
 
 
 def _is_within_capacity(needs: PodRequirements, pool: NodePool) -> bool:
     if pool.machine is None:
         return False
     nearly_all = {resource: pool.machine.capacity[resource] - 1 for resource in ("cpu", "memory")}
-    return needs.space_on(pool._replace(allocatable=pool.allocatable | nearly_all)) > 0
+    # The pods' storage may be on a disk that a script sets up.
+    return needs.space_on(pool._replace(allocatable=pool.allocatable | nearly_all | {DISK: UNLIMITED})) > 0
 
 
 def _with_one_node_each(nodes: NodePools) -> NodePools:

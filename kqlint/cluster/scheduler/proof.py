@@ -12,12 +12,14 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.node_labels import ALIASES
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Notes, Reason
 from kqlint.kube.requests import request_field
+from kqlint.model.machines import GPU
 from kqlint.model.nodes import NodePool, NodePools
 from kqlint.model.pools.declaration import UNKNOWN_LABEL, UNKNOWN_MACHINE, UNKNOWN_POOL, UNKNOWN_RESOURCE
 from kqlint.text.values import Fields, Placeholder
 
 # Pods on a running node put these there, so no autoscaler knows of them.
 _DISCOVERED_LABELS = ("nvidia.com/", "feature.node.kubernetes.io/")
+_TEMPLATE_TAG = "k8s.io/cluster-autoscaler/node-template/"
 _ASSUMED_ENOUGH = ("pods", "ephemeral-storage")
 
 
@@ -29,6 +31,7 @@ def open_questions(needs: PodRequirements, who: str, nodes: NodePools) -> Notes:
         if not needs.per_node(each.pool):
             continue
         doubt = _unseen_by_autoscaler(needs, each.pool, who, nodes) or unknown_about(needs, each.pool)
+        doubt = doubt or _without_driver(needs, each.pool, who, nodes)
         if doubt:
             doubts.append(doubt)
             continue
@@ -74,13 +77,28 @@ def _unknown_label(requirements: Sequence[Fields], pool: NodePool) -> Gap | None
         if Placeholder in map(type, (written, *(requirement.get("values") or ()))):
             return PLACEHOLDER_GAP
         key = ALIASES.get(written, written)
-        if requirement.get("operator") in ("NotIn", "DoesNotExist") or (
-            pool.declaration and key in pool.declaration.chosen
-        ):
+        is_settled = key in pool.discovered or (pool.declaration and key in pool.declaration.chosen)
+        if is_settled or requirement.get("operator") in ("NotIn", "DoesNotExist"):
             continue
         if key == HOSTNAME or pool.label_is_unknown(key) or type(pool.labels.get(key)) is Placeholder:
             return UNKNOWN_LABEL
     return None
+
+
+def _without_driver(needs: PodRequirements, pool: NodePool, who: str, nodes: NodePools) -> Reason | None:
+    image = (
+        pool.declaration.without_driver_at if pool.declaration in nodes.own_declarations and pool.declaration else None
+    )
+    if image is None or GPU not in needs.requests:
+        return None
+    cause = f"it needs {GPU}, and the AMI type of {show_pool(pool)}, {image.value}, has no NVIDIA driver"
+    return Reason(
+        "resource-not-on-nodes",
+        Message(who, "can never be scheduled", cause),
+        request_field(needs.batch.pod, GPU),
+        "use an AMI type for NVIDIA GPUs, or install the GPU Operator",
+        (image._replace(label="the pool's AMI type"),),
+    ).doubted("something that is not in view may install the driver")
 
 
 def _unseen_by_autoscaler(needs: PodRequirements, pool: NodePool, who: str, nodes: NodePools) -> Reason | None:
@@ -90,15 +108,17 @@ def _unseen_by_autoscaler(needs: PodRequirements, pool: NodePool, who: str, node
         return None
     template = declaration.template
 
-    def is_unseen(key: str) -> bool:
+    def is_unseen(key: str, values: Sequence[str]) -> bool:
         if template is not None:
-            return key not in template and type(key) is not Placeholder
+            is_literal = Placeholder not in map(type, (key, template.get(key), *values))
+            return is_literal and template.get(key) not in ("", *values)
         return key.startswith(_DISCOVERED_LABELS) and key not in pool.labels and key not in declaration.chosen
 
-    unseen = [[label for label in way if is_unseen(label.key)] for way in selected_labels(pod)]
+    unseen = [[label for label in way if is_unseen(label.key, label.values)] for way in selected_labels(pod)]
     if all(unseen):
         label = unseen[0][0]
-        return _not_scaled_up(who, pool, "label", label.key, label.at, declaration.at)
+        tag_at = declaration.template_at.at(f"{_TEMPLATE_TAG}label/{label.key}")
+        return _not_scaled_up(who, pool, "label", label.key, label.at, tag_at if tag_at.value else declaration.at)
     for resource in needs.requests if template is not None else ():
         if resource not in (template or ()):
             return _not_scaled_up(who, pool, "resources", resource, request_field(pod, resource), declaration.at)
@@ -109,7 +129,7 @@ def _not_scaled_up(who: str, pool: NodePool, part: str, name: str, at: FieldRef,
     what = f"the label {name}" if part == "label" else name
     help = f"add the label {name} to the pool itself"
     if pool.declaration and pool.declaration.template is not None:
-        help = f"tag the group with k8s.io/cluster-autoscaler/node-template/{part}/{name}"
+        help = f"tag the group with {_TEMPLATE_TAG}{part}/{name}"
     return Reason(
         "pool-not-scaled-from-zero",
         Message(

@@ -4,7 +4,7 @@ from kqlint.cluster.verdict import Batch
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import UNLIMITED, show_quantity
 from kqlint.kube.reasons import Message
-from kqlint.model.machines import EFA, is_accelerator
+from kqlint.model.machines import DISK, EFA, GPU, MIG_PREFIX, is_accelerator
 from kqlint.model.nodes import UNBOUNDED, NodePool
 from kqlint.text.words import plural
 
@@ -39,6 +39,8 @@ def show_amount(amount: int, resource: str) -> str:
 def allocatable_field(pool: NodePool, resource: str) -> FieldRef:
     if pool.declaration:
         at = (pool.declaration.devices_at if is_accelerator(resource) else None) or pool.at
+        if resource == DISK and DISK in pool.allocatable:
+            at = pool.declaration.disk_at or at
         if resource == EFA and pool.declaration.without_efa_at:
             return pool.declaration.without_efa_at._replace(label=f"{show_pool(pool)} does not turn EFA on")
         amount = pool.allocatable_of(resource)
@@ -50,9 +52,27 @@ def allocatable_field(pool: NodePool, resource: str) -> FieldRef:
     )
 
 
-def taints_field(pool: NodePool, key: str) -> FieldRef:
+def allocatable_fields(pool: NodePool, resource: str) -> tuple[FieldRef, ...]:
+    """With the other lines that decide how much of it a declared pool's nodes have."""
+    first = allocatable_field(pool, resource)
+    if not pool.declaration or resource == DISK:
+        return (first,)
+    choosing = pool.declaration.requirements_at or [pool.at]
+    others = [at._replace(label="this chooses its machine type") for at in choosing if at[:2] != first[:2]]
+    return (first, *others, *gpu_setup_fields(pool, resource))
+
+
+def gpu_setup_fields(pool: NodePool, resource: str) -> list[FieldRef]:
+    if not pool.declaration or not resource.startswith((GPU, MIG_PREFIX)):
+        return []
+    return [at._replace(label="this sets how its GPUs are advertised") for at in pool.declaration.gpu_setup_at]
+
+
+def taints_field(pool: NodePool, key: str, part: str) -> FieldRef:
+    """A declared taint's `part`, such as its value, may come from a variable or a patch."""
     if pool.declaration:
-        return pool.declaration.taints_at.get(key, pool.at)
+        at = pool.declaration.taints_at.get(key, pool.at)
+        return at.at(part) if isinstance(at.value, dict) and at.at(part).value else at
     return pool.at.at("taints") if pool.at.path == ("spec",) else pool.at.at("spec", "taints")
 
 

@@ -4,16 +4,23 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from kqlint.kube import node_labels as keys
-from kqlint.kube.manifest import FieldRef
-from kqlint.kube.quantity import UNLIMITED
+from kqlint.kube.manifest import FieldRef, Manifest
+from kqlint.kube.quantity import ONE, UNLIMITED
 from kqlint.kube.reasons import Message, Reason
 from kqlint.model.gpu_sharing import GpuSetup, Sharing
-from kqlint.model.machines import EFA, GPU, MIB, TPU, Catalog, Machine, mig_profiles, mig_slices
+from kqlint.model.machines import DISK, EFA, GPU, MIB, TPU, Catalog, Machine, mig_profiles, mig_slices
 from kqlint.model.nodes import UNBOUNDED, NodePool
 from kqlint.model.pools.declaration import UNKNOWN_POOL, PoolDeclaration
 from kqlint.model.pools.fields import entries_at, is_partly_unknown, mappings_at, taint_at, text_at
-from kqlint.model.pools.gpus import UNKNOWN_GPUS, advertised_gpus, labelled_profile
-from kqlint.model.pools.reservation import allocatable
+from kqlint.model.pools.gpus import (
+    GPU_LABELS,
+    UNKNOWN_GPUS,
+    advertised_gpus,
+    labelled_profile,
+    product_name,
+    setup_lines,
+)
+from kqlint.model.pools.reservation import allocatable, usable_disk
 from kqlint.text.values import Fields, Placeholder
 from kqlint.text.words import listed
 
@@ -33,6 +40,7 @@ class Context(NamedTuple):
     catalog: Catalog
     gpu_setup: GpuSetup
     taints_gpu_nodes: bool = True
+    has_every_node_class: bool = False
 
 
 class PoolBuilder:
@@ -44,6 +52,7 @@ class PoolBuilder:
         self.taints: list[Fields] = []
         self.requirements: list[Fields] = []
         self.max_pods: int | None = None
+        self.disk_gib: int | None = None
         self.sharing: Sharing | None = None
         self.has_unknown_gpus = False
         self.pools: list[NodePool] = []
@@ -59,7 +68,7 @@ class PoolBuilder:
         """A taint that the platform adds."""
         if key not in self.declaration.taints_at:
             self.taints.append(_no_schedule(key, value))
-            self.declaration.taints_at[key] = at
+        self.declaration.taints_at[key] = at
 
     def read_labels(self, written: FieldRef) -> None:
         self.declaration.has_unknown_labels |= is_partly_unknown(written)
@@ -110,14 +119,18 @@ class PoolBuilder:
             resources |= gpus.most
             least = {name: gpus.least.get(name, 0) for name in gpus.most if gpus.least.get(name) != gpus.most[name]}
             any_name = gpus.any_name
+            self._note_gpu_setup(every_label, is_sliced=bool(profile) or keys.MIG_CONFIG in every_label)
+        if self.disk_gib and (usable := usable_disk(machine, self.disk_gib)):
+            resources[DISK] = usable
         if declaration.platform == "eks" and machine.model and machine.count(EFA):
             resources[_HUGE_PAGES], least[_HUGE_PAGES] = UNLIMITED, _EFA_HUGE_PAGES
         if declaration.without_efa_at:
             resources.pop(EFA, None)
         pool = self._pool(at, size, every_label, self._taints_of(machine))
-        self.pools.append(
-            pool._replace(allocatable=resources, sized=True, machine=machine, at_least=least, any_mig_profile=any_name)
+        pool = pool._replace(
+            allocatable=resources, sized=True, machine=machine, at_least=least, any_mig_profile=any_name
         )
+        self.pools.append(self._with_discovered_labels(pool, machine) if machine.count(GPU) else pool)
 
     def add_unknown(self, at: FieldRef, size: int = UNBOUNDED, labels: Mapping[str, str] | None = None) -> None:
         """Nodes of a machine type that is not known, or that the table lacks."""
@@ -135,6 +148,26 @@ class PoolBuilder:
             self.refuse(
                 f"its {listed(models)} GPUs have no MIG profile {profile}", self.declaration.labels_at[key], help
             )
+
+    def _note_gpu_setup(self, labels: Mapping[str, str], is_sliced: bool) -> None:
+        declaration = self.declaration
+        if not declaration.gpu_setup_at:
+            own = [declaration.labels_at[key] for key in GPU_LABELS if key in labels and key in declaration.labels_at]
+            lines = setup_lines(labels, self.context.gpu_setup, is_sliced)
+            declaration.gpu_setup_at = [*own, *(Manifest({}, line).at() for line in lines)]
+
+    def _with_discovered_labels(self, pool: NodePool, machine: Machine) -> NodePool:
+        """With no such add-on in view, a node may lack these labels, but cannot have other values."""
+        setup, values = self.context.gpu_setup, {keys.GPU_PRESENT: "true"}
+        discovered = [keys.GPU_PRESENT] if setup.has_operator else []
+        # MIG and time-slicing change the product's name.
+        is_whole = pool.allocatable.get(GPU) == machine.count(GPU) * ONE and GPU not in pool.at_least
+        if is_whole and not labelled_profile(pool.labels) and (product := product_name(machine)):
+            values[keys.GPU_PRODUCT] = product
+            discovered += [keys.GPU_PRODUCT] if setup.has_discovery else []
+        known = [{"key": key, "operator": "In", "values": [value]} for key, value in values.items()]
+        added = [each for each in known if each["key"] not in self.declaration.chosen]
+        return pool._replace(requirements=(*pool.requirements, *added), discovered=tuple(discovered))
 
     def _pool(self, at: FieldRef, size: int, labels: dict[str, str], added_taints: list[Fields]) -> NodePool:
         return NodePool(

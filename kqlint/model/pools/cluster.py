@@ -14,12 +14,20 @@ from kqlint.model.pools.fields import entries_at, items_at, mappings_at, text_at
 from kqlint.model.pools.gke import read_auto_provisioning, read_compute_class
 from kqlint.model.pools.karpenter import read_auto_mode_pool, read_node_pool
 from kqlint.model.pools.node_groups import read_node_group
+from kqlint.text.values import Placeholder
 
 _SWITCHES = ("autopilot", "autoProvisioning", "autoMode")
 _ON_DEMAND_SETTINGS = (*_SWITCHES, "platform", "limits", "autoModePools", "fargate", "mentions", "unknown")
 
 
-def read_pools(manifests: Sequence[Manifest], machine_types: tuple[Machine, ...], setup: GpuSetup) -> list[NodePool]:
+def read_pools(
+    manifests: Sequence[Manifest],
+    machine_types: tuple[Machine, ...],
+    setup: GpuSetup,
+    *,
+    has_every_node_class: bool,
+    is_one_cluster: bool,
+) -> list[NodePool]:
     """From DeclaredClusters, DeclaredPools, Karpenter's NodePools and node classes, and ComputeClasses."""
     by_kind: dict[str, list[Manifest]] = {}
     for manifest in manifests:
@@ -32,11 +40,19 @@ def read_pools(manifests: Sequence[Manifest], machine_types: tuple[Machine, ...]
         pools = [pool for group in groups for pool in read_node_group(group, context._replace(taints_gpu_nodes=False))]
     node_classes = {each.name: each for each in by_kind.get("EC2NodeClass", ())}
     for node_pool in by_kind.get("NodePool", ()):
-        pools += read_node_pool(node_pool, node_classes, context)
+        pools += read_node_pool(node_pool, node_classes, context._replace(has_every_node_class=has_every_node_class))
     made_by_hand = {pool.labels.get(keys.COMPUTE_CLASS) for pool in pools}
     is_autopilot = any(cluster.spec.get("autopilot") is True for cluster in clusters)
+    is_partly_read = any(
+        pool.declaration.gap or pool.declaration.has_unknown_labels for pool in pools if pool.declaration
+    )
+    has_every_pool = is_one_cluster and bool(clusters) and not made_on_demand and not is_partly_read
+    has_every_pool = has_every_pool and Placeholder not in map(type, made_by_hand)
     for compute_class in by_kind.get("ComputeClass", ()):
-        of_class = _read_once(read_compute_class, compute_class, context, is_autopilot=is_autopilot)
+        has_no_pool = has_every_pool and compute_class.name not in made_by_hand
+        of_class = _read_once(
+            read_compute_class, compute_class, context, is_autopilot=is_autopilot, has_no_pool=has_no_pool
+        )
         if compute_class.name in made_by_hand:
             of_class = [pool for pool in of_class if pool.sized and pool.declaration and not pool.declaration.gap]
         pools += of_class

@@ -34,16 +34,20 @@ class PoolDeclaration:
     whichever value a pod asks for. It is `open_ended` if it allows machine types that the table may lack.
 
     With a `gap`, a pod that fits it is not known to run. It can surely have `least_nodes`, where its size is not known.
-    An autoscaler that scales it from zero sees only the `template` labels and resources. `problem` is why it makes no
-    node, or not those that it says.
+    An autoscaler that scales it from zero sees only the `template` labels and resources, with the values that tags give
+    them. `problem` is why it makes no node, or not those that it says.
     """
 
     def __init__(self, title: str, at: FieldRef, platform: str) -> None:
         self.title = title
-        self.at = self.size_at = at
+        self.at = self.size_at = self.template_at = at
         self.platform = platform
         self.devices_at: FieldRef | None = None
         self.without_efa_at: FieldRef | None = None
+        self.without_driver_at: FieldRef | None = None
+        self.disk_at: FieldRef | None = None
+        self.requirements_at: list[FieldRef] = []
+        self.gpu_setup_at: list[FieldRef] = []
         self.labels_at: dict[str, FieldRef] = {}
         self.taints_at: dict[str, FieldRef] = {}
         self.ties: set[tuple[str, str]] = set()
@@ -55,7 +59,7 @@ class PoolDeclaration:
         self.gap: Gap | None = None
         self.least_nodes: int | None = None
         self.scales_from_zero = False
-        self.template: frozenset[str] | None = None
+        self.template: dict[str, str] | None = None
         self.problem: Reason | None = None
 
     def may_set(self, key: str, is_machine_known: bool) -> bool:

@@ -28,8 +28,13 @@ _SHARING_STRATEGIES = {"TIME_SHARING": "time-sharing", "MPS": "mps"}
 _DEFAULT_CLASS = "default"
 
 
-def read_compute_class(manifest: Manifest, context: Context, *, is_autopilot: bool) -> list[NodePool]:
-    """The nodes of each of its priorities. Unless GKE makes pools for it, they only bound the pools made by hand."""
+def read_compute_class(
+    manifest: Manifest, context: Context, *, is_autopilot: bool, has_no_pool: bool
+) -> list[NodePool]:
+    """The nodes of each of its priorities. Unless GKE makes pools for it, they only bound the pools made by hand.
+
+    It `has_no_pool` if all the cluster's pools are in view, and none has its label.
+    """
     spec = manifest.at("spec")
     creates_pools = is_autopilot or any(
         spec.at(field, "enabled").value is True for field in ("nodePoolAutoCreation", "autopilot")
@@ -37,6 +42,14 @@ def read_compute_class(manifest: Manifest, context: Context, *, is_autopilot: bo
     priorities = mappings_at(spec.at("priorities"))
     if spec.at("whenUnsatisfiable").value == "ScaleUpAnyway":
         priorities.append(spec.at("whenUnsatisfiable"))
+    switch = spec.at("nodePoolAutoCreation", "enabled")
+    is_surely_off = not creates_pools and switch.value in (None, False) and not manifest.unknown_paths
+    if has_no_pool and is_surely_off and spec.at("whenUnsatisfiable").value != "ScaleUpAnyway":
+        builder = _class_builder(manifest, spec.at("priorities"), context)
+        help = f"turn nodePoolAutoCreation on, or give a pool the label and the taint {keys.COMPUTE_CLASS}"
+        builder.refuse("it creates no pools, and no pool of the cluster has its label", switch, help)
+        builder.add_unknown(switch, size=0)
+        return builder.pools
     pools: list[NodePool] = []
     for priority in priorities:
         builder = _class_builder(manifest, priority, context)

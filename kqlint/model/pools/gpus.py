@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from kqlint.kube.manifest import Origin
 from kqlint.kube.node_labels import DEVICE_PLUGIN_CONFIG, GKE_PARTITION, GKE_SHARED_CLIENTS, MIG_CONFIG
 from kqlint.kube.quantity import ONE, UNLIMITED
 from kqlint.kube.requests import Amounts
@@ -10,7 +11,16 @@ from kqlint.model.gpu_sharing import GpuSetup, Sharing
 from kqlint.model.machines import GPU, MIG_PREFIX, SHARED_GPU, Machine, mig_profiles, mig_slices
 from kqlint.text.values import Placeholder
 
+GPU_LABELS = (GKE_PARTITION, GKE_SHARED_CLIENTS, MIG_CONFIG, DEVICE_PLUGIN_CONFIG)
 _BALANCED = "all-balanced"
+_FRACTIONAL_FAMILIES = ("g6f", "gr6f")
+_PRODUCTS = {
+    "t4": "Tesla-T4",
+    "a100-40gb": "NVIDIA-A100-SXM4-40GB",
+    "a100-80gb": "NVIDIA-A100-SXM4-80GB",
+    "h100-80gb": "NVIDIA-H100-80GB-HBM3",
+    **{model: f"NVIDIA-{model.upper()}" for model in ("a10g", "b200", "h100-nvl", "h200", "l4", "l40s")},
+}
 
 
 class AdvertisedGpus(NamedTuple):
@@ -29,8 +39,7 @@ def advertised_gpus(
 ) -> AdvertisedGpus:
     """`sharing` and the MIG `profile` are given where the pool sets them by other means than a label."""
     gpus = machine.count(GPU)
-    keys = (GKE_PARTITION, GKE_SHARED_CLIENTS, MIG_CONFIG, DEVICE_PLUGIN_CONFIG)
-    if any(type(labels.get(key)) is Placeholder for key in keys):
+    if any(type(labels.get(key)) is Placeholder for key in GPU_LABELS):
         return UNKNOWN_GPUS
     slices = _slices(machine, labels, setup, profile)
     if slices is None:
@@ -44,6 +53,19 @@ def advertised_gpus(
     suffix = ".shared" if sharing.renamed else ""
     known = {name + suffix: amount * sharing.replicas for name, amount in unshared.items()}
     return AdvertisedGpus(known, known)
+
+
+def setup_lines(labels: Mapping[str, str], setup: GpuSetup, is_sliced: bool) -> tuple[Origin, ...]:
+    """The device plugin's settings that apply to a node."""
+    sharing = _sharing(labels, setup)
+    return (*(sharing.lines if sharing else ()), *(setup.strategy_lines if is_sliced else ()))
+
+
+def product_name(machine: Machine) -> str:
+    """What GPU Feature Discovery calls its whole, unshared GPUs. Empty where that is not known."""
+    if machine.model == "a100-80gb" and machine.name.startswith("Standard_NC"):
+        return "NVIDIA-A100-80GB-PCIe"
+    return "" if machine.attributes["family"] in _FRACTIONAL_FAMILIES else _PRODUCTS.get(machine.model, "")
 
 
 def aks_profile(machine: Machine, gpu_instance: str) -> str:

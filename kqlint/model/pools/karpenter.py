@@ -10,12 +10,14 @@ from kqlint.kube.quantity import ONE, counted, parse_quantity
 from kqlint.kube.requests import Amounts
 from kqlint.kube.selectors import meets
 from kqlint.model.gpu_sharing import Sharing
-from kqlint.model.machines import GPU, PLATFORMS, Machine, attribute_names, cloud_of
+from kqlint.model.machines import GPU, MIB, PLATFORMS, Machine, attribute_names, cloud_of
 from kqlint.model.nodes import UNBOUNDED, NodePool
 from kqlint.model.pools.builder import Context, PoolBuilder
 from kqlint.model.pools.declaration import UNKNOWN_POOL, PoolDeclaration
 from kqlint.model.pools.fields import count_at, entries_at, is_partly_unknown, items_at, mappings_at, text_at
+from kqlint.text.near_miss import is_near_miss
 from kqlint.text.values import Fields, Placeholder
+from kqlint.text.words import listed
 
 _PREFIX_OF_NODE_CLASS = {
     "EC2NodeClass": "karpenter.k8s.aws/instance-",
@@ -26,6 +28,7 @@ _PREFIX_OF_NODE_CLASS = {
 # Attributes whose values are names. A name that the table lacks may be that of a newer machine.
 _NAMING_ATTRIBUTES = ("name", "family", "category", "gpu-name", "accelerator-name")
 _GENERIC_LABELS = (keys.ARCH, keys.OS, keys.ZONE, keys.REGION, keys.CAPACITY_TYPE)
+_DEFAULT_DISK_GIB = 20
 _INCLUSIVE = {"Gte": ("Gt", -1), "Lte": ("Lt", 1)}
 
 
@@ -61,10 +64,13 @@ def read_node_pool(manifest: Manifest, node_classes: Mapping[str, Manifest], con
     builder.read_taints(template.at("spec", "taints"))
     if is_partly_unknown(written) or is_partly_unknown(manifest.at("spec", "limits")):
         declaration.gap = UNKNOWN_POOL
-    node_class = node_classes.get(text_at(template.at("spec", "nodeClassRef", "name")))
+    reference = template.at("spec", "nodeClassRef")
+    node_class = node_classes.get(text_at(reference.at("name")))
     if node_class:
         _read_node_class(builder, node_class)
     _add_allowed_machines(builder, prefix, requirements, written)
+    if not node_class and _refuse_node_class(builder, reference, node_classes):
+        return [pool._replace(size=0) for pool in builder.pools]
     pools = [_limited(pool, manifest) for pool in builder.pools]
     declaration.scales_from_zero = "replicas" not in manifest.spec
     declaration.size_at = manifest.at("spec", "limits" if declaration.scales_from_zero else "replicas")
@@ -92,6 +98,8 @@ def _add_allowed_machines(builder: PoolBuilder, prefix: str, requirements: list[
     attributes = attribute_names(cloud) if cloud else frozenset()
     declaration.machine_labels |= {prefix + name for name in attributes}
     declaration.decided |= {keys.EKS_POOL, keys.GKE_POOL}
+    if prefix == _PREFIX_OF_NODE_CLASS["EC2NodeClass"] and not declaration.has_unknown_labels:
+        declaration.decided.add(keys.EKS_CAPACITY_TYPE)
     on_machine = [each for each in requirements if each.key in declaration.machine_labels]
     _add_other_requirements(builder, prefix, [each for each in requirements if each not in on_machine])
     by_name = [each for each in on_machine if each.listed and each.key in (keys.INSTANCE_TYPE, f"{prefix}name")]
@@ -102,6 +110,7 @@ def _add_allowed_machines(builder: PoolBuilder, prefix: str, requirements: list[
             declaration.ties |= {(requirement.key, value) for value in requirement.listed}
     machine_at = next((each.values_at for each in (*by_name, *on_machine) if each.key != keys.ARCH), at)
     declaration.labels_at.setdefault(keys.INSTANCE_TYPE, machine_at)
+    declaration.requirements_at = [each.values_at for each in on_machine if each.key != keys.ARCH]
     catalog = builder.context.catalog
     if by_name:
         candidates = [machine for name in by_name[0].listed if (machine := catalog.named(name))]
@@ -216,13 +225,15 @@ def _limited(pool: NodePool, manifest: Manifest) -> NodePool:
         elif pool.declaration:
             pool.declaration.least_nodes = 1
     replicas = count_at(manifest.at("spec", "replicas"))
-    sizes = [pool.size, UNBOUNDED if replicas is None else replicas]
+    size, limit_at = min(pool.size, UNBOUNDED if replicas is None else replicas), None
     # Whatever an unknown machine has, it has some cpu and memory.
     capacity = pool.machine.capacity if pool.machine else {"cpu": 1, "memory": 1}
     for resource, amount in (capacity | {"nodes": ONE}).items():
         if resource in limits and amount:
-            sizes.append(limits[resource] // amount if amount > 1 or not limits[resource] else UNBOUNDED)
-    return pool._replace(size=min(sizes), limits=() if pool.machine else tuple(limits.items()))
+            allowed = limits[resource] // amount if amount > 1 or not limits[resource] else UNBOUNDED
+            if allowed < size:
+                size, limit_at = allowed, manifest.at("spec", "limits", resource)
+    return pool._replace(size=size, limit_at=limit_at, limits=() if pool.machine else tuple(limits.items()))
 
 
 def _as_karpenter_sees_it(pool: NodePool) -> NodePool:
@@ -233,14 +244,41 @@ def _as_karpenter_sees_it(pool: NodePool) -> NodePool:
     return pool._replace(at_least={**pool.at_least, **others}) if others else pool
 
 
+def _refuse_node_class(builder: PoolBuilder, reference: FieldRef, node_classes: Mapping[str, Manifest]) -> bool:
+    """Whether the pool names an EC2NodeClass that the cluster plainly lacks."""
+    name = text_at(reference.at("name"))
+    if reference.at("kind").value != "EC2NodeClass" or Placeholder in map(type, (name, *node_classes)):
+        return False
+    similar = [each for each in node_classes if is_near_miss(name, each)]
+    others = similar or (list(node_classes) if builder.context.has_every_node_class else [])
+    if others:
+        related = tuple(node_classes[each].at("metadata", "name", label="an EC2NodeClass") for each in others[:3])
+        help = f"add it, or name {listed(others, 'or', most=3)}"
+        builder.refuse(f"there is no EC2NodeClass {name}", reference.at("name"), help, related)
+    return bool(others)
+
+
+def _read_disk(builder: PoolBuilder, spec: FieldRef) -> None:
+    """Pods get the largest volume at most, unless the instance's own disks are set up for them."""
+    mappings = spec.at("blockDeviceMappings")
+    if spec.at("instanceStorePolicy").value or spec.manifest.unknown_paths or is_partly_unknown(mappings):
+        return
+    volumes = [(each.at("ebs", "volumeSize"), text_at(each.at("ebs", "volumeSize"))) for each in mappings_at(mappings)]
+    sizes = [(parse_quantity(text) or 0, at) for at, text in volumes]
+    if all(size for size, _ in sizes):
+        size, at = max(sizes, key=lambda each: each[0], default=(0, mappings))
+        builder.disk_gib, builder.declaration.disk_at = max(size // (1024 * MIB), _DEFAULT_DISK_GIB), at
+
+
 def _read_node_class(builder: PoolBuilder, node_class: Manifest) -> None:
     """Bottlerocket's own device plugin is set up in the node class's user data."""
     builder.max_pods = count_at(node_class.at("spec", "kubelet", "maxPods"))
+    _read_disk(builder, node_class.at("spec"))
     at = node_class.at("spec", "userData")
     settings = dict(re.findall(r"""(?m)^[ \t]*(?:[\w.-]+\.)?([\w-]+)[ \t]*=[ \t]*["']?([\w-]+)""", text_at(at)))
     strategy, replicas = settings.get("device-sharing-strategy", "none"), settings.get("replicas", "2")
     if settings.get("device-partitioning-strategy") == "mig" or not re.fullmatch(r"[0-9]{1,9}", replicas):
         builder.has_unknown_gpus = True
     elif strategy != "none":
-        builder.sharing = Sharing(int(replicas), settings.get("rename-by-default") != "false", at)
+        builder.sharing = Sharing(int(replicas), settings.get("rename-by-default") != "false")
         builder.declaration.devices_at = at

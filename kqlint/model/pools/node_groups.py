@@ -1,11 +1,14 @@
 """A DeclaredPool: a GKE or AKS node pool, or an EKS node group, as Terraform or eksctl declares it."""
 
+import re
+
 from kqlint.kube import node_labels as keys
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.model.machines import (
     GPU,
     TPU,
     Machine,
+    attribute_names,
     gke_gpu_counts,
     takes_attached_gpus,
     tpus,
@@ -15,7 +18,7 @@ from kqlint.model.nodes import UNBOUNDED, NodePool
 from kqlint.model.pools.builder import Context, PoolBuilder
 from kqlint.model.pools.declaration import UNKNOWN_POOL, PoolDeclaration
 from kqlint.model.pools.fields import count_at, items_at, mappings_at, text_at
-from kqlint.model.pools.gpus import aks_profile
+from kqlint.model.pools.gpus import aks_profile, product_name
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 
@@ -23,6 +26,9 @@ _AUTOSCALER_TAGS = "k8s.io/cluster-autoscaler/"
 _TEMPLATE_TAGS = tuple(f"{_AUTOSCALER_TAGS}node-template/{part}/" for part in ("label", "resources"))
 # What the cluster autoscaler works out for an empty Auto Scaling group without any tag.
 _ALWAYS_IN_TEMPLATE = {keys.ARCH, keys.OS, keys.INSTANCE_TYPE, keys.ZONE, keys.REGION, "cpu", "memory", "pods", GPU}
+_KARPENTER_PREFIX = "karpenter.k8s.aws/instance-"
+_IMAGES_WITHOUT_DRIVER = r"(?:AL2|AL2023|BOTTLEROCKET)_(?:x86_64|ARM_64)(?:_STANDARD|_FIPS)?"
+_IMAGE_ARCHITECTURES = {"_x86_64": "amd64", "_ARM_64": "arm64"}
 _NAME_LABELS = {"gke": (keys.GKE_POOL,), "eks": (keys.EKS_POOL,), "aks": (keys.AKS_POOL, "agentpool")}
 _GKE_FLAGS = {"spot": keys.GKE_SPOT, "preemptible": keys.GKE_PREEMPTIBLE, "flexStart": keys.GKE_FLEX_START}
 _GKE_GPU_LABELS = {"partition": keys.GKE_PARTITION, "sharing": keys.GKE_SHARING, "clients": keys.GKE_SHARED_CLIENTS}
@@ -37,6 +43,7 @@ def read_node_group(manifest: Manifest, context: Context) -> list[NodePool]:
     builder.read_labels(spec.at("labels"))
     builder.read_taints(spec.at("taints"))
     builder.max_pods = count_at(spec.at("maxPods"))
+    builder.disk_gib, declaration.disk_at = count_at(spec.at("diskGiB")), spec.at("diskGiB")
     declaration.has_unknown_labels |= bool(unknown & {"labels", "accelerators"})
     if unknown & {"exists", "taints", "accelerators"}:
         declaration.gap = UNKNOWN_POOL
@@ -48,8 +55,8 @@ def read_node_group(manifest: Manifest, context: Context) -> list[NodePool]:
     elif platform == "aks":
         _add_aks(builder, spec, unknown)
     _add_machines(builder, spec, unknown, _size(declaration, spec, unknown))
-    if declaration.problem and platform == "gke":
-        # GKE refuses to create it.
+    if (declaration.problem and platform == "gke") or (platform == "eks" and _refuse_image(builder, spec.at("image"))):
+        # The platform refuses to create it.
         return [pool._replace(size=0) for pool in builder.pools]
     return builder.pools
 
@@ -79,6 +86,8 @@ def _add_common_labels(builder: PoolBuilder, spec: FieldRef, unknown: set[str]) 
         builder.labels[keys.REGION] = text_at(spec.at("region"))
     zones = [text_at(zone) for zone in items_at(spec.at("zones"))]
     # AKS numbers its zones, and the label has the region before the number.
+    if spec.at("region").value:
+        zones = [f"{builder.labels[keys.REGION]}-{zone}" if zone.isdecimal() else zone for zone in zones]
     if zones and "zones" not in unknown and not any(zone.isdecimal() for zone in zones):
         builder.choose(keys.ZONE, zones)
         declaration.labels_at[keys.ZONE] = spec.at("zones")
@@ -118,24 +127,42 @@ def _add_gke(builder: PoolBuilder, spec: FieldRef, unknown: set[str]) -> None:
 def _add_eks(builder: PoolBuilder, spec: FieldRef, unknown: set[str]) -> None:
     declaration, is_managed = builder.declaration, spec.at("managed").value is not False
     if is_managed and spec.at("spot").value is True:
-        builder.labels["eks.amazonaws.com/capacityType"] = "SPOT"
+        builder.labels[keys.EKS_CAPACITY_TYPE] = "SPOT"
     elif is_managed and "spot" not in unknown:
-        builder.choose("eks.amazonaws.com/capacityType", ("ON_DEMAND", "CAPACITY_BLOCK"))
-    declaration.labels_at.setdefault("eks.amazonaws.com/capacityType", spec.at("spot"))
+        builder.choose(keys.EKS_CAPACITY_TYPE, ("ON_DEMAND", "CAPACITY_BLOCK"))
+    declaration.labels_at.setdefault(keys.EKS_CAPACITY_TYPE, spec.at("spot"))
+    if not declaration.has_unknown_labels:
+        # Only the nodes that Karpenter makes have its labels.
+        declaration.decided |= {keys.CAPACITY_TYPE, *(_KARPENTER_PREFIX + name for name in attribute_names("aws"))}
+    if re.fullmatch(_IMAGES_WITHOUT_DRIVER, text_at(spec.at("image"))) and not builder.context.gpu_setup.has_operator:
+        declaration.without_driver_at = spec.at("image")
     if spec.at("efa").value is False:
         declaration.without_efa_at = spec.at("efa")
     tags = spec.at("tags").value if isinstance(spec.at("tags").value, dict) else {}
     has_autoscaler = any(tag.startswith(_AUTOSCALER_TAGS) for tag in tags)
     if not has_autoscaler or count_at(spec.at("minSize")) != 0 or "tags" in unknown or Placeholder in map(type, tags):
         return
-    tagged = {tag.removeprefix(prefix) for tag in tags for prefix in _TEMPLATE_TAGS if tag.startswith(prefix)}
+    tagged = {tag.removeprefix(start): tags[tag] for tag in tags for start in _TEMPLATE_TAGS if tag.startswith(start)}
     if is_managed:
         # The autoscaler asks EKS for a managed group's labels.
         if declaration.has_unknown_labels:
             return
-        tagged |= {*builder.labels, *declaration.chosen}
+        tagged |= dict.fromkeys([*builder.labels, *declaration.chosen], "")
     declaration.scales_from_zero = True
-    declaration.template = frozenset(_ALWAYS_IN_TEMPLATE | tagged)
+    declaration.template = tagged | dict.fromkeys(_ALWAYS_IN_TEMPLATE, "")
+    declaration.template_at = spec.at("tags")
+
+
+def _refuse_image(builder: PoolBuilder, image: FieldRef) -> bool:
+    """Whether the group's AMI type is for another architecture than all of its machines."""
+    wanted = next((each for word, each in _IMAGE_ARCHITECTURES.items() if word in text_at(image)), None)
+    machines = [pool.machine for pool in builder.pools]
+    if not wanted or not machines or not all(each and each.architecture != wanted for each in machines):
+        return False
+    first = builder.pools[0]
+    cause = f"its AMI type {image.value} is for {wanted}, and {first.labels[keys.INSTANCE_TYPE]} is not"
+    builder.refuse(cause, image, "make the two agree", (first.at._replace(label="the machine type"),))
+    return True
 
 
 def _add_aks(builder: PoolBuilder, spec: FieldRef, unknown: set[str]) -> None:
@@ -175,6 +202,8 @@ def _add_machines(builder: PoolBuilder, spec: FieldRef, unknown: set[str], size:
         if instance:
             declaration.devices_at = spec.at("gpuInstance")
         builder.add(machine, at, size, labels, aks_profile(machine, instance) if instance else "")
+        if keys.GPU_PRODUCT in builder.pools[-1].discovered:
+            declaration.tie(keys.GPU_PRODUCT, product_name(machine), at)
     if not named or "machineTypes" in unknown:
         builder.add_unknown(spec.at("machineTypes"), size)
     else:

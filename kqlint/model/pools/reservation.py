@@ -1,5 +1,6 @@
-"""What each provider documents that it keeps back from a node's cpu and memory, for the kubelet and for evictions."""
+"""What each provider documents that it keeps back from a node's resources, for the kubelet and for evictions."""
 
+import re
 from collections.abc import Sequence
 
 from kqlint.kube.quantity import MILLI, ONE
@@ -16,6 +17,9 @@ _GKE_MIB: Brackets = ((4096, 0.25), (4096, 0.2), (8192, 0.1), (114_688, 0.06), (
 _EVICTION_MIB = 100
 _AKS_PODS = 30
 _EKS_PODS = 110
+_DISK_EVICTION_SHARE = 0.1
+# GKE may put the pods' storage on the SSDs that these come with.
+_WITH_LOCAL_SSD = re.compile(r"(?:a2-ultragpu|a3|a4x?|g4|z3)-.*|.*lssd.*")
 
 
 def allocatable(machine: Machine, platform: str, max_pods: int | None) -> Amounts:
@@ -34,6 +38,13 @@ def allocatable(machine: Machine, platform: str, max_pods: int | None) -> Amount
         "memory": max(int(mib - reserved_mib - _EVICTION_MIB), 0) * MIB,
     }
     return machine.capacity | left | ({"pods": max_pods * ONE} if max_pods else {})
+
+
+def usable_disk(machine: Machine, disk_gib: int) -> int | None:
+    """The most of a node's disk that pods can ask for. None where they may get another disk."""
+    if _WITH_LOCAL_SSD.fullmatch(machine.name):
+        return None
+    return int(disk_gib * (1 - _DISK_EVICTION_SHARE)) * 1024 * MIB
 
 
 def _reserved(amount: float, brackets: Brackets) -> float:

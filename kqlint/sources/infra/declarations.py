@@ -29,6 +29,7 @@ class Declaration:
         self.name = label
         if isinstance(name.data, str) and not name.unknown:
             self.name = name.data
+            located(name, ("metadata", "name"), self._places)
         else:
             self.unknown.add("name")
 

@@ -21,6 +21,7 @@ from kqlint.sources.scope import Scope
 _DEFAULT_MACHINE_TYPE = "m5.large"
 _DEFAULT_SIZE = 2
 _DEFAULT_DISK_GIB = 80
+_MAY_SET_UP_DISKS = ("preBootstrapCommands", "overrideBootstrapCommand", "launchTemplate", "additionalVolumes", "ami")
 
 
 def read_eksctl(files: Sequence[SourceFile], scope: Scope, needs: Needs) -> Builds:
@@ -79,7 +80,8 @@ def _node_group(group: Value, managed: bool, document: Value) -> Declaration:
     if not group.get("launchTemplate").entries():
         pool.flag("efa", group.get("efaEnabled").otherwise(False))
     pool.number("maxPods", group.get("maxPodsPerNode"))
-    pool.number("diskGiB", group.get("volumeSize").otherwise(_DEFAULT_DISK_GIB))
+    if all(group.get(each).data is None for each in _MAY_SET_UP_DISKS):
+        pool.number("diskGiB", group.get("volumeSize").otherwise(_DEFAULT_DISK_GIB))
 
     labels, taints = group.get("labels"), _taints(group.get("taints"))
     added = {"alpha.eksctl.io/cluster-name": document.get("metadata", "name"), "alpha.eksctl.io/nodegroup-name": name}

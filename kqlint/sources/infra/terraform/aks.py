@@ -105,7 +105,8 @@ def _pool(arguments: Value, label: str, cluster: ClusterResource, default_mode: 
     if is_equal(arguments.get("os_type"), "Windows").is_true:
         pool.text("os", _lower(arguments.get("os_type")))
     pool.number("maxPods", arguments.get("max_pods"))
-    pool.number("diskGiB", arguments.get("os_disk_size_gb"))
+    if arguments.get("kubelet_disk_type").data in (None, "OS"):
+        pool.number("diskGiB", arguments.get("os_disk_size_gb"))
     return pool
 
 

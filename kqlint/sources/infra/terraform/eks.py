@@ -11,6 +11,7 @@ from kqlint.sources.infra.declarations import (
     new_cluster,
     new_pool,
     unread_pools,
+    whole_number,
     with_node_template,
 )
 from kqlint.sources.infra.terraform.clusters import ClusterResource, Readers, cluster_of
@@ -19,6 +20,7 @@ from kqlint.sources.infra.values import Value, joined, merged, unknown
 
 _MODULE = "terraform-aws-modules/eks/aws"
 _DEFAULT_MANAGED_TYPE = "t3.medium"
+_DEFAULT_DISK_GIB = 20
 _USER_DATA_INPUTS = (
     *("bootstrap_extra_args", "pre_bootstrap_user_data", "post_bootstrap_user_data"),
     *("cloudinit_pre_nodeadm", "cloudinit_post_nodeadm", "kubelet_additional_options"),
@@ -99,6 +101,8 @@ def _module_group(inputs: Value, label: str, cluster: Value, managed: bool) -> I
         pool.mapping("tags", merged([inputs.get("tags"), inputs.get("autoscaling_group_tags")], inputs.place))
     if all(inputs.get(each).data is None for each in _INTERFACE_INPUTS):
         pool.flag("efa", inputs.get("enable_efa_support").otherwise(False))
+    if not any(each.data for each in user_data):
+        pool.number("diskGiB", _largest_volume(inputs.get("block_device_mappings")))
     pool.texts("machineTypes", types)
     pool.mapping("labels", labels)
     pool.taints(taints)
@@ -116,6 +120,7 @@ def _node_group(resource: Resource, clusters: list[ClusterResource]) -> Iterator
     for field, argument in (("minSize", "min_size"), ("maxSize", "max_size")):
         pool.number(field, arguments.get("scaling_config", argument).otherwise(unknown(arguments.place)))
     pool.flag("spot", is_equal(arguments.get("capacity_type"), "SPOT"))
+    pool.number("diskGiB", arguments.get("disk_size"))
     labels, taints = kubelet_settings([template.get("user_data")], arguments.place)
     pool.mapping("labels", merged([labels, arguments.get("labels")], arguments.get("labels").place))
     pool.taints(joined([arguments.get("taint"), taints], arguments.get("taint").place))
@@ -155,10 +160,20 @@ def _pool(name: Value, label: str, arguments: Value, cluster: Value, managed: bo
     pool.text("cluster", cluster)
     pool.flag("managed", Value(managed, arguments.place))
     image = arguments.get("ami_type")
-    pool.text("image", image)
+    if not arguments.get("ami_id").data:
+        pool.text("image", image)
     if str(image.data).startswith("WINDOWS"):
         pool.text("os", Value("windows", image.place))
     return pool
+
+
+def _largest_volume(mappings: Value) -> Value:
+    sizes = [whole_number(each.get("ebs", "volume_size")) for _, each in mappings.entries()]
+    if not sizes or mappings.incomplete or not all(type(size.data) is int for size in sizes):
+        return Value(None, mappings.place)
+    largest = max(sizes, key=lambda size: size.data)
+    # A small one may be Bottlerocket's root volume, beside the default one for data.
+    return largest if largest.data >= _DEFAULT_DISK_GIB else Value(None, mappings.place)
 
 
 def _is_turned_off(inputs: Value) -> bool:

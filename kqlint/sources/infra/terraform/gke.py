@@ -32,6 +32,8 @@ _AUTOPILOT_MODULES = [
 _STANDARD_CLUSTER_MODULE = f"{_MODULE}//modules/gke-standard-cluster"
 _DEFAULT_MACHINE_TYPE = "e2-medium"
 _DEFAULT_ZONES_OF_A_REGION = 3
+_DEFAULT_DISK_GIB = 100
+_LOCAL_STORAGE_BLOCKS = ("ephemeral_storage_local_ssd_config", "ephemeral_storage_config")
 _ZONE = re.compile(r"[a-z]+-[a-z]+\d+-\w+")
 
 
@@ -102,7 +104,10 @@ def _pool(arguments: Value, label: str, cluster: ClusterResource) -> Declaration
     if str(config.get("image_type").data).upper().startswith("WINDOWS"):
         pool.text("os", Value("windows", config.get("image_type").place))
     pool.text("sandbox", config.get("sandbox_config", "sandbox_type").otherwise(config.get("sandbox_config", "type")))
-    pool.number("diskGiB", config.get("disk_size_gb"))
+    if not any(config.get(each).data for each in _LOCAL_STORAGE_BLOCKS):
+        pool.number(
+            "diskGiB", config.get("disk_size_gb").otherwise(config.get("boot_disk", "size_gb"), _DEFAULT_DISK_GIB)
+        )
     default_max_pods = cluster.arguments.get("default_max_pods_per_node")
     pool.number("maxPods", arguments.get("max_pods_per_node").otherwise(default_max_pods))
     _sizes_and_zones(pool, arguments, cluster.arguments)
@@ -223,6 +228,8 @@ def _as_resource(pool: Value, module: Value) -> Value:
         "taint": joined(for_this_pool("node_pools_taints"), pool.place),
         "guest_accelerator": constant([accelerator], pool.get("accelerator_type").place),
     }
+    if any("ephemeral" in str(field) and value.data for field, value in pool.entries()):
+        config["disk_size_gb"] = unknown(pool.place)
     sandboxed = pool.get("sandbox_enabled").otherwise(module.get("sandbox_enabled"))
     if sandboxed.is_true:
         config["sandbox_config"] = constant({"sandbox_type": "gvisor"}, sandboxed.place)
