@@ -11,9 +11,9 @@ from kqlint.kube.labels import POD_GROUP_NAME, QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Reason, stoppers
 from kqlint.resolve.resolver import Resolver
-from kqlint.text.values import Fields, Placeholder, copied
+from kqlint.text.values import Fields, Placeholder, copied, dig
 
-_MOST_ROUNDS = 4
+_MOST_ROUNDS = 8
 _ANY_TAINT: Fields = {"tolerations": [{"operator": "Exists"}]}
 _ANY_NODE: Fields = {"nodeSelector": {}, "affinity": {}}
 # What to write into each pod spec to get past a rule's error within its own gate.
@@ -24,6 +24,8 @@ _POD_FIELDS = {
     "node-affinity-unmatched": _ANY_NODE,
     "node-selector-unmatched": _ANY_NODE,
 }
+# The field that these rules point at can be left out.
+_OPTIONAL_FIELDS = ("priority-class-not-found", "resource-not-covered", "runtime-class-not-found")
 
 
 def errors_of(verdict: Verdict) -> list[Reason]:
@@ -48,11 +50,14 @@ def later_faults(manifest: Manifest, verdict: Verdict, resolver: Resolver) -> It
         found = [reason for reason in dict.fromkeys(stoppers(verdict.notes)) if reason.rule not in rules]
         # A refusal that was not there before is of what the copy was given, as by a policy on tolerations.
         is_refused_anew = verdict.outcome in ("rejected", "uncreatable") and before == "unschedulable"
-        if not found or is_refused_anew or (verdict.outcome == "rejected" and before != "rejected"):
+        if is_refused_anew or (verdict.outcome == "rejected" and before != "rejected"):
             return
-        yield found
+        if found:
+            yield found
         rules.update(reason.rule for reason in found)
-        errors = [reason for reason in found if reason.severity == "error"]
+        # A rule may be broken again, in another place.
+        passed = {reason.at.path for reason in errors}
+        errors = [reason for reason in errors_of(verdict) if reason in found or reason.at.path not in passed]
         if not errors:
             return
 
@@ -60,10 +65,13 @@ def later_faults(manifest: Manifest, verdict: Verdict, resolver: Resolver) -> It
 def _past(errors: Sequence[Reason], manifest: Manifest, is_admitting: bool) -> Manifest:
     data, unknown_paths = copied(manifest.data), list(manifest.unknown_paths)
     for reason in errors:
+        is_own, holder = reason.at.manifest.written is manifest, dig(data, *reason.at.path[:-1])
         if reason.rule in _POD_FIELDS:
             for spec in _mappings_with("containers", data):
                 spec.update(copied(_POD_FIELDS[reason.rule]))
-        elif is_admitting or reason.at.manifest.written is not manifest:
+        elif reason.rule in _OPTIONAL_FIELDS and is_own and isinstance(holder, dict) and reason.at.path[-1] in holder:
+            del holder[reason.at.path[-1]]
+        elif is_admitting or not is_own:
             for labels in _mappings_with(QUEUE_NAME, data):
                 labels[QUEUE_NAME] = Placeholder("${queue}")
         else:

@@ -39,6 +39,27 @@ def test_a_rule_that_is_off_shows_the_next_fault(rule, text, tmp_path):
     assert (said(report), SILENCED in gaps(report)) == ([TOO_LARGE], True)
 
 
+@pytest.mark.parametrize(
+    ("rule", "text"),
+    [
+        ("priority-class-not-found", job(9, pod="priorityClassName: hihg")),
+        ("resource-not-covered", job("9, example.com/nic: 1")),
+    ],
+)
+def test_an_optional_field_that_stops_admission_does_not_hide_the_quota(rule, text, tmp_path):
+    high = "apiVersion: scheduling.k8s.io/v1\nkind: PriorityClass\nmetadata: {name: high}\nvalue: 1\n"
+    assert said(check_project(tmp_path, project(text, rule) | {"high.yaml": high})) == [
+        ("warning", "quota-exceeded", "job.yaml", GPU_LINE)
+    ]
+
+
+def test_a_rule_that_is_broken_in_several_places_is_passed_in_each(tmp_path):
+    labels = "{pod-security.kubernetes.io/enforce: restricted}"
+    namespace = f"apiVersion: v1\nkind: Namespace\nmetadata: {{name: research, labels: {labels}}}\n"
+    files = project(job(5), "pod-security-violated") | {"namespace.yaml": namespace}
+    assert said(check_project(tmp_path, files)) == [TOO_LARGE]
+
+
 def test_faults_come_to_light_one_after_another(tmp_path):
     text = job(9, pod="misspelt: 1")
     assert [each[1] for each in said(check_project(tmp_path, project(text, "unknown-field")))] == ["quota-exceeded"]

@@ -111,3 +111,9 @@ def test_a_glob_that_matches_nothing_is_refused_on_its_line(tmp_path):
     result = run("check", folder=tmp_path)
     assert result.exit_code == 2
     assert ".kqlint.yaml:3: there is no file or folder runs/*.yaml" in result.output
+
+
+def test_a_command_in_the_charts_own_folder_names_it_with_a_dot(tmp_path):
+    readme = "```sh\ncd charts/train\nhelm install bert . -f examples/bert.yaml\n```\n"
+    report = check_project(tmp_path, CHART | {"README.md": readme, "charts/train/examples/bert.yaml": WRONG})
+    assert [(each["file"], each["line"]) for each in report["findings"]] == [("charts/train/examples/bert.yaml", 2)]

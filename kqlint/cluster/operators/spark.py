@@ -65,8 +65,17 @@ def _reconcile(job: Job, _: Target, queued: bool) -> Reconciled:
     count = keys.as_integer(instances.value)
     if count is not None and spec.at("executor", "instances").value is None:
         executor = executor._replace(size=count, size_at=(instances,))
-    violations = tuple(_check_cpu_is_charged(spec)) if queued else ()
+    violations = (*_check_sizes(spec), *(_check_cpu_is_charged(spec) if queued else ()))
     return Reconciled((driver, executor), violations, (StartDependency("executor", "driver"),))
+
+
+def _check_sizes(spec: FieldRef) -> Violations:
+    """Spark reads a size as Java does: a whole number, and a unit such as `g` or `gb`."""
+    doubt = "" if re.match(r"v?[23]\b", spec.at("sparkVersion").value or "") else "newer releases of Spark may read it"
+    for at in (spec.at(role, field) for role in _ROLES for field in ("memory", "memoryOverhead")):
+        if type(at.value) is str and re.fullmatch(r"[0-9]+[KMGT]i|[0-9]+\.[0-9]+[KMGTkmgt]i?", at.value):
+            help = "write a whole number with one of Java's units, such as `4g` or `1536m`"
+            yield RuleViolation("invalid-value", at, f"Spark cannot read the size {at.value}", help, doubt=doubt)
 
 
 def _check_cpu_is_charged(spec: FieldRef) -> Violations:

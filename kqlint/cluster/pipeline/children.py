@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from kqlint.cluster.pipeline.jobs import NO_PODS, judge_job
+from kqlint.cluster.pipeline.release_fields import release_faults
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.cluster.view import View
 from kqlint.kube.labels import QUEUE_NAME
@@ -34,6 +35,9 @@ _HARDWARE_PROFILE = "opendatahub.io/hardware-profile-name"
 def with_children(verdict: Verdict, view: View) -> Verdict:
     """`verdict` is that of a custom resource by itself, which the API server has accepted."""
     owner = verdict.manifest
+    if faults := tuple(release_faults(owner)):
+        outcome = "rejected" if is_stopped(faults) else verdict.outcome
+        return verdict._replace(outcome=outcome, notes=(*verdict.notes, *faults))
     children = _children(owner, view)
     names_queue = QUEUE_NAME in owner.labels and not has_adapter(owner)
     if not children:

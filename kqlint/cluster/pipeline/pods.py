@@ -166,6 +166,8 @@ def schedule_pods(
         trace.record(gang.notes, "unschedulable")
         if trace.ended:
             return
+    elif batches:
+        trace.add(gang_schedulers.unused_queue_notes(batches[0].pod, job, view))
     placement = _schedule_either_way(batches, job, view)
     notes = placement.notes
     if not admitted and (isinstance(nodes, Gap) or nodes.declarations):

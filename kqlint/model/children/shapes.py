@@ -18,6 +18,7 @@ _GROUPS_WITHOUT_PODS = (
 # Other objects start from these and override them, so only their own validity can be judged.
 _TEMPLATE_ENDINGS = ("Class", "Config", "Default", "Policy", "Profile", "Runtime", "Template")
 _GPU_COUNT_FIELDS = frozenset({"gpu", "gpus", "gpuCount", "gpusPerReplica", "numGpus"})
+_ACCELERATORS = ("nvidia.com/gpu", "amd.com/gpu", "google.com/tpu", "aws.amazon.com/neuron")
 _MAY_ADD = "its controller may add tolerations"
 _ONLY_VALIDATED = "an object is a template for the pods of others, so it was only validated"
 _COUNT_UNKNOWN = "an object has pods, and is of a kind that kqlint has no adapter for, so one pod of each was judged"
@@ -52,9 +53,11 @@ def shaped_children(manifest: Manifest) -> Iterator[Child]:
 
 def seems_to_run_pods(manifest: Manifest) -> bool:
     """For an object with nothing shaped like a pod: its kind is some sort of job, or it asks for GPUs its own way."""
+    if manifest.group == "template.openshift.io":
+        return any(_pod_shapes(manifest.at("objects"), manifest.data.get("objects")))
     if _has_no_pods(manifest) or manifest.kind.endswith(_TEMPLATE_ENDINGS):
         return False
-    return manifest.kind.endswith("Job") or _counts_gpus(manifest.spec)
+    return manifest.kind.endswith(("Job", "SparkApplication")) or _counts_gpus(manifest.spec)
 
 
 def _has_no_pods(manifest: Manifest) -> bool:
@@ -66,6 +69,8 @@ def _counts_gpus(value: Any) -> bool:
         return any(map(_counts_gpus, value))
     if not isinstance(value, dict):
         return False
+    if any(isinstance(side, dict) and side.keys() & _ACCELERATORS for side in map(value.get, ("limits", "requests"))):
+        return True
     counts = (value[field] for field in _GPU_COUNT_FIELDS & value.keys())
     if any(type(count) in (int, float, Placeholder) or str(count).isdecimal() for count in counts):
         return True

@@ -1,4 +1,4 @@
-"""What releases refer to and their cluster lacks: ConfigMaps, and the releases that they depend on."""
+"""What releases refer to and their cluster lacks: ConfigMaps, sources, and the releases that they depend on."""
 
 import re
 from collections.abc import Iterator
@@ -69,6 +69,7 @@ def unmet_dependencies(view: ControllerView) -> Iterator[Reason]:
     by_name = {(each.kind, each.namespace, each.name): each for each in owners}
     needs: dict[Manifest, dict[Manifest, FieldRef]] = {owner: {} for owner in by_name.values()}
     for owner in needs:
+        yield from _misspelt_source(owner, view)
         for path, _ in items(owner, "spec", "dependsOn"):
             name = owner.at(*path, "name")
             namespace = text_at(owner.at(*path, "namespace")) or owner.namespace
@@ -85,6 +86,15 @@ def unmet_dependencies(view: ControllerView) -> Iterator[Reason]:
         circle = error.args[1][::-1]
         cause = f"it depends on itself: {' -> '.join(each.name for each in circle)}"
         yield _unmet(needs[circle[0]][circle[1]], cause, "take one of these out of `dependsOn`")
+
+
+def _misspelt_source(owner: Manifest, view: ControllerView) -> Iterator[Reason]:
+    for path in (("sourceRef",), ("chartRef",), ("chart", "spec", "sourceRef")):
+        kind, name = text_at(owner.at("spec", *path, "kind")), owner.at("spec", *path, "name")
+        if type(name.value) is not str or (kind, name.value) in view.applied or view.written.named(kind, name.value):
+            continue
+        if meant := next((other for of, other in view.applied if of == kind and _is_slip(name.value, other)), None):
+            yield _unmet(name, f"there is no {kind} `{name.value}`", suggesting(meant, quoted=True))
 
 
 def _unmet(at: FieldRef, cause: str, help: str) -> Reason:

@@ -12,9 +12,10 @@ from kqlint.sources.renderers.gitops.controllers import may_hold_queues
 from kqlint.sources.renderers.gitops.kinds import APPLICATION_IN_TEXT
 from kqlint.sources.renderers.gitops.releases import ControllerView, Directory, ReleasePlan, render_failed
 from kqlint.sources.renderers.gitops.repository import normal_url
-from kqlint.sources.renderers.helm.charts import Chart
+from kqlint.sources.renderers.helm.charts import Chart, chart_files
 from kqlint.sources.renderers.helm.install import HelmInstall, RenderedChart, render_installs
-from kqlint.sources.renderers.helm.render import NO_PROGRAM, PASSED_OVER, chart_files, may_define_queues
+from kqlint.sources.renderers.helm.render import NO_PROGRAM, PASSED_OVER, may_define_queues
+from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.renderers.kustomize import build as kustomize
 from kqlint.sources.renderers.kustomize.folders import FolderBuilder
 from kqlint.sources.renderers.kustomize.layers import Layer
@@ -68,7 +69,9 @@ class ReleaseRenderer:
     def passed_over(self, release: ReleasePlan) -> Rendered:
         if isinstance(release.content, Layer):
             build = kustomize.leaf_of(release.content, self._inputs).build
-            return Rendered(build._replace(opaque=_left_out(release.content, build)), [kustomize.PASSED_OVER])
+            return Rendered(
+                build._replace(opaque=_left_out(release.content, build, self._inputs)), [kustomize.PASSED_OVER]
+            )
         assert isinstance(release.content, HelmInstall)
         return Rendered(Build(release.content.folder, (), self.files(release)), [PASSED_OVER])
 
@@ -83,7 +86,7 @@ class ReleaseRenderer:
             content = release.content
             if isinstance(content, Layer):
                 build, notes = next(overlays)
-                opaque = _left_out(content, build) if build.made else "an overlay that was not built"
+                opaque = _left_out(content, build, self._inputs) if build.made else "an overlay that was not built"
                 yield Rendered(build._replace(opaque=opaque), notes)
             elif isinstance(content, HelmInstall):
                 yield self._of_chart(release, content, next(charts, None))
@@ -128,11 +131,13 @@ class ReleaseRenderer:
         return Rendered(Build(install.folder, (), files, opaque), [note])
 
 
-def _left_out(layer: Layer, build: Build) -> str:
+def _left_out(layer: Layer, build: Build, inputs: Inputs) -> str:
     """What kustomize's build lacks, unless that is only charts and remote bases which install known controllers."""
     for each in layer.closure():
-        charts = [chart for _, chart in each.entries("helmCharts", dict)]
+        charts = [chart for path, chart in each.entries("helmCharts", dict) if path not in each.charts]
         if each.opaque and (not each.left_out or each.missing or each.fields.get("generators")):
+            return build.opaque
+        if each.opaque and any(may_define_queues(chart_files(chart), inputs) for chart in each.charts.values()):
             return build.opaque
         for chart in charts:
             if may_hold_queues(str(chart.get("repo")), str(chart.get("name")), chart.get("valuesInline")):

@@ -40,7 +40,8 @@ def _faults(value: Any, schema: Fields, path: KeyPath, shared: Fields) -> Iterat
         yield path, f"{name} must be {listed((_TYPES[each][1] for each in types), 'or')}"
     elif "enum" in schema and not any(type(value) is type(each) and value == each for each in schema["enum"]):
         choices = [str(each) for each in schema["enum"] if each is not False]
-        yield path, f"{name} cannot be `{value}`: {suggestion(str(value), choices)}"
+        advice = "write it without quotes" if value in choices else suggestion(str(value), choices)
+        yield path, f"{name} cannot be `{value}`: {advice}"
     elif "minimum" in schema and value < schema["minimum"]:
         yield path, f"{name} must be at least {schema['minimum']}"
     elif isinstance(value, list):

@@ -37,6 +37,15 @@ def test_the_webhook_refuses(written, rule, line):
     assert judged(written)[:2] == ("rejected", [("error", rule, line)])
 
 
+@pytest.mark.parametrize(
+    ("version", "memory", "severities"),
+    [("3.5.0", "4Gi", ["error"]), ("3.5.0", "1.5g", ["error"]), ("4.0.0", "4Gi", ["warning"]), ("3.5.0", "4G", [])],
+)
+def test_spark_reads_only_javas_sizes(version, memory, severities):
+    findings = judged(spark(sparkVersion=version, driver={"memory": memory})).findings
+    assert findings == [(each, "invalid-value", f"memory: {memory}") for each in severities]
+
+
 def test_kueue_sees_the_operators_defaults():
     result = judged(CONFIGURATION, spark(QUEUED))
     assert (result.outcome, result.findings, result.counts) == ("ok", [], {"driver": 1, "executor": 1})

@@ -206,3 +206,16 @@ def test_a_template_or_a_reference_is_not_said_to_be_scaled_to_zero(kind, spec, 
 )
 def test_a_workload_with_no_pod_spec_is_not_ok(kind, spec, outcome):
     assert verdict(manifest(kind, spec, "{}"))["outcome"] == outcome
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "apiVersion: tekton.dev/v1\nkind: Task\nspec: {steps: [{computeResources: {limits: {nvidia.com/gpu: 1}}}]}",
+        "apiVersion: sparkoperator.k8s.io/v1beta2\nkind: ScheduledSparkApplication\nspec: {template: {type: Scala}}",
+        "apiVersion: template.openshift.io/v1\nkind: Template\nobjects: [{spec: {containers: [{image: a}]}}]",
+    ],
+)
+def test_pods_in_a_shape_that_is_not_read_are_counted(text, tmp_path):
+    report = check_project(tmp_path, {"a.yaml": text + "\nmetadata: {name: a}\n"})
+    assert ["seems to run pods" in each["reason"] for each in report["notJudged"]] == [True]

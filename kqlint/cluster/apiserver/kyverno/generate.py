@@ -1,5 +1,6 @@
 """The objects that Kyverno's `generate` rules make for a Namespace."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -19,11 +20,14 @@ from kqlint.kube.labels import NAMESPACE_NAME
 from kqlint.kube.manifest import FieldRef, Location, Manifest
 from kqlint.text.values import Fields, KeyPath, Placeholder, with_value
 
+_NAMESPACE_ENTRY = re.compile(r'request\.object\.metadata\.(labels|annotations)\.(?:"([^"]+)"|(\w+))')
+
 
 class _GeneratedOrigin(NamedTuple):
-    """A generated object is written in the `generate` section of a rule."""
+    """A generated object is written in the `generate` section of a rule, which may read its `namespace`."""
 
     section: FieldRef
+    namespace: Manifest
 
     @property
     def file(self) -> str:
@@ -35,7 +39,14 @@ class _GeneratedOrigin(NamedTuple):
 
     def locate(self, path: KeyPath) -> Location:
         within = path[-1:] if path in (("apiVersion",), ("kind",), ("metadata", "name")) else ("data", *path)
-        return self.section.manifest.origin.locate((*self.section.path, *(within if path else ())))
+        field = self.section.at(*(within if path else ()))
+        own = field.manifest.origin.locate(field.path)
+        places = []
+        for section, quoted, plain in _NAMESPACE_ENTRY.findall(str(field.value)) if path else ():
+            entry = self.namespace.at("metadata", section, quoted or plain)
+            if isinstance(field.value, str) and entry.value is not None:
+                places.append((self.namespace.origin.locate(entry.path), quoted or plain))
+        return own._replace(variables=(*own.variables, *places))
 
 
 def generated_for(rule: FieldRef, namespace: Manifest, look_up: LookUp) -> list[Manifest] | None:
@@ -54,7 +65,8 @@ def generated_for(rule: FieldRef, namespace: Manifest, look_up: LookUp) -> list[
             return []
         if applies is not True or rule.value.get("celPreconditions"):
             return None
-        made = _made(rule.at("generate"), variables.substituted(rule.value["generate"]), look_up)
+        origin = _GeneratedOrigin(rule.at("generate"), namespace)
+        made = _made(origin, variables.substituted(rule.value["generate"]), look_up)
     except (EvalError, *MALFORMED_ERRORS):
         return None
     return None if made is None else [made]
@@ -72,7 +84,7 @@ def _matched_kinds(rule: Fields) -> Iterator[str]:
         yield from description.get("kinds") or ()
 
 
-def _made(section: FieldRef, generate: Fields, look_up: LookUp) -> Manifest | None:
+def _made(origin: _GeneratedOrigin, generate: Fields, look_up: LookUp) -> Manifest | None:
     identity = [generate.get(field) for field in ("apiVersion", "kind", "name")]
     if any(type(each) is not str for each in identity) or type(generate.get("namespace")) is Placeholder:
         return None
@@ -84,4 +96,4 @@ def _made(section: FieldRef, generate: Fields, look_up: LookUp) -> Manifest | No
         return None
     metadata = {key: value for key, value in (data.get("metadata") or {}).items() if key in ("annotations", "labels")}
     metadata |= {"name": name, "namespace": generate.get("namespace")}
-    return Manifest(data | {"apiVersion": api_version, "kind": kind, "metadata": metadata}, _GeneratedOrigin(section))
+    return Manifest(data | {"apiVersion": api_version, "kind": kind, "metadata": metadata}, origin)

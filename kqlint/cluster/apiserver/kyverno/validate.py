@@ -18,19 +18,22 @@ from kqlint.cluster.apiserver.kyverno.rules import (
     rules_for,
     variables_of,
 )
-from kqlint.cluster.apiserver.kyverno.variables import Variables
+from kqlint.cluster.apiserver.kyverno.variables import Variables, pod_spec_path
+from kqlint.cluster.apiserver.plugins.pod_security_standards import standard_version, violations
 from kqlint.cluster.apiserver.policy.answers import Answer, all_of, selector_matches
 from kqlint.cluster.apiserver.policy.bindings import BoundPolicy
 from kqlint.cluster.apiserver.policy.enforcement import validation_notes
 from kqlint.cluster.apiserver.policy.refusals import Failure, policy_reason
 from kqlint.cluster.apiserver.policy.request import Request
 from kqlint.kube.manifest import FieldRef, Manifest, once_per_manifest
+from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Reason
 from kqlint.model.jobs.job import entries
-from kqlint.text.values import Fields, KeyPath
+from kqlint.text.values import Fields, KeyPath, dig
 
-_NOT_RUN = ("assert", "manifests", "podSecurity")
+_NOT_RUN = ("assert", "manifests")
 _CEL_NOT_RUN = Gap("a Kyverno rule has `validate.cel` with parameters or placeholders, which kqlint does not run")
+_EXCLUSIONS = Gap("a Kyverno rule has `validate.podSecurity` with exclusions, which kqlint does not run")
 _IMAGES = Gap("a Kyverno rule verifies images, which kqlint does not do")
 
 
@@ -78,7 +81,10 @@ def _run(rule: MatchedRule) -> list[Reason | Gap]:
                 return [Gap(f"a Kyverno rule has `validate.{kind}`, which kqlint does not run")]
         if "cel" in validate.value:
             return _run_cel(rule, applies)
-        broken = _broken_at(validate, rule.shown.as_json, variables, depth=0)
+        if "podSecurity" in validate.value:
+            broken = _insecure_at(validate.at("podSecurity"), rule.shown)
+        else:
+            broken = _broken_at(validate, rule.shown.as_json, variables, depth=0)
     except Undecided as undecided:
         return [undecided.gap]
     except EvalError as error:
@@ -90,6 +96,22 @@ def _run(rule: MatchedRule) -> list[Reason | Gap]:
     at, path = broken
     failure = Failure(at, _message(rule, variables), rule.shown.at(path))
     return [policy_reason(failure, rule.bound, rule.shown)]
+
+
+def _insecure_at(block: FieldRef, request: Request) -> tuple[FieldRef, KeyPath] | None:
+    """The first place at which the pod breaks the rule's Pod Security level."""
+    level, path = block.at("level"), pod_spec_path(request.as_json)
+    if path is None or level.value == "privileged":
+        return None
+    if level.value not in ("baseline", "restricted"):
+        raise Undecided(MALFORMED)
+    version = standard_version(str(block.at("version").value), request.view.target(request.referrer).kubernetes)
+    template = dig(request.as_json, *path[:-1])
+    pod = Pod(template.get("metadata") or {}, template["spec"], request.referrer, request.at(path[:-1]))
+    first = next(violations(pod, level.value, version), None)
+    if first and block.at("exclude").value:
+        raise Undecided(_EXCLUSIONS)
+    return (level, (*path[:-1], *first.path)) if first else None
 
 
 def _run_cel(rule: MatchedRule, applies: Answer) -> list[Reason | Gap]:

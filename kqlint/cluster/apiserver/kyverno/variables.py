@@ -14,8 +14,9 @@ from jmespath.visitor import Options, TreeInterpreter
 from kqlint.cel.errors import EvalError, Undecided
 from kqlint.cel.regex import matches
 from kqlint.cluster.apiserver.kyverno.matching import TriggerResource, wildcard_matches
+from kqlint.kube.quantity import parse_quantity, show_quantity
 from kqlint.kube.reasons import Gap
-from kqlint.text.values import Fields, Placeholder, dig
+from kqlint.text.values import Fields, KeyPath, Placeholder, dig
 
 # Gives the data of the object with a kind, name and namespace, if it is in view.
 LookUp = Callable[[str, str, str | None], Fields | None]
@@ -26,9 +27,14 @@ _UNKNOWN = Placeholder("<unknown>")
 _VARIABLE = re.compile(r"(?<!\\)\{\{-?((?:\{[^{}]*\}|[^{}])*)\}\}")
 _OTHER_PLACEHOLDER = re.compile(r"\$\{|\$\(\.")
 _NAMESPACE_PATH = re.compile(r"/api/v1/namespaces/([^/?]+)")
+_POD_SPECS = (("spec",), ("spec", "template", "spec"), ("spec", "jobTemplate", "spec", "template", "spec"))
 _DEEPEST_NESTING = 8
 _LONGEST_TEXT = 100_000
 _STRING: Any = {"types": ["string"]}
+_AMOUNT: Any = {"types": ["number", "string"]}
+_IMAGE = re.compile(
+    r"(?:(?P<registry>localhost|[^/]*[.:][^/]*)/)?(?P<path>[^:@]+)(?::(?P<tag>[^@/]+))?(?:@(?P<digest>.+))?"
+)
 
 
 class _KyvernoFunctions(Functions):
@@ -64,6 +70,59 @@ class _KyvernoFunctions(Functions):
     def _func_pattern_match(self, pattern: str, text: str) -> bool:
         return wildcard_matches(pattern, text)
 
+    @signature(_AMOUNT, _AMOUNT)
+    def _func_add(self, first: Any, second: Any) -> Any:
+        return _total([first, second])
+
+    @signature({"types": ["array"]})
+    def _func_sum(self, amounts: list[Any]) -> Any:
+        return _total(amounts)
+
+    @signature(_AMOUNT, _AMOUNT)
+    def _func_multiply(self, first: Any, second: Any) -> Any:
+        amount, factor = (second, first) if isinstance(second, str) else (first, second)
+        if type(factor) is not int:
+            raise Undecided(UNKNOWN_VARIABLE)
+        return show_quantity(_quantity(amount) * factor) if isinstance(amount, str) else amount * factor
+
+
+def _total(amounts: list[Any]) -> Any:
+    """Of numbers, or of quantities. Kyverno mixes neither, and has no sum of nothing."""
+    if amounts and all(type(each) in (int, float) for each in amounts):
+        return sum(amounts)
+    return show_quantity(sum(map(_quantity, amounts or [None])))
+
+
+def _quantity(written: Any) -> int:
+    amount = parse_quantity(written) if type(written) is str else None
+    if amount is None:
+        raise Undecided(UNKNOWN_VARIABLE)
+    return amount
+
+
+def pod_spec_path(body: Any) -> KeyPath | None:
+    """In a Pod, a controller or a CronJob."""
+    return next((path for path in _POD_SPECS if isinstance(dig(body, *path, "containers"), list)), None)
+
+
+def _images(body: Fields) -> Any:
+    """The parts of each container's image, by its list and its name."""
+    path = pod_spec_path(body)
+    if path is None:
+        return _UNKNOWN
+    lists = {field: dig(body, *path, field) for field in ("containers", "initContainers")}
+    return {field: {each.get("name"): _image(each.get("image")) for each in of} for field, of in lists.items() if of}
+
+
+def _image(written: Any) -> Fields:
+    found = _IMAGE.fullmatch(written) if type(written) is str else None
+    if found is None:
+        return {_UNKNOWN: _UNKNOWN}
+    parts = {name: part for name, part in found.groupdict().items() if part}
+    defaults = {"registry": "docker.io"} | ({} if "digest" in parts else {"tag": "latest"})
+    references = dict.fromkeys(("reference", "referenceWithTag"), _UNKNOWN)
+    return defaults | parts | references | {"name": parts["path"].rpartition("/")[2]}
+
 
 class _Interpreter(TreeInterpreter):
     def visit_field(self, node: Any, value: Any) -> Any:
@@ -97,7 +156,7 @@ class Variables:
             "kind": {"group": group, "version": version, "kind": body["kind"]},
             _UNKNOWN: _UNKNOWN,
         }
-        return Variables({"request": request, _UNKNOWN: _UNKNOWN}, look_up)
+        return Variables({"request": request, "images": _images(body), _UNKNOWN: _UNKNOWN}, look_up)
 
     def with_names(self, **names: Any) -> "Variables":
         return Variables(self._names | names, self._look_up)

@@ -1,6 +1,6 @@
 """Pod Security admission: the level that a namespace's labels ask for, applied to a pod."""
 
-from kqlint.cluster.apiserver.plugins.pod_security_standards import violations
+from kqlint.cluster.apiserver.plugins.pod_security_standards import standard_version, violations
 from kqlint.cluster.apiserver.validation.checks import field_name, refused
 from kqlint.cluster.view import View
 from kqlint.kube.labels import NAMESPACE_NAME, POD_SECURITY
@@ -24,9 +24,7 @@ def pod_security_notes(pod: Pod, view: View, made: bool) -> Notes:
 
 def _breach(pod: Pod, view: View, made: bool, labels: dict[str, str], key: str) -> Reason | None:
     level, namespace = labels[key], labels.get(NAMESPACE_NAME, "")
-    version = view.target(pod.owner).kubernetes
-    if (minor := labels.get(f"{key}-version", "").removeprefix("v1.")).isdecimal() and len(minor) < 10:
-        version = min(version, (1, int(minor)))
+    version = standard_version(labels.get(f"{key}-version", ""), view.target(pod.owner).kubernetes)
     found = {pod.at(*each.path): each.remedy for each in violations(pod, level, version)}
     known = [ref for ref in found if not is_unknown(ref)]
     if not known:

@@ -51,6 +51,12 @@ class Violation(NamedTuple):
     remedy: str
 
 
+def standard_version(asked: str, cluster: Version) -> Version:
+    """The release whose rules hold, where `asked` is such as `v1.30` or `latest`."""
+    minor = asked.removeprefix("v1.")
+    return min(cluster, (1, int(minor))) if minor.isdecimal() and len(minor) < 10 else cluster
+
+
 def violations(pod: Pod, level: str, version: Version) -> Iterator[Violation]:
     """`level` is baseline or restricted."""
     yield from _host_access(pod, version)

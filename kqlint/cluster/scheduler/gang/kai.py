@@ -9,6 +9,7 @@ from kqlint.cluster.scheduler.gang.queues import GangMembers, QueueCap, ancestry
 from kqlint.cluster.verdict import Batch
 from kqlint.cluster.view import View
 from kqlint.kube.kinds import KAI_QUEUE
+from kqlint.kube.labels import KAI_QUEUE_NAME
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import Pod
 from kqlint.kube.reasons import Gap, Message, is_stopped
@@ -18,7 +19,7 @@ from kqlint.model.scheduler_queues import GPU, SchedulerQueue
 
 ORPHANED = "will take no work"
 
-_QUEUE_LABELS = ("kai.scheduler/queue", "project")
+_QUEUE_LABELS = (KAI_QUEUE_NAME, "project")
 _DEFAULT_QUEUE = "default-queue"
 _PREEMPTIBILITY = "kai.scheduler/preemptibility"
 # The classes that KAI installs. A workload whose priority is 100 or more cannot be preempted.

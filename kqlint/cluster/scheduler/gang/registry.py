@@ -9,17 +9,22 @@ from typing import TYPE_CHECKING
 
 from kqlint.cluster.verdict import Batch, Verdict
 from kqlint.cluster.view import View
-from kqlint.kube.kinds import VOLCANO_JOB
-from kqlint.kube.labels import COSCHEDULING_GROUP
+from kqlint.kube.kinds import KAI_QUEUE, VOLCANO_JOB, VOLCANO_QUEUE
+from kqlint.kube.labels import COSCHEDULING_GROUP, KAI_QUEUE_NAME, VOLCANO_QUEUE_NAME
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Notes
+from kqlint.kube.reasons import Message, Notes, Reason
 from kqlint.model.jobs.job import Job
 
 if TYPE_CHECKING:
     from kqlint.cluster.scheduler.gang.gang import Gang
 
 _MODULES = {"volcano": "volcano", "kai-scheduler": "kai"}
+# Each scheduler's kind of queue, and where a pod names one.
+_QUEUE_FIELDS = (
+    ("kai-scheduler", KAI_QUEUE, "labels", KAI_QUEUE_NAME),
+    ("volcano", VOLCANO_QUEUE, "annotations", VOLCANO_QUEUE_NAME),
+)
 
 
 def gang_of(batches: Sequence[Batch], job: Job, view: View) -> Gang | None:
@@ -32,6 +37,19 @@ def gang_of(batches: Sequence[Batch], job: Job, view: View) -> Gang | None:
             gang: Gang | None = _load(module).gang_of(batches, job, view)
             return gang
     return None
+
+
+def unused_queue_notes(pod: Pod, job: Job, view: View) -> Notes:
+    """For a pod that kube-scheduler takes. An operator may be set to name another scheduler itself."""
+    for scheduler, kind, field, key in _QUEUE_FIELDS:
+        name = (pod.metadata.get(field) or {}).get(key)
+        if not name or job.kind.operator or scheduler_name(pod) not in ("", "default-scheduler"):
+            continue
+        if view.peek(kind, name, job.manifest):
+            says = Message(job.manifest.title, f"will run outside Queue {name}", "its pods go to the default scheduler")
+            at, help = pod.at("metadata", field, key), f"set `schedulerName: {scheduler}` in the pod's spec"
+            return (Reason("scheduler-name-missing", says, at, help).as_remark(),)
+    return ()
 
 
 def after_webhook(pod: Pod) -> tuple[Pod, Notes]:

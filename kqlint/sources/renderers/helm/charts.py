@@ -109,3 +109,15 @@ class Chart:
     def _has(self, name: str) -> bool:
         packed = any(path.startswith(f"charts/{name}-") and path.endswith(".tgz") for path in self.files)
         return packed or any(subchart.name == name for subchart in self.subcharts)
+
+
+def chart_files(chart: Chart) -> frozenset[str]:
+    return frozenset(file for member in chart.family() for file in belonging(member))
+
+
+def belonging(chart: Chart) -> Iterator[str]:
+    """A plain manifest that merely lies in a chart's folder is no part of what the chart renders."""
+    for name, file in chart.files.items():
+        if name.startswith(("templates/", "charts/")) or name in (CHART_FILE, "values.yaml", "values.schema.json"):
+            yield file
+            yield os.path.join(chart.folder, name)

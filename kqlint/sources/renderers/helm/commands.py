@@ -9,17 +9,22 @@ _COMMAND = re.compile(r"(?:\bhelm|\$[({]HELM[)}])[ \t]+(?=[^\n]{0,200}?\b(?:inst
 _CONTINUATION = re.compile(r"\\[ \t]*\r?\n[ \t]*(?:#[ \t]*)?")
 _ASSIGNMENT = re.compile(r"""(?m)^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*[:?]?=[ \t]*["']?([^\s"'`]{1,200})["']?[ \t\r]*$""")
 _VARIABLE = re.compile(r"\$(?:\{(\w+)\}|\((\w+)\)|(\w+))")
+_CD = re.compile(r"""(?:^|[\s;&(@])cd[ \t]+["']?([^\s;&|"'`]+)""")
 _TAKES_A_VALUE = ("-f", "--values", "-n", "--namespace", "--set", "--set-string", "--set-json", "--set-file")
 
 
 class HelmCommand(NamedTuple):
-    """`words` are the other arguments, one of which is the chart. `sets` are each `--set` flag with its argument."""
+    """`words` are the other arguments, one of which is the chart. `sets` are each `--set` flag with its argument.
+
+    `folder` is where the last `cd` before it went.
+    """
 
     words: tuple[str, ...]
     values: tuple[str, ...]
     sets: tuple[tuple[str, str], ...]
     namespace: str
     line: int
+    folder: str = ""
 
 
 def helm_commands(text: str) -> Iterator[HelmCommand]:
@@ -32,14 +37,16 @@ def helm_commands(text: str) -> Iterator[HelmCommand]:
         values = assigned.get(variable[1] or variable[2] or variable[3], set())
         return min(values) if len(values) == 1 else variable[0]
 
-    line = 1
+    line, folder = 1, ""
     # A continuation becomes a form feed, so that the lines can still be counted.
     for logical_line in _CONTINUATION.sub(" \f", text).split("\n"):
+        if "cd" in logical_line and (moved := _CD.search(logical_line)):
+            folder = _VARIABLE.sub(filled, moved[1])
         for found in _COMMAND.finditer(logical_line):
             arguments = _VARIABLE.sub(filled, _VARIABLE.sub(filled, found[1])).replace("\f", " ")
             command = _parsed(arguments, line)
             if command.values:
-                yield command
+                yield command._replace(folder=folder)
         line += 1 + logical_line.count("\f")
 
 

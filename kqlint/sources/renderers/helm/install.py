@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
 from kqlint.sources.renderers.helm.charts import Chart, values_of
+from kqlint.sources.renderers.helm.misspelt import misspelt_keys, misspelt_reasons
 from kqlint.sources.renderers.helm.output import TemplateOrigin, read_rendered
 from kqlint.sources.renderers.helm.provenance import ValuesIndex
 from kqlint.sources.renderers.helm.render import template_finder
@@ -83,7 +84,10 @@ def _read(chart: Chart, install: HelmInstall, output: str, complaint: str, input
     manifests = [each for each in read.manifests if "test" not in str(each.annotations.get("helm.sh/hook"))]
     if has_unknowns:
         manifests = [_without_unknowns(each, index, values, unknown_keys) for each in manifests]
-    return RenderedChart(manifests, complaint, is_exact, read.notes)
+    if complaint or not values.merged:
+        return RenderedChart(manifests, complaint, is_exact, read.notes)
+    index.misspelt = misspelt_keys(chart, index.values, output, inputs)
+    return RenderedChart(manifests, "", is_exact, (*read.notes, *misspelt_reasons(index.misspelt, index.values, chart)))
 
 
 def _last_key(path: KeyPath) -> str:

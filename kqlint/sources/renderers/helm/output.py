@@ -61,6 +61,14 @@ class TemplateOrigin:
         return dig(self._rendered.document.data, *self._rendered.prefix)
 
     def locate(self, path: KeyPath) -> Location:
+        location = self._where_set(path)
+        if self._values is None or not self._values.misspelt:
+            return location
+        values, entries = self._values.values, self._values.misspelt_for(self._data, path, self.actions_at(path))
+        misspelt = ((place, str(entry[-1])) for entry in entries if (place := values.locate(entry)))
+        return location._replace(variables=(*location.variables, *misspelt))
+
+    def _where_set(self, path: KeyPath) -> Location:
         """The entry of the values that gave the field its value, with the template as a related place."""
         in_template = self._in_template(path)
         entry = self.entry_at(path)

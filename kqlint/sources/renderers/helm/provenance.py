@@ -25,10 +25,11 @@ class _ValuesEntry(NamedTuple):
 
 
 class ValuesIndex:
-    """Nothing is read or indexed until a finding asks."""
+    """Nothing is read or indexed until a finding asks. `misspelt` has the key that was meant, by each path."""
 
     def __init__(self, read: Callable[[], Values]) -> None:
         self._read = read
+        self.misspelt: dict[KeyPath, str] = {}
 
     @cached_property
     def values(self) -> Values:
@@ -71,6 +72,13 @@ class ValuesIndex:
                 score += _KEY_IN_ACTION * (_key(entry.path) in words) + len(words.intersection(entry.path))
                 scored.append((score, entry.path))
         return max(scored, key=lambda pair: pair[0])[1] if scored else None
+
+    def misspelt_for(self, rendered: Any, path: KeyPath, actions: str) -> Iterator[KeyPath]:
+        """The entries that would have set this field, had they been spelt as its template's line reads them."""
+        names = _names_around(rendered, path)
+        for entry, meant in self.misspelt.items():
+            if re.search(rf"\.{meant}\b", actions) and self._closeness(entry, names) is not None:
+                yield entry
 
     def owner_for(self, rendered: Any, path: KeyPath) -> KeyPath | None:
         """The item of the values that this part of the object was made for, where a default filled the field."""

@@ -11,17 +11,19 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.documents import Read, read_manifests
 from kqlint.sources.embedded import in_values
-from kqlint.sources.files.listing import CHART_FILE
+from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.helm.alignment import Template
-from kqlint.sources.renderers.helm.charts import Chart, text_of
+from kqlint.sources.renderers.helm.charts import Chart, belonging, chart_files, text_of
+from kqlint.sources.renderers.helm.misspelt import misspelt_keys, misspelt_reasons
 from kqlint.sources.renderers.helm.output import FindTemplate, read_rendered, trace_piped
 from kqlint.sources.renderers.helm.provenance import ValuesIndex
 from kqlint.sources.renderers.helm.scratch import helm_task
 from kqlint.sources.renderers.helm.values_files import ChartValues, loose_values, merged_values
 from kqlint.sources.renderers.inputs import Inputs
+from kqlint.sources.renderers.kustomize.layers import files_named_by
 from kqlint.sources.renderers.programs import Task, find_program, run_all
 from kqlint.sources.scope import Scope
 
@@ -53,8 +55,10 @@ def render_charts(selected: Sequence[SourceFile], scope: Scope, needs: Needs) ->
     charts = [os.path.dirname(file.path) for file in selected]
     found = [Chart(folder, inputs) for folder in charts if inputs.inside(folder)]
     subcharts = {below.folder for chart in found for below in chart.subcharts} - values.keys()
-    used = {file for chart in found for file in _belonging(chart)} | {file for each in values.values() for file in each}
+    used = {file for chart in found for file in belonging(chart)} | {file for each in values.values() for file in each}
     installable = [chart for chart in found if chart.folder not in subcharts and chart.fields.get("type") != "library"]
+    in_overlays = _named_by_overlays(scope, inputs)
+    installable = [chart for chart in installable if chart.file not in in_overlays or chart.folder in values]
     loose = loose_values(found, scope, inputs)
     plans: list[_ChartPlan] = []
     notes: list[Note] = []
@@ -83,6 +87,13 @@ def render_charts(selected: Sequence[SourceFile], scope: Scope, needs: Needs) ->
     return Builds(tuple(builds), frozenset(used), tuple(notes))
 
 
+def _named_by_overlays(scope: Scope, inputs: Inputs) -> set[str]:
+    """A chart under a kustomization's `helmCharts` is judged only with the values that it gets there."""
+    kustomizations = (file for file in scope.files if os.path.basename(file) in KUSTOMIZATION_NAMES)
+    holders = [file for file in kustomizations if b"helmCharts" in (inputs.read(file) or b"")]
+    return files_named_by(holders, scope.root, scope.provider)
+
+
 def _unrendered_templates(builds: Sequence[Build], inputs: Inputs) -> set[str]:
     """Those with a job, a queue or a GPU that gave nothing in any build, though the rest of their chart did."""
     rendered = {manifest.origin.file for build in builds for manifest in build.manifests}
@@ -91,25 +102,13 @@ def _unrendered_templates(builds: Sequence[Build], inputs: Inputs) -> set[str]:
     return {file for file in templates if b"kind:" in (inputs.read(file) or b"") and inputs.can_matter([file])}
 
 
-def chart_files(chart: Chart) -> frozenset[str]:
-    return frozenset(file for member in chart.family() for file in _belonging(member))
-
-
-def _belonging(chart: Chart) -> Iterator[str]:
-    """A plain manifest that merely lies in a chart's folder is no part of what the chart renders."""
-    for name, file in chart.files.items():
-        if name.startswith(("templates/", "charts/")) or name in (CHART_FILE, "values.yaml", "values.schema.json"):
-            yield file
-            yield os.path.join(chart.folder, name)
-
-
 def _check_readable(values: Sequence[str], inputs: Inputs) -> None:
     for file in values:
         if inputs.read(file) is None:
             raise CannotRun(f"cannot read the values file {file}: `helm` in the config must name files of the project")
 
 
-def _render(plans: Sequence[_ChartPlan], inputs: Inputs, namespace: str | None) -> Iterator[tuple[Build, list[Gap]]]:
+def _render(plans: Sequence[_ChartPlan], inputs: Inputs, namespace: str | None) -> Iterator[tuple[Build, list[Note]]]:
     program = find_program("helm")
     results = run_all([_task(program, plan, inputs) for plan in plans]) if program else []
     for plan, ran in zip_longest(plans, results):
@@ -120,15 +119,18 @@ def _render(plans: Sequence[_ChartPlan], inputs: Inputs, namespace: str | None) 
             manifests, unread = read_rendered(
                 ran.output, chart.file, template_finder([chart], inputs), plan.values.namespace or namespace, values
             )
-            gaps = [REMOTE] * len(missing) or [note for note in unread if isinstance(note, Gap)]
+            notes: list[Note] = [REMOTE for _ in missing] or [note for note in unread if isinstance(note, Gap)]
+            if plan.values.files:
+                values.misspelt = misspelt_keys(chart, values.values, ran.output, inputs)
+                notes += misspelt_reasons(values.misspelt, values.values, chart)
             opaque = "a chart's remote dependency" if missing else ""
         else:
             manifests = []
-            gaps = [_failure(plan, ran.complaint, inputs) if ran else NO_PROGRAM]
+            notes = [_failure(plan, ran.complaint, inputs) if ran else NO_PROGRAM]
             opaque = "a chart that was not rendered" if missing or may_define_queues(plan.inputs, inputs) else ""
         if missing or not manifests:
             manifests += _settings_in_values(plan, inputs)
-        yield Build(plan.values.name, tuple(manifests), plan.inputs, opaque, bool(ran and not ran.complaint)), gaps
+        yield Build(plan.values.name, tuple(manifests), plan.inputs, opaque, bool(ran and not ran.complaint)), notes
 
 
 def _task(program: str, plan: _ChartPlan, inputs: Inputs) -> Task:

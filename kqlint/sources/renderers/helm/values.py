@@ -79,6 +79,10 @@ class Values:
         number = self.source_of(path)
         return None if number is None else self._writes[number].origin.file
 
+    def origin_of(self, path: KeyPath) -> Origin:
+        """The source of an entry that is there."""
+        return self._writes[self.source_of(path) or 0].origin
+
     def locate(self, path: KeyPath) -> Location | None:
         number = self.source_of(path)
         if number is None:

@@ -80,6 +80,8 @@ def _commanded(
         here = os.path.dirname(holder)
         # The chart is the last word that names one: the release, before it, may be named like a folder.
         chart = next(filter(None, (folders.find(word, here) for word in reversed(command.words[1:]))), "")
+        if not chart and command.folder and not {".", "./"}.isdisjoint(command.words):
+            chart = folders.find(os.path.join(".", command.folder), here)
         files = tuple(values_files.find(name, here, chart) for name in command.values)
         if not chart or not all(file and _is_values(file, inputs) for file in files):
             continue

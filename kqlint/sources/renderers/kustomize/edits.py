@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from kqlint.kube.manifest import Origin
 from kqlint.sources.renderers.kustomize.layers import Layer, entries, is_inline
 from kqlint.sources.renderers.kustomize.parts import Part, Parts
+from kqlint.sources.traced import FieldOrigin
 from kqlint.text.values import Fields, KeyPath, dig
 
 # The built-in transformers that read no file. Any other may be a plugin, and is left out.
@@ -23,6 +24,7 @@ class Patch(NamedTuple):
     field: str
     target: Any = None
     options: Any = None
+    entry: Origin | None = None
 
 
 class Setting(NamedTuple):
@@ -89,7 +91,7 @@ def _patch(entry: Fields, origin: Origin, path: KeyPath, layer: Layer, parts: Pa
         found = parts.inline(entry[key], origin, (*path, key))
     else:
         found = _documents(str(entry.get("path")), path, layer, parts)
-    return (Patch(part, field, entry.get("target"), entry.get("options")) for part in found)
+    return (Patch(part, field, entry.get("target"), entry.get("options"), FieldOrigin(origin, path)) for part in found)
 
 
 def _settings(layer: Layer) -> Iterator[Setting]:

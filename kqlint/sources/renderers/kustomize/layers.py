@@ -10,20 +10,21 @@ from typing import Any
 from kqlint.kube.manifest import Origin
 from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.documents import read_file
-from kqlint.sources.files.listing import KUSTOMIZATION_NAMES
+from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES
 from kqlint.sources.files.provider import FileProvider
 from kqlint.sources.origin import FileOrigin
+from kqlint.sources.renderers.helm.charts import Chart, chart_files
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import Document, read_documents
-from kqlint.text.values import Fields, KeyPath
+from kqlint.text.values import Fields, KeyPath, dig
 
 _PIPE = "pipe a full `kustomize build` to `kqlint check -`"
 REMOTE = Gap("a kustomization's remote entry was left out of its build", _PIPE)
 MISSING = Gap("a kustomization names a file that is missing or unreadable", "add the file, or remove the entry")
 OUTSIDE = Gap("a kustomization's entry outside the project was left out of its build", _PIPE)
-PLUGIN = Gap("a kustomization's plugin or Helm chart was left out of its build", _PIPE)
+PLUGIN = Gap("a kustomization's plugin or remote Helm chart was left out of its build", _PIPE)
 _OPAQUE = {REMOTE: "a remote base", MISSING: "a missing base", OUTSIDE: "a base outside the project"}
 
 GENERATORS = ("configMapGenerator", "secretGenerator")
@@ -39,6 +40,7 @@ class Layer:
     spelt, links and all.
     `secrets` are the entries that only a secretGenerator names, whose files are never read.
     `missing` has the place and the path of each entry that is not on disk. It `is_generated` if no file holds it.
+    `charts` are those of its `helmCharts` that are in the project. What Helm makes of them is `rendered` for a build.
     """
 
     def __init__(self, origin: Origin, fields: Fields, folder: str) -> None:
@@ -56,13 +58,20 @@ class Layer:
         self.notes: list[Note] = []
         self.opaque = ""
         self.left_out: list[str] = []
+        self.charts: dict[KeyPath, Chart] = {}
+        self.rendered: list[str] = []
+        self.chart_notes: list[Note] = []
 
     def entries(self, field: str, kind: type) -> Iterator[tuple[KeyPath, Any]]:
         return entries(self.fields, field, kind)
 
     def files_read(self) -> list[str]:
         """Its own file, and those that it names."""
-        return [self.origin.file, *(file for entry, file in self.files.items() if entry not in self.secrets)]
+        named = (file for entry, file in self.files.items() if entry not in self.secrets)
+        return [self.origin.file, *named, *(file for chart in self.charts.values() for file in chart_files(chart))]
+
+    def object_files(self) -> list[str]:
+        return [*(file for file in self.resources if isinstance(file, str)), *self.rendered]
 
     def closure(self) -> list[Layer]:
         """Every layer of its build, each once, in the order in which they act: itself last."""
@@ -175,7 +184,8 @@ class Layers:
             if entry not in layer.files:
                 layer.secrets.add(entry)
                 self._file(layer, entry)
-        if any(layer.fields.get(field) for field in ("helmCharts", "helmChartInflationGenerator", "generators")):
+        are_whole = [self._chart(layer, *each) for each in layer.entries("helmCharts", dict)]
+        if not all(are_whole) or layer.fields.get("helmChartInflationGenerator") or layer.fields.get("generators"):
             layer.notes.append(PLUGIN)
             layer.opaque = layer.opaque or "a kustomize generator"
             layer.left_out.append("generators")
@@ -183,6 +193,19 @@ class Layers:
             found = self._inputs.inside(os.path.join(layer.folder, entry)) if entry not in layer.files else None
             if found and not _REMOTE.match(entry) and not self._provider.exists(found):
                 layer.missing.append((path, found))
+
+    def _chart(self, layer: Layer, path: KeyPath, entry: Fields) -> bool:
+        """False if it needs a download. Kustomize looks where it would have put one first."""
+        name, home = str(entry.get("name")), str(dig(layer.fields, "helmGlobals", "chartHome") or "charts")
+        download = f"{name}-{entry['version']}" if entry.get("repo") and entry.get("version") else ""
+        folder = self._inputs.inside(os.path.join(layer.folder, home, download, name))
+        if folder and self._provider.is_file(os.path.join(folder, CHART_FILE)):
+            layer.charts[path] = Chart(folder, self._inputs)
+            layer.named |= chart_files(layer.charts[path])
+        for values in (entry.get("valuesFile"), *(each for _, each in entries(entry, "additionalValuesFiles", str))):
+            if isinstance(values, str):
+                self._file(layer, values, report=path in layer.charts)
+        return path in layer.charts and not any(each.missing for each in layer.charts[path].family())
 
     def _base(self, layer: Layer, entry: str) -> str | Layer | None:
         path = self._inputs.inside(os.path.join(layer.folder, entry))

@@ -10,7 +10,9 @@ from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.origin import FileOrigin
 from kqlint.sources.renderers.build import Build, Builds
 from kqlint.sources.renderers.kept import keep_builds, kept_builds
+from kqlint.sources.renderers.kustomize.charts import remote_settings, render_local_charts
 from kqlint.sources.renderers.kustomize.edits import Edit, Patch, Refused, edits_of
+from kqlint.sources.renderers.kustomize.idle_patches import idle_patch
 from kqlint.sources.renderers.kustomize.layers import PLUGIN, Layer
 from kqlint.sources.renderers.kustomize.marks import without_marks
 from kqlint.sources.renderers.kustomize.parts import Part, Parts
@@ -42,8 +44,10 @@ class Overlay:
         self._parts = parts
         self._edits = edits
         self.edits = [edit for layer in layers for edit in edits[layer]]
-        files = dict.fromkeys(file for layer in layers for file in layer.resources if isinstance(file, str))
+        files = dict.fromkeys(file for layer in layers for file in layer.object_files())
         self.sources = [part for file in files for part in parts.objects(file)]
+        self.opaque = next((layer.opaque for layer in layers if layer.opaque and layer.charts), "")
+        self._applied: set[int] = set()
 
     def scratch(self) -> Scratch:
         return Scratch(self._layers, self._edits, self._parts)
@@ -58,13 +62,12 @@ class Overlay:
         # A patch that replaces a whole object takes the source's mark away, and is then the source itself.
         candidates = {part.mark: (rank, part) for rank, part in enumerate((*self.sources, *generators, *patches))}
         by_number = {str(number): mark for mark, number in scratch.numbers.items() if mark in candidates}
-        applied: set[int] = set()
         if self.sources and not output.strip():
             raise _UnusableOutput("it ended without an error, but printed nothing")
         for written in output.split("\n---\n"):
             text, numbers = without_marks(written + "\n")
             marks = {by_number[number] for number in numbers if number in by_number}
-            applied |= marks
+            self._applied |= marks
             generated = [Generated(*scratch.generators[mark]) for mark in sorted(marks & scratch.generators.keys())]
             source = min((candidates[mark] for mark in marks), default=(0, self._fallback_source()))[1]
             history.built.append(origin := BuiltOrigin(source, generated, marks, text, history))
@@ -75,7 +78,20 @@ class Overlay:
                 manifest = Manifest(parsed.data, origin, namespace)
                 manifest.unknown_paths = source.unknown_paths
                 yield manifest
-        yield from _remote_config_maps([part for part in patches if part.mark not in applied], namespace)
+        yield from _remote_config_maps([part for part in patches if part.mark not in self._applied], namespace)
+
+    def idle_patches(self, built: Sequence[Manifest]) -> Iterator[Note]:
+        """After `read`. A component's patches are meant for whichever objects it finds."""
+        if any(layer.opaque for layer in self._layers):
+            return
+        for edit in (edit for layer in self._layers if not layer.is_component for edit in self._edits[layer]):
+            if isinstance(edit, Patch) and edit.part.mark not in self._applied:
+                yield from idle_patch(edit, self.sources, built)
+
+    def of_charts(self) -> tuple[list[Manifest], list[Note]]:
+        """The settings in its remote charts' values, and the notes on its local charts."""
+        settings = [each for layer in self._layers for each in remote_settings(layer, self._parts.inputs)]
+        return settings, [note for layer in self._layers for note in layer.chart_notes]
 
     def _fallback_source(self) -> Part:
         return Part(0, {}, self.leaf.origin)
@@ -100,8 +116,8 @@ def build_overlays(
     """Each planned Build with its manifests, and what could not be done. Only the first failures are spelt out."""
     results = build_each(planned, parts, namespace)
     notes = [note for _, said in results for note in said]
-    failures = [note for note in notes if note not in (PLUGIN, NO_PROGRAM)]
-    notes = [note for note in notes if note in (PLUGIN, NO_PROGRAM)]
+    failures = [note for note in notes if isinstance(note, Gap) and note not in (PLUGIN, NO_PROGRAM)]
+    notes = [note for note in notes if not isinstance(note, Gap) or note in (PLUGIN, NO_PROGRAM)]
     more = [_MORE_FAILURES] * len(failures[_MOST_FAILURES:])
     return [build for build, _ in results], [*notes, *failures[:_MOST_FAILURES], *more]
 
@@ -126,12 +142,12 @@ def build_each(
     for layers, build in planned:
         (own,), _, failures = made[layers[-1]]
         notes = [*(note for layer in layers for note in refused.pop(layer, ())), *failures]
-        built.append((build._replace(manifests=own.manifests, made=own.made), notes))
+        built.append((build._replace(manifests=own.manifests, made=own.made, opaque=build.opaque or own.opaque), notes))
     return built
 
 
 def _keys(overlays: Sequence[list[Layer]], parts: Parts, namespace: str | None) -> dict[Layer, object]:
-    """For each layer, all that its build depends on. One that a controller has amended has no key."""
+    """For each layer, all that its build depends on. One with a local chart or a controller's changes has no key."""
     command = _command()
     version = version_of(command) if command else None
     if not version:
@@ -139,7 +155,7 @@ def _keys(overlays: Sequence[list[Layer]], parts: Parts, namespace: str | None) 
     digests: dict[Layer, bytes] = {}
     for layer in dict.fromkeys(each for layers in overlays for each in layers):
         below = [each for each in (*layer.resources, *layer.components) if isinstance(each, Layer)]
-        if not isinstance(layer.origin, FileOrigin) or any(each not in digests for each in below):
+        if layer.charts or not isinstance(layer.origin, FileOrigin) or any(each not in digests for each in below):
             continue
         contents = [(file, parts.inputs.digest(file)) for file in layer.files_read()]
         listed = [digests[each] if isinstance(each, Layer) else each for each in (*layer.resources, *layer.components)]
@@ -167,23 +183,27 @@ def _build_one(layers: list[Layer], parts: Parts, namespace: str | None) -> Buil
 def _build(planned: Sequence[list[Layer]], parts: Parts, namespace: str | None) -> Iterator[tuple[Builds, bool]]:
     """Each overlay's one build, and whether it may be kept. A Component that nothing uses cannot be built."""
     edits = {layer: edits_of(layer, parts) for layer in dict.fromkeys(each for layers in planned for each in layers)}
+    render_local_charts(list(edits), parts)
     overlays = [Overlay(layers, edits, parts) for layers in planned]
     command = _command()
     copies = {overlay: overlay.scratch() for overlay in overlays if command and not overlay.leaf.is_component}
     results = dict(zip(copies, run_all([Task((*command, c.leaf), c.files) for c in copies.values()]), strict=True))
     for overlay in overlays:
-        notes: list[Note] = []
+        settings, notes = overlay.of_charts()
         ran = results.get(overlay)
         if ran and not ran.complaint:
             try:
                 manifests = list(overlay.read(ran.output, copies[overlay], namespace))
+                notes += overlay.idle_patches(manifests)
             except _UnusableOutput as error:
                 ran = Ran("", str(error), is_repeatable=False)
         if not ran or ran.complaint:
             manifests = overlay.on_disk(namespace)
             notes += [_failure(overlay, ran, copies[overlay], parts)] if ran else []
             notes += [] if command else [NO_PROGRAM]
-        build = Build(overlay.leaf.folder, tuple(manifests), made=bool(ran and not ran.complaint))
+        build = Build(
+            overlay.leaf.folder, (*manifests, *settings), opaque=overlay.opaque, made=bool(ran and not ran.complaint)
+        )
         yield Builds((build,), notes=tuple(notes)), not ran or ran.is_repeatable
 
 

@@ -62,8 +62,7 @@ class Scratch:
         return marked_text(part, self._number(part), self._parts)
 
     def _defined_by(self, layer: Layer) -> set[tuple[str, str]]:
-        files = (file for file in layer.resources if isinstance(file, str))
-        objects = (part.data for file in files for part in self._parts.objects(file))
+        objects = (part.data for file in layer.object_files() for part in self._parts.objects(file))
         return {(data["kind"], str(dig(data, "metadata", "name"))) for data in objects}
 
     def _write(self, layer: Layer, edits: Iterable[Edit]) -> None:
@@ -71,7 +70,7 @@ class Scratch:
         fields["kind"] = "Component" if layer.is_component else "Kustomization"
         # An empty kustomization is refused, and one may be empty once its remote base is left out.
         fields["sortOptions"] = {"order": "fifo"}
-        fields["resources"] = [self._resource(layer, entry) for entry in layer.resources]
+        fields["resources"] = [self._resource(layer, entry) for entry in (*layer.resources, *layer.rendered)]
         fields["components"] = [f"../{self._folders[component]}" for component in layer.components]
         for field in ("configurations", "crds"):
             fields[field] = self._copies(layer, (entry for _, entry in layer.entries(field, str)))

@@ -6,7 +6,9 @@ from textwrap import indent
 import pytest
 
 from kqlint.cluster.apiserver.kyverno.anchors import resolve_anchors
+from kqlint.cluster.apiserver.kyverno.matching import TriggerResource
 from kqlint.cluster.apiserver.kyverno.patterns import mismatch
+from kqlint.cluster.apiserver.kyverno.variables import Variables
 from kqlint.cluster.apiserver.mutation.merge import strategic_merge
 from tests.cluster.apiserver.policy.objects import (
     CLUSTER,
@@ -219,7 +221,11 @@ def test_a_policy_exception_lifts_a_rule(tmp_path):
 @pytest.mark.parametrize(
     ("rule", "gap"),
     [
-        ({"validate": {"podSecurity": {}}}, "a Kyverno rule has `validate.podSecurity`, which kqlint does not run"),
+        ({"validate": {"manifests": {}}}, "a Kyverno rule has `validate.manifests`, which kqlint does not run"),
+        (
+            {"validate": {"podSecurity": {"level": "restricted", "exclude": [{"controlName": "Seccomp"}]}}},
+            "a Kyverno rule has `validate.podSecurity` with exclusions, which kqlint does not run",
+        ),
         ({"verifyImages": [{"imageReferences": ["*"]}]}, "a Kyverno rule verifies images, which kqlint does not do"),
         ({"mutate": {"patchesJson6902": "op: ["}}, "a Kyverno rule is malformed, so it is not run"),
         ({"mutate": ["patch"]}, "a Kyverno rule is malformed, so it is not run"),
@@ -228,6 +234,34 @@ def test_a_policy_exception_lifts_a_rule(tmp_path):
 def test_a_rule_that_is_not_run_is_counted(rule, gap, tmp_path):
     report = check_project(tmp_path, files(kyverno("Pod", spec=ENFORCE, **rule), job()), "job.yaml")
     assert (places(report), gaps(report)) == ([], [gap])
+
+
+@pytest.mark.parametrize(
+    ("query", "value"),
+    [
+        ("add(`2`, `3`)", 5),
+        ("multiply(`2`, sum([`1`, `3`]))", 8),
+        ("sum(['512Mi', '1536Mi'])", str(2 * 1024**3)),
+        ("multiply(`3`, '500m')", "1500m"),
+        ("images.containers.a.[registry, path, name, tag]", ["docker.io", "team/app", "app", "latest"]),
+        ("images.initContainers.b.[registry, path, tag]", ["registry.example:5000", "x/app", "1"]),
+    ],
+)
+def test_arithmetic_and_the_parts_of_images(query, value):
+    spec = {
+        "containers": [{"name": "a", "image": "team/app"}],
+        "initContainers": [{"name": "b", "image": "registry.example:5000/x/app:1"}],
+    }
+    resource = TriggerResource({"apiVersion": "v1", "kind": "Pod", "spec": spec}, "lab", {})
+    assert Variables.of(resource, lambda *_: None).query(query) == value
+
+
+@pytest.mark.parametrize("kind", ["Pod", "Job"])
+@pytest.mark.parametrize(("level", "rules"), [("baseline", []), ("restricted", ["policy-denied"])])
+def test_a_rule_enforces_a_pod_security_level(kind, level, rules, tmp_path):
+    policy = kyverno(kind, spec=ENFORCE, validate={"podSecurity": {"level": level, "version": "latest"}})
+    report = check_project(tmp_path, files(policy, job()), "job.yaml")
+    assert ([each[1] for each in places(report)], gaps(report)) == (rules, [])
 
 
 def generating(team, cluster_queue="shared"):
@@ -249,6 +283,15 @@ def test_a_fault_of_a_generated_queue_is_on_the_policys_line(tmp_path):
     policy = generating("vision", "shraed")
     report = check_project(tmp_path, files(policy, job(1, f"{QUEUE_LABEL}: vision")))
     assert places(report) == [("error", "cluster-queue-not-found", "policy.yaml", line_with(policy, "shraed"))]
+
+
+def test_a_generated_value_points_at_the_label_that_it_came_from(tmp_path):
+    policy = generating("vision", "{{request.object.metadata.labels.team}}")
+    [finding] = check_project(tmp_path, files(policy, job(1, f"{QUEUE_LABEL}: vision")))["findings"]
+    assert finding["rule"] == "cluster-queue-not-found"
+    assert [each["line"] for each in finding["related"] if "`team`" in str(each)] == [
+        line_with(CLUSTER, "team: vision")
+    ]
 
 
 def test_what_is_generated_for_a_namespace_out_of_view_is_unknown(tmp_path):

@@ -1,0 +1,34 @@
+"""A patch whose `target` names a queue, job or release that is not there. Kustomize skips it without a word."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.reasons import Reason
+from kqlint.sources.renderers.gitops.kinds import is_release
+from kqlint.sources.renderers.kustomize.edits import Patch
+from kqlint.sources.renderers.kustomize.parts import Part
+from kqlint.text.values import dig
+from kqlint.text.words import closest, listed, suggesting
+
+
+def idle_patch(patch: Patch, sources: Sequence[Part], built: Sequence[Manifest]) -> Iterator[Reason]:
+    """For a patch that has left its mark on nothing, as it also does if its object is deleted or replaced."""
+    kind, name = dig(patch.target, "kind"), dig(patch.target, "name")
+    if patch.entry is None or not re.fullmatch(r"[a-z0-9-]+", str(name or "")) or dig(patch.part.data, "$patch"):
+        return
+    others = [each.name for each in built if each.kind == kind and _matters(each)]
+    written = (dig(part.data, "metadata", "name") for part in sources if dig(part.data, "kind") == kind)
+    if not others or name in (*others, *written) or any(type(each) is not str for each in others):
+        return
+    meant = closest(str(name), others)
+    help = suggesting(meant, quoted=True) if meant else f"remove the patch, or name {listed(sorted(set(others)), 'or')}"
+    at = Manifest({"target": patch.target}, patch.entry).at("target", "name")
+    message = f"this patch changes nothing: there is no {kind} {name}"
+    yield Reason("patch-target-not-found", message, at, help).as_remark()
+
+
+def _matters(manifest: Manifest) -> bool:
+    is_job = manifest.known_kind in WORKLOAD_KINDS and manifest.group != "apps"
+    return is_job or manifest.group == KUEUE_GROUP or is_release(manifest)
