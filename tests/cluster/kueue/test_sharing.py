@@ -71,3 +71,9 @@ def test_a_cohort_that_shares_nothing_is_one_warning():
     assert found(*queues, cluster_queue("third", flavor="t4", more=RECLAIMS)) == [
         ("note", "cohort-shares-no-flavor", 15)
     ]
+
+
+@pytest.mark.parametrize("others", [["other"], ["other", "third"]])
+def test_a_misspelt_flavor_is_not_also_reported_as_one_that_is_not_shared(others):
+    queues = [*(cluster_queue(name, more=RECLAIMS) for name in others), cluster_queue(flavor="a1oo", more=RECLAIMS)]
+    assert [rule for _, rule, _ in found(*queues)] == ["flavor-not-found"]

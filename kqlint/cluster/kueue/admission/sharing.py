@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kqlint.cluster.kueue_config import kueue_config
-from kqlint.cluster.view import Listing, View
+from kqlint.cluster.view import Absent, Listing, View
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.quantity import ONE, UNLIMITED, parse_quantity
 from kqlint.kube.reasons import Message, Notes, Reason
@@ -101,10 +101,17 @@ def _shares_no_flavor(queue: ClusterQueue, view: View) -> Iterator[Reason]:
     reason = Reason("cohort-shares-no-flavor", message, queue.parent.at, help)
     first, *others = members.loners
     if len(members.loners) < members.size:
-        yield reason.as_remark("note")
-    elif first.manifest.written is queue.manifest.written:
+        if not _names_a_missing_flavor([queue], view):
+            yield reason.as_remark("note")
+    elif first.manifest.written is queue.manifest.written and not _names_a_missing_flavor(members.loners, view):
         related = tuple(each.groups[0].flavors[0].at.at(label="a flavor of another member") for each in others[:3])
         yield reason._replace(related=related).as_remark()
+
+
+def _names_a_missing_flavor(queues: list[ClusterQueue], view: View) -> bool:
+    """That has a finding of its own, and is the likely reason why no flavor is shared."""
+    named = ((flavor.name, each.manifest) for each in queues for group in each.groups for flavor in group.flavors)
+    return any(isinstance(view.find("ResourceFlavor", name, referrer), Absent) for name, referrer in named)
 
 
 def _never_reclaimed(queue: ClusterQueue, view: View) -> Iterator[Reason]:
