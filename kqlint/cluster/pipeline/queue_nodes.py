@@ -109,12 +109,15 @@ def _quota_remarks(queue: Manifest, nodes: NodePools, view: View) -> Iterator[Re
             continue
         selected = list(select(nodes, read_flavor(flavor).labels).by_shape.values())
         has_devices = any(is_accelerator(resource) and quota.nominal for resource, quota in quotas.quotas.items())
+        remarks = []
         for resource, quota in quotas.quotas.items() if selected else ():
             reason = _beyond_the_nodes(quota.at, flavor, selected)
             # Beside a quota of accelerators, one of cpu or memory is seldom what limits admission.
             is_binding = is_accelerator(resource) or not has_devices
             if reason:
-                yield reason.as_remark("warning" if reason.related and is_binding else "note")
+                remarks.append(reason.as_remark("warning" if reason.related and is_binding else "note"))
+        # Pools that are too small for the accelerators are too small for their cpu and memory for the same reason.
+        yield from [each for each in remarks if each.severity == "warning"] or remarks
 
 
 def _has_only_declared_pools(flavor: Manifest, nodes: NodePools) -> bool:

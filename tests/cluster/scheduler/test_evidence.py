@@ -168,6 +168,13 @@ def test_quota_beyond_the_pools_is_a_warning_that_points_at_their_size(tmp_path)
     assert result.related == {("pools.tf", 4)}
 
 
+@pytest.mark.parametrize(("gpus", "warnings", "notes"), [(16, 0, 1), (17, 1, 0)])
+def test_cpu_quota_beyond_the_pools_is_noted_only_if_the_gpus_fit(tmp_path, gpus, warnings, notes):
+    queues = flavor(L4) + queue(gpus).replace("cpu, nominalQuota: 8", "cpu, nominalQuota: 400")
+    result = Result(tmp_path, {"pools.tf": gke_pool(), "queue.yaml": queues})
+    assert (len(result.said), len(result.notes)) == (warnings, notes)
+
+
 def test_a_flavor_that_no_queue_uses_gets_only_a_note(tmp_path):
     files = {"pools.tf": gke_pool(config=LABELLED), "queue.yaml": flavor({"team": "visoin"})}
     result = Result(tmp_path, files)
