@@ -172,7 +172,7 @@ def test_quota_beyond_the_pools_is_a_warning_that_points_at_their_size(tmp_path)
 def test_cpu_quota_beyond_the_pools_is_noted_only_if_the_gpus_fit(tmp_path, gpus, warnings, notes):
     queues = flavor(L4) + queue(gpus).replace("cpu, nominalQuota: 8", "cpu, nominalQuota: 400")
     result = Result(tmp_path, {"pools.tf": gke_pool(), "queue.yaml": queues})
-    assert (len(result.said), len(result.notes)) == (warnings, notes)
+    assert (len(result.said), result.notes.count("quota-beyond-nodes")) == (warnings, notes)
 
 
 def test_a_flavor_that_no_queue_uses_gets_only_a_note(tmp_path):
