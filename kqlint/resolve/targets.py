@@ -106,11 +106,20 @@ def _first(*choices: tuple[Version | None, str]) -> tuple[Version, str]:
 
 
 def _pins(project: Project) -> list[Pin]:
-    return [
+    written = [
         Pin(version, file, line)
         for file in (*project.files, *project.inputs)
         if file.about_kueue
         for version, line in project.scope.provider.derive(_pins_in, file.path, file.raw)
+    ]
+    # Terraform may take the version from a variable.
+    installs = (build.kueue for build in project.builds if build.kueue and not build.cluster)
+    by_line = {(each.at.manifest.origin.file, each.at.manifest.origin.line): each.version for each in installs}
+    return written + [
+        Pin(version, file, line)
+        for (path, line), version in by_line.items()
+        for file in project.inputs
+        if version and file.path == path
     ]
 
 

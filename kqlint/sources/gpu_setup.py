@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kqlint.model.gpu_sharing import GpuSetup, Sharing
+from kqlint.sources.files.listing import TERRAFORM_ENDINGS
 from kqlint.sources.files.source_file import GPU_SETUP_WORDS, SourceFile, files_with_any
 from kqlint.sources.origin import PointOrigin
 from kqlint.text.document import Document
@@ -12,7 +13,8 @@ from kqlint.text.read import read_documents
 from kqlint.text.values import Span, dig
 
 _MIG_STRATEGY = rb"""(?:migStrategy|MIG_STRATEGY|mig\.strategy|strategy)\W{1,40}(?:value\W{1,9})?(single|mixed)\b"""
-_DEFAULT_CONFIG = rb"""\bdefault["']?[ \t]*:[ \t]*["']?([\w.-]+)"""
+_DEFAULT_CONFIG = rb"""(?:\bdefault["']?[ \t]*:|config\.default"[\s,]*value\s*=)[ \t]*["']?([\w.-]+)"""
+_HEREDOC = r"""(?s)([\w.-]{1,99})"?[ \t]*=[ \t]*\[?\s{0,99}<<-?(\w+)\n(.{0,9999}?\n)[ \t]*\2\b"""
 _SHARING = rb"""\b(?:timeSlicing|mps)\\?["']?[ \t]*[:=]"""
 _SHARING_METHODS = ("timeSlicing", "mps")
 _DISCOVERY = rb"""\bgfd\W{1,40}enabled\W{1,40}(?:value\W{1,9})?true"""
@@ -31,7 +33,7 @@ def read_gpu_setup(files: Sequence[SourceFile]) -> GpuSetup:
     configs = {
         name: config._replace(lines=_lines_of(name, config, file))
         for file in sharing
-        for name, config in _configs(_parsed(file.raw.decode("utf-8-sig", "replace")), 0)
+        for name, config in _configs(_documents_of(file), 0)
     }
     defaults = {name.decode() for file in (files if configs else ()) for name in re.findall(_DEFAULT_CONFIG, file.raw)}
     named = sorted(defaults & configs.keys())
@@ -49,7 +51,7 @@ def read_gpu_setup(files: Sequence[SourceFile]) -> GpuSetup:
 
 def _lines_of(name: str, config: Sharing, file: SourceFile) -> tuple[PointOrigin, ...]:
     """The first lines after the configuration's name that set its replicas, and rename the resource."""
-    start = re.search(re.escape(name.encode(errors="replace")) + rb"""["']?[ \t]*:[ \t]*[|>]""", file.raw)
+    start = re.search(re.escape(name.encode(errors="replace")) + rb"""["']?[ \t]*[:=][ \t]*[|><]""", file.raw)
     words = [word for word, is_set in ((b"replicas", config.replicas > 1), (b"renameBy", config.renamed)) if is_set]
     offsets = [file.raw.find(word, start.end()) for word in words] if start else []
     return tuple(_line_at(file, offset) for offset in offsets if offset >= 0)
@@ -60,6 +62,14 @@ def _line_at(file: SourceFile, offset: int) -> PointOrigin:
     number = file.raw.count(b"\n", 0, offset) + 1
     line = text.split("\n", number)[number - 1].rstrip()
     return PointOrigin(file.path, text, Span(number, len(line) - len(line.lstrip()) + 1, number, len(line) + 1))
+
+
+def _documents_of(file: SourceFile) -> list[Any]:
+    """In Terraform, each heredoc is a string under the name that it is given."""
+    text = file.raw.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    if not file.path.endswith(TERRAFORM_ENDINGS):
+        return _parsed(text)
+    return [{name: body} for name, _, body in re.findall(_HEREDOC, text)]
 
 
 def _parsed(text: str) -> list[Any]:

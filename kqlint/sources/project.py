@@ -151,7 +151,12 @@ def _builds(
     if not any(selected for _, selected in selections):
         return Builds()
     needs = _needs(scope, options, files, namespace, render_target(options, scope.config, snapshot, files))
-    parts = [renderer.render(selected, scope, needs) for renderer, selected in selections if selected]
+    parts: list[Builds] = []
+    for renderer, selected in selections:
+        installed = {path for part in parts for path in part.used if os.path.basename(path) == CHART_FILE}
+        installed -= {os.path.join(folder, CHART_FILE) for folder in scope.config.helm}
+        if left := [file for file in selected if file.path not in installed]:
+            parts.append(renderer.render(left, scope, needs))
     return Builds(
         tuple(build for part in parts for build in part.builds),
         frozenset(path for part in parts for path in part.used),

@@ -43,7 +43,8 @@ class _Requirement(NamedTuple):
     @property
     def values_at(self) -> FieldRef:
         """A chart or a patch often sets only these."""
-        return self.at.at("values") if self.at.at("values").value else self.at
+        values = items_at(self.at.at("values"))
+        return values[0] if len(values) == 1 else self.at.at("values") if values else self.at
 
     @property
     def listed(self) -> Sequence[str]:

@@ -40,10 +40,11 @@ def _named(*names: str) -> Callable[[SourceFile], bool]:
     return lambda file: file.path.endswith(endings)
 
 
+# Terraform comes first, as the charts that it installs are not rendered with their defaults.
 RENDERERS = (
+    Renderer(lambda file: file.path.endswith(TERRAFORM_ENDINGS), "kqlint.sources.infra.render", "render_terraform"),
     Renderer(_named(CHART_FILE), "kqlint.sources.renderers.helm.render", "render_charts"),
     Renderer(_named(*KUSTOMIZATION_NAMES), "kqlint.sources.renderers.kustomize.build", "build_kustomizations"),
-    Renderer(lambda file: file.path.endswith(TERRAFORM_ENDINGS), "kqlint.sources.infra.render", "render_terraform"),
     Renderer(lambda file: {"ClusterConfig", DECLARED_POOL} <= file.kinds, "kqlint.sources.infra.eksctl", "read_eksctl"),
     Renderer(
         lambda file: file.path.endswith(TEMPLATE_ENDINGS),

@@ -16,6 +16,7 @@ from kqlint.sources.infra.terraform.clusters import ClusterResource
 from kqlint.sources.infra.terraform.files import TerraformFiles
 from kqlint.sources.infra.terraform.manifests import MANIFEST_TYPES, manifests_of
 from kqlint.sources.infra.terraform.modules import Module, ModuleRun, Resource, start_of
+from kqlint.sources.infra.terraform.releases import HELM_RELEASE, KueueRelease, kueue_release, local_install
 from kqlint.sources.infra.terraform.roots import (
     Variant,
     folders_that_matter,
@@ -25,20 +26,27 @@ from kqlint.sources.infra.terraform.roots import (
     variants_by_root,
 )
 from kqlint.sources.infra.values import PastLimit, constant, unknown
+from kqlint.sources.renderers.helm.install import HelmInstall
 
 _CLOUDS = (gke.READERS, eks.READERS, aks.READERS)
-_READ_TYPES = frozenset(name for cloud in _CLOUDS for name in cloud.declarations)
+_KNOWN_TYPES = frozenset({HELM_RELEASE, *MANIFEST_TYPES, *(name for cloud in _CLOUDS for name in cloud.declarations)})
 _GITHUB_MODULE = re.compile(r"github\.com[/:]([\w-]+)/terraform-([a-z]+)-([\w-]+?)(?:\.git)?(//[^?]*)?(?:\?.*)?$")
 # Other providers' pools, and other modules that by their names make clusters or pools.
 _OTHER_POOLS = re.compile(
     r"_node_?(pool|group)$|/.*node-?(pool|group)"
     r"|/(terraform-\w+-)?(gke|eks|aks|oke)(-cluster[\w-]*|-blueprints)?(\.git|/\w+)?$"
 )
+# A `helm_release` that may name a folder.
+LOCAL_CHART = re.compile(
+    rb'\b(?:chart|repository)\s*=\s*(?:"\.|"\$\{path\.|"(?![\w-]+://)[\w-]+/|(?:var|local|each)\.|abspath)'
+)
 _TELLING = re.compile(
     rb'resource"?[\s:{]+"?(?:google_container_|aws_eks_(?:cl|no|fa)|aws_autoscaling_group\b|azurerm_kubernetes_cluster'
     rb"|kubectl_manifest|kubernetes_(?:manifest|namespace|config_map|priority_class)|\w+_node_?(?:pool|group)\b)"
     rb"|/agentPools@"
-    rb'|source\s*=\s*"[^."][^"\n]*(?:gke|eks|aks|oke|kubernetes-engine|containerservice|node-?(?:pool|group))'
+    rb'|\bchart\s*=\s*"(?:[^"\n]*/)?kueue"'
+    rb'|source\s*=\s*"[^."][^"\n]*(?:gke|eks|aks|oke|kubernetes-engine|containerservice|node-?(?:pool|group))|'
+    + LOCAL_CHART.pattern
 )
 _ADD_ONS = {
     "karpenter": r"karpenter",
@@ -51,13 +59,18 @@ UNKNOWN_MANIFEST = Gap("a manifest in Terraform depends on values that are unkno
 
 
 class Applied(NamedTuple):
-    """What one root module makes with one set of variables. `inputs` are the files that it was worked out from."""
+    """What one root module makes with one set of variables. `inputs` are the files that it was worked out from.
+
+    `installs` are its releases of the project's own charts.
+    """
 
     folder: str
     variant: str
     declared: list[Manifest]
     manifests: list[Manifest]
     inputs: frozenset[str]
+    installs: list[HelmInstall]
+    kueue: KueueRelease | None
 
 
 def read_terraform(files: TerraformFiles, namespace: str | None) -> Iterator[Applied]:
@@ -78,17 +91,20 @@ def _apply(run: ModuleRun, variant: Variant, folders: frozenset[str], namespace:
         resources = [each._replace(type=_registry_name(each.type)) for each in found]
         declarations = list(_declarations(resources))
         manifests = list(_manifests(run, resources, namespace, library))
+        releases = [each for each in resources if each.type == HELM_RELEASE and not library]
+        installs = [install for each in releases if (install := local_install(each, run))]
+        kueue = next(filter(None, map(kueue_release, releases)), None)
     except (PastLimit, RecursionError) as error:
         cause = str(error) if isinstance(error, PastLimit) else "it is nested too deeply"
         run.files.note(first_file, 1, cause, "list its pools under `nodePools` in the config")
         run.unread[os.path.basename(run.folder)] = start
-        declarations, manifests = [], []
+        declarations, manifests, installs, kueue = [], [], [], None
     declarations += [unread_pools("", label, place) for label, place in run.unread.items()]
     mentions = _mentions(run) if declarations else []
     for declaration in declarations:
         declaration.texts("mentions", constant(mentions, start))
     declared = [each.manifest("terraform", run.folder, variant.name) for each in declarations]
-    return Applied(run.folder, variant.name, declared, manifests, frozenset(run.inputs))
+    return Applied(run.folder, variant.name, declared, manifests, frozenset(run.inputs), installs, kueue)
 
 
 def _mentions(run: ModuleRun) -> list[str]:
@@ -110,7 +126,7 @@ def _registry_name(source: str) -> str:
 
 def _is_wanted(written: str) -> bool:
     name = _registry_name(written)
-    return name in _READ_TYPES or name in MANIFEST_TYPES or _OTHER_POOLS.search(name) is not None
+    return name in _KNOWN_TYPES or _OTHER_POOLS.search(name) is not None
 
 
 def _declarations(resources: list[Resource]) -> Iterator[Declaration]:
@@ -126,7 +142,7 @@ def _declarations(resources: list[Resource]) -> Iterator[Declaration]:
                     declaration.unknown.add("exists")
                 yield declaration
     for resource in resources:
-        if resource.type not in _READ_TYPES and resource.type not in MANIFEST_TYPES:
+        if resource.type not in _KNOWN_TYPES:
             yield unread_pools("", resource.label, resource.arguments.place)
 
 
