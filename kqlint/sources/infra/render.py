@@ -12,9 +12,9 @@ from kqlint.sources.infra.terraform.files import TerraformFiles
 from kqlint.sources.infra.terraform.read import LOCAL_CHART, read_terraform
 from kqlint.sources.infra.terraform.releases import HELM_RELEASE
 from kqlint.sources.renderers.build import Build, Builds, Needs
-from kqlint.sources.renderers.helm.charts import Chart
+from kqlint.sources.renderers.helm.charts import Chart, chart_files
 from kqlint.sources.renderers.helm.install import HelmInstall, render_installs
-from kqlint.sources.renderers.helm.render import NO_PROGRAM, REMOTE, chart_files, may_define_queues
+from kqlint.sources.renderers.helm.render import NO_PROGRAM, REMOTE, may_define_queues
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.renderers.kept import unless_kept
 from kqlint.sources.scope import Scope

@@ -8,7 +8,7 @@ from kqlint.kube.manifest import Manifest
 from kqlint.sources.files.listing import CHART_FILE
 from kqlint.sources.infra.declarations import located
 from kqlint.sources.infra.hcl.encodings import decode_documents
-from kqlint.sources.infra.places import InfraPlace, PlacesOrigin
+from kqlint.sources.infra.places import InfraPlace, PlacesOrigin, UsedAt
 from kqlint.sources.infra.terraform.modules import ModuleRun, Resource
 from kqlint.sources.infra.values import EvaluationError, Value, plain, to_string, unknown
 from kqlint.sources.origin import PointOrigin
@@ -16,7 +16,7 @@ from kqlint.sources.renderers.build import KueueInstall
 from kqlint.sources.renderers.gitops.controllers import kueue_install, settings_in
 from kqlint.sources.renderers.helm.install import HelmInstall, ReleaseValues
 from kqlint.sources.renderers.helm.values import parse_set_path, parse_set_value
-from kqlint.text.values import KeyPath, Placeholder
+from kqlint.text.values import KeyPath
 
 HELM_RELEASE = "helm_release"
 
@@ -79,10 +79,10 @@ def _values(arguments: Value) -> ReleaseValues:
             name, value = entry.get("name").data, entry.get("value")
             if type(name) is not str or not parse_set_path(name):
                 values.add_unknown_source()
-            elif argument == "set_sensitive":
-                values.set(parse_set_path(name), Placeholder("${sensitive}"), _origin(value))
-            else:
-                values.set(parse_set_path(name), _set_value(value, entry.get("type").data == "string"), _origin(value))
+                continue
+            value = unknown(value.place) if argument == "set_sensitive" else value
+            origin = PlacesOrigin({(): UsedAt(value.place, entry.get("name").place)})
+            values.set(parse_set_path(name), _set_value(value, entry.get("type").data == "string"), origin)
         if entries.incomplete:
             values.add_unknown_source()
     return values
