@@ -8,7 +8,7 @@ from kqlint.cluster.scheduler.wording import (
     show_amount,
     show_nodes,
     show_pool,
-    taints_field,
+    taint_fields,
 )
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.quantity import show_quantity
@@ -26,6 +26,8 @@ def no_node_fault(needs: PodRequirements, opening: Message, node_pools: NodePool
     """Why no selected node takes the pod: a taint if some node is big enough, else a resource or its size."""
     nodes = list(needs.selection.by_shape.values())
     nodes = [each for each in nodes if not needs.is_of_another_class(each.pool)] or nodes
+    meant = [each for each in nodes if not _is_kept_for_accelerators(needs, each.pool)]
+    nodes = meant if any(not needs.untolerated_taints(each.pool) for each in meant) else nodes
     big_enough = [each for each in nodes if needs.space_on(each.pool) > 0 and needs.within_limits(each.pool)]
     if big_enough:
         nearest = min(big_enough, key=lambda each: len(needs.untolerated_taints(each.pool)))
@@ -116,6 +118,12 @@ def describe(needs: PodRequirements, nodes: IdenticalNodes) -> str:
     )
 
 
+def _is_kept_for_accelerators(needs: PodRequirements, pool: NodePool) -> bool:
+    """A pod that asks for none is not meant for such a pool, however large its machines are."""
+    has_accelerators = pool.machine is not None and any(map(is_accelerator, pool.machine.capacity))
+    return has_accelerators and not any(map(is_accelerator, needs.requests)) and bool(needs.untolerated_taints(pool))
+
+
 def _taint_fault(needs: PodRequirements, nodes: IdenticalNodes, opening: Message) -> Reason:
     pod, pool = needs.batch.pod, nodes.pool
     taints, example = needs.untolerated_taints(pool), show_pool(pool, nodes.first)
@@ -150,7 +158,7 @@ def _taint_fault(needs: PodRequirements, nodes: IdenticalNodes, opening: Message
         opening.because(f"it does not tolerate {listed(map(show_taint, taints))} on {where}"),
         at,
         help,
-        (taints_field(pool, key, part)._replace(label=f"the taints of {example}"), *in_flavors),
+        (*taint_fields(pool, key, part, example), *in_flavors),
     )
 
 

@@ -31,8 +31,8 @@ def empty_pool_fault(needs: PodRequirements, opening: Message, nodes: NodePools)
 
 
 def fits_but_for_reservation(needs: PodRequirements) -> bool:
-    """Whether some selected machine has more cpu and memory than the pod asks for, and enough of the rest."""
-    pools = (each.pool for each in needs.selection.by_shape.values() if not needs.is_of_another_class(each.pool))
+    """Whether some machine that it may use has more cpu and memory than the pod asks for, and enough of the rest."""
+    pools = (each.pool for each in needs.selection.by_shape.values() if not needs.untolerated_taints(each.pool))
     return any(_is_within_capacity(needs, pool) for pool in pools)
 
 

@@ -68,12 +68,15 @@ def gpu_setup_fields(pool: NodePool, resource: str) -> list[FieldRef]:
     return [at._replace(label="this sets how its GPUs are advertised") for at in pool.declaration.gpu_setup_at]
 
 
-def taints_field(pool: NodePool, key: str, part: str) -> FieldRef:
-    """A declared taint's `part`, such as its value, may come from a variable or a patch."""
-    if pool.declaration:
-        at = pool.declaration.taints_at.get(key, pool.at)
-        return at.at(part) if isinstance(at.value, dict) and at.at(part).value else at
-    return pool.at.at("taints") if pool.at.path == ("spec",) else pool.at.at("spec", "taints")
+def taint_fields(pool: NodePool, key: str, part: str, shown: str) -> tuple[FieldRef, ...]:
+    """A declared taint's `part`, such as its value, may come from a variable or a patch, and so may its being there."""
+    label = f"the taints of {shown}"
+    if not pool.declaration:
+        return (pool.at.at(*(() if pool.at.path == ("spec",) else ("spec",)), "taints", label=label),)
+    at = pool.declaration.taints_at.get(key, pool.at)
+    fields = at.value if isinstance(at.value, dict) else {}
+    written = at.at(part, label=label) if fields.get(part) else at._replace(label=label)
+    return (written, at.at("cause", label="this gives it the taint")) if "cause" in fields else (written,)
 
 
 def label_field(pool: NodePool, key: str) -> FieldRef:

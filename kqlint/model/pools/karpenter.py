@@ -208,11 +208,11 @@ def _refuse_requirements(
     for index, requirement in enumerate(requirements):
         machines = [labels for labels in machines if meets(requirement.fields, labels)]
         if not machines:
-            related = tuple(each.at._replace(label="also required") for each in requirements[:index])
+            related = tuple(each.values_at._replace(label="also required") for each in requirements[:index])
             cause = f"no machine type meets its requirement on {requirement.key}"
             if related:
                 cause += " along with those before it"
-            builder.refuse(cause, requirement.at, "loosen or remove the requirement", related)
+            builder.refuse(cause, requirement.values_at, "loosen or remove the requirement", related)
             return
 
 

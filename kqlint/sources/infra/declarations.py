@@ -60,7 +60,7 @@ class Declaration:
 
     def taints(self, value: Value) -> None:
         """Each is an object with `key`, `value` and `effect`, or a string such as `gpu=true:NoSchedule`."""
-        taints = [_taint(item) for _, item in value.entries() if item.data is not None]
+        taints = [_with_cause(_taint(item), value) for _, item in value.entries() if item.data is not None]
         self.records("taints", Value(taints, value.place, partial=value.incomplete))
 
     def records(self, field: str, value: Value) -> None:
@@ -211,6 +211,13 @@ def _taint(written: Value) -> Value:
     if key.unknown or not key.data or spelt is None:
         return unknown(written.place)
     return Value({"key": key, "value": value.otherwise(""), "effect": Value(spelt, effect.place)}, written.place)
+
+
+def _with_cause(taint: Value, taints: Value) -> Value:
+    """A taint that a module spells out may be there because of a variable in another file. Its `cause` leads there."""
+    places = (taint.place, taint.get("value").place, taints.place)
+    cause = next((place for place in places if place.file != taint.get("key").place.file), None)
+    return taint if taint.unknown or cause is None else Value(taint.data | {"cause": Value(True, cause)}, taint.place)
 
 
 def _strings(value: Value) -> Iterator[Value]:

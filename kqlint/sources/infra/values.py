@@ -25,15 +25,23 @@ class PastLimit(Exception):
     """The argument says which limit, as a clause of a gap."""
 
 
+class Uses:
+    """What an unknown string is expected to be: the `keys` of maps that it indexes, and what it is compared with."""
+
+    def __init__(self) -> None:
+        self.keys: set[str] = set()
+        self.compared: set[str] = set()
+
+
 class Value:
     """`data` is None, a bool, a number, a string, a list of Values or a Mapping of them.
 
     A `partial` collection may have more entries than it shows. `segments` locate the parts of a rendered string.
     `encodes` is the value behind a `yamlencode` or the like. `resource` is the one whose computed attribute this is.
-    `used_at` is the last argument or entry that took the value from elsewhere.
+    `used_at` is the last argument or entry that took the value from elsewhere. An unknown one may record its `uses`.
     """
 
-    __slots__ = ("data", "encodes", "is_set", "partial", "place", "resource", "segments", "size", "used_at")
+    __slots__ = ("data", "encodes", "is_set", "partial", "place", "resource", "segments", "size", "used_at", "uses")
 
     def __init__(
         self,
@@ -54,6 +62,7 @@ class Value:
         self.encodes = encodes
         self.resource = resource
         self.used_at: InfraPlace | None = None
+        self.uses: Uses | None = None
         self.size: int = 1
         if isinstance(data, str):
             self.size += len(data) // _CHARACTERS_PER_ITEM

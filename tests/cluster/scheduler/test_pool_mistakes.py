@@ -318,3 +318,22 @@ nodeGroups:
     result = Result(tmp_path, {"cluster.yaml": config, "job.yaml": job(OWN)})
     assert [each["rule"] for each in result.findings] == rules
     assert not rules or result.related == {("cluster.yaml", 6)}
+
+
+def test_a_pod_with_no_gpu_is_not_sent_to_the_tainted_gpu_pool(tmp_path):
+    own = 'labels = { team = "ml" }'
+    pools = gke_pool("n2-standard-8", config=own, name="cpu") + gke_pool(config=own)
+    result = Result(tmp_path, {"gke.tf": pools, "job.yaml": job(OWN, {"cpu": 20})})
+    assert (result.said, result.related) == ([("error", "pod-too-large", 13)], {("gke.tf", 6)})
+
+
+def test_a_taint_that_a_variable_switches_on_is_traced_to_it(tmp_path):
+    taint = (
+        'dynamic "taint" {\n for_each = var.own ? [1] : []\n content {\n key = "own"\n effect = "NO_SCHEDULE"\n }\n }'
+    )
+    files = {
+        "pools.tf": gke_pool(config=taint) + 'variable "own" {}\n',
+        "terraform.tfvars": "own = true\n",
+        "job.yaml": job({ACCELERATOR: "nvidia-l4"}, {GPU: 1}),
+    }
+    assert Result(tmp_path, files).related == {("pools.tf", 10), ("terraform.tfvars", 1)}

@@ -192,8 +192,7 @@ class Evaluator:
                 break
         chosen, here = self.evaluate(last), self._place(node)
         # `var.spot ? "Spot" : "Regular"` was set where `var.spot` was.
-        is_a_choice = here.holds(chosen.place) and not chosen.entries()
-        return chosen.at(holds.place) if is_a_choice and not here.holds(holds.place) else chosen
+        return chosen.at(holds.place) if here.holds(chosen.place) and not here.holds(holds.place) else chosen
 
     def _unary(self, node: Node) -> Value:
         sign, *parts = children(node)

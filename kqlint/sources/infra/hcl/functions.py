@@ -44,6 +44,8 @@ def call(name: str, arguments: list[Value], place: InfraPlace) -> Value:
 
 def item_at(collection: Value, key: Value) -> Value:
     """`collection[key]` or `collection.key`."""
+    if key.uses and isinstance(collection.data, Mapping):
+        key.uses.keys.update(collection.data)
     if collection.unknown or key.unknown:
         return unknown(collection.place, resource=collection.resource)
     if isinstance(collection.data, Mapping) and to_string(key.data) in collection.data:
@@ -61,6 +63,8 @@ def item_at(collection: Value, key: Value) -> Value:
 def equal(left: Value, right: Value) -> bool | None:
     """None where that is not known."""
     for one, other in ((left, right), (right, left)):
+        if one.uses and type(other.data) is str:
+            one.uses.compared.add(other.data)
         if one.data is None and not other.unknown:
             return other.data is None
     if not left.wholly_known or not right.wholly_known:

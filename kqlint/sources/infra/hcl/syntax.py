@@ -52,7 +52,7 @@ class Block(NamedTuple):
 
 
 def parse_file(file: str, text: str) -> Block:
-    source, root = _parse(file, text, "", "\n")
+    source, root = parse_text(file, text, "", "\n")
     try:
         return _block("", (), children(root), ByteRange(source, 0, 0))
     except RecursionError:
@@ -61,7 +61,7 @@ def parse_file(file: str, text: str) -> Block:
 
 def parse_template(file: str, text: str) -> tuple[SourceText, Node]:
     """The grammar has no rule for a template file, so it is read as a heredoc."""
-    source, root = _parse(file, text, f"template = <<{_TEMPLATE_MARKER}\n", f"\n{_TEMPLATE_MARKER}\n")
+    source, root = parse_text(file, text, f"template = <<{_TEMPLATE_MARKER}\n", f"\n{_TEMPLATE_MARKER}\n")
     return source, root
 
 
@@ -77,7 +77,8 @@ def text_of(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
 
 
-def _parse(file: str, text: str, before: str, after: str) -> tuple[SourceText, Node]:
+def parse_text(file: str, text: str, before: str, after: str) -> tuple[SourceText, Node]:
+    """The text is parsed with `before` and `after` around it."""
     text = text.replace("\r\n", "\n")
     source = SourceText(file, text, (before + text + after).encode(), len(before))
     if len(source.data) > MAX_HCL_BYTES:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 
 from kqlint.kube.reasons import Gap
+from kqlint.sources.infra.hcl.json_syntax import parse_json_file
 from kqlint.sources.infra.hcl.syntax import Block, HclSyntaxError, parse_file
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
@@ -45,11 +46,9 @@ class TerraformFiles:
             text = self.text(path)
             if text is None:
                 self.note(path, 1, "it cannot be read as text", "save it as UTF-8")
-            elif path.endswith(".json"):
-                self.note(path, 1, "it is in Terraform's JSON syntax", "list its pools under `nodePools` in the config")
             else:
                 try:
-                    self._parsed[path] = parse_file(path, text)
+                    self._parsed[path] = (parse_json_file if path.endswith(".json") else parse_file)(path, text)
                 except HclSyntaxError as error:
                     self.note(path, error.line, error.cause, "run `terraform validate` there")
         return self._parsed[path]
@@ -83,7 +82,7 @@ def local_source(call: Block, folder: str) -> str | None:
 
 
 def _is_override(path: str) -> bool:
-    return f"_{os.path.basename(path)}".rpartition(".")[0].endswith("_override")
+    return f"_{os.path.basename(path)}".removesuffix(".json").rpartition(".")[0].endswith("_override")
 
 
 def _overridden(blocks: list[Block], overrides: list[Block]) -> list[Block]:

@@ -16,6 +16,7 @@ from kqlint.sources.infra.values import (
     EvaluationError,
     LazyMapping,
     PastLimit,
+    Uses,
     Value,
     constant,
     to_number,
@@ -54,10 +55,13 @@ class ModuleRun:
     """One root module with one set of variables.
 
     `inputs` are the files that it has read, and `templates` those of them that it has rendered. `unread` has a place
-    for each part of it that may declare pools and could not be worked out.
+    for each part of it that may declare pools and could not be worked out. With no `workspace`, `workspace_uses` gets
+    the names that the module expects.
     """
 
-    def __init__(self, files: TerraformFiles, folder: str) -> None:
+    def __init__(self, files: TerraformFiles, folder: str, workspace: str = "") -> None:
+        self.workspace = workspace
+        self.workspace_uses = Uses()
         self.files = files
         self.folder = folder
         self.inputs: set[str] = set()
@@ -69,6 +73,17 @@ class ModuleRun:
         self._steps += steps
         if self._steps > MAX_STEPS:
             raise PastLimit(f"it takes more than {MAX_STEPS:,} steps")
+
+    def file_text(self, path: str) -> str | None:
+        text = self.files.text(path)
+        if text is not None:
+            self.inputs.add(path)
+            self.spend(len(text) // 16)
+        return text
+
+    def file_value(self, path: str) -> Value | None:
+        text = self.file_text(path)
+        return None if text is None else _file_value(path, text)
 
     def give_up(self, block: Block, cause: str, help: str) -> None:
         self.files.note(block.place.file, block.place.location().span.line, cause, help)
@@ -127,13 +142,11 @@ class Module:
         path = os.path.normpath(os.path.join(self._run.folder, arguments[0].data))
         if name == "abspath":
             return Value(path, place)
-        text = self._run.files.text(path)
+        if name == "file":
+            return self._run.file_value(path) or unknown(place)
+        text = self._run.file_text(path)
         if text is None:
             return unknown(place)
-        self._run.inputs.add(path)
-        self.spend(len(text) // 16)
-        if name == "file":
-            return _file_value(path, text)
         try:
             source, template = parse_template(path, text)
         except HclSyntaxError as error:
@@ -147,6 +160,10 @@ class Module:
         """It is partial, because a name that is not declared may be in a file that could not be read."""
         if name == "path":
             return constant(dict.fromkeys(("root", "cwd"), self._run.folder) | {"module": self._folder}, place)
+        if name == "terraform":
+            workspace = Value(self._run.workspace, place) if self._run.workspace else unknown(place)
+            workspace.uses = None if self._run.workspace else self._run.workspace_uses
+            return Value({"workspace": workspace}, place, partial=True)
         if name == "local":
             return locals_of(self._of_type("locals"), self, place)
         if name == "var":
@@ -261,12 +278,15 @@ class Module:
             if block.type != "dynamic":
                 bodies.append(self._body(block, names))
                 continue
-            for key, item in self._pairs(block, self._body(block, names).get("for_each")):
+            collection = self._body(block, names).get("for_each")
+            for key, item in self._pairs(block, collection):
                 if key.unknown and item.unknown:
                     partial = True
                     continue
                 iterator = {block.literal("iterator") or block.name: Value({"key": key, "value": item}, block.place)}
-                place = block.place if not item.entries() else item.place
+                # The block is there because of the item, or of the condition that picks the collection.
+                place = item.place if item.entries() else collection.place
+                place = place if item.entries() or place.file != block.place.file else block.place
                 bodies += [self._body(each, {**names, **iterator}).at(place) for each in block.of_type("content")]
         return Value(bodies, blocks[0].place, partial=partial)
 

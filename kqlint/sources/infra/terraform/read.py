@@ -21,11 +21,12 @@ from kqlint.sources.infra.terraform.roots import (
     Variant,
     folders_that_matter,
     is_library,
+    is_under_modules,
     root_modules,
     variable_values,
     variants_by_root,
 )
-from kqlint.sources.infra.values import PastLimit, constant, unknown
+from kqlint.sources.infra.values import PastLimit, Uses, constant, unknown
 from kqlint.sources.renderers.helm.install import HelmInstall
 
 _CLOUDS = (gke.READERS, eks.READERS, aks.READERS)
@@ -41,13 +42,14 @@ LOCAL_CHART = re.compile(
     rb'\b(?:chart|repository)\s*=\s*(?:"\.|"\$\{path\.|"(?![\w-]+://)[\w-]+/|(?:var|local|each)\.|abspath)'
 )
 _TELLING = re.compile(
-    rb'resource"?[\s:{]+"?(?:google_container_|aws_eks_(?:cl|no|fa)|aws_autoscaling_group\b|azurerm_kubernetes_cluster'
+    rb'(?:resource\s+"?|"(?=\w+"\s*:))(?:google_container_|aws_eks_(?:cl|no|fa)|aws_autoscaling_group\b|azurerm_kubernetes_cluster'
     rb"|kubectl_manifest|kubernetes_(?:manifest|namespace|config_map|priority_class)|\w+_node_?(?:pool|group)\b)"
     rb"|/agentPools@"
     rb'|\bchart\s*=\s*"(?:[^"\n]*/)?kueue"'
-    rb'|source\s*=\s*"[^."][^"\n]*(?:gke|eks|aks|oke|kubernetes-engine|containerservice|node-?(?:pool|group))|'
+    rb'|source"?\s*[=:]\s*"[^."][^"\n]*(?:gke|eks|aks|oke|kubernetes-engine|containerservice|node-?(?:pool|group))|'
     + LOCAL_CHART.pattern
 )
+_MOST_WORKSPACES = 16
 _ADD_ONS = {
     "karpenter": r"karpenter",
     "time-slicing": r"time.?slicing",
@@ -78,7 +80,26 @@ def read_terraform(files: TerraformFiles, namespace: str | None) -> Iterator[App
     folders = folders_that_matter(files, _TELLING)
     for root, variants in variants_by_root(files, root_modules(files, folders)).items():
         for variant in variants:
-            yield _apply(ModuleRun(files, root), variant, folders, namespace)
+            run = ModuleRun(files, root)
+            applied = _apply(run, variant, folders, namespace)
+            workspaces = _workspaces(run.workspace_uses, variant)
+            for name in workspaces:
+                named = variant._replace(name=variant.name or os.path.join(root, name))
+                yield _apply(ModuleRun(files, root, name), named, folders, namespace)
+            if not workspaces or not (variant.name or run.workspace_uses.keys):
+                yield applied
+
+
+def _workspaces(uses: Uses, variant: Variant) -> list[str]:
+    """The names that the module expects. A variable file is for the one that it is named after, if any.
+
+    Where it only compares the name with some, there are others too.
+    """
+    names = uses.keys | uses.compared
+    if variant.name:
+        return sorted(names & {os.path.basename(variant.name).split(".")[0]})
+    is_plain = all(re.fullmatch(r"[\w-]+", name) for name in names)
+    return sorted(names) if is_plain and len(names) <= _MOST_WORKSPACES else []
 
 
 def _apply(run: ModuleRun, variant: Variant, folders: frozenset[str], namespace: str | None) -> Applied:
@@ -94,6 +115,8 @@ def _apply(run: ModuleRun, variant: Variant, folders: frozenset[str], namespace:
         releases = [each for each in resources if each.type == HELM_RELEASE and not library]
         installs = [install for each in releases if (install := local_install(each, run))]
         kueue = next(filter(None, map(kueue_release, releases)), None)
+        if not variant.files and is_under_modules(run.files, run.folder):
+            kueue = None  # whoever uses the module picks the version
     except (PastLimit, RecursionError) as error:
         cause = str(error) if isinstance(error, PastLimit) else "it is nested too deeply"
         run.files.note(first_file, 1, cause, "list its pools under `nodePools` in the config")

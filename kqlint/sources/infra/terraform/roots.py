@@ -6,16 +6,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kqlint.sources.infra.hcl.expressions import evaluate_attribute
-from kqlint.sources.infra.hcl.syntax import Block
 from kqlint.sources.infra.places import InfraPlace
 from kqlint.sources.infra.terraform.files import TerraformFiles, local_source
-from kqlint.sources.infra.terraform.modules import ModuleRun, locals_of, start_of
-from kqlint.sources.infra.values import Value, from_document, merged, unknown
+from kqlint.sources.infra.terraform.modules import ModuleRun, start_of
+from kqlint.sources.infra.terraform.terragrunt import TERRAGRUNT, TerragruntFile
+from kqlint.sources.infra.values import PastLimit, Value, from_document, merged, unknown
 from kqlint.sources.origin import FileOrigin
 from kqlint.text.read import Document, read_documents
 
-TERRAGRUNT = "terragrunt.hcl"
-_LOCAL_SOURCE = re.compile(rb'\bsource\s*=\s*"(\.\.?(?:/[^"\n]*)?)"')
+_LOCAL_SOURCE = re.compile(rb'\bsource"?\s*[=:]\s*"(\.\.?(?:/[^"\n]*)?)"')
 _ASSIGNED = re.compile(rb'(?m)^(?:([\w-]+)\s*=|\s{0,4}"([\w-]+)"\s*:)')
 _SHARED_NAMES = ("common", "global", "globals", "shared", "base", "default", "defaults")
 _EXAMPLE = re.compile(r"example|sample|template")
@@ -29,14 +28,13 @@ class Variant(NamedTuple):
 
 
 class _Constants:
-    """The environment of a variable file. Only Terragrunt's have anything to refer to: their locals."""
+    """The environment of a variable file, which has nothing to refer to."""
 
-    def __init__(self, run: ModuleRun, file: Block) -> None:
+    def __init__(self, run: ModuleRun) -> None:
         self.spend = run.spend
-        self._locals = locals_of(file.of_type("locals"), self, file.place)
 
     def lookup(self, name: str, place: InfraPlace) -> Value:
-        return self._locals if name == "local" else unknown(place)
+        return unknown(place)
 
     def call(self, name: str, arguments: list[Value], place: InfraPlace) -> None:
         return None
@@ -87,7 +85,11 @@ def is_library(files: TerraformFiles, folder: str) -> bool:
     """A module under `modules/` that nothing here applies. Its defaults are not what any cluster has."""
     blocks = files.module(folder)[0]
     is_applied = any(block.type == "provider" or block.of_type("backend") for block in blocks)
-    return "modules" in os.path.relpath(folder, files.root).split(os.sep) and not is_applied
+    return is_under_modules(files, folder) and not is_applied
+
+
+def is_under_modules(files: TerraformFiles, folder: str) -> bool:
+    return "modules" in os.path.relpath(folder, files.root).split(os.sep)
 
 
 def variants_by_root(files: TerraformFiles, roots: list[str]) -> dict[str, list[Variant]]:
@@ -119,12 +121,22 @@ def _values_in(run: ModuleRun, path: str) -> Value:
     file = run.files.parsed(path)
     if file is None:
         return unread
-    constants = _Constants(run, file)
-    values = {name: evaluate_attribute(each, constants, {}) for name, each in file.attributes.items()}
-    if os.path.basename(path) != TERRAGRUNT:
-        return Value(values, file.place)
-    # An included file may set any input that this one does not.
-    return merged([values.get("inputs", unread), *(unread for _ in file.of_type("include"))], file.place)
+    if os.path.basename(path) == TERRAGRUNT:
+        return TerragruntFile(run, file, os.path.dirname(path)).inputs()
+    constants = _Constants(run)
+    return Value({name: evaluate_attribute(each, constants, {}) for name, each in file.attributes.items()}, file.place)
+
+
+def _terragrunt_sources(files: TerraformFiles, path: str) -> list[str]:
+    """As written, where a part of the source is unknown."""
+    file = files.parsed(path)
+    try:
+        source = file and TerragruntFile(ModuleRun(files, ""), file, os.path.dirname(path)).source().data
+    except (PastLimit, RecursionError):
+        source = None
+    if type(source) is str:
+        return [source]
+    return re.findall(r'\bsource\s*=\s*"(?:\$\{[^}]*\})?([^"\n]*)"', files.text(path) or "")
 
 
 def _variables(files: TerraformFiles, root: str) -> set[str]:
@@ -142,7 +154,7 @@ def _owners(files: TerraformFiles, path: str, declared: dict[str, set[str]]) -> 
     if folder in files.by_folder:
         return [folder] if folder in declared else []
     if os.path.basename(path) == TERRAGRUNT:
-        sources = re.findall(r'\bsource\s*=\s*"(?:\$\{[^}]*\})?([^"\n]*)"', files.text(path) or "")
+        sources = _terragrunt_sources(files, path) if declared else []
         endings = [os.path.normpath(f"/{source}".replace("//", "/")) for source in sources if "::" not in source]
         return [root for root in declared if any(root.endswith(ending) for ending in endings if ending != os.sep)]
     assigned = _assigned(files, path)
