@@ -145,7 +145,8 @@ def _other_namespaces(wanted: Wanted, referrer: Manifest, index: Index) -> Itera
         if wanted.location.cluster:
             # The namespace is often set by the release, far from the job.
             namespace = referrer.at("metadata", "namespace", label="the job's namespace")
-            evidence = evidence._replace(related=(namespace, *evidence.related))
+            theirs = elsewhere[0].at("metadata", "namespace", label=evidence.related[0].label)
+            evidence = evidence._replace(related=(namespace, theirs))
         yield evidence
 
 

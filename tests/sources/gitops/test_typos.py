@@ -69,6 +69,7 @@ def teams_release(values):
         ({"teams": {"research": {"gpu": 4}}}, "gpu:"),
         ({"teams": {"research": {"gpu": 4, "gpus": 4}}}, None),
         ({"teams": {"research": {"gpus": 4, "extra": {"gpu": 1}}}}, None),
+        ({"teams": {"research": {"gpus[]": 1, "gpu": None}}}, None),
         ({"teams": {"gpu": {"gpus": 4}}, "owner": "ml"}, None),
     ],
 )
@@ -92,11 +93,13 @@ def test_a_job_that_a_misspelt_key_stops_points_at_it(tmp_path):
         ({"kind": "ClusterQueue", "name": "shared"}, "[{op: add, path: /spec/cohortName, value: a}]", True),
         ({"kind": "ClusterQueue", "name": "pool"}, "[{op: add, path: /spec/cohortName, value: a}]", False),
         ({"kind": "ClusterQueue", "name": "team-.*"}, "[{op: add, path: /spec/cohortName, value: a}]", False),
+        ({"kind": "Kustomization", "name": "other"}, "[{op: add, path: /spec/suspend, value: true}]", False),
         ({"kind": "Job", "name": "train"}, "[{op: add, path: /spec/suspend, value: true}]", False),
         ({"kind": "LocalQueue", "name": "training"}, "{$patch: delete, kind: LocalQueue, metadata: {name: a}}", False),
     ],
 )
 def test_a_patch_whose_target_is_not_there(target, patch, is_reported, tmp_path):
     files = flux_cluster("prod", app(patches=[{"target": target, "patch": patch}])) | QUEUES
+    files["queues/more.yaml"] = kustomization("queues", "./queues")
     expected = [("warning", "patch-target-not-found", ALL, line_of(files, ALL, "shared"))] if is_reported else []
     assert said(check_project(tmp_path, files)) == expected

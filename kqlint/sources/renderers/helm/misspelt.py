@@ -36,6 +36,8 @@ def misspelt_keys(chart: Chart, values: Values, output: str, inputs: Inputs) -> 
     found = {}
     for path in added:
         key, holder = str(path[-1]), dig(values.merged, *path[:-1])
+        if not re.fullmatch(r"[\w-]+", key) or holder[key] is None:
+            continue  # such as `arguments[]:`, which only shows where a list may go
         if key in mentioned or key in printed or (isinstance(holder[key], dict) and key in output):
             continue
         owner = path[-2] if len(path) > 1 else "Values"

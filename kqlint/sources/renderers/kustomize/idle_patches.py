@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Reason
-from kqlint.sources.renderers.gitops.kinds import is_release
+from kqlint.sources.renderers.gitops.kinds import RELEASE_KINDS, is_release
 from kqlint.sources.renderers.kustomize.edits import Patch
 from kqlint.sources.renderers.kustomize.parts import Part
+from kqlint.text.near_miss import is_near_miss
 from kqlint.text.values import dig
-from kqlint.text.words import closest, listed, suggesting
+from kqlint.text.words import listed, suggesting
 
 
 def idle_patch(patch: Patch, sources: Sequence[Part], built: Sequence[Manifest]) -> Iterator[Reason]:
@@ -22,7 +23,9 @@ def idle_patch(patch: Patch, sources: Sequence[Part], built: Sequence[Manifest])
     written = (dig(part.data, "metadata", "name") for part in sources if dig(part.data, "kind") == kind)
     if not others or name in (*others, *written) or any(type(each) is not str for each in others):
         return
-    meant = closest(str(name), others)
+    meant = next((each for each in others if is_near_miss(str(name), each)), None)
+    if meant is None and kind in RELEASE_KINDS:
+        return  # overlays often share a list of patches for releases that only some of them have
     help = suggesting(meant, quoted=True) if meant else f"remove the patch, or name {listed(sorted(set(others)), 'or')}"
     at = Manifest({"target": patch.target}, patch.entry).at("target", "name")
     message = f"this patch changes nothing: there is no {kind} {name}"
