@@ -204,6 +204,8 @@ class Absence:
                 help = f"make Namespace {wanted.namespace} match {each.policy.title}, which generates it"
                 related = tuple(rule.at("match", label="does not match the namespace") for rule in rules)
                 if related and self._index.generators.has_run(each.policy, wanted.kind, wanted.namespace):
+                    namespaces = self._index.names("Namespace").get(wanted.namespace or "", ())
+                    related += tuple(at.at("metadata", "name", label="the namespace") for at in namespaces[:1])
                     yield Evidence(self._index.nearness(wanted.location, each.policy), help, related)
 
     def _all_generated(self) -> list[GeneratedByPolicy]:

@@ -59,6 +59,8 @@ def read_manifests(
         if isinstance(document.data, list) and _holds_objects(document.data):
             notes.append(NESTED_OBJECTS)
         for prefix, data in _objects(document.data, ()):
+            if "sops" in data and isinstance(data["sops"], dict):
+                data = _still_encrypted({key: value for key, value in data.items() if key != "sops"})
             manifest = Manifest(data, FileOrigin(file, text, document, prefix), namespace)
             if not manifest.kind or not manifest.api_version:
                 notes += _untyped(manifest, document, "" if prefix else text[document.start : document.end])
@@ -87,6 +89,15 @@ def _objects(data: Any, prefix: KeyPath) -> Iterator[tuple[KeyPath, dict[str, An
             item.setdefault("kind", kind.removesuffix("List"))
             item.setdefault("apiVersion", data.get("apiVersion"))
         yield from _objects(item, (*prefix, "items", index))
+
+
+def _still_encrypted(value: Any) -> Any:
+    """SOPS decrypts a file, and drops its own field, before it is applied. Until then its values are unknown."""
+    if isinstance(value, dict):
+        return {key: _still_encrypted(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_still_encrypted, value))
+    return Placeholder(value) if isinstance(value, str) and value.startswith("ENC[") else value
 
 
 def _within(prefix: KeyPath, paths: tuple[KeyPath, ...]) -> Iterator[KeyPath]:

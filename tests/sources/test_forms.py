@@ -102,3 +102,13 @@ def test_an_unknown_field_is_in_doubt_where_terraform_applies_it(tmp_path, name,
     pod = f"apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec:\n  containers: [{container}]\n"
     findings = check_project(tmp_path, {name: pod})["findings"]
     assert [(each["rule"], each["severity"], each["line"]) for each in findings] == [("unknown-field", severity, 5)]
+
+
+@pytest.mark.parametrize("kustomization", [{}, {"kustomization.yaml": "resources: [a.yaml]\nnamePrefix: x-\n"}])
+def test_what_sops_has_encrypted_is_unknown_and_the_rest_is_checked(kustomization, tmp_path):
+    secret, sops = "ENC[AES256_GCM,data:YQ==,type:str]", "sops: {version: 3.9.0}\n"
+    text = f"apiVersion: v1\nkind: Secret\nmetadata: {{name: a}}\ndata:\n  token: {secret}\n{sops}---\n"
+    text += "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  hostNetwrok: true\n"
+    text += f"  priority: {secret}\n  containers: [{{name: a, image: b}}]\n{sops}"
+    findings = check_project(tmp_path, kustomization | {"a.yaml": text})["findings"]
+    assert [(each["rule"], each["line"]) for each in findings] == [("unknown-field", 12)]

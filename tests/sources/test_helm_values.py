@@ -48,6 +48,16 @@ def test_a_default_that_fills_a_missing_key_is_traced_to_the_item_that_lacks_it(
     assert said(check_project(tmp_path, files)) == [too_big(VALUES, 3)]
 
 
+def test_a_number_that_a_named_template_fills_in_is_traced_to_the_values(tmp_path):
+    helper = '{{- define "job" -}}\n' + job("X").replace(
+        "{nvidia.com/gpu: X}", "\n            nvidia.com/gpu: {{ .Values.gpus }}"
+    )
+    files = chart('{{ include "job" . }}\n', "epochs: 9\ngpus: 9\n") | {
+        "chart/templates/_job.tpl": helper + "{{ end }}"
+    }
+    assert said(check_project(tmp_path, files | {"queues.yaml": queues()})) == [too_big(VALUES, 2)]
+
+
 def test_what_the_template_spells_out_stays_on_its_line(tmp_path):
     template = job(9, name="{{ .Values.name }}", pod="restartPolciy: {{ .Values.policy }}")
     files = chart(template, "name: a\ngpus: 9\npolicy: Never\n") | {"queues.yaml": queues()}

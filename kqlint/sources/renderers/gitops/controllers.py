@@ -16,7 +16,8 @@ _CONTROLLERS = re.compile(
     r"|cert-manager|trust-manager|external-(?:dns|secrets)|sealed-secrets|vault|metrics-server|keda|reloader|velero"
     r"|.*prometheus.*|grafana.*|loki.*|tempo|alloy|promtail|fluent.*|opentelemetry.*|victoria.*|ingress-nginx|traefik"
     r"|cilium|calico|istio.*|metallb|envoy-gateway|gateway-api|longhorn|rook-ceph.*|argo-.*|argocd.*|flux.*|kserve.*"
-    r"|kyverno-policies|gateway-helm|crossplane|cloudnative-pg|podinfo"
+    r"|kyverno-policies|gateway-helm|crossplane|cloudnative-pg|podinfo|descheduler|spegel|coredns|openebs|minio"
+    r"|mlflow|harbor|keycloak|authentik|oauth2-proxy|postgresql|redis|ollama|open-webui|cloudflared|kubecost|opencost"
 )
 # Publishers of general charts, which know nothing of a team's queues.
 _PUBLISHERS = re.compile(

@@ -111,6 +111,12 @@ class Chart:
         return packed or any(subchart.name == name for subchart in self.subcharts)
 
 
+def helpers_of(chart: Chart, inputs: Inputs) -> str:
+    """The text of the files that hold its named templates."""
+    files = (file for each in chart.family() for name, file in each.files.items() if name.startswith("templates/"))
+    return "\n".join(text_of(file, inputs) for file in files if os.path.basename(file).startswith("_"))
+
+
 def chart_files(chart: Chart) -> frozenset[str]:
     return frozenset(file for member in chart.family() for file in belonging(member))
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes
-from kqlint.sources.renderers.helm.charts import Chart, values_of
+from kqlint.sources.renderers.helm.charts import Chart, helpers_of, values_of
 from kqlint.sources.renderers.helm.misspelt import misspelt_keys, misspelt_reasons
 from kqlint.sources.renderers.helm.output import TemplateOrigin, read_rendered
 from kqlint.sources.renderers.helm.provenance import ValuesIndex
@@ -79,7 +79,7 @@ def _read(chart: Chart, install: HelmInstall, output: str, complaint: str, input
     templates = (file for each in chart.family() for name, file in each.files.items() if name.startswith("templates/"))
     asks_the_cluster = any(_ASKS_THE_CLUSTER.search(inputs.read(file) or b"") for file in templates)
     is_exact = not has_unknowns and not asks_the_cluster and not any(each.missing for each in chart.family())
-    index = ValuesIndex(partial(with_defaults, chart, values, inputs))
+    index = ValuesIndex(partial(with_defaults, chart, values, inputs), partial(helpers_of, chart, inputs))
     read = read_rendered(output, chart.file, template_finder([chart], inputs), None, index, keep_empty=is_exact)
     manifests = [each for each in read.manifests if "test" not in str(each.annotations.get("helm.sh/hook"))]
     if has_unknowns:

@@ -27,13 +27,21 @@ class _ValuesEntry(NamedTuple):
 class ValuesIndex:
     """Nothing is read or indexed until a finding asks. `misspelt` has the key that was meant, by each path."""
 
-    def __init__(self, read: Callable[[], Values]) -> None:
-        self._read = read
+    def __init__(self, read: Callable[[], Values], read_helpers: Callable[[], str]) -> None:
+        self._read, self._read_helpers = read, read_helpers
         self.misspelt: dict[KeyPath, str] = {}
 
     @cached_property
     def values(self) -> Values:
         return self._read()
+
+    @cached_property
+    def _helper_actions(self) -> dict[str, list[str]]:
+        """What fills in each key in the chart's named templates."""
+        found = defaultdict(list)
+        for key, rest in re.findall(r"(?m)^[ -]*([\w./-]+): +(.*\{\{.*)", self._read_helpers()):
+            found[key].append(rest)
+        return found
 
     @cached_property
     def _entries(self) -> list[_ValuesEntry]:
@@ -60,6 +68,8 @@ class ValuesIndex:
 
     def entry_for(self, rendered: Any, path: KeyPath, actions: str) -> KeyPath | None:
         """The entry behind a field of a rendered object. `actions` are those of the template's line that made it."""
+        if re.search(r'\b(?:include|template) +"', actions):
+            actions = " ".join((actions, *self._helper_actions.get(_key(path), ())))
         actions = re.sub(_BUILT_IN, "", actions)
         words = set(re.findall(r'[."]([\w-]+)', actions))
         value = dig(rendered, *path)

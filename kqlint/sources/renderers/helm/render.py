@@ -16,7 +16,7 @@ from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.helm.alignment import Template
-from kqlint.sources.renderers.helm.charts import Chart, belonging, chart_files, text_of
+from kqlint.sources.renderers.helm.charts import Chart, belonging, chart_files, helpers_of, text_of
 from kqlint.sources.renderers.helm.misspelt import misspelt_keys, misspelt_reasons
 from kqlint.sources.renderers.helm.output import FindTemplate, read_rendered, trace_piped
 from kqlint.sources.renderers.helm.provenance import ValuesIndex
@@ -115,7 +115,7 @@ def _render(plans: Sequence[_ChartPlan], inputs: Inputs, namespace: str | None) 
         chart = plan.chart
         missing = [name for member in chart.family() for name in member.missing]
         if ran and not ran.complaint:
-            values = ValuesIndex(partial(merged_values, plan.values, chart, inputs))
+            values = ValuesIndex(partial(merged_values, plan.values, chart, inputs), partial(helpers_of, chart, inputs))
             manifests, unread = read_rendered(
                 ran.output, chart.file, template_finder([chart], inputs), plan.values.namespace or namespace, values
             )
