@@ -17,6 +17,8 @@ def clashes(applied_together: Sequence[Manifest]) -> Iterator[Reason]:
         name = manifest.metadata.get("name")
         if not manifest.known_kind or type(name) is not str or type(manifest.namespace) is Placeholder:
             continue
+        if "helm.sh/hook" in manifest.annotations:
+            continue  # each hook is applied at a time of its own
         earlier = first.setdefault((manifest.known_kind, manifest.namespace, name), manifest)
         if earlier is not manifest:
             yield Reason(

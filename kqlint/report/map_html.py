@@ -133,6 +133,7 @@ def _gates(verdict: Explained, lacks_only_nodes: bool) -> list[Fields]:
             "steps": [[step.depth, printable(step.text)] for step in verdict.steps if step.gate == gate],
         }
         for gate in dict.fromkeys([*reached, *get_args(Gate)])
+        if gate in reached or (gate, verdict.object.kind) != ("create pods", "Pod")
     ]
 
 

@@ -16,6 +16,8 @@ PLACEHOLDER = "|".join(
         rf"\$(?!(?:{_DIRECTIVE_KEYS})\b)[A-Za-z_][A-Za-z0-9_]*",
         r"\$\([^()\n]+\)",
         r"<[A-Za-z](?:[\w ./|:-]{0,80}[\w.])?>",
+        # Argo CD's Vault plugin.
+        r"<path:[^<>\n]{1,200}>",
         # Only as part of a longer word: by itself, `{x}` is a YAML mapping.
         r"\{[A-Za-z_][\w-]{0,80}\}(?=[\w/.-]|:\w)",
         r"\{(?<=[\w/.-]\{)[A-Za-z_][\w-]{0,80}\}",

@@ -112,3 +112,23 @@ def test_what_sops_has_encrypted_is_unknown_and_the_rest_is_checked(kustomizatio
     text += f"  priority: {secret}\n  containers: [{{name: a, image: b}}]\n{sops}"
     findings = check_project(tmp_path, kustomization | {"a.yaml": text})["findings"]
     assert [(each["rule"], each["line"]) for each in findings] == [("unknown-field", 12)]
+
+
+def test_a_value_that_the_vault_plugin_fills_in_is_unknown(tmp_path):
+    text = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ndata:\n  a: <path:secret/data/ml#token | base64encode>\n"
+    assert check_project(tmp_path, {"a.yaml": text})["findings"] == []
+
+
+def test_only_a_kyverno_tests_own_inputs_are_left_out(tmp_path):
+    pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: A}\nspec: {containers: [{name: a, image: b}]}\n"
+    test = "apiVersion: cli.kyverno.io/v1alpha1\nkind: Test\nmetadata: {name: a}\nresources: [bad.yaml, ../pod.yaml]\n"
+    report = check_project(tmp_path, {"policy/kyverno-test.yaml": test, "policy/bad.yaml": pod, "pod.yaml": pod})
+    assert [each["file"] for each in report["findings"]] == ["pod.yaml"]
+    assert "a file is the input of a Kyverno test" in [each["reason"] for each in report["notJudged"]]
+
+
+def test_helm_hooks_may_share_a_name(tmp_path):
+    pod = "---\napiVersion: v1\nkind: Pod\nmetadata: {name: a, annotations: {%s}}\n"
+    pod += "spec: {containers: [{name: a, image: b}]}\n"
+    assert len(check_project(tmp_path, {"a.yaml": pod % "" * 2})["findings"]) == 1
+    assert check_project(tmp_path, {"a.yaml": pod % "helm.sh/hook: pre-install" * 2})["findings"] == []

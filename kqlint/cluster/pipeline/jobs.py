@@ -52,6 +52,7 @@ _POD_BY_POD = Gap(
 NO_PODS = Gap("a workload is scaled to zero, so it has no pods to judge")
 _POD_OPTIONS = Gap("Kueue's Configuration selects pods with integrations.podOptions, which is not followed")
 _SCALED_KINDS = ("Deployment", "LeaderWorkerSet", "StatefulSet")
+_NOT_MANAGED = "Kueue does not manage it"
 _MAY_EXIST = "one that is running already keeps its pods"
 
 
@@ -220,8 +221,9 @@ def _run_unqueued(applied: AppliedJob, pod_defaults: WebhookDefaults | None, vie
     if (job.manifest.unknown_paths or Placeholder in map(type, job.labels)) and is_unknown(job.labels_at):
         trace.add((PLACEHOLDER_GAP,))
         may_be_queued = True
-    if not may_be_queued:
-        trace.step("admit", "Kueue does not manage it")
+    is_bare = job.manifest.known_kind == "Pod"
+    if not may_be_queued and not is_bare:
+        trace.step("admit", _NOT_MANAGED)
     made, operator_notes = reconcile(job, view, queued=False)
     trace.record(operator_notes, "uncreatable")
     if trace.ended:
@@ -229,6 +231,8 @@ def _run_unqueued(applied: AppliedJob, pod_defaults: WebhookDefaults | None, vie
     batches = unadmitted_batches(made.pod_sets, made.copies)
     pods = create_pods(batches, applied._replace(job=made), pod_defaults, view, trace)
     if pods:
+        if not may_be_queued and is_bare:
+            trace.step("admit", _NOT_MANAGED)
         schedule_pods(pods, made, view, trace, flavors_unknown=may_be_queued)
 
 

@@ -373,7 +373,7 @@ function fillSelect(id, everything, options) {
 
 function setUpFilters() {
   const distinct = (values) => [...new Set(values)].filter(Boolean).sort().map((value) => [value, value]);
-  const queues = [...clusterQueues, ...withRole("LocalQueue")].map((node) => [node.id, `${node.kind} ${placed(node)}`]);
+  const queues = [...clusterQueues, ...withRole("LocalQueue"), ...withRole("Queue")].map((node) => [node.id, `${node.kind} ${placed(node)}`]);
   fillSelect("namespace", "All", distinct(nodes.map((node) => node.namespace)));
   fillSelect("queue", "All", queues.sort((first, second) => first[1].localeCompare(second[1], "en", { numeric: true })));
   fillSelect("outcome", "All", distinct(nodes.map((node) => node.state)));
@@ -390,8 +390,9 @@ function setUpFilters() {
 
 function setUpTotals() {
   const defined = (role) => withRole(role).filter((node) => node.verdict || role === "Cohort").length;
-  const nouns = { Cohort: "cohort", ClusterQueue: "ClusterQueue", LocalQueue: "LocalQueue", workload: "workload" };
-  byId("totals").textContent = Object.entries(nouns).map(([role, noun]) => plural(defined(role), noun)).join(" \u00b7 ");
+  const nouns = { Cohort: "cohort", ClusterQueue: "ClusterQueue", LocalQueue: "LocalQueue", Queue: "Queue", workload: "workload" };
+  const present = Object.entries(nouns).filter(([role]) => defined(role) || role === "workload");
+  byId("totals").textContent = present.map(([role, noun]) => plural(defined(role), noun)).join(" \u00b7 ");
   for (const [outcome, members] of Map.groupBy(workloads, (node) => node.state)) {
     const toggle = () => {
       byId("outcome").value = byId("outcome").value === outcome ? "" : outcome;

@@ -86,7 +86,10 @@ class DiskFiles(FileProvider):
         return _TYPES.get(stat.S_IFMT(mode), "other")
 
     def real_path(self, path: str) -> str:
-        return os.path.realpath(path)
+        try:
+            return os.path.realpath(path)
+        except ValueError:  # No file has a name that the locale cannot spell.
+            return os.path.abspath(path)
 
 
 DISK = DiskFiles()

@@ -67,6 +67,22 @@ def test_without_nodes_only_the_last_gate_is_not_judged(open_map):
     assert page.locator(".gates .aside").all_text_contents() == ["passed", "passed", "passed", "not judged"]
 
 
+def test_a_schedulers_queues_are_counted_and_can_be_filtered_by(open_map):
+    queue = "---\napiVersion: scheduling.volcano.sh/v1beta1\nkind: Queue\nmetadata: {name: %s}\nspec: {}\n"
+    page = open_map({"all.yaml": queue % "speech" + queue % "vision"})
+    assert page.locator("#totals").text_content() == "2 Queues \u00b7 0 workloads"
+    page.select_option("#queue", label="Queue vision")
+    assert page.locator("#forest .card .name").all_text_contents() == ["vision"]
+
+
+def test_a_bare_pod_is_applied_first_and_creates_no_pods(open_map):
+    page = open_map(
+        {"a.yaml": "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {containers: [{name: a, image: b}]}"}
+    )
+    page.locator("#forest .jobs .name").click()
+    assert page.locator(".gates b").all_text_contents() == ["apply", "admit", "schedule"]
+
+
 def test_bars_are_as_long_as_their_amounts(open_map):
     row = open_map().locator(".card", has_text="vision/training").locator("tbody", has_text="a100").locator("tr").first
     kept, lendable, borrowable = (part.bounding_box()["width"] for part in row.locator(".bar i").all())

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from kqlint.sources.cluster_scopes import cluster_scopes
+from kqlint.sources.files.provider import DISK
 from kqlint.sources.options import Options
 from kqlint.sources.scope import project_config, whole_scope
 from tests.resolve.objects import gaps, job, local_queue, queues, said, too_big, wrong_values
@@ -20,6 +21,7 @@ from tests.sources.gitops.repositories import (
     helm_release,
     kustomization,
     line_of,
+    with_remote,
 )
 from tests.support import check_project, needs, write_files
 
@@ -177,3 +179,19 @@ def test_a_file_that_cannot_be_read_may_hold_the_queue_that_a_job_names(tmp_path
         STILL_CHECKED,
         ("error", "invalid-yaml", "clusters/prod/night.yaml", 4),
     ]
+
+
+@pytest.mark.parametrize(
+    ("branch", "path", "is_error"),
+    [("main", "out/prod", True), ("deploy", "app/gone", True), ("deploy", "out/prod", False)],
+)
+def test_a_path_may_be_on_another_branch_only_if_no_part_of_it_is_here(branch, path, is_error, tmp_path):
+    source = flux_source("GitRepository", "other", URL, ref={"branch": branch})
+    flux = source + kustomization("a", path, sourceRef={"kind": "GitRepository", "name": "other"})
+    files = beside_a_big_job(flux, application("b", path, targetRevision=branch)) | with_remote(URL)
+    rules = [each[1] for each in said(check_project(tmp_path, files))]
+    assert rules.count("release-path-not-found") == 2 * is_error
+
+
+def test_a_name_that_no_file_can_have_is_not_looked_for(tmp_path):
+    assert DISK.real_path(f"{tmp_path}/\ud800") == f"{tmp_path}/\ud800"

@@ -111,7 +111,7 @@ def _images(body: Fields) -> Any:
     if path is None:
         return _UNKNOWN
     lists = {field: dig(body, *path, field) for field in ("containers", "initContainers")}
-    return {field: {each.get("name"): _image(each.get("image")) for each in of} for field, of in lists.items() if of}
+    return {field: {dig(each, "name"): _image(dig(each, "image")) for each in of} for field, of in lists.items() if of}
 
 
 def _image(written: Any) -> Fields:

@@ -15,7 +15,7 @@ _TAG_OR_COMMIT = re.compile(r"[0-9a-f]{7,40}|.*[0-9]+\.[0-9x*]+.*")
 
 
 class ArgoSource(NamedTuple):
-    """`top` is its folder if it is this repository. It is `pinned` if it follows a tag or commit, and no branch."""
+    """`top` is its folder if it is this repository. It is `pinned` if its revision may have other paths than these."""
 
     field: FieldRef
     url: str
@@ -29,7 +29,9 @@ def find_source(field: FieldRef, view: ControllerView) -> ArgoSource:
     if not field.at("chart").value and not url.startswith("oci://"):
         view.repository.note_path(normal_url(url), text_at(field.at("path")))
         top = view.repository.top_of(normal_url(url), url, field.manifest.origin.file)
-    return ArgoSource(field, url, top, bool(_TAG_OR_COMMIT.fullmatch(str(field.at("targetRevision").value))))
+    revision = str(field.at("targetRevision").value or "")
+    is_elsewhere = view.repository.may_be_only_on(revision, top, text_at(field.at("path")))
+    return ArgoSource(field, url, top, is_elsewhere or bool(_TAG_OR_COMMIT.fullmatch(revision)))
 
 
 def with_overrides(

@@ -13,7 +13,7 @@ BOOTSTRAP_SOURCE = "flux-system"
 
 
 class FluxSource(NamedTuple):
-    """`top` is its folder if it is this repository. It is `pinned` if it follows a tag or commit, and no branch.
+    """`top` is its folder if it is this repository. It is `pinned` if its revision may have other paths than these.
 
     `path` is where, below `top`, the path that was asked for lies.
     """
@@ -44,7 +44,10 @@ def find_source(reference: FieldRef, path: str, view: ControllerView) -> FluxSou
         is_bootstrap = text_at(reference.at("name")) == BOOTSTRAP_SOURCE
         top = repository.top_of(key, url, reference.manifest.origin.file, is_bootstrap)
     ref = mapping(manifest, "spec", "ref") if manifest else {}
-    return FluxSource(manifest, url, top, not ref.keys().isdisjoint(("tag", "semver", "commit", "digest")), path)
+    pinned = not ref.keys().isdisjoint(("tag", "semver", "commit", "digest"))
+    if text_at(reference.at("name")) != BOOTSTRAP_SOURCE:
+        pinned = pinned or view.repository.may_be_only_on(str(ref.get("branch") or ""), top, path)
+    return FluxSource(manifest, url, top, pinned, path)
 
 
 def _copied_from(reference: FieldRef, path: str, view: ControllerView) -> tuple[FieldRef, str] | None:

@@ -11,6 +11,7 @@ from kqlint.sources.renderers.inputs import Inputs
 from kqlint.text.near_miss import is_near_miss
 from kqlint.text.problems import Unreadable
 
+_DEFAULT_BRANCHES = ("", "HEAD", "main", "master", "trunk")
 _SCRIPT_ENDINGS = (".tf", ".tftpl", ".hcl", ".sh", ".md", ".py", ".go", ".ts", "makefile", "justfile", ".mk")
 _TOP_OF_AN_EXAMPLE = ("README.md", CONFIG_NAME)
 
@@ -96,6 +97,11 @@ class Repository:
                 marks = (os.path.join(folder, name) for name in _TOP_OF_AN_EXAMPLE)
                 if folder == self.inputs.root or any(map(self.inputs.provider.is_file, marks)):
                     yield folder
+
+    def may_be_only_on(self, branch: str, top: str | None, path: str) -> bool:
+        """Whether a path may be on a branch of other content, such as rendered manifests: no part of it is here."""
+        first = os.path.normpath(path).lstrip(os.sep).partition(os.sep)[0]
+        return branch not in _DEFAULT_BRANCHES and not self.is_folder(os.path.join(top or self.inputs.root, first))
 
     def is_in_submodule(self, path: str) -> bool:
         listed = self._text(os.path.join(self._git_top, ".gitmodules"))
