@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from kqlint.cluster.view import Absent
-from kqlint.kube.kinds import KUEUE_GROUP, SCHEDULER_QUEUE_KINDS, WORKLOAD_KINDS, written_kind
+from kqlint.kube.kinds import KAI_QUEUE, KUEUE_GROUP, SCHEDULER_QUEUE_KINDS, WORKLOAD_KINDS, written_kind
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.node_labels import BUILT_IN_CLASSES
 from kqlint.kube.reasons import Gap
@@ -29,9 +29,15 @@ _WELL_KNOWN = {
 }
 # The ClusterQueues that a platform's own controller makes: Kaiwo's, and those of SageMaker HyperPod's teams.
 _PLATFORM_QUEUES = ("kaiwo", "hyperpod-ns-*-clusterqueue")
+# The PriorityClasses that come with OpenShift and GKE, and with KAI.
+_PLATFORM_CLASSES = ("openshift-user-critical", "gmp-critical")
+_KAI_CLASSES = ("train", "build", "build-preemptible", "inference")
 # Made by hand or by other tools so often that only `complete` makes their absence a fault.
 _SELDOM_COMMITTED = frozenset({"ConfigMap", "PersistentVolumeClaim", "Secret", "ServiceAccount"})
-_GENERATORS = ("ClusterPolicy.kyverno.io", "Policy.kyverno.io", "Policy", "GeneratingPolicy")
+_GENERATORS = (
+    *("ClusterPolicy.kyverno.io", "Policy.kyverno.io", "Policy", "GeneratingPolicy", "ConfigurationPolicy"),
+    *("GlobalTenantResource", "TenantResource", "NamespaceConfig", "Object"),
+)
 _RENDER = "mend it, or render it and pass the result with `--context`"
 _BRING_INTO_VIEW = "add a snapshot (`kqlint snapshot`), or the manifests with `--context`"
 
@@ -89,7 +95,7 @@ class Absence:
             return Gap(f"{kind} {name} is made by a generator policy, so what it holds is unknown", _BRING_INTO_VIEW)
         if not self._closed_world and any(written == name for written, _ in self._unread_names(kind)):
             return Gap(f"{kind} {name} is in a file that could not be read, so what it holds is unknown", _RENDER)
-        if kind in _SELDOM_COMMITTED and not self.is_complete(kind):
+        if (kind in _SELDOM_COMMITTED or self._comes_with_the_platform(wanted)) and not self.is_complete(kind):
             return _not_in_view(kind)
         evidence = [
             *self._in_unlisted_files(wanted),
@@ -115,6 +121,11 @@ class Absence:
             doubt = f"{opaque[0]} may define it" if opaque else ""
             return Absent(doubt, _or_external(evidence[0].help, wanted), evidence[0].related)
         return self._without_evidence(wanted, referrer, any(self._opaque(wanted, generated)))
+
+    def _comes_with_the_platform(self, wanted: Wanted) -> bool:
+        if wanted.kind != "PriorityClass":
+            return False
+        return wanted.name in _PLATFORM_CLASSES or (wanted.name in _KAI_CLASSES and bool(self._index.names(KAI_QUEUE)))
 
     def _without_evidence(self, wanted: Wanted, referrer: Manifest, opaque: bool) -> Absent | Gap:
         kind, name = wanted.kind, wanted.name

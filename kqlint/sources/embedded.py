@@ -26,7 +26,12 @@ _HOLDS_VALUES = {
     ("argoproj.io", "ApplicationSet"),
     ("helm.cattle.io", "HelmChart"),
 }
-_GENERATING_GROUPS = ("kyverno.io", "policy.open-cluster-management.io", "kro.run", "redhatcop.redhat.io")
+_GENERATING_GROUPS = (
+    *("kyverno.io", "policy.open-cluster-management.io", "kro.run", "redhatcop.redhat.io"),
+    *("capsule.clastix.io", "kubernetes.crossplane.io"),
+)
+# The fields of those groups' kinds that hold an object to make.
+_GENERATED_FIELDS = ("generate", "foreach", "objectDefinition", "template", "rawItems", "manifest")
 
 
 def embedded_manifests(manifest: Manifest) -> list[Manifest]:
@@ -128,7 +133,7 @@ def _generated(value: Any, key: str) -> Iterator[GeneratedName]:
     elif isinstance(value, str):
         yield from _generated_by_text(value, key)
     elif isinstance(value, dict):
-        if key in ("generate", "foreach", "objectDefinition", "template") and isinstance(value.get("kind"), str):
+        if key in _GENERATED_FIELDS and isinstance(value.get("kind"), str):
             names = value.get("metadata", value)
             yield value["kind"], _literal(dig(names, "name")), _literal(dig(names, "namespace"))
         elif key == "cloneList" and isinstance(value.get("kinds"), list):

@@ -21,13 +21,15 @@ PLACEHOLDER = "|".join(
         # Only as part of a longer word: by itself, `{x}` is a YAML mapping.
         r"\{[A-Za-z_][\w-]{0,80}\}(?=[\w/.-]|:\w)",
         r"\{(?<=[\w/.-]\{)[A-Za-z_][\w-]{0,80}\}",
+        r"\A\{[A-Za-z_]\w{0,80}\}\Z",
         r"__[A-Z][A-Z0-9_-]{0,80}__",
+        r"#\{[\w.-]{1,80}\}#?|<%=[^%\n]{1,200}%>|%\(\w{1,80}\)[sd]|@[A-Z][A-Z0-9_]{0,80}@",
     )
 )
 
 
 def may_hold_placeholder(text: str) -> bool:
-    return "$" in text or "{" in text or "<" in text or "__" in text
+    return "$" in text or "{" in text or "<" in text or "__" in text or "@" in text or "%(" in text
 
 
 def marked(text: str) -> str:

@@ -43,7 +43,11 @@ def test_an_alias_is_a_copy():
 
 
 @pytest.mark.parametrize(
-    "written", ["${X}", "$X", "<x>", "__X__", "{{ x }}", "q-{{ .Values.x | quote }}", '"${X}"', "{user}/a:1", "a-{id}"]
+    "written",
+    [
+        *("${X}", "$X", "<x>", "__X__", "{{ x }}", "q-{{ .Values.x | quote }}", '"${X}"', "{user}/a:1", "a-{id}"),
+        *("a-#{Build.Id}#", "<%= x %>", "a-%(x)s", "@X@", '"{x}"'),
+    ],
 )
 def test_a_placeholder_keeps_its_text_and_the_rest_is_read(written):
     data = data_of(f"name: {written}\ncount: 2\n", templated=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from kqlint.kube.reasons import Note, Reason
 from kqlint.sources.clusters.entries import Entries, EntryPoint
 from kqlint.sources.clusters.grouping import ClusterShares, Share, named_groups
-from kqlint.sources.clusters.namespaces import created_namespaces, misspelt_namespaces
+from kqlint.sources.clusters.namespaces import created_namespaces, misspelt_namespaces, with_shared_labels
 from kqlint.sources.clusters.references import missing_config_map, unmet_dependencies
 from kqlint.sources.clusters.rendering import ReleaseRenderer
 from kqlint.sources.clusters.surroundings import with_surroundings
@@ -103,6 +103,7 @@ def _cluster(name: str, group: ClusterShares, anywhere: Sequence[Share], rendere
         unknown = (each.build for share in anywhere if share.top in tops for each in share.applied)
         builds += (build._replace(cluster=name) for build in unknown if build.opaque)
         builds += created_namespaces(applied, builds, name)
+        builds = with_shared_labels(builds)
     notes = [note for each in applied for note in each.notes]
     misspelt = list(misspelt_namespaces(applied, builds)) if name else []
     notes += (reason for _, reason in misspelt)

@@ -9,10 +9,12 @@ from kqlint.sources.renderers.argo.application import created_namespace
 from kqlint.sources.renderers.build import Build
 from kqlint.sources.renderers.gitops.kinds import APPLICATION, HELM_RELEASE
 from kqlint.sources.renderers.gitops.releases import NOT_APPLIED
+from kqlint.sources.traced import field_of, with_fields
 from kqlint.text.near_miss import is_near_miss
-from kqlint.text.values import dig
+from kqlint.text.values import KeyPath, dig
 from kqlint.text.words import suggesting
 
+_LABELS: KeyPath = ("metadata", "labels")
 _IN_EVERY_CLUSTER = ("default", "kube-system", "kube-public", "kube-node-lease")
 
 
@@ -28,6 +30,20 @@ def created_namespaces(applied: Sequence[AppliedRelease], builds: Sequence[Build
             made[namespace.name] = (namespace, each.build)
     for namespace, build in made.values():
         yield Build(build.folder, (namespace,), build.inputs, made=True, cluster=cluster)
+
+
+def with_shared_labels(builds: Sequence[Build]) -> list[Build]:
+    """Several releases may each apply one Namespace. It is taken to have the labels that any of them gives it."""
+    by_name: dict[str, list[Manifest]] = {}
+    for each in (each for build in builds for each in build.manifests if each.known_kind == "Namespace"):
+        by_name.setdefault(each.name, []).append(each)
+    merged = {}
+    for same in (same for same in by_name.values() if len(same) > 1):
+        labels = {key: (value, field_of(each, *_LABELS, key)) for each in same for key, value in each.labels.items()}
+        for each in same:
+            if lacking := [key for key in labels if key not in each.labels]:
+                merged[each] = with_fields(each, {(*_LABELS, key): labels[key] for key in lacking})
+    return [build._replace(manifests=tuple(merged.get(each, each) for each in build.manifests)) for build in builds]
 
 
 def misspelt_namespaces(applied: Sequence[AppliedRelease], builds: Sequence[Build]) -> Iterator[tuple[str, Reason]]:

@@ -32,6 +32,8 @@ def missing_config_map(reference: FieldRef, view: ControllerView, config: Config
             says = says.because(f"ConfigMap `{name}` has no key `{key}`")
             return _fault(says, reference.at("valuesKey"), "name one of its keys in `valuesKey`", found.at("data"))
     applied = [each for (kind, _), named in view.applied.items() if kind == "ConfigMap" for each in named]
+    if any(each.name == name and re.search("reflector|replicator", str(each.annotations)) for each in applied):
+        return _NOT_IN_VIEW  # a controller copies it into other namespaces
     for other in applied:
         if help := _help_from(other, name, owner):
             return _fault(says, reference.at("name"), help, other.at("metadata", "name"))
