@@ -45,6 +45,7 @@ RENDERERS = (
     Renderer(lambda file: file.path.endswith(TERRAFORM_ENDINGS), "kqlint.sources.infra.render", "render_terraform"),
     Renderer(_named(CHART_FILE), "kqlint.sources.renderers.helm.render", "render_charts"),
     Renderer(_named(*KUSTOMIZATION_NAMES), "kqlint.sources.renderers.kustomize.build", "build_kustomizations"),
+    Renderer(_named("kyverno-test.yaml"), "kqlint.sources.renderers.kyverno_tests", "leave_out_test_inputs"),
     Renderer(lambda file: {"ClusterConfig", DECLARED_POOL} <= file.kinds, "kqlint.sources.infra.eksctl", "read_eksctl"),
     Renderer(
         lambda file: file.path.endswith(TEMPLATE_ENDINGS),
