@@ -4,6 +4,9 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from kqlint.kube.kinds import CLUSTER_SCOPED_KINDS, KUEUE_GROUP
+from kqlint.kube.manifest import Manifest
+from kqlint.kube.partial import may_be_merged
 from kqlint.kube.reasons import Note, Reason
 from kqlint.sources.clusters.entries import Entries, EntryPoint
 from kqlint.sources.clusters.grouping import ClusterShares, Share, named_groups
@@ -105,6 +108,7 @@ def _cluster(name: str, group: ClusterShares, anywhere: Sequence[Share], rendere
         builds += created_namespaces(applied, builds, name)
         builds = with_shared_labels(builds)
     notes = [note for each in applied for note in each.notes]
+    notes += _contested_queues(builds) if name else ()
     misspelt = list(misspelt_namespaces(applied, builds)) if name else []
     notes += (reason for _, reason in misspelt)
     notes += (note for share in group.shares for note in share.notes)
@@ -120,6 +124,20 @@ def _cluster(name: str, group: ClusterShares, anywhere: Sequence[Share], rendere
         tuple(_once_each(notes)),
         missing_namespaces=frozenset(namespace for namespace, _ in misspelt),
     )
+
+
+def _contested_queues(builds: Sequence[Build]) -> Iterator[Reason]:
+    """Kueue's objects that two releases apply with different specs, as when a team's file is copied and not renamed."""
+    first: dict[tuple[str, str | None, str], tuple[Manifest, Build]] = {}
+    for build in (build for build in builds if build.made):
+        for each in (each for each in build.manifests if each.group == KUEUE_GROUP and type(each.name) is str):
+            earlier, other = first.setdefault((each.kind, each.namespace, each.name), (each, build))
+            is_placed = type(each.namespace) is str or each.known_kind in CLUSTER_SCOPED_KINDS
+            if other is not build and is_placed and earlier.spec != each.spec and not may_be_merged(each):
+                message = f"{each.title} is applied by two releases, with different specs: each undoes the other"
+                related = (earlier.at("metadata", "name", label="the other one"),)
+                at, help = each.at("metadata", "name"), "rename one of them, or remove it"
+                yield Reason("duplicate-object", message, at, help, related).as_remark()
 
 
 def _once_each(notes: Sequence[Note]) -> Iterator[Note]:

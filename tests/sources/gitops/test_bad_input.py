@@ -95,11 +95,17 @@ def test_a_path_at_a_tag_or_in_a_submodule_is_not_plainly_missing(tmp_path, ref,
 
 
 @needs("kustomize")
-def test_a_patch_that_does_not_apply_is_counted(tmp_path):
-    patch = {"target": {"kind": "Job"}, "patch": "- {op: replace, path: /spec/no/such, value: 1}"}
+@pytest.mark.parametrize(
+    "patch",
+    [
+        {"target": {"kind": "Job"}, "patch": "- {op: replace, path: /spec/no/such, value: 1}"},
+        {"patch": "{apiVersion: batch/v1, kind: Job, metadata: {name: no-such}}"},
+    ],
+)
+def test_a_patch_that_does_not_apply_is_pointed_at_and_counted(patch, tmp_path):
     files = beside_a_big_job(kustomization("a", "./other", patches=[patch])) | {"other/job.yaml": job(name="other")}
     report = check_project(tmp_path, files)
-    assert said(report) == [STILL_CHECKED]
+    assert said(report) == [STILL_CHECKED, ("warning", "patch-target-not-found", ALL, line_of(files, ALL, "such"))]
     assert gaps(report).count("kustomize could not build other") == 1
 
 

@@ -56,6 +56,12 @@ def test_a_field_that_resembles_none_may_be_of_a_newer_release(tmp_path):
     assert said(check_project(tmp_path, flux_cluster("prod", app(somethingNew=True)) | QUEUES)) == []
 
 
+@pytest.mark.parametrize(("gpus", "expected"), [(8, []), (1, [("warning", "duplicate-object", "copy/all.yaml", 3)])])
+def test_two_releases_may_apply_one_queue_only_if_they_agree(gpus, expected, tmp_path):
+    files = flux_cluster("prod", app(), kustomization("copy", "./copy")) | QUEUES | {"copy/all.yaml": queues(gpus)}
+    assert said(check_project(tmp_path, files)) == expected
+
+
 def teams_release(values):
     release = helm_release("teams", "./chart", values=values)
     return flux_cluster("prod", release) | chart(TEAMS, "teams: {}\n")

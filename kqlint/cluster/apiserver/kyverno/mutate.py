@@ -33,6 +33,7 @@ from kqlint.text.document import Document
 from kqlint.text.read import read_documents
 from kqlint.text.values import Fields, KeyPath, Placeholder, dig, with_value
 
+_ACTIONS = ("foreach", "patchStrategicMerge", "patchesJson6902")
 _EXISTING = Gap("a Kyverno rule changes objects that exist already, which kqlint does not model")
 _UNKNOWN_MARK = "kqlint-unknown"
 _VARIABLE = r"\{\{(?:[^{}]|\{[^{}]*\}|\{\{[^{}]*\}\})*\}\}"
@@ -44,6 +45,8 @@ def run_mutate_rules(bound: BoundPolicy, subject: MutatedObject) -> None:
             rule = match_rule(bound, at, subject.request)
             if rule and at.at("mutate", "targets").value:
                 subject.notes.append(_EXISTING)
+            elif rule and not any(at.at("mutate", field).value for field in _ACTIONS):
+                subject.notes.append(MALFORMED)
             elif rule:
                 _RuleRun(rule, subject).run()
         except MALFORMED_ERRORS:

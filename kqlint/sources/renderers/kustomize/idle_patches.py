@@ -1,10 +1,10 @@
-"""A patch whose `target` names a queue, job or release that is not there. Kustomize skips it without a word."""
+"""Patches that find nothing to change. Kustomize skips some without a word, and fails the build for others."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from kqlint.kube.kinds import KUEUE_GROUP, WORKLOAD_KINDS
-from kqlint.kube.manifest import Manifest
+from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Reason
 from kqlint.sources.renderers.gitops.kinds import RELEASE_KINDS, is_release
 from kqlint.sources.renderers.kustomize.edits import Patch
@@ -12,6 +12,26 @@ from kqlint.sources.renderers.kustomize.parts import Part
 from kqlint.text.near_miss import is_near_miss
 from kqlint.text.values import dig
 from kqlint.text.words import listed, suggesting
+
+_MISSING_FIELD = re.compile(r"doc is missing (?:path|key): (/\S*?):? ")
+_MISSING_OBJECT = re.compile(r"no matches for Id (\w+)\.[^/ ]*/(\S+)\.[^. ]+;")
+
+
+def failed_patch(patches: Sequence[Patch], complaint: str) -> Iterator[Reason]:
+    """The patch that kustomize complains of, if there is only one that it can mean."""
+    found: list[tuple[FieldRef, str]] = []
+    field, missing = _MISSING_FIELD.search(complaint), _MISSING_OBJECT.search(complaint)
+    for patch in patches:
+        holder, data = Manifest({}, patch.part.origin), patch.part.data
+        if field and isinstance(data, list) and dig(patch.target, "kind") != "Secret":  # a generated one has no data
+            places = (holder.at(index, "path") for index, each in enumerate(data) if dig(each, "path") == field[1])
+            found += ((at, f"its object has nothing at {field[1]}") for at in places)
+        elif missing and not patch.target and missing.groups() == (dig(data, "kind"), dig(data, "metadata", "name")):
+            found.append((holder.at("metadata", "name"), f"there is no {missing[1]} {missing[2]}"))
+    if len(found) == 1:
+        [(at, cause)] = found
+        message = f"this patch does not apply, so kustomize cannot build its overlay: {cause}"
+        yield Reason("patch-target-not-found", message, at, "make it match what it patches, or remove it").as_remark()
 
 
 def idle_patch(patch: Patch, sources: Sequence[Part], built: Sequence[Manifest]) -> Iterator[Reason]:

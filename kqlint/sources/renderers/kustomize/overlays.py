@@ -12,7 +12,7 @@ from kqlint.sources.renderers.build import Build, Builds
 from kqlint.sources.renderers.kept import keep_builds, kept_builds
 from kqlint.sources.renderers.kustomize.charts import remote_settings, render_local_charts
 from kqlint.sources.renderers.kustomize.edits import Edit, Patch, Refused, edits_of
-from kqlint.sources.renderers.kustomize.idle_patches import idle_patch
+from kqlint.sources.renderers.kustomize.idle_patches import failed_patch, idle_patch
 from kqlint.sources.renderers.kustomize.layers import PLUGIN, Layer
 from kqlint.sources.renderers.kustomize.marks import without_marks
 from kqlint.sources.renderers.kustomize.parts import Part, Parts
@@ -87,6 +87,11 @@ class Overlay:
         for edit in (edit for layer in self._layers if not layer.is_component for edit in self._edits[layer]):
             if isinstance(edit, Patch) and edit.part.mark not in self._applied:
                 yield from idle_patch(edit, self.sources, built)
+
+    def failed_patches(self, complaint: str) -> Iterator[Note]:
+        """What was left out of the build may be what a patch is for."""
+        if not any(layer.opaque or layer.notes or _refused(layer, self._parts) for layer in self._layers):
+            yield from failed_patch([edit for edit in self.edits if isinstance(edit, Patch)], complaint)
 
     def of_charts(self) -> tuple[list[Manifest], list[Note]]:
         """The settings in its remote charts' values, and the notes on its local charts."""
@@ -199,7 +204,9 @@ def _build(planned: Sequence[list[Layer]], parts: Parts, namespace: str | None) 
                 ran = Ran("", str(error), is_repeatable=False)
         if not ran or ran.complaint:
             manifests = overlay.on_disk(namespace)
-            notes += [_failure(overlay, ran, copies[overlay], parts)] if ran else []
+            notes += (
+                [*overlay.failed_patches(ran.complaint), _failure(overlay, ran, copies[overlay], parts)] if ran else []
+            )
             notes += [] if command else [NO_PROGRAM]
         build = Build(
             overlay.leaf.folder, (*manifests, *settings), opaque=overlay.opaque, made=bool(ran and not ran.complaint)

@@ -228,6 +228,7 @@ def test_a_policy_exception_lifts_a_rule(tmp_path):
         ),
         ({"verifyImages": [{"imageReferences": ["*"]}]}, "a Kyverno rule verifies images, which kqlint does not do"),
         ({"mutate": {"patchesJson6902": "op: ["}}, "a Kyverno rule is malformed, so it is not run"),
+        ({"mutate": {"patchStrategicmerge": {"a": 1}}}, "a Kyverno rule is malformed, so it is not run"),
         ({"mutate": ["patch"]}, "a Kyverno rule is malformed, so it is not run"),
     ],
 )
