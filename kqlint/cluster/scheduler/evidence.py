@@ -29,6 +29,8 @@ _OF_SPECIAL_NODES = {
     (keys.AKS_PRIORITY, "spot"),
     (keys.CAPACITY_TYPE, "spot"),
     (keys.EKS_CAPACITY_TYPE, "SPOT"),
+    (keys.GKE_FLEX_START, "true"),
+    (keys.GKE_PREEMPTIBLE, "true"),
     (keys.GKE_PROVISIONING, "spot"),
     (keys.GKE_SPOT, "true"),
 }
@@ -153,7 +155,11 @@ def _nearest_labels(label: SelectedLabel, nodes: NodePools) -> list[FieldRef]:
         return _FOR_SYSTEM_PODS not in pool.taints_at, max(likeness_of(label.values[0], name) for name in names)
 
     found += sorted(setters, key=lambda each: likeness(each[0]), reverse=True)
-    return [each.labels_at[other]._replace(label=f"{each.title} sets {other} here") for each, other in found]
+    places = [each.labels_at[other]._replace(label=f"{each.title} sets {other} here") for each, other in found]
+    if not any(place.value for place in places):
+        # A switch that is off may be a module's default, which each pool leaves as it is.
+        places[1:] = (each.at._replace(label=f"{each.title} does not set {key}") for each, _ in found)
+    return places
 
 
 def _is_surely_wrong(label: SelectedLabel, nodes: NodePools) -> bool:

@@ -12,6 +12,7 @@ from kqlint.sources.infra.terraform.files import TerraformFiles
 from kqlint.sources.infra.terraform.read import LOCAL_CHART, read_terraform
 from kqlint.sources.infra.terraform.releases import HELM_RELEASE
 from kqlint.sources.renderers.build import Build, Builds, Needs
+from kqlint.sources.renderers.gitops.repository import Repository, fixed_folder
 from kqlint.sources.renderers.helm.charts import Chart, chart_files
 from kqlint.sources.renderers.helm.install import HelmInstall, render_installs
 from kqlint.sources.renderers.helm.render import NO_PROGRAM, REMOTE, may_define_queues
@@ -34,7 +35,9 @@ def render_terraform(selected: Sequence[SourceFile], scope: Scope, needs: Needs)
 
 def _builds(given: dict[str, bytes], namespace: str | None, inputs: Inputs) -> Builds:
     """A template whose result is in a build is not judged as a template too, nor a chart with its defaults."""
-    files = TerraformFiles(inputs.root, given, lambda path: given.get(path) or inputs.read(path))
+    files = TerraformFiles(
+        inputs.root, given, lambda path: given.get(path) or inputs.read(path), partial(_glob, inputs)
+    )
     builds = []
     used = set(given)
     notes: list[Note] = []
@@ -49,6 +52,12 @@ def _builds(given: dict[str, bytes], namespace: str | None, inputs: Inputs) -> B
         if build.manifests or build.opaque or applied.kueue:
             builds.append(build._replace(kueue=applied.kueue and applied.kueue.install))
     return Builds(tuple(builds), frozenset(used), (*files.gaps.values(), *notes))
+
+
+def _glob(inputs: Inputs, folder: str, pattern: str) -> list[str]:
+    if not inputs.inside(os.path.normpath(os.path.join(folder, fixed_folder(pattern)))):
+        return []
+    return [path for path in Repository(inputs).glob(folder, pattern) if inputs.provider.is_file(path)]
 
 
 def _with_charts(build: Build, installs: Sequence[HelmInstall], inputs: Inputs) -> tuple[Build, list[Note]]:

@@ -112,6 +112,13 @@ def test_the_kubernetes_providers_resources_are_converted_as_it_converts_them(de
     assert places(check_project(tmp_path)) == []
 
 
+def test_only_a_priority_classs_value_becomes_a_number(declared):
+    spec = '{ dnsConfig = { options = [{ value = 5 }] }, parameters = [{ value = "5" }] }'
+    manifest = f'{{ apiVersion = "v1", kind = "Pod", spec = {spec} }}'
+    (pod,) = declared({"main.tf": f'resource "kubernetes_manifest" "p" {{ manifest = {manifest} }}'}).manifests
+    assert pod.spec == {"dnsConfig": {"options": [{"value": "5"}]}, "parameters": [{"value": "5"}]}
+
+
 @pytest.mark.parametrize(("form", "line"), [("heredoc", 4), ("yamlencode", 4), ("object", 4)])
 def test_migrate_reports_a_v1beta1_object_and_leaves_the_file(tmp_path, form, line):
     text = project(form, "")["main.tf"].replace("v1beta2", "v1beta1") + '# apiVersion = "kueue.x-k8s.io/v1beta1"\n'
@@ -127,3 +134,43 @@ def test_part_of_a_workload_is_no_error_if_it_is_applied_server_side(tmp_path, s
     body = '{ apiVersion = "apps/v1", kind = "DaemonSet", metadata = { name = "p" }, spec = { minReadySeconds = 1 } }'
     text = f'resource "kubectl_manifest" "p" {{\nyaml_body = yamlencode({body})\nserver_side_apply = {server_side}\n}}'
     assert {rule for rule, _, _ in places(check_project(tmp_path, {"main.tf": text}))} == rules
+
+
+PATH_DOCUMENTS = (
+    'data "kubectl_path_documents" "d" {\n pattern = "${path.module}/queues/*.yaml"\n vars = { QUOTA = var.quota }\n}'
+)
+FILE_DOCUMENTS = (
+    'data "kubectl_file_documents" "d" {\n content = templatefile("queues/a.yaml", { QUOTA = var.quota })\n}'
+)
+SETS_OF_FILES = {
+    "fileset": (
+        "",
+        'for_each = fileset(path.module, "**/a.{yaml,yml}")',
+        "templatefile(each.value, { QUOTA = var.quota })",
+    ),
+    "path documents": (PATH_DOCUMENTS, "for_each = toset(data.kubectl_path_documents.d.documents)", "each.value"),
+    "file documents": (FILE_DOCUMENTS, "for_each = data.kubectl_file_documents.d.manifests", "each.value"),
+    "counted documents": (
+        PATH_DOCUMENTS,
+        "count = length(data.kubectl_path_documents.d.documents)",
+        "element(data.kubectl_path_documents.d.documents, count.index)",
+    ),
+}
+
+
+@pytest.mark.parametrize("form", SETS_OF_FILES)
+@pytest.mark.parametrize(("variables", "quota"), [("quota = 8", 8), ("", "${QUOTA}")])
+def test_templates_that_a_pattern_finds_are_rendered(declared, form, variables, quota):
+    data, repeat, body = SETS_OF_FILES[form]
+    main = f'variable "quota" {{}}\n{data}\nresource "kubectl_manifest" "q" {{\n{repeat}\nyaml_body = {body}\n}}\n'
+    project = declared({"main.tf": main, "terraform.tfvars": variables, "queues/a.yaml": f"{FLAVOR}---\n{QUEUE}"})
+    assert [each.kind for each in project.manifests] == ["ResourceFlavor", "ClusterQueue"]
+    assert project.manifests[1].spec["resourceGroups"][0]["flavors"][0]["resources"][0]["nominalQuota"] == quota
+
+
+@pytest.mark.parametrize(
+    "arguments", ['"/", "**"', '"..", "*"', '".", "../*"', '".", "/etc/*"', '"none", "*"', '".", 1']
+)
+def test_a_fileset_with_no_file_of_the_project_is_unknown(declared, arguments):
+    main = f'resource "aws_eks_node_group" "g" {{\n scaling_config {{ max_size = length(fileset({arguments})) }}\n}}'
+    assert "maxSize" in declared({"main.tf": main}).pools["g"].spec["unknown"]

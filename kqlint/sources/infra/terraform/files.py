@@ -10,13 +10,18 @@ from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
 
 ReadFile = Callable[[str], bytes | None]
+Glob = Callable[[str, str], list[str]]
 _MODULE_ENDINGS = (".tf", ".tofu", ".tf.json", ".tofu.json")
 
 
 class TerraformFiles:
-    """`read` gives None for anything but a readable file of the project. `gaps` are by file and line."""
+    """`read` gives None for anything but a readable file of the project. `gaps` are by file and line.
 
-    def __init__(self, root: str, paths: Iterable[str], read: ReadFile) -> None:
+    `glob` gives the project's files below a folder that match a pattern.
+    """
+
+    def __init__(self, root: str, paths: Iterable[str], read: ReadFile, glob: Glob = lambda *_: []) -> None:
+        self.glob = glob
         self.root = root
         self.read = read
         self.gaps: dict[tuple[str, int], Gap] = {}

@@ -24,9 +24,9 @@ MANIFEST_TYPES = ("kubectl_manifest", "kubernetes_manifest", *_TYPED, *(f"{name}
 # The provider converts a scalar to the type that the cluster's schema has. These are where that usually matters.
 _STRING_FIELDS = frozenset(
     {"labels", "annotations", "data", "nodeLabels", "nodeSelector", "matchLabels", "values", "args", "command"}
-    | {"env", "tolerations", "taints", "startupTaints", "nodeTaints"}
+    | {"env", "tolerations", "taints", "startupTaints", "nodeTaints", "dnsConfig", "httpHeaders", "sysctls"}
 )
-_NUMBER_FIELDS = frozenset({"replicas", "parallelism", "completions", "backoffLimit", "weight", "value"})
+_NUMBER_FIELDS = frozenset({"replicas", "parallelism", "completions", "backoffLimit", "weight"})
 
 
 def manifests_of(resource: Resource, namespace: str | None) -> list[Manifest] | None:
@@ -73,12 +73,16 @@ def _converted(value: Value, field: str = "", within_strings: bool = False) -> V
     if isinstance(value.data, Mapping):
         given = {key: item for key, item in value.data.items() if item.data is not None}
         entries = {key: _converted(item, key, within_strings) for key, item in given.items()}
+        if value.get("kind").data == "PriorityClass" and "value" in given:
+            entries["value"] = _as_number(given["value"])
         return Value(entries, value.place, partial=value.partial)
     if within_strings and value.data is not None:
         return value.as_scalar(to_string(value.data))
-    if field in _NUMBER_FIELDS and type(value.data) is str and value.data.isdecimal():
-        return value.as_scalar(to_number(value.data))
-    return value
+    return _as_number(value) if field in _NUMBER_FIELDS else value
+
+
+def _as_number(value: Value) -> Value:
+    return value.as_scalar(to_number(value.data)) if type(value.data) is str and value.data.isdecimal() else value
 
 
 def _is_typed(document: Value) -> bool:

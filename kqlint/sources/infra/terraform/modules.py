@@ -19,6 +19,7 @@ from kqlint.sources.infra.values import (
     Uses,
     Value,
     constant,
+    merged,
     to_number,
     unknown,
 )
@@ -135,7 +136,7 @@ class Module:
         return self._namespaces[name].at(place)
 
     def call(self, name: str, arguments: list[Value], place: InfraPlace) -> Value | None:
-        if name not in ("file", "templatefile", "abspath") or not arguments:
+        if name not in ("file", "fileset", "templatefile", "abspath") or not arguments:
             return None
         if arguments[0].unknown or not isinstance(arguments[0].data, str):
             return unknown(place)
@@ -144,6 +145,23 @@ class Module:
             return Value(path, place)
         if name == "file":
             return self._run.file_value(path) or unknown(place)
+        if name == "fileset":
+            found = self._matching(path, arguments[-1])
+            names = [Value(os.path.relpath(each, path).replace(os.sep, "/"), place) for each in found]
+            return Value(names, place, is_set=True) if names else unknown(place)
+        return self._rendered(path, arguments[-1], place)
+
+    def _matching(self, folder: str, pattern: Value) -> list[str]:
+        """Where none does, the files may be made later."""
+        if type(pattern.data) is not str:
+            return []
+        whole = os.path.normpath(os.path.join(folder, pattern.data))
+        start = os.path.commonpath([whole, folder])
+        found = self._run.files.glob(start, os.path.relpath(whole, start))
+        self.spend(len(found))
+        return found
+
+    def _rendered(self, path: str, variables: Value, place: InfraPlace) -> Value:
         text = self._run.file_text(path)
         if text is None:
             return unknown(place)
@@ -153,7 +171,7 @@ class Module:
             self._run.files.note(path, error.line, error.cause, "run `terraform validate` there")
             return unknown(place)
         self._run.templates.add(path)
-        names = arguments[-1].data if isinstance(arguments[-1].data, Mapping) else {}
+        names = variables.data if isinstance(variables.data, Mapping) else {}
         return render_file(template, Evaluator(source, self, names))
 
     def _namespace(self, name: str, place: InfraPlace) -> Value:
@@ -205,8 +223,24 @@ class Module:
 
     def _resource_value(self, block: Block) -> Value:
         """Its arguments are known. What the provider computes is not."""
-        bodies = [(each, Value(body.data, body.place, partial=True)) for each, body in self._expand(block)]
-        return _collected(block, bodies)
+        bodies = [(each, self._with_documents(block, body)) for each, body in self._expand(block)]
+        return _collected(block, [(each, Value(body.data, body.place, partial=True)) for each, body in bodies])
+
+    def _with_documents(self, block: Block, body: Value) -> Value:
+        """The kubectl provider's data sources split YAML into documents. Here a file's documents stay together."""
+        # A plain file is in view as it stands.
+        if block.labels[0] == "kubectl_file_documents" and not block.literal("content").startswith("file("):
+            texts = [body.get("content")]
+        elif block.labels[0] == "kubectl_path_documents" and body.get("vars").entries():
+            paths = self._matching(self._run.folder, body.get("pattern"))
+            try:
+                texts = [self._rendered(path, body.get("vars"), body.place) for path in paths]
+            except EvaluationError:
+                return body
+        else:
+            return body
+        computed = {"documents": texts, "manifests": {str(index): text for index, text in enumerate(texts)}}
+        return merged([body, constant(computed, body.place)], body.place) if texts else body
 
     def _module_value(self, block: Block) -> Value:
         if local_source(block, self._folder) in self._run.files.by_folder:
