@@ -42,6 +42,21 @@ def test_of_equal_values_each_object_is_traced_to_its_own(tmp_path, values, loop
     assert related(vision) == [(TEMPLATE, QUOTA_LINE + 2)]
 
 
+@pytest.mark.parametrize(
+    ("before", "gpus", "after"),
+    [
+        ("{{- with .Values.sizes.small }}{{ end }}\n{{- with .Values.sizes.large }}", ".gpus", "{{ end }}"),
+        ("{{- $size := .Values.sizes.large }}", "$size.gpus", ""),
+        ("{{- range list .Values.sizes.large }}", ".gpus", "{{ end }}"),
+        ("", "(index .Values.sizes .Values.size).gpus", ""),
+    ],
+)
+def test_of_equal_values_it_is_the_one_in_the_templates_scope(tmp_path, before, gpus, after):
+    values = "size: large\nsizes:\n  small: {gpus: 9}\n  large: {gpus: 9}\n"
+    files = chart(f"{before}\n{job('{{ ' + gpus + ' }}')}{after}", values) | {"queues.yaml": queues()}
+    assert said(check_project(tmp_path, files)) == [too_big(VALUES, 4)]
+
+
 def test_a_default_that_fills_a_missing_key_is_traced_to_the_item_that_lacks_it(tmp_path):
     template = "{{- range .Values.jobs }}\n---\n" + job("{{ .gpus | default 9 }}", name="{{ .name }}") + "{{- end }}\n"
     files = chart(template, "jobs:\n- {name: a, gpus: 1}\n- {name: b, gpu: 1}\n") | {"queues.yaml": queues()}

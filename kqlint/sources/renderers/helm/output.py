@@ -19,6 +19,8 @@ _UNKNOWN = {RELEASE: "${release}", NAMESPACE: "${namespace}", RANDOM: "${random}
 _UNSET = "${unset}"
 _EMPTY = ("", '""', "''", "null", "%!s(<nil>)", '"%!s(<nil>)"')
 _EMPTY_FIELD = re.compile(r"""(?<=: )(?:null|""|'')$""")
+_BLOCK = re.compile(r"\{\{-?\s*(if|with|range|define|block|end)\b([^}]*)")
+_ASSIGNMENT = re.compile(r"(\$\w+) *:=([^}]*)")
 _SOURCE = re.compile(r"(?m)^# Source: (.+?)\s*$")
 
 RENDERS_NOTHING = Gap(
@@ -99,7 +101,7 @@ class TemplateOrigin:
         if self._values is None or not path:
             return None
         value, actions = dig(self._data, *path), self.actions_at(path)
-        entry = self._values.entry_for(self._data, path, actions) if actions else None
+        entry = self._values.entry_for(self._data, path, actions, self._scope_at(path, actions)) if actions else None
         if entry is None and isinstance(path[-1], int) and isinstance(value, dict) and value:
             # A list's item is shown by its first line.
             return self.entry_at((*path, next(iter(value))))
@@ -116,6 +118,19 @@ class TemplateOrigin:
         variables = re.findall(r"\$\w+\b(?!\.)", actions)
         given = (re.search(rf"\{name} *:= *(\S+)", self._template.text) for name in variables)
         return " ".join((actions, *(found[1] for found in given if found)))
+
+    def _scope_at(self, path: KeyPath, actions: str) -> str:
+        """What `.` and the variables stand for on the field's line: the open `with`s and `range`s, and assignments."""
+        number = self._template.source_of(self._index(path), self._aligned)
+        above = "\n".join(self._template.text.split("\n", number)[: number - 1])
+        blocks: list[str] = []
+        for word, subject in _BLOCK.findall(above):
+            if word == "end":
+                del blocks[-1:]
+            else:
+                blocks.append(subject if word in ("with", "range") else "")
+        assigned = dict(_ASSIGNMENT.findall(above))
+        return " ".join((*blocks, *(assigned.get(name, "") for name in re.findall(r"\$\w+", actions))))
 
     def _index(self, path: KeyPath) -> int:
         return self._rendered.locate(path).span.line - self._rendered.document.start_line

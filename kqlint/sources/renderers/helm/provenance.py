@@ -66,22 +66,31 @@ class ValuesIndex:
                 found[_text(entry.value)].append(entry)
         return found
 
-    def entry_for(self, rendered: Any, path: KeyPath, actions: str) -> KeyPath | None:
-        """The entry behind a field of a rendered object. `actions` are those of the template's line that made it."""
+    def entry_for(self, rendered: Any, path: KeyPath, actions: str, scope: str = "") -> KeyPath | None:
+        """The entry behind a field of a rendered object. `actions` are those of the template's line that made it.
+
+        Of entries that fit as well as each other, it is the one below the keys that the line's `scope` leads to.
+        """
         if re.search(r'\b(?:include|template) +"', actions):
             actions = " ".join((actions, *self._helper_actions.get(_key(path), ())))
         actions = re.sub(_BUILT_IN, "", actions)
         words = set(re.findall(r'[."]([\w-]+)', actions))
         value = dig(rendered, *path)
         names = _names_around(rendered, path)
+        keys = self._keys_in(f"{scope} {actions}")
         scored = []
         for entry in self._candidates(value, path, names, words, actions):
             closeness = self._closeness(entry.path, names)
             if closeness is not None:
                 score = closeness + _SAME_KEY * _shared_ending(entry.path, path)
                 score += _KEY_IN_ACTION * (_key(entry.path) in words) + len(words.intersection(entry.path))
-                scored.append((score, entry.path))
+                scored.append(((score, len(keys.intersection(entry.path))), entry.path))
         return max(scored, key=lambda pair: pair[0])[1] if scored else None
+
+    def _keys_in(self, actions: str) -> set[str]:
+        """Those that they spell out, and those that an entry gives, as in `index .Values.sizes .Values.size`."""
+        given = (dig(self.values.merged, *each.split(".")) for each in re.findall(r"\.Values\.([\w.]+)", actions))
+        return {*re.findall(r'[."]([\w-]+)', actions), *(each for each in given if isinstance(each, str))}
 
     def misspelt_for(self, rendered: Any, path: KeyPath, actions: str) -> Iterator[KeyPath]:
         """The entries that would have set this field, had they been spelt as its template's line reads them."""
