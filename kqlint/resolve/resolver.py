@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -38,6 +39,7 @@ T = TypeVar("T")
 Answer = TypeVar("Answer", bound=Hashable)
 
 JUDGED_AT_ONCE = 256
+_MOST_POLICY_COMBINATIONS = 16
 _CLUSTER_WIDE = CLUSTER_SCOPED_KINDS | {"Scheduler"}
 _LISTED_FOR_EVERY_POD = {
     "DeviceClass": ("spec", "extendedResourceName"),
@@ -313,12 +315,26 @@ class Resolver:
     def _list(
         self, kind: str, candidates: CandidateLocations, visible: set[SourceLocation], location: SourceLocation
     ) -> Listing:
-        seen = (list(same) for _, same in groupby(candidates.at(visible), lambda each: each.name))
+        seen: Iterator[list[Manifest]] = (
+            list(same) for _, same in groupby(candidates.at(visible), lambda each: each.name)
+        )
         if kind in _LISTED_FOR_EVERY_POD:
             self.dependencies.current.add(Dependency("contents", kind))
             seen = (_worth_trying(kind, self.index.nearest(location, same)) for same in seen)
+        elif kind in ENFORCING:
+            seen = self._chosen_together([self.index.nearest(location, same) for same in seen])
         found = (self._accepted(location, same) for same in seen)
         return self._listing(kind, tuple(each for each in found if each is not None))
+
+    def _chosen_together(self, policies: Sequence[Sequence[Manifest]]) -> Iterator[list[Manifest]]:
+        """Many overlays, each with some of the policies, give too many combinations. One overlay is taken at a time."""
+        places = [{(self.index.location(each), each.namespace): each for each in same} for same in policies]
+        choices = dict.fromkeys(tuple(each) for each in places if len(each) > 1)
+        if math.prod(map(len, choices)) <= _MOST_POLICY_COMBINATIONS:
+            return map(list, policies)
+        alternatives = tuple(dict.fromkeys(place for choice in choices for place in choice))
+        chosen = alternatives[self._choices.pick(alternatives)]
+        return ([each.get(chosen) or next(iter(each.values()))] for each in places)
 
     def _workloads(self, namespace: str | None, location: SourceLocation) -> Listing:
         index = self.index

@@ -198,6 +198,16 @@ def test_classes_that_many_examples_define_do_not_multiply_the_alternatives(tmp_
     assert "combinations" not in gaps(report)
 
 
+def test_policies_that_many_clusters_define_do_not_hide_a_fault(tmp_path):
+    policy = "apiVersion: kyverno.io/v1\nkind: ClusterPolicy\nmetadata: {name: p%d}\nspec: {rules: []}\n"
+    files = {
+        f"policies/{cluster}.yaml": together(*(policy % number for number in range(6) if number != cluster))
+        for cluster in range(6)
+    }
+    report = check_project(tmp_path, files | {"team/job.yaml": job(9), "team/q.yaml": queues()}, "team/job.yaml")
+    assert [each[:2] for each in said(report)] == [("error", "quota-exceeded")]
+
+
 def test_an_example_with_its_own_nodes_does_not_get_those_that_its_neighbours_vie_over(tmp_path):
     def node(name, gpus):
         room = f"{{cpu: 8, memory: 8Gi, pods: 9, nvidia.com/gpu: {gpus}}}"
