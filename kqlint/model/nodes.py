@@ -32,7 +32,7 @@ class NodePool(NamedTuple):
     A `declaration` makes one NodePool for each `machine` type that it allows, and `at` is the line that allows it.
     Where it is not known how GPUs are advertised, `allocatable` is the most that a node may have, `at_least` what it
     surely has, and it may have `any_mig_profile`. `limit_at` is the limit that gives this machine type its `size`.
-    An add-on in the project gives a node the `discovered` labels once it is up, with the values in `requirements`.
+    An add-on in the project gives a node the `discovered` labels once it is up. `requirements` has their spellings.
     """
 
     name: str
@@ -55,7 +55,7 @@ class NodePool(NamedTuple):
     at_least: Mapping[str, int] = {}
     any_mig_profile: bool = False
     limit_at: FieldRef | None = None
-    discovered: tuple[str, ...] = ()
+    discovered: Mapping[str, str] = {}
 
     @property
     def size_at(self) -> FieldRef:

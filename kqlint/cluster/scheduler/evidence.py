@@ -13,6 +13,7 @@ from kqlint.kube.taints import tolerates
 from kqlint.model.machines import is_accelerator
 from kqlint.model.nodes import NodePools
 from kqlint.model.pools.declaration import UNKNOWN_MACHINE, PoolDeclaration
+from kqlint.model.pools.gpus import is_product_name
 from kqlint.text.near_miss import is_near_miss, likeness_of
 from kqlint.text.values import Placeholder
 
@@ -72,6 +73,8 @@ def weigh_labels(reason: Reason, ways: Sequence[Sequence[SelectedLabel]], nodes:
     ):
         return UNKNOWN_MACHINE
     reason = _pointing_at_pools(reason, ways[0], nodes)
+    if any(way and all(_may_be_the_drivers_name(label, nodes) for label in way) for way in unmatched):
+        reason = reason.doubted("the driver may have another name for the GPU")
     if all(any(is_tied(label, nodes) for label in way) for way in ways):
         return reason
     if all(any(_is_surely_wrong(label, nodes) for label in way) for way in unmatched):
@@ -95,6 +98,13 @@ def _awaits_its_values(reason: Reason, needs: PodRequirements) -> bool:
         return False
     pools = (each.pool for each in needs.selection.by_shape.values())
     return any(is_accelerator(taint.get("key", "")) for pool in pools for taint in needs.untolerated_taints(pool))
+
+
+def _may_be_the_drivers_name(label: SelectedLabel, nodes: NodePools) -> bool:
+    """Only the name of another GPU is surely wrong, unless the pools set the label themselves."""
+    if label.key != keys.GPU_PRODUCT or all(map(is_product_name, label.values)):
+        return False
+    return not any(label.key in pool.labels for pool in nodes.pools)
 
 
 def _as_selector(way: Sequence[SelectedLabel]) -> dict[str, str]:

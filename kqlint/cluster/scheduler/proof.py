@@ -12,6 +12,7 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.node_labels import ALIASES
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Notes, Reason
 from kqlint.kube.requests import request_field
+from kqlint.kube.selectors import meets
 from kqlint.model.machines import GPU
 from kqlint.model.nodes import NodePool, NodePools
 from kqlint.model.pools.declaration import UNKNOWN_LABEL, UNKNOWN_MACHINE, UNKNOWN_POOL, UNKNOWN_RESOURCE
@@ -77,7 +78,8 @@ def _unknown_label(requirements: Sequence[Fields], pool: NodePool) -> Gap | None
         if Placeholder in map(type, (written, *(requirement.get("values") or ()))):
             return PLACEHOLDER_GAP
         key = ALIASES.get(written, written)
-        is_settled = key in pool.discovered or (pool.declaration and key in pool.declaration.chosen)
+        is_discovered = key in pool.discovered and meets(requirement, pool.discovered)
+        is_settled = is_discovered or (pool.declaration and key in pool.declaration.chosen)
         if is_settled or requirement.get("operator") in ("NotIn", "DoesNotExist"):
             continue
         if key == HOSTNAME or pool.label_is_unknown(key) or type(pool.labels.get(key)) is Placeholder:

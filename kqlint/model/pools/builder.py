@@ -18,6 +18,7 @@ from kqlint.model.pools.gpus import (
     advertised_gpus,
     labelled_profile,
     product_name,
+    product_spellings,
     setup_lines,
 )
 from kqlint.model.pools.reservation import allocatable, usable_disk
@@ -158,16 +159,16 @@ class PoolBuilder:
 
     def _with_discovered_labels(self, pool: NodePool, machine: Machine) -> NodePool:
         """With no such add-on in view, a node may lack these labels, but cannot have other values."""
-        setup, values = self.context.gpu_setup, {keys.GPU_PRESENT: "true"}
-        discovered = [keys.GPU_PRESENT] if setup.has_operator else []
+        setup, values = self.context.gpu_setup, {keys.GPU_PRESENT: ["true"]}
+        discovered = {keys.GPU_PRESENT: "true"} if setup.has_operator else {}
         # MIG and time-slicing change the product's name.
         is_whole = pool.allocatable.get(GPU) == machine.count(GPU) * ONE and GPU not in pool.at_least
         if is_whole and not labelled_profile(pool.labels) and (product := product_name(machine)):
-            values[keys.GPU_PRODUCT] = product
-            discovered += [keys.GPU_PRODUCT] if setup.has_discovery else []
-        known = [{"key": key, "operator": "In", "values": [value]} for key, value in values.items()]
+            values[keys.GPU_PRODUCT] = product_spellings(machine, product)
+            discovered |= {keys.GPU_PRODUCT: product} if setup.has_discovery else {}
+        known = [{"key": key, "operator": "In", "values": possible} for key, possible in values.items()]
         added = [each for each in known if each["key"] not in self.declaration.chosen]
-        return pool._replace(requirements=(*pool.requirements, *added), discovered=tuple(discovered))
+        return pool._replace(requirements=(*pool.requirements, *added), discovered=discovered)
 
     def _pool(self, at: FieldRef, size: int, labels: dict[str, str], added_taints: list[Fields]) -> NodePool:
         return NodePool(

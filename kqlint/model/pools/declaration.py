@@ -36,6 +36,9 @@ class PoolDeclaration:
     With a `gap`, a pod that fits it is not known to run. It can surely have `least_nodes`, where its size is not known.
     An autoscaler that scales it from zero sees only the `template` labels and resources, with the values that tags give
     them. `problem` is why it makes no node, or not those that it says.
+
+    It has `standing_nodes` while no pod waits, and `standing_at` is set where an autoscaler shrinks it to those. It
+    `is_compact` where a placement policy or group keeps its nodes together, in one zone.
     """
 
     def __init__(self, title: str, at: FieldRef, platform: str) -> None:
@@ -58,6 +61,9 @@ class PoolDeclaration:
         self.open_ended = False
         self.gap: Gap | None = None
         self.least_nodes: int | None = None
+        self.standing_nodes = 0
+        self.standing_at: FieldRef | None = None
+        self.is_compact = False
         self.scales_from_zero = False
         self.template: dict[str, str] | None = None
         self.problem: Reason | None = None

@@ -14,6 +14,7 @@ from kqlint.text.values import Placeholder
 GPU_LABELS = (GKE_PARTITION, GKE_SHARED_CLIENTS, MIG_CONFIG, DEVICE_PLUGIN_CONFIG)
 _BALANCED = "all-balanced"
 _FRACTIONAL_FAMILIES = ("g6f", "gr6f")
+_A100_PCIE = "NVIDIA-A100-80GB-PCIe"
 _PRODUCTS = {
     "t4": "Tesla-T4",
     "a100-40gb": "NVIDIA-A100-SXM4-40GB",
@@ -64,8 +65,18 @@ def setup_lines(labels: Mapping[str, str], setup: GpuSetup, is_sliced: bool) -> 
 def product_name(machine: Machine) -> str:
     """What GPU Feature Discovery calls its whole, unshared GPUs. Empty where that is not known."""
     if machine.model == "a100-80gb" and machine.name.startswith("Standard_NC"):
-        return "NVIDIA-A100-80GB-PCIe"
+        return _A100_PCIE
     return "" if machine.attributes["family"] in _FRACTIONAL_FAMILIES else _PRODUCTS.get(machine.model, "")
+
+
+def product_spellings(machine: Machine, product: str) -> list[str]:
+    """Older drivers leave the vendor out, and sharing or MIG that is set up out of view adds a suffix."""
+    suffixes = ("", "-SHARED", *(f"-MIG-{profile}" for profile in mig_profiles(machine.model) or ()))
+    return [name + suffix for name in dict.fromkeys((product, product.removeprefix("NVIDIA-"))) for suffix in suffixes]
+
+
+def is_product_name(name: str) -> bool:
+    return name in (*_PRODUCTS.values(), _A100_PCIE)
 
 
 def aks_profile(machine: Machine, gpu_instance: str) -> str:

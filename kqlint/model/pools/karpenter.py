@@ -74,6 +74,7 @@ def read_node_pool(manifest: Manifest, node_classes: Mapping[str, Manifest], con
         return [pool._replace(size=0) for pool in builder.pools]
     pools = [_limited(pool, manifest) for pool in builder.pools]
     declaration.scales_from_zero = "replicas" not in manifest.spec
+    declaration.standing_nodes = count_at(manifest.at("spec", "replicas")) or 0
     declaration.size_at = manifest.at("spec", "limits" if declaration.scales_from_zero else "replicas")
     return [_as_karpenter_sees_it(pool) for pool in pools] if declaration.scales_from_zero else pools
 

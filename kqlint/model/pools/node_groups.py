@@ -64,6 +64,10 @@ def read_node_group(manifest: Manifest, context: Context) -> list[NodePool]:
 def _size(declaration: PoolDeclaration, spec: FieldRef, unknown: set[str]) -> int:
     most, least = count_at(spec.at("maxSize")), count_at(spec.at("minSize"))
     declaration.size_at = spec.at("maxSize")
+    if spec.at("autoscaled").value is True and least is not None:
+        declaration.standing_at = spec.at("minSize")
+    declaration.standing_nodes = max(least or 0, count_at(spec.at("desiredSize")) or 0)
+    declaration.is_compact = spec.at("compact").value is True
     declaration.scales_from_zero |= least == 0 and spec.at("autoscaled").value is True
     if most is not None and "exists" not in unknown:
         return most
@@ -108,6 +112,10 @@ def _add_gke(builder: PoolBuilder, spec: FieldRef, unknown: set[str]) -> None:
         builder.labels[keys.GKE_PROVISIONING] = flags[0] if flags else "standard"
     if spec.at("queuedProvisioning").value is True:
         builder.labels["cloud.google.com/gke-queued"] = "true"
+    if spec.at("placementPolicy").value:
+        builder.labels["cloud.google.com/placement-policy-name"] = text_at(spec.at("placementPolicy"))
+    elif spec.at("compact").value is True and "placementPolicy" not in unknown:
+        builder.labels["cloud.google.com/gke-placement-group"] = builder.labels[keys.GKE_POOL]
     if spec.at("sandbox").value:
         builder.labels["sandbox.gke.io/runtime"] = text_at(spec.at("sandbox"))
     if spec.at("tpuTopology").value:

@@ -70,6 +70,8 @@ def _node_group(group: Value, managed: bool, document: Value) -> Declaration:
         most = Value(1, most.place)
     pool.number("minSize", least)
     pool.number("maxSize", sizes.get("maxSize").otherwise(most))
+    pool.number("desiredSize", sizes.get("desiredCapacity"))
+    pool.flag("compact", is_given(group.get("placement")).otherwise(group.get("efaEnabled")))
     mix = group.get("instancesDistribution")
     spot_mix = is_all_spot(mix.get("onDemandBaseCapacity"), mix.get("onDemandPercentageAboveBaseCapacity"))
     pool.flag("spot", group.get("spot").otherwise(spot_mix))

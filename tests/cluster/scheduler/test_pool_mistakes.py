@@ -176,12 +176,21 @@ def test_a_label_that_such_a_pool_never_has_is_an_error(tmp_path, files, label):
         ("g5.xlarge", "NVIDIA-A10G", {"values.yaml": "gfd:\n  enabled: true\n"}, "ok"),
         ("p4d.24xlarge", "NVIDIA-A100-SXM4-40GB", {}, "unknown"),
         ("p4d.24xlarge", "NVIDIA-A100-SXM4-80GB", {}, "unschedulable"),
+        ("p4d.24xlarge", "A100-SXM4-40GB", OPERATOR, "unknown"),
+        ("p4d.24xlarge", "NVIDIA-A100-SXM4-40GB-MIG-1g.5gb", OPERATOR, "unknown"),
+        ("g5.xlarge", "NVIDIA-A10G-SHARED", OPERATOR, "unknown"),
         ("g5.xlarge", "NVIDIA-A10G-SHARED", OPERATOR | {"values.yaml": device_plugin()}, "unknown"),
     ],
 )
 def test_the_product_label_follows_from_the_machine(tmp_path, machine, product, more, outcome):
     files = {"eks.tf": eks_group(machine), "job.yaml": job(OWN | {PRODUCT: product}, {GPU: 1})}
     assert Result(tmp_path, files | more).outcome == outcome
+
+
+@pytest.mark.parametrize(("product", "severity"), [("NVIDIA-H200-141GB-HBM3e", "warning"), ("NVIDIA-L4", "error")])
+def test_only_another_gpus_name_is_surely_the_wrong_product(tmp_path, product, severity):
+    files = {"eks.tf": eks_group("p5en.48xlarge"), "job.yaml": job(OWN | {PRODUCT: product}, {GPU: 1})}
+    assert [each[0] for each in Result(tmp_path, files | OPERATOR).said] == [severity]
 
 
 VOLUME = "block_device_mappings = { root = { ebs = { volume_size = 100 } } }"

@@ -323,7 +323,7 @@ def test_eksctl_groups_have_its_defaults_and_both_forms_of_taints(declared):
         }
     )
     assert fields(found.pools["plain"], "cluster", "machineTypes", "minSize", "maxSize") == ("ml", ["m5.large"], 2, 2)
-    assert found.pools["chosen"].spec["unknown"] == ["machineTypes", "maxSize", "minSize"]
+    assert found.pools["chosen"].spec["unknown"] == ["desiredSize", "machineTypes", "maxSize", "minSize"]
     gpu = found.pools["gpu"]
     assert fields(gpu, "managed", "spot", "maxSize", "taints") == (False, True, 4, [GPU_TAINT])
     assert gpu.spec["tags"]["k8s.io/cluster-autoscaler/node-template/label/purpose"] == "gpu"

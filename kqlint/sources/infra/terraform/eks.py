@@ -82,6 +82,8 @@ def _module_group(inputs: Value, label: str, cluster: Value, managed: bool) -> I
         pool.unknown.add("exists")
     pool.number("minSize", inputs.get("min_size").otherwise(1))
     pool.number("maxSize", inputs.get("max_size").otherwise(3))
+    pool.number("desiredSize", inputs.get("desired_size"))
+    pool.flag("compact", inputs.get("create_placement_group").otherwise(inputs.get("enable_efa_support")))
     user_data = [inputs.get(each) for each in _USER_DATA_INPUTS]
     if inputs.get("user_data_template_path").data:
         user_data.append(unknown(inputs.place))
@@ -119,6 +121,7 @@ def _node_group(resource: Resource, clusters: list[ClusterResource]) -> Iterator
     pool.texts("machineTypes", types)
     for field, argument in (("minSize", "min_size"), ("maxSize", "max_size")):
         pool.number(field, arguments.get("scaling_config", argument).otherwise(unknown(arguments.place)))
+    pool.number("desiredSize", arguments.get("scaling_config", "desired_size"))
     pool.flag("spot", is_equal(arguments.get("capacity_type"), "SPOT"))
     pool.number("diskGiB", arguments.get("disk_size"))
     labels, taints = kubelet_settings([template.get("user_data")], arguments.place)

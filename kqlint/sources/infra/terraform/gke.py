@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from kqlint.sources.infra.declarations import (
     Declaration,
+    is_equal,
     is_given,
     new_cluster,
     new_pool,
@@ -100,6 +101,8 @@ def _pool(arguments: Value, label: str, cluster: ClusterResource) -> Declaration
     pool.text("tpuTopology", arguments.get("placement_policy", "tpu_topology"))
     if arguments.get("placement_policy", "policy_name").data and "tpuTopology" not in pool.spec:
         pool.unknown.add("tpuTopology")  # a workload policy may set it
+    pool.flag("compact", is_equal(arguments.get("placement_policy", "type"), "COMPACT"))
+    pool.text("placementPolicy", arguments.get("placement_policy", "policy_name"))
     pool.text("image", config.get("image_type"))
     if str(config.get("image_type").data).upper().startswith("WINDOWS"):
         pool.text("os", Value("windows", config.get("image_type").place))
@@ -240,7 +243,8 @@ def _as_resource(pool: Value, module: Value) -> Value:
         "node_count": pool.get("node_count").otherwise(1),
         "autoscaling": _module_autoscaling(pool),
         "max_pods_per_node": pool.get("max_pods_per_node"),
-        "placement_policy": {field: pool.get(field) for field in ("tpu_topology", "policy_name")},
+        "placement_policy": {field: pool.get(field) for field in ("tpu_topology", "policy_name")}
+        | {"type": pool.get("placement_policy")},
         "queued_provisioning": {"enabled": pool.get("queued_provisioning")},
     }
     return constant(arguments, pool.place)

@@ -9,14 +9,16 @@ from kqlint.cluster.kueue.admission.flavor_matching import asks_for_topology
 from kqlint.cluster.kueue.admission.snapshot import FlavorQuotas
 from kqlint.cluster.kueue.admission.tas import refusals
 from kqlint.cluster.kueue.admission.tas.capacity import PlacementRequest, count_capacity
+from kqlint.cluster.kueue.admission.tas.declared_pools import PoolFit
 from kqlint.cluster.kueue.admission.tas.domain_choice import choose
 from kqlint.cluster.kueue.admission.tas.topology_placement import LeafAssignment, TopologyPlacement
-from kqlint.cluster.kueue.admission.tas.tree import Tree, tree_of
+from kqlint.cluster.kueue.admission.tas.tree import UNDESCRIBED, tree_of
 from kqlint.cluster.scheduler.node_pools import node_pools_in_view
 from kqlint.kube.quantity import ONE
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Reason
 from kqlint.kube.requests import Amounts, add_to
 from kqlint.model import release_changes as changes
+from kqlint.model.queues import read_levels
 from kqlint.model.workload import TopologyRequest
 
 
@@ -71,16 +73,24 @@ def _place(
     nodes = node_pools_in_view(request.workload.manifest, request.view)
     if isinstance(nodes, Gap):
         return nodes
-    tree = tree_of(quotas.flavor, quotas.topology, nodes) if quotas.flavor and quotas.topology else PLACEHOLDER_GAP
-    if isinstance(tree, Gap):
+    if not quotas.flavor or not quotas.topology:
+        return PLACEHOLDER_GAP
+    tree = tree_of(quotas.flavor, quotas.topology, nodes)
+    if isinstance(tree, Gap) and not (tree == UNDESCRIBED and nodes.declarations):
         return tree
     tas_request = _placement_request(
-        request, pod_sets[workers], pod_sets[leaders[0]] if leaders else None, quotas, tree
+        request, pod_sets[workers], pod_sets[leaders[0]] if leaders else None, quotas, read_levels(quotas.topology)
     )
     if not isinstance(tas_request, PlacementRequest):
         return tas_request
     if pod_sets[workers].requests.pod_set.size < tas_request.units[0]:
         return refusals.less_than_a_slice(request, pod_sets[workers], tas_request.units[0])
+    if isinstance(tree, Gap):
+        on_pools = PoolFit(request, pod_sets[workers], quotas, quotas.flavor, quotas.topology, nodes)
+        problem = on_pools.problem(tas_request, placement.usage)
+        if not problem and tas_request.size % tas_request.units[0]:
+            placement.notes.append(refusals.uneven_slices(request, pod_sets[workers], tas_request.units[0]))
+        return problem
     capacity = count_capacity(tree, tas_request, placement.usage)
     chosen = choose(
         capacity,
@@ -109,18 +119,18 @@ def _placement_request(
     workers: PodSetAssignment,
     leader: PodSetAssignment | None,
     quotas: FlavorQuotas,
-    tree: Tree,
+    levels: tuple[str, ...],
 ) -> PlacementRequest | Reason | Gap:
     pod = workers.requests.pod
     topology_request = workers.requests.pod_set.topology or TopologyRequest(pod.at())
     main = topology_request.preferred if topology_request.required is None else topology_request.required
     named = [name for name in (main, *(layer.level for layer in topology_request.slices)) if name is not None]
-    if any(name not in tree.levels for name in named):
+    if any(name not in levels for name in named):
         return PLACEHOLDER_GAP
-    lowest = len(tree.levels) - 1
-    level = tree.levels.index(main) if main is not None else 0 if topology_request.slices else lowest
-    layers = [(tree.levels.index(layer.level), layer.size) for layer in topology_request.slices] or [(lowest, 1)]
-    if fault := _slice_fault(level, layers, tree.levels):
+    lowest = len(levels) - 1
+    level = levels.index(main) if main is not None else 0 if topology_request.slices else lowest
+    layers = [(levels.index(layer.level), layer.size) for layer in topology_request.slices] or [(lowest, 1)]
+    if fault := _slice_fault(level, layers, levels):
         return refusals.bad_slices(request, topology_request, fault)
     if not request.config.has(changes.TOPOLOGY_READS_AFFINITY):
         pod = pod.with_spec(affinity={})

@@ -15,7 +15,7 @@ from kqlint.model.nodes import NodePool, NodePools
 from kqlint.model.queues import read_levels
 from kqlint.text.values import Placeholder
 
-_UNDESCRIBED = Gap(
+UNDESCRIBED = Gap(
     "the racks or sizes of some nodes are not known, so topology-aware scheduling was not judged",
     "commit the output of `kqlint snapshot`",
 )
@@ -78,7 +78,7 @@ def _build(flavor: Flavor, topology: Manifest, node_pools: NodePools) -> Tree | 
     if not levels or topology.unknown_paths or Placeholder in map(type, (*levels, *flavor.labels)):
         return PLACEHOLDER_GAP
     if node_pools.declarations and node_pools.incomplete:
-        return _UNDESCRIBED
+        return UNDESCRIBED
     members: dict[tuple[str, ...], list[tuple[int, NodePool]]] = {}
     unlabelled: dict[str, int] = {}
     unavailable = 0
@@ -91,7 +91,7 @@ def _build(flavor: Flavor, topology: Manifest, node_pools: NodePools) -> Tree | 
         if pool.cordoned or not pool.ready:
             unavailable += pool.size
         elif (missing and pool.partly_known) or not pool.sized or pool.declaration:
-            return _UNDESCRIBED
+            return UNDESCRIBED
         elif missing:
             unlabelled[missing] = unlabelled.get(missing, 0) + pool.size
         else:
