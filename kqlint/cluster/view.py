@@ -138,6 +138,9 @@ class View(Protocol):
     def namespace_labels(self, referrer: Manifest) -> dict[str, str] | Gap:
         """The labels of the referrer's namespace, `kubernetes.io/metadata.name` among them."""
 
+    def may_add_label(self, namespace: Manifest, key: str) -> str:
+        """What may give a Namespace this label after it is applied, as a doubt; "" if nothing in view does."""
+
     def cohort(self, member: Manifest) -> Listing:
         """Every ClusterQueue and Cohort linked to a ClusterQueue or Cohort by cohort and parent names, itself too."""
 

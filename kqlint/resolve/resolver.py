@@ -27,6 +27,7 @@ from kqlint.resolve.cohorts import Cohorts
 from kqlint.resolve.dependencies import EVERY_FILE, Dependencies, Dependency
 from kqlint.resolve.evidence import Wanted
 from kqlint.resolve.index import Index, known_namespace, may_be_in
+from kqlint.resolve.later_labels import LaterLabels
 from kqlint.resolve.settings import gpus_need_no_runtime_class, settings_of
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.resolve.targets import Targets
@@ -61,6 +62,7 @@ class Resolver:
         self._runs_as_shipped = bool(project.scope.kueue_pin and project.scope.kueue_pin.as_shipped)
         self.targets = Targets(project, options, self.index)
         self._absence = Absence(project, self.index, closed)
+        self._later_labels = LaterLabels(project.scope, self.index)
         self._choices = Choices(self.dependencies)
         self._project = project
         self._memory: Memory = {}
@@ -142,6 +144,9 @@ class Resolver:
 
     def namespace_labels(self, referrer: Manifest) -> dict[str, str] | Gap:
         return self.shared(_namespace_labels, referrer)
+
+    def may_add_label(self, namespace: Manifest, key: str) -> str:
+        return "" if self.settings.closed_world else self._later_labels.may_add(namespace, key)
 
     def cohort(self, member: Manifest) -> Listing:
         if self._cohorts is None:

@@ -14,7 +14,7 @@ from kqlint.sources.origin import FileOrigin, file_reason
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
 from kqlint.text.read import Document, read_documents
-from kqlint.text.values import KeyPath, Placeholder, show_path
+from kqlint.text.values import KeyPath, Placeholder, dig, show_path
 
 UNREAD_TEMPLATE = Gap("a template is not YAML until it is filled in", "pipe what it renders to `kqlint check -`")
 
@@ -22,6 +22,8 @@ NESTED_OBJECTS = Gap(
     "a job or queue is written inside YAML that is no manifest, such as a playbook or a plain list",
     "pipe the object to `kqlint check -`",
 )
+# These templates are YAML as they stand, with another meaning: ytt's values are comments, and `[[ .x ]]` is a list.
+_VALID_TEMPLATE = r"#@ load\(|(?<=: )#@ \w+|#@(?:overlay|data)/|(?<=: )\[\[(?: ?\.[A-Za-z]| [A-Za-z_][\w.]* \]\])"
 _KUBERNETES = r"(?m)(?:^|\r)(?:--- )?[ \t{]*\"?apiVersion\"?[ \t]*:|^kind: *\w+\s+^metadata:"
 _BODY_KEYS = frozenset({"spec", "data", "stringData", "value", "handler"})
 _WITHOUT_BODY = ("Namespace", "ServiceAccount")
@@ -56,6 +58,9 @@ def read_manifests(
         if isinstance(document, Unreadable):
             notes += _broken(document, file, text, templated, named)
             continue
+        if templated and _is_template(document, text):
+            notes += [UNREAD_TEMPLATE] if dig(document.data, "kind") else []
+            continue
         if isinstance(document.data, list) and _holds_objects(document.data):
             notes.append(NESTED_OBJECTS)
         for prefix, data in _objects(document.data, ()):
@@ -74,6 +79,15 @@ def read_manifests(
                 written = None if prefix else text[document.start : document.end]
                 manifests.append(mark_bare_names(manifest, written) if templated else manifest)
     return Read(manifests, tuple(notes))
+
+
+def _is_template(document: Document, text: str) -> bool:
+    """Template syntax within a string, as in a ConfigMap's data, does not make it one."""
+    written = text[document.start : document.end]
+    if "#@" not in written and "[[" not in written:
+        return False
+    data = repr(document.data)
+    return any(found not in data for found in set(re.findall(_VALID_TEMPLATE, written)))
 
 
 def _objects(data: Any, prefix: KeyPath) -> Iterator[tuple[KeyPath, dict[str, Any]]]:

@@ -24,12 +24,15 @@ PLACEHOLDER = "|".join(
         r"\A\{[A-Za-z_]\w{0,80}\}\Z",
         r"__[A-Z][A-Z0-9_-]{0,80}__",
         r"#\{[\w.-]{1,80}\}#?|<%=[^%\n]{1,200}%>|%\(\w{1,80}\)[sd]|@[A-Z][A-Z0-9_]{0,80}@",
+        # Three letters at least, as `%H%M` is a time and `%C3%A9` is part of an address.
+        r"%%?[A-Z][A-Z0-9_]{2,80}%%?",
+        r"\[\[ ?\.[A-Za-z][^\[\]\n]{0,200}\]\]|\[\[ [A-Za-z_][\w.]{0,80} \]\]",
     )
 )
 
 
 def may_hold_placeholder(text: str) -> bool:
-    return "$" in text or "{" in text or "<" in text or "__" in text or "@" in text or "%(" in text
+    return "$" in text or "{" in text or "<" in text or "__" in text or "@" in text or "%" in text or "[[" in text
 
 
 def marked(text: str) -> str:

@@ -132,3 +132,24 @@ def test_helm_hooks_may_share_a_name(tmp_path):
     pod += "spec: {containers: [{name: a, image: b}]}\n"
     assert len(check_project(tmp_path, {"a.yaml": pod % "" * 2})["findings"]) == 1
     assert check_project(tmp_path, {"a.yaml": pod % "helm.sh/hook: pre-install" * 2})["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("header", "name", "gap"),
+    [
+        ('#@ load("@ytt:data", "data")', "#@ data.values.name", "a template is not YAML until it is filled in"),
+        ("", "[[ .Name ]]", "a template is not YAML until it is filled in"),
+        ("# +argocd:skip-file-rendering", "Not_Applied", "a file is marked for Argo CD to skip"),
+    ],
+)
+def test_yaml_that_is_not_applied_as_it_stands_is_counted(header, name, gap, tmp_path):
+    text = f"{header}\napiVersion: kueue.x-k8s.io/v1beta2\nkind: ResourceFlavor\nmetadata:\n  name: {name}\n"
+    report = check_project(tmp_path, {"flavor.yaml": text})
+    assert (report["findings"], [each["reason"] for each in report["notJudged"]]) == ([], [gap])
+
+
+def test_a_template_within_a_string_leaves_its_object_to_be_judged(tmp_path):
+    head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: Bad}\ndata:\n  template: |\n"
+    body = '    #@ load("@ytt:data", "data")\n    a: #@ data.values.a\n    b: [[ .B ]]\n'
+    report = check_project(tmp_path, {"map.yaml": head + body})
+    assert ([each["severity"] for each in report["findings"]], report["notJudged"]) == (["error"], [])

@@ -46,7 +46,7 @@ def test_an_alias_is_a_copy():
     "written",
     [
         *("${X}", "$X", "<x>", "__X__", "{{ x }}", "q-{{ .Values.x | quote }}", '"${X}"', "{user}/a:1", "a-{id}"),
-        *("a-#{Build.Id}#", "<%= x %>", "a-%(x)s", "@X@", '"{x}"'),
+        *("a-#{Build.Id}#", "<%= x %>", "a-%(x)s", "@X@", '"{x}"', "%NAME%", "a-%%NAME%%", "a-[[ .x ]]", '"[[ x ]]"'),
     ],
 )
 def test_a_placeholder_keeps_its_text_and_the_rest_is_read(written):

@@ -38,6 +38,7 @@ _TOO_MANY = Gap(
 # They apply objects too, in ways that only their controllers know.
 _TEMPLATING_KINDS = {("fluxcd.controlplane.io", "ResourceSet"), ("helm.cattle.io", "HelmChart")}
 _TEMPLATED = Gap("what a ResourceSet or a HelmChart applies is not followed", "render it, and pass it with `--context`")
+_SUSPENDED = "the release is suspended, so Flux leaves the cluster as it is"
 _LOSE_OBJECTS = ("invalid-yaml", "release-path-not-found", "unreadable-file")
 
 
@@ -104,6 +105,8 @@ class ReleaseWalk:
             if missing := list(missing_entries(release.content, self.view)):
                 notes = [*(note for note in notes if note != MISSING), *missing]
             notes += _without_namespace(release, manifests, self.view) if build.made else ()
+        if release.owner.kind in (KUSTOMIZATION, HELM_RELEASE) and release.owner.spec.get("suspend") is True:
+            notes = [note.doubted(_SUSPENDED) if isinstance(note, Reason) else note for note in notes]
         opaque = release.opaque or build.opaque
         build = build._replace(manifests=manifests, inputs=inputs, opaque=opaque, kueue=release.kueue)
         self.applied.append(AppliedRelease(release, planned.destination, build, notes))

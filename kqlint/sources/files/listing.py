@@ -22,6 +22,7 @@ TEMPLATE_ENDINGS = (
 ENV_FILE = ".env"
 TERRAFORM_ENDINGS = (".tf", ".tofu", ".tfvars", ".tf.json", ".tofu.json", ".tfvars.json", "terragrunt.hcl")
 _ENDINGS = MANIFEST_ENDINGS + TEMPLATE_ENDINGS + TERRAFORM_ENDINGS
+_COMMAND_FILES = ("readme", "readme.txt", "makefile", "gnumakefile", "justfile")
 # Hidden folders that are read like any other, as their names say that they hold what is deployed.
 _DEPLOYED = frozenset(
     {".argo", ".argocd", ".chart", ".charts", ".deploy", ".deployment", ".deployments", ".flux", ".gitops", ".helm"}
@@ -35,6 +36,12 @@ _OF_TOOLS = frozenset(
 
 # Given an absolute path (a folder's ends in "/"): True to leave it out, False to keep it, None for no opinion.
 Ignore = Callable[[str], bool | None]
+
+
+def holds_commands(name: str) -> bool:
+    """Whether a file of this name is a script, or a guide with commands to run."""
+    name = name.lower()
+    return name.endswith((".md", ".rst", ".sh", ".bash", ".mk")) or name in _COMMAND_FILES
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -15,7 +15,7 @@ from kqlint.sources.documents import Read, read_file
 from kqlint.sources.embedded import WORKFLOW_KINDS, embedded_manifests, in_values
 from kqlint.sources.files.listing import TEMPLATE_ENDINGS, TERRAFORM_ENDINGS
 from kqlint.sources.files.provider import DISK, FileProvider
-from kqlint.sources.origin import file_reason
+from kqlint.sources.origin import STDIN, file_reason
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
 
@@ -45,6 +45,8 @@ _UNREAD_CONFIGURATION = Gap(
     "Kueue's Configuration in a ConfigMap is not YAML, or has no `kind`, so its settings are unknown",
     "pipe that text alone to `kqlint check -` to see why",
 )
+ARGO_SKIP_MARK = b"+argocd:skip-file-rendering"
+_SKIPPED_BY_ARGO = Gap("a file is marked for Argo CD to skip", "if it is applied all the same, pass `--closed-world`")
 _UNREAD_FOLDER = Gap("a folder or link could not be read", _MAKE_READABLE)
 _LINKED_FOLDER = Gap("a link to a folder elsewhere was not followed", "name the link as a path, or add it to `exclude`")
 
@@ -146,6 +148,8 @@ class SourceFile:
 
     def read(self) -> Read:
         """A file of workloads alone is not kept, so that memory does not grow with the project."""
+        if self.templated and self.path != STDIN and ARGO_SKIP_MARK in self.raw:
+            return Read([], (_SKIPPED_BY_ARGO,) if self.kinds else ())
         read = self._read
         if read is None:
             read = read_file(self.path, self.raw, namespace=self.namespace, templated=self.templated, named=self.named)

@@ -199,5 +199,12 @@ def test_a_path_may_be_on_another_branch_only_if_no_part_of_it_is_here(branch, p
     assert rules.count("release-path-not-found") == 2 * is_error
 
 
+@pytest.mark.parametrize(("suspend", "severity"), [(False, "error"), (True, "warning")])
+def test_a_missing_path_is_only_a_warning_while_its_release_is_suspended(suspend, severity, tmp_path):
+    files = beside_a_big_job(kustomization("a", "./gone", suspend=suspend))
+    findings = check_project(tmp_path, files)["findings"]
+    assert [each["severity"] for each in findings if each["rule"] == "release-path-not-found"] == [severity]
+
+
 def test_a_name_that_no_file_can_have_is_not_looked_for(tmp_path):
     assert DISK.real_path(f"{tmp_path}/\ud800") == f"{tmp_path}/\ud800"

@@ -24,6 +24,39 @@ def test_a_namespace_has_the_labels_of_every_release_that_applies_it(labels, rul
     assert [each[1] for each in said(check_project(tmp_path, files))] == rules
 
 
+LABELS_IT_LATER = """\
+apiVersion: kyverno.io/v1
+kind: ClusterPolicy
+metadata: {name: teams}
+spec:
+  rules:
+    - name: label
+      match: {any: [{resources: {kinds: [LocalQueue]}}]}
+      mutate:
+        targets: [{apiVersion: v1, kind: Namespace, name: "{{request.namespace}}"}]
+        patchStrategicMerge: {metadata: {labels: {team: ml}}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("labels", "file", "text", "severity"),
+    [
+        ("{}", "setup.sh", "kubectl label namespace research \\\r\n  team=ml --overwrite\n", "warning"),
+        ("{}", "README.md", 'Run `oc label ns "$NAMESPACE" team=ml`.\n', "warning"),
+        ("{}", "policy.yaml", LABELS_IT_LATER, "warning"),
+        ("{}", "setup.sh", "kubectl label namespace research-2 team=ml\n", "error"),
+        ("{}", "setup.sh", "kubectl label namespace research owner=ml\n", "error"),
+        ("{team: web}", "setup.sh", "kubectl label namespace research team=ml\n", "error"),
+    ],
+)
+def test_a_label_that_the_namespace_may_get_later_is_a_doubt(labels, file, text, severity, tmp_path):
+    selective = cluster_queue().replace("namespaceSelector: {}", "namespaceSelector: {matchLabels: {team: ml}}")
+    files = {"all.yaml": together(namespace(labels), flavor(), selective, local_queue(), job())}
+    check_project(tmp_path, files)
+    findings = check_project(tmp_path, {file: text})["findings"]
+    assert [(each["severity"], each["rule"]) for each in findings] == [(severity, "namespace-not-selected")]
+
+
 @pytest.mark.parametrize(
     ("api_version", "kind", "spec"),
     [

@@ -36,7 +36,8 @@ def namespace_notes(queue: ClusterQueue, resident: Manifest, view: View) -> Note
             key = requirement.get("key", "")
             namespace = view.peek("Namespace", resident.namespace or "", resident) if key != NAMESPACE_NAME else None
             related = (namespace.at("metadata", "labels", key, label="the namespace"),) if namespace else ()
-            return (_not_selected(requirement, at, labels)._replace(related=related),)
+            doubt = view.may_add_label(namespace, key) if namespace and key not in labels else ""
+            return (_not_selected(requirement, at, labels)._replace(related=related).doubted(doubt),)
     return gaps
 
 

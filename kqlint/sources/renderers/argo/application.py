@@ -9,6 +9,7 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.reasons import Gap
 from kqlint.sources.documents import Read
 from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES, MANIFEST_ENDINGS
+from kqlint.sources.files.source_file import ARGO_SKIP_MARK
 from kqlint.sources.renderers.argo.destinations import destination_name
 from kqlint.sources.renderers.argo.helm_source import helm_values
 from kqlint.sources.renderers.argo.sources import ArgoSource, find_source, with_overrides
@@ -35,7 +36,6 @@ from kqlint.sources.traced import PatchedOrigin, SetBy, field_of, in_namespace
 _PIPE = "pipe what it renders to `kqlint check -`"
 _PLUGIN = Gap("an Application is rendered by a plugin, which is not run", _PIPE)
 _JSONNET = Gap("an Application's Jsonnet is not run", _PIPE)
-_SKIP_MARK = b"+argocd:skip-file-rendering"
 _IMAGE = re.compile(r"(?:(?P<old>[^=]+)=)?(?P<new>[^@]+?)(?::(?P<newTag>[^:/@]+))?(?:@(?P<digest>.+))?")
 
 
@@ -123,7 +123,7 @@ def _directory(release: ReleasePlan, folder: str, options: FieldRef, view: Contr
             continue
         if name.endswith(".jsonnet"):
             release = release._replace(notes=(_JSONNET,), opaque=release.owner.title)
-        elif name.endswith(MANIFEST_ENDINGS) and _SKIP_MARK not in (repository.inputs.read(path) or _SKIP_MARK):
+        elif name.endswith(MANIFEST_ENDINGS) and ARGO_SKIP_MARK not in (repository.inputs.read(path) or ARGO_SKIP_MARK):
             files.append(path)
     return release._replace(content=Directory(folder, tuple(files)))
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kqlint.sources.files.listing import MANIFEST_ENDINGS, folders_above, is_within, walk
+from kqlint.sources.files.listing import MANIFEST_ENDINGS, folders_above, holds_commands, is_within, walk
 from kqlint.sources.origin import PointOrigin
 from kqlint.sources.renderers.helm.charts import Chart, text_of, values_of
 from kqlint.sources.renderers.helm.commands import HelmCommand, helm_commands
@@ -15,7 +15,6 @@ from kqlint.sources.scope import Scope
 from kqlint.text.values import Span
 
 _IN_A_CHART = re.compile(r"(?:values[-._/].+|[^/]+[-._]values|ci/[^/]+)\.ya?ml")
-_HOLDS_COMMANDS = re.compile(r"(?i).*\.(?:md|rst|sh|bash|mk)|readme(?:\.txt)?|(?:gnu)?makefile|justfile")
 _UNKNOWN_FOLDER = re.compile(r".*(?:\$\{\w+\}|\$\([^)]*\)|\$\w+|~|<[^>]*>)/")
 
 
@@ -94,14 +93,10 @@ def _commanded(
 
 
 def _commands(scope: Scope, inputs: Inputs) -> Iterator[tuple[str, str, HelmCommand]]:
-    for path in walk(scope.root, scope.provider, scope.config.excluded, _holds_commands):
+    for path in walk(scope.root, scope.provider, scope.config.excluded, holds_commands):
         if b"helm" in (inputs.read(path) or b"").lower():
             text = text_of(path, inputs)
             yield from ((path, text, command) for command in helm_commands(text))
-
-
-def _holds_commands(name: str) -> bool:
-    return _HOLDS_COMMANDS.fullmatch(name) is not None
 
 
 class _Paths:
