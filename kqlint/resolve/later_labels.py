@@ -9,7 +9,7 @@ from kqlint.cluster.apiserver.policy.kinds import KYVERNO_POLICIES
 from kqlint.kube.manifest import Manifest
 from kqlint.model.jobs.job import entries
 from kqlint.resolve.index import Index
-from kqlint.sources.files.listing import holds_commands, walk
+from kqlint.sources.files.listing import command_files
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.scope import Scope
 
@@ -40,7 +40,7 @@ class LaterLabels:
 def _label_commands(scope: Scope) -> Iterator[tuple[str, str]]:
     """Each `kubectl label namespace` in a script or guide: its file, and what follows those words."""
     inputs = Inputs(scope.root, scope.provider)
-    for path in walk(scope.root, scope.provider, scope.config.excluded, holds_commands):
+    for path in command_files(scope.root, scope.provider, scope.config.excluded):
         text = re.sub(r"\\\r?\n", " ", (inputs.read(path) or b"").decode(errors="replace"))
         for arguments in re.findall(r"\blabel(?: +--overwrite)? +(?:ns|namespaces?)[ /](.*)", text):
             yield os.path.relpath(path, scope.root), f" {arguments}"

@@ -49,6 +49,13 @@ def test_a_values_file_in_a_chart_is_a_build_beside_the_defaults(tmp_path, name)
         ("docs/guide.md", "cd ~/repo && helm template --debug bert ~/repo/charts/train -f $HOME/repo/runs/bert.yaml"),
         ("bin/run.sh", 'CHART="${ROOT}/charts/train"\nhelm install "$NAME" "$CHART" -f "${ROOT}/runs/bert.yaml" | cat'),
         ("Makefile", "VALUES ?= runs/bert.yaml\nrun:\n\t$(HELM) install bert ./charts/train -f $(VALUES)\n"),
+        (
+            ".github/workflows/deploy.yml",
+            "steps:\n- run: >\n    helm upgrade --install bert charts/train\n"
+            "    --set name=${{ github.sha }}\n    -f runs/bert.yaml\n",
+        ),
+        (".gitlab-ci.yml", "deploy:\n  script:\n  - helm install bert charts/train -f runs/bert.yaml\n"),
+        ("helmfile.yaml", "releases:\n- {name: bert, chart: ./charts/train, values: [runs/bert.yaml]}\n"),
     ],
 )
 def test_a_helm_command_says_which_chart_a_values_file_is_for(tmp_path, holder, command):
@@ -69,6 +76,15 @@ def test_a_helm_command_says_which_chart_a_values_file_is_for(tmp_path, holder, 
 )
 def test_a_value_that_the_command_does_not_leave_in_force_is_no_finding(tmp_path, arguments):
     files = {"runs/bert.yaml": WRONG, "runs/mended.yaml": "memory: 8Gi", "README.md": f"helm install b {arguments}"}
+    assert places(check_project(tmp_path, CHART | files)) == []
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["values: [runs/bert.yaml, {memory: 8Gi}]", "values: [runs/bert.yaml], set: [{name: memory, value: 8Gi}]", "3: 4"],
+)
+def test_a_helmfile_release_with_other_values_is_no_finding(tmp_path, rest):
+    files = {"runs/bert.yaml": WRONG, "helmfile.yaml": f"releases: [7, {{chart: ./charts/train, {rest}}}]\n"}
     assert places(check_project(tmp_path, CHART | files)) == []
 
 

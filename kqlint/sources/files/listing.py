@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from kqlint.errors import CannotRun
 from kqlint.sources.files.gitignore import Patterns
@@ -22,7 +23,8 @@ TEMPLATE_ENDINGS = (
 ENV_FILE = ".env"
 TERRAFORM_ENDINGS = (".tf", ".tofu", ".tfvars", ".tf.json", ".tofu.json", ".tfvars.json", "terragrunt.hcl")
 _ENDINGS = MANIFEST_ENDINGS + TEMPLATE_ENDINGS + TERRAFORM_ENDINGS
-_COMMAND_FILES = ("readme", "readme.txt", "makefile", "gnumakefile", "justfile")
+HELMFILES = frozenset({"helmfile.yaml", "helmfile.yml", "helmfile.yaml.gotmpl"})
+_COMMAND_FILES = HELMFILES | {"readme", "readme.txt", "makefile", "gnumakefile", "justfile", "taskfile.yml"}
 # Hidden folders that are read like any other, as their names say that they hold what is deployed.
 _DEPLOYED = frozenset(
     {".argo", ".argocd", ".chart", ".charts", ".deploy", ".deployment", ".deployments", ".flux", ".gitops", ".helm"}
@@ -38,8 +40,18 @@ _OF_TOOLS = frozenset(
 Ignore = Callable[[str], bool | None]
 
 
-def holds_commands(name: str) -> bool:
-    """Whether a file of this name is a script, or a guide with commands to run."""
+def command_files(root: str, provider: FileProvider, exclude: Ignore | None) -> list[str]:
+    """The scripts, guides, helmfiles and CI pipelines, which say how the manifests are applied."""
+    found = walk(root, provider, exclude, _holds_commands)
+    workflows, gitlab = os.path.join(root, ".github", "workflows"), os.path.join(root, ".gitlab-ci.yml")
+    in_ci = [gitlab] if provider.is_file(gitlab) else []
+    if provider.is_dir(workflows):
+        with suppress(CannotRun):
+            in_ci += walk(workflows, provider)
+    return found + [path for path in in_ci if not (exclude and exclude(path))]
+
+
+def _holds_commands(name: str) -> bool:
     name = name.lower()
     return name.endswith((".md", ".rst", ".sh", ".bash", ".mk")) or name in _COMMAND_FILES
 

@@ -1,15 +1,24 @@
-"""The `helm install`, `upgrade` and `template` commands in a README, a script or a Makefile. None is run."""
+"""The `helm install`, `upgrade` and `template` commands in a guide, script, pipeline or helmfile. None is run."""
 
 import re
 import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kqlint.text.read import Document, read_documents
+from kqlint.text.values import dig
+
 _COMMAND = re.compile(r"(?:\bhelm|\$[({]HELM[)}])[ \t]+(?=[^\n]{0,200}?\b(?:install|upgrade|template)\b)([^\n`|;&]*)")
-_CONTINUATION = re.compile(r"\\[ \t]*\r?\n[ \t]*(?:#[ \t]*)?")
+# In a pipeline's folded text, a line that starts with a flag needs no backslash before it.
+_CONTINUATION = re.compile(r"\\[ \t]*\r?\n[ \t]*(?:#[ \t]*)?|\r?\n[ \t]*(?=--\w|-[fn] )")
+_GITHUB_EXPRESSION = re.compile(r"\$\{\{[^{}\n]*\}\}")
 _ASSIGNMENT = re.compile(r"""(?m)^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*[:?]?=[ \t]*["']?([^\s"'`]{1,200})["']?[ \t\r]*$""")
 _VARIABLE = re.compile(r"\$(?:\{(\w+)\}|\((\w+)\)|(\w+))")
 _CD = re.compile(r"""(?:^|[\s;&(@])cd[ \t]+["']?([^\s;&|"'`]+)""")
+# Any other key of a release, such as `set`, `secrets` or `inherit`, may change what it renders.
+_PLAIN_RELEASE_KEYS = frozenset(
+    {"name", "namespace", "chart", "values", "version", "labels", "needs", "createNamespace", "wait", "timeout"}
+)
 _TAKES_A_VALUE = ("-f", "--values", "-n", "--namespace", "--set", "--set-string", "--set-json", "--set-file")
 
 
@@ -29,6 +38,7 @@ class HelmCommand(NamedTuple):
 
 def helm_commands(text: str) -> Iterator[HelmCommand]:
     """Those with values files. A variable is filled in if the text gives it exactly one plain value."""
+    text = _GITHUB_EXPRESSION.sub("${EXPRESSION}", text)
     assigned: dict[str, set[str]] = {}
     for name, value in _ASSIGNMENT.findall(text):
         assigned.setdefault(name, set()).add(value)
@@ -48,6 +58,20 @@ def helm_commands(text: str) -> Iterator[HelmCommand]:
             if command.values:
                 yield command._replace(folder=folder)
         line += 1 + logical_line.count("\f")
+
+
+def helmfile_releases(text: str) -> Iterator[HelmCommand]:
+    """Those whose values all come from files."""
+    for document in read_documents(text, True):
+        releases = dig(document.data, "releases") if isinstance(document, Document) and not document.uncertain else None
+        for release in releases if isinstance(releases, list) else ():
+            values = dig(release, "values")
+            if not values or not isinstance(values, list) or not release.keys() <= _PLAIN_RELEASE_KEYS:
+                continue
+            if all(type(each) is str for each in (release.get("chart"), *values)):
+                yield HelmCommand(
+                    ("install", release["chart"]), tuple(values), (), str(release.get("namespace", "")), 1
+                )
 
 
 def _parsed(arguments: str, line: int) -> HelmCommand:

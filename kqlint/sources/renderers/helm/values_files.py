@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kqlint.sources.files.listing import MANIFEST_ENDINGS, folders_above, holds_commands, is_within, walk
+from kqlint.sources.files.listing import HELMFILES, MANIFEST_ENDINGS, command_files, folders_above, is_within
 from kqlint.sources.origin import PointOrigin
 from kqlint.sources.renderers.helm.charts import Chart, text_of, values_of
-from kqlint.sources.renderers.helm.commands import HelmCommand, helm_commands
+from kqlint.sources.renderers.helm.commands import HelmCommand, helm_commands, helmfile_releases
 from kqlint.sources.renderers.helm.values import Values, parse_set_path, parse_set_value
 from kqlint.sources.renderers.inputs import Inputs
 from kqlint.sources.scope import Scope
@@ -93,10 +93,12 @@ def _commanded(
 
 
 def _commands(scope: Scope, inputs: Inputs) -> Iterator[tuple[str, str, HelmCommand]]:
-    for path in walk(scope.root, scope.provider, scope.config.excluded, holds_commands):
-        if b"helm" in (inputs.read(path) or b"").lower():
+    for path in command_files(scope.root, scope.provider, scope.config.excluded):
+        is_helmfile = os.path.basename(path) in HELMFILES
+        if is_helmfile or b"helm" in (inputs.read(path) or b"").lower():
             text = text_of(path, inputs)
-            yield from ((path, text, command) for command in helm_commands(text))
+            commands = helmfile_releases(text) if is_helmfile else helm_commands(text)
+            yield from ((path, text, command) for command in commands)
 
 
 class _Paths:
