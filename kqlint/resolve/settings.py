@@ -40,7 +40,8 @@ def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Setti
 def _applies_every_node_pool(project: Project) -> bool:
     """Whether Flux or Argo CD apply Karpenter's NodePools to the cluster, and nothing that is out of view."""
     is_managed = any("NodePool" in cluster.managed for cluster in project.scope.assembled)
-    return is_managed and not any(build.opaque for build in project.builds)
+    has_external = not {"NodePool", "EC2NodeClass"}.isdisjoint(project.scope.config.external)
+    return is_managed and not has_external and not any(build.opaque for build in project.builds)
 
 
 def gpus_need_no_runtime_class(snapshot: Snapshot | None) -> bool:

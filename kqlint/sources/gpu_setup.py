@@ -37,7 +37,7 @@ def read_gpu_setup(files: Sequence[SourceFile]) -> GpuSetup:
     }
     defaults = {name.decode() for file in (files if configs else ()) for name in re.findall(_DEFAULT_CONFIG, file.raw)}
     named = sorted(defaults & configs.keys())
-    has_operator = bool(files_with_any({b"gpu-operator"}, telling))
+    has_operator = any(re.search(rb"gpu-operator|gpu_operator\s*=\s*true", file.raw) for file in telling)
     return GpuSetup(
         configs,
         named[0] if len(named) == 1 else "",

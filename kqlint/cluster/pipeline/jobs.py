@@ -316,7 +316,9 @@ def _with_one_replica(manifest: Manifest, view: View) -> Verdict | None:
 
 
 def _once_scaled_up(reason: Reason) -> Reason:
-    return reason.doubted("it is scaled to zero, so this shows only once it is scaled up").as_remark()
+    """Its pool is often scaled down along with it."""
+    doubted = reason.doubted("it is scaled to zero, so this shows only once it is scaled up")
+    return doubted.as_remark("note" if reason.rule == "too-few-nodes" else "warning")
 
 
 def _has_pod_options(config: KueueConfig) -> bool:

@@ -21,7 +21,8 @@ def empty_pool_fault(needs: PodRequirements, opening: Message, nodes: NodePools)
     declaration, at = pool.declaration, pod.at("spec", "nodeSelector") if pod.node_selector else pod.at("spec")
     if problem := declaration.problem:
         cause = f"{declaration.title} can make no node, as {problem.cause}"
-        return Reason(problem.rule, opening.because(cause), at, problem.help, (problem.at, *problem.related))
+        reason = Reason(problem.rule, opening.because(cause), at, problem.help, (problem.at, *problem.related))
+        return reason.doubted(problem.doubt)
     related = (pool.size_at._replace(label="the pool's limit"),)
     if str(pool.size_at.value) == "0":
         cause = f"{declaration.title} is limited to zero, so it makes no node"

@@ -46,7 +46,7 @@ def read_pools(
     is_partly_read = any(
         pool.declaration.gap or pool.declaration.has_unknown_labels for pool in pools if pool.declaration
     )
-    has_every_pool = is_one_cluster and bool(clusters) and not made_on_demand and not is_partly_read
+    has_every_pool = is_one_cluster and bool(clusters and groups) and not made_on_demand and not is_partly_read
     has_every_pool = has_every_pool and Placeholder not in map(type, made_by_hand)
     for compute_class in by_kind.get("ComputeClass", ()):
         has_no_pool = has_every_pool and compute_class.name not in made_by_hand

@@ -29,6 +29,7 @@ _PREFIX_OF_NODE_CLASS = {
 _NAMING_ATTRIBUTES = ("name", "family", "category", "gpu-name", "accelerator-name")
 _GENERIC_LABELS = (keys.ARCH, keys.OS, keys.ZONE, keys.REGION, keys.CAPACITY_TYPE)
 _DEFAULT_DISK_GIB = 20
+_MADE_WITH_THE_CLUSTER = "what creates the cluster and its IAM roles may create the class too"
 _INCLUSIVE = {"Gte": ("Gt", -1), "Lte": ("Lt", 1)}
 
 
@@ -257,6 +258,8 @@ def _refuse_node_class(builder: PoolBuilder, reference: FieldRef, node_classes: 
         related = tuple(node_classes[each].at("metadata", "name", label="an EC2NodeClass") for each in others[:3])
         help = f"add it, or name {listed(others, 'or', most=3)}"
         builder.refuse(f"there is no EC2NodeClass {name}", reference.at("name"), help, related)
+        if not similar and builder.declaration.problem:
+            builder.declaration.problem = builder.declaration.problem.doubted(_MADE_WITH_THE_CLUSTER)
     return bool(others)
 
 
@@ -264,6 +267,8 @@ def _read_disk(builder: PoolBuilder, spec: FieldRef) -> None:
     """Pods get the largest volume at most, unless the instance's own disks are set up for them."""
     mappings = spec.at("blockDeviceMappings")
     if spec.at("instanceStorePolicy").value or spec.manifest.unknown_paths or is_partly_unknown(mappings):
+        return
+    if re.search(r"local-?disks|localStorage|ephemeral-storage|nvme|mdadm", text_at(spec.at("userData")), re.I):
         return
     volumes = [(each.at("ebs", "volumeSize"), text_at(each.at("ebs", "volumeSize"))) for each in mappings_at(mappings)]
     sizes = [(parse_quantity(text) or 0, at) for at, text in volumes]

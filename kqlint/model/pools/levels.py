@@ -3,6 +3,7 @@
 import re
 
 from kqlint.kube import node_labels as keys
+from kqlint.kube.labels import HOSTNAME
 from kqlint.model.nodes import NodePool
 from kqlint.text.near_miss import is_near_miss
 from kqlint.text.values import Placeholder
@@ -53,4 +54,4 @@ def level_meant(pool: NodePool, level: str) -> str:
     for levels in (_GCE_LEVELS, _EC2_LEVELS):
         if platform and level in levels:
             return own[levels.index(level)] if own else keys.ZONE
-    return next((each for each in (*own, keys.ZONE, *pool.labels) if is_near_miss(level, each)), "")
+    return next((each for each in (*own, keys.ZONE, HOSTNAME, *pool.labels) if is_near_miss(level, each)), "")

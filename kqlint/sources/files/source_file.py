@@ -33,7 +33,7 @@ _SETTINGS_HOLDERS = frozenset({"Application", "ConfigMap", "HelmRelease", "Kueue
 _JOB_KINDS = WORKLOAD_KINDS - {"DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"}
 _WORTH_READING = re.compile(rb"(?i)kueue|nvidia\.com/|amd\.com/gpu|google\.com/tpu|amazon\.com/neuron|karpenter\.sh/v")
 GITOPS_APIS = frozenset({b".toolkit.fluxcd.io/v", b"argoproj.io/v1alpha1"})
-GPU_SETUP_WORDS = frozenset({b"sharing", b"single", b"mixed", b"gpu-operator", b"gfd"})
+GPU_SETUP_WORDS = frozenset({b"sharing", b"single", b"mixed", b"gpu-operator", b"gpu_operator", b"gfd"})
 _GROUP_WORDS = frozenset({b"group-name", b"pod-group"})
 # Every run looks for these in every file, so the answers are cached with its kinds.
 _COMMONLY_SOUGHT = GITOPS_APIS.union(

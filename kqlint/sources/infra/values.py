@@ -31,6 +31,7 @@ class Uses:
     def __init__(self) -> None:
         self.keys: set[str] = set()
         self.compared: set[str] = set()
+        self.has_fallback = False
 
 
 class Value:

@@ -243,6 +243,7 @@ def test_a_pool_with_local_disks_is_not_held_to_its_boot_disk(tmp_path, files):
     [
         ("AL2023_x86_64_NVIDIA", {}, []),
         ("AL2023_x86_64_STANDARD", OPERATOR, []),
+        ("AL2023_x86_64_STANDARD", {"addons.tf": "locals { enable_nvidia_gpu_operator = true }"}, []),
         ("AL2023_x86_64_STANDARD", {}, [("warning", "resource-not-on-nodes", 13)]),
         ("AL2023_ARM_64_NVIDIA", {}, [("error", "node-pool-impossible", 9)]),
     ],
@@ -261,6 +262,33 @@ def test_a_node_class_that_is_misspelt_is_missing(tmp_path, name, outcome):
     assert Result(tmp_path, files | {"job.yaml": job(OWN)}).outcome == outcome
 
 
+@pytest.mark.parametrize(("external", "said"), [("{}", ["warning"]), ("{EC2NodeClass: [default]}", [])])
+def test_a_node_class_that_flux_does_not_apply_may_be_made_with_the_cluster(tmp_path, external, said):
+    sync = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: flux-system}\n"
+    sync += "spec: {path: ./prod, interval: 1m, prune: true, sourceRef: {kind: GitRepository, name: flux-system}}\n"
+    files = {
+        ".kqlint.yaml": f"version: 1\nexternal: {external}\n",
+        "prod/flux-system/gotk-sync.yaml": sync,
+        "prod/pool.yaml": node_pool((FAMILY, "In", "g5"), labels=OWN),
+        "prod/class.yaml": node_class(name="efa"),
+        "prod/job.yaml": job(OWN),
+    }
+    assert [each[0] for each in Result(tmp_path, files).said if each[1] == "node-pool-impossible"] == said
+
+
+def test_a_boot_script_may_give_pods_the_local_disks(tmp_path):
+    files = {"pool.yaml": node_pool((FAMILY, "In", "g5"), labels=OWN), "job.yaml": job(OWN, {DISK: "95Gi"})}
+    assert Result(tmp_path, files | {"class.yaml": node_class("{userData: setup-local-disks raid0}")}).said == []
+
+
+def test_a_server_and_its_pool_may_both_be_scaled_to_zero(tmp_path):
+    server = job(OWN, {GPU: 1}).replace("batch/v1\nkind: Job", "apps/v1\nkind: Deployment").replace("Never", "Always")
+    server = server.replace("parallelism: 1", "replicas: 0\n  selector: {matchLabels: {app: a}}")
+    files = {"gke.tf": gke_pool(most=0, config='labels = { team = "ml" }')}
+    result = Result(tmp_path, files | {"server.yaml": server + "    metadata: {labels: {app: a}}\n"})
+    assert (result.said, result.notes) == ([], ["too-few-nodes"])
+
+
 def compute_class(more=""):
     return f"""apiVersion: cloud.google.com/v1
 kind: ComputeClass
@@ -276,6 +304,7 @@ spec:
     [
         (gke_pool() + gke_cluster(), "unschedulable"),
         (gke_pool(), "unknown"),
+        (gke_cluster(), "unknown"),
         (gke_pool("n2-standard-8", config=f'labels = {{ "{CLASS}" = "large" }}') + gke_cluster(), "ok"),
     ],
 )

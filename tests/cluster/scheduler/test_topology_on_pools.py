@@ -113,6 +113,12 @@ def test_a_misfit_points_at_the_pool(tmp_path, pools, case, severity, rule, line
     assert ("pools.tf", line) in result.related
 
 
+def test_a_pod_that_no_node_takes_is_blamed_on_its_request(tmp_path):
+    result = judged(tmp_path, gke(), gpus=16)
+    assert result.said == [("error", "topology-does-not-fit", 13)]
+    assert "needs 16 nvidia.com/gpu in one pod, more than pool gpu (a3-highgpu-8g) has" in result.message
+
+
 def test_karpenter_makes_no_node_for_a_suspended_job(tmp_path):
     pool = node_pool((TYPE, "In", "p5.48xlarge"), labels={"team": "ml"})
     assert judged(tmp_path, pool, (HOST,)).said[0][:2] == ("warning", "pool-not-scaled-from-zero")

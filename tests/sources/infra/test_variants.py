@@ -25,7 +25,7 @@ SIZES = "locals {\n  sizes = { prod = 6, dev = 1 }\n  env = terraform.workspace\
     ("size", "files", "expected"),
     [
         ("local.sizes[terraform.workspace]", {}, {"prod": 6, "dev": 1}),
-        ("lookup(local.sizes, local.env, 2)", {}, {"prod": 6, "dev": 1}),
+        ("lookup(local.sizes, local.env, 2)", {}, {"prod": 6, "dev": 1, "gpu": None}),
         ('local.env == "prod" ? 6 : 1', {}, {"prod": 6, "gpu": None}),
         ("length(terraform.workspace)", {}, {"gpu": None}),
         ("local.sizes[local.env]", {"prod.tfvars": "", "eu.tfvars": ""}, {"prod.tfvars": 6, "eu.tfvars": None}),
@@ -66,6 +66,7 @@ def test_terragrunt_gives_the_inputs_of_what_it_includes(declared, unit, root, s
         (INCLUDE.replace("root.hcl", "other.hcl"), ""),
         (INCLUDE.replace("}", 'merge_strategy = "deep"\n}'), ""),
         (INCLUDE, INCLUDE),
+        (INCLUDE, 'terraform {\n extra_arguments "a" { required_var_files = ["a.tfvars"] }\n}'),
         (INCLUDE, "inputs = {"),
         (INCLUDE, "inputs = { size = dependency.a.outputs.size }"),
     ],

@@ -22,7 +22,7 @@ from kqlint.kube.reasons import PLACEHOLDER_GAP, Reason
 from kqlint.kube.unknowns import is_unknown
 from kqlint.model.jobs.keys import TOPOLOGY_KEYS
 from kqlint.model.queues import read_levels
-from kqlint.text.words import listed
+from kqlint.text.words import closest, listed
 
 _MOST_DETAILS = 8
 
@@ -121,6 +121,8 @@ def _quota_exceeded(request: AdmissionRequest, assignment: Assignment, attempt: 
         details.insert(
             0, f"pod set {pod_set.name} needs {mine}, after {show_quantity(others, resource)} for other pod sets"
         )
+        larger = (other for other in request.pod_set_requests if other.charge.get(resource, 0) > each)
+        related += (other.ref(resource, request.config, "a pod of this set needs more") for other in larger)
     if pod_set.min_size is not None and request.config.feature_enabled("PartialAdmission"):
         details.append(f"even its minimum of {pod_set.min_size} pods does not fit")
     help = _quota_help(request, attempt, index, resource, available.potential_available - others)
@@ -198,9 +200,11 @@ def _remedy(
         levels = read_levels(quotas.topology) if quotas.topology else ()
         help = f"name one of its levels in full: {listed(levels, 'or')}"
         cause = quotas.topology.at("spec", "levels", label="the levels") if quotas.topology else quotas.at
+        if quotas.topology and (meant := closest(key, levels)):
+            cause = quotas.topology.at("spec", "levels", levels.index(meant), "nodeLabel", label="the most alike level")
         return "topology-level-not-found", _level_ref(pod, key) or request_at, help, cause
     if mismatch.misfit == "no topology":
         help = "remove the topology annotation, or set topologyName on a flavor that covers all of the pods' resources"
-        return "topology-not-offered", request_at, help, quotas.at.at(label="has no topologyName")
+        return "topology-not-offered", request_at, help, flavor.at("spec", "topologyName", label="has no topologyName")
     help = 'annotate the pod template with `kueue.x-k8s.io/podset-unconstrained-topology: "true"`, or with a level'
     return "topology-request-missing", request_at, help, flavor.at("spec", "topologyName", label="has a topology")

@@ -144,6 +144,8 @@ def _whole(value: Value) -> int:
 def _lookup(place: InfraPlace, collection: Value, key: Value, default: Value | None = None) -> Value:
     if not collection.unknown and not isinstance(collection.data, Mapping):
         raise EvaluationError("a map is required")
+    if key.uses and default is not None:
+        key.uses.has_fallback = True
     try:
         return item_at(collection, key)
     except EvaluationError:

@@ -86,7 +86,8 @@ def read_terraform(files: TerraformFiles, namespace: str | None) -> Iterator[App
             for name in workspaces:
                 named = variant._replace(name=variant.name or os.path.join(root, name))
                 yield _apply(ModuleRun(files, root, name), named, folders, namespace)
-            if not workspaces or not (variant.name or run.workspace_uses.keys):
+            may_have_others = run.workspace_uses.has_fallback or not run.workspace_uses.keys
+            if not workspaces or (may_have_others and not variant.name):
                 yield applied
 
 

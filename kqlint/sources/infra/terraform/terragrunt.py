@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from kqlint.sources.files.listing import folders_above, is_within
 from kqlint.sources.infra.hcl.expressions import evaluate_attribute
@@ -12,6 +13,7 @@ from kqlint.sources.infra.terraform.modules import ModuleRun, locals_of, start_o
 from kqlint.sources.infra.values import LazyMapping, Value, merged, unknown
 
 TERRAGRUNT = "terragrunt.hcl"
+_PASSES_VARIABLES = r'"-var\b|_var_files\s*='
 
 
 class TerragruntFile:
@@ -26,7 +28,9 @@ class TerragruntFile:
         self._included = LazyMapping(includes, lambda name: self._include(includes[name]), file.place)
 
     def inputs(self) -> Value:
-        """Its own win over those of its includes, variable by variable."""
+        """Its own win over those of its includes, variable by variable. Variables on the command line win over all."""
+        if re.search(_PASSES_VARIABLES, self._run.files.text(self._file.place.file) or ""):
+            return unknown(self._file.place)
         inherited = [each.get("inputs") for each in self._included.values()]
         return merged([*inherited, self._argument(self._file, "inputs")], self._file.place)
 

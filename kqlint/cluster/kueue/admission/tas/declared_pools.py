@@ -3,7 +3,7 @@
 Pods are refused if they do not fit the best nodes that the pools can have, and admitted if they fit the worst.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from kqlint.cluster.kueue.admission.assignment import AdmissionRequest, PodSetAssignment
@@ -13,17 +13,18 @@ from kqlint.cluster.kueue.admission.tas.capacity import PlacementRequest, count_
 from kqlint.cluster.kueue.admission.tas.domain_choice import choose
 from kqlint.cluster.kueue.admission.tas.tree import UNDESCRIBED, Leaves, Tree
 from kqlint.cluster.kueue.admission.tas.usage import NodeUsage
+from kqlint.cluster.kueue.admission.wording import never, subject
 from kqlint.cluster.scheduler.evidence import is_tied
 from kqlint.cluster.scheduler.selected_labels import labels_of_flavor, selected_labels
 from kqlint.cluster.scheduler.selection import select
-from kqlint.cluster.scheduler.wording import allocatable_fields, show_nodes, show_pool, taint_fields
+from kqlint.cluster.scheduler.wording import allocatable_fields, show_amount, show_nodes, show_pool, taint_fields
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.node_labels import ARCH, COMPUTE_CLASS
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import Gap, Message, Reason
-from kqlint.kube.requests import is_extended
-from kqlint.kube.taints import untolerated
+from kqlint.kube.requests import is_extended, request_field
+from kqlint.kube.taints import show_taint, untolerated
 from kqlint.model.flavors import Flavor
 from kqlint.model.machines import DISK
 from kqlint.model.nodes import NodePool, NodePools
@@ -125,22 +126,21 @@ class PoolFit(NamedTuple):
     def _misfit(self, pools: Pools, wanted: PlacementRequest, lenient: PlacementRequest) -> Reason | None:
         best = [_bound(list(map(_unreserved, types)), wanted, max, None) for types in pools.values()]
         if reason := self._no_room(best, lenient):
-            return reason
+            return self._with_cause(reason, pools, best, lenient)
         if reason := self._no_room(best, wanted):
-            help = f"add the toleration to flavor {self.quotas.name}"
-            return reason._replace(help=help).doubted(_NO_TOLERATION_YET)
+            return self._with_cause(reason, pools, best, wanted).doubted(_NO_TOLERATION_YET)
         idle = [
             pool._replace(size=min(pool.size, each.standing_nodes), limit_at=each.standing_at)
             if each.standing_at or each.scales_from_zero
             else pool
             for each, pool in zip(pools, best, strict=True)
         ]
-        if reason := self._no_room(idle, wanted):
+        if self._no_room(idle, wanted):
             cause = "Kueue places pods by topology only on nodes that exist, and no autoscaler sees a suspended job"
             says = Message(self.request.workload.manifest.title, f"will wait for {show_pool(idle[0])} to grow", cause)
             help = "give the ClusterQueue a ProvisioningRequest admission check, or keep enough nodes running"
-            related = tuple(each.size_at._replace(label=f"it may have only {show_nodes(each.size)}") for each in idle)
-            reason = Reason("pool-not-scaled-from-zero", says, reason.at, help, related[:3])
+            related = tuple(each.size_at._replace(label=f"it can shrink to {show_nodes(each.size)}") for each in idle)
+            reason = Reason("pool-not-scaled-from-zero", says, refusals.request_ref(self.assigned), help, related[:3])
             return reason.doubted("the pool may have nodes for another reason")
         return None
 
@@ -151,9 +151,32 @@ class PoolFit(NamedTuple):
         capacity = count_capacity(tree, wanted, NodeUsage({}))
         if choose(capacity, wanted, fullest_first=False) is not None:
             return None
-        reason = refusals.no_room(self.request, self.assigned, self.quotas, tree, wanted, capacity, crowded=False)
-        lines = (at for pool in pools[:3] for at in _limiting_lines(pool, wanted))
-        return reason._replace(related=(*reason.related, *lines))
+        return refusals.no_room(self.request, self.assigned, self.quotas, tree, wanted, capacity, crowded=False)
+
+    def _with_cause(self, reason: Reason, pools: Pools, best: Sequence[NodePool], wanted: PlacementRequest) -> Reason:
+        """With the lines that limit each pool. Where no node takes even one pod, it says why instead."""
+        lines: list[FieldRef] = []
+        barred = []
+        for types, pool in zip(pools.values(), best, strict=True):
+            pods, resource = min((pool.allocatable[name] // each, name) for name, each in wanted.needs.items() if each)
+            largest = max(types, key=lambda each: each.allocatable_of(resource))
+            shown, asked = show_pool(largest), request_field(self.assigned.requests.pod, resource)
+            if taints := untolerated(pool.taints, wanted.tolerations):
+                lines += taint_fields(largest, taints[0]["key"], "key", shown)
+                cause = f"does not tolerate {show_taint(taints[0])} on {shown}"
+                barred.append((cause, self.flavor.manifest.at("spec", "tolerations"), "add that toleration"))
+                continue
+            lines += allocatable_fields(largest, resource)
+            if pods:
+                lines += (asked, pool.size_at._replace(label=f"{shown} can have {show_nodes(pool.size)}"))
+            else:
+                cause = f"needs {show_amount(wanted.needs[resource], resource)} in one pod, more than {shown} has"
+                barred.append((cause, asked, "ask for less in each pod, or use a larger machine type"))
+        if len(barred) < len(best):
+            return reason._replace(related=(*reason.related, *lines))
+        cause, at, help = barred[0]
+        says = never(self.request, f"{subject(self.request, self.assigned.requests)} {cause}")
+        return Reason(reason.rule, says, at, help, tuple(lines))
 
 
 def _unreserved(pool: NodePool) -> NodePool:
@@ -190,13 +213,3 @@ def _tree(levels: tuple[str, ...], pools: Sequence[NodePool], value_of: Callable
         else:
             rows.setdefault(values[:-1], []).append(Leaves(values, values, 0, 1, tuple(alike)))
     return Tree(levels, rows, {}, 0, {})
-
-
-def _limiting_lines(pool: NodePool, wanted: PlacementRequest) -> Iterator[FieldRef]:
-    if taints := untolerated(pool.taints, wanted.tolerations):
-        yield from taint_fields(pool, taints[0]["key"], "key", show_pool(pool))
-        return
-    pods, scarcest = min((pool.allocatable[name] // amount, name) for name, amount in wanted.needs.items() if amount)
-    if pods:
-        yield pool.size_at._replace(label=f"{show_pool(pool)} can have {show_nodes(pool.size)}")
-    yield from allocatable_fields(pool, scarcest)

@@ -61,14 +61,14 @@ def uneven_slices(request: AdmissionRequest, assigned: PodSetAssignment, unit: i
         f"will run only {running} of {plural(assigned.size, 'pod')}",
         f"Kueue places whole slices of {unit}, and charges for the rest without placing them",
     )
-    at = _request_ref(assigned)
+    at = request_ref(assigned)
     reason = Reason("topology-slices-uneven", message, at, f"use a multiple of {unit} pods", size_refs(pod_set))
     return reason.as_warning() if running else reason
 
 
 def less_than_a_slice(request: AdmissionRequest, assigned: PodSetAssignment, unit: int) -> Reason:
     why = f"Kueue places whole slices of {unit}, and admits its pods {assigned.size} at a time"
-    return Reason("topology-slices-uneven", never(request, why), _request_ref(assigned), "remove the slice annotations")
+    return Reason("topology-slices-uneven", never(request, why), request_ref(assigned), "remove the slice annotations")
 
 
 def no_room(
@@ -111,7 +111,7 @@ def no_room(
         "make the level preferred instead of required" if tas_request.required and most else "add nodes that fit"
     )
     related = (*size_refs(assigned.requests.pod_set), quotas.at.at(label="placed by topology"))
-    at = _request_ref(assigned)
+    at = request_ref(assigned)
     return Reason("topology-does-not-fit", never(request, why), at, ", or ".join(remedies), related, tuple(details))
 
 
@@ -125,7 +125,7 @@ def _no_nodes(quotas: FlavorQuotas, tree: Tree) -> Reason:
     return Reason("topology-has-no-nodes", message, at, help, details=tuple(_unseen(tree)))
 
 
-def _request_ref(assigned: PodSetAssignment) -> FieldRef:
+def request_ref(assigned: PodSetAssignment) -> FieldRef:
     requests = assigned.requests
     if requests.pod_set.topology:
         return requests.pod_set.topology.at
