@@ -22,7 +22,8 @@ class Settings(NamedTuple):
     With `closed_world`, what is in view is one whole stock cluster. `explain` asks the gates for Steps.
     `local_policies` came from `--policy` or the config: they need no binding, and may read `kqlint.*`.
     `gpu_runtime_hint` is the runtimeClassName that the project's other GPU workloads state, and `gpu_setup` how it sets
-    up the device plugin. `machine_types` are those that the config adds.
+    up the device plugin. `machine_types` are those that the config adds. The project `has_unread_pools`
+    if it declares some in a kind that kqlint does not read.
     `gang_schedulers` are known to run there. `kinds` says where kinds with no adapter keep their pods.
     """
 
@@ -36,6 +37,7 @@ class Settings(NamedTuple):
     gpu_setup: GpuSetup = GpuSetup()
     machine_types: tuple[Machine, ...] = ()
     mentions_karpenter: bool = False
+    has_unread_pools: bool = False
     has_every_node_pool: bool = False
     gang_schedulers: frozenset[str] = frozenset()
     kinds: tuple["PodsOfKind", ...] = ()

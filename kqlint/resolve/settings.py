@@ -12,6 +12,11 @@ from kqlint.sources.project import Project
 from kqlint.sources.snapshot.read import Snapshot
 
 _GPU_RUNTIME = rb"""runtimeClassName"?:[ \t]*["']?(nvidia[\w.-]*)"""
+# Those of Config Connector, Cluster API, OpenShift, Crossplane, and AWS's and Azure's operators.
+_UNREAD_POOL_KINDS = frozenset(
+    {"ContainerNodePool", "MachineDeployment", "MachinePool", "MachineSet", "NodeGroup", "Nodegroup"}
+    | {"KubernetesClusterNodePool", "ManagedClustersAgentPool"}
+)
 
 
 def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Settings:
@@ -33,6 +38,7 @@ def settings_of(project: Project, *, closed_world: bool, explain: bool) -> Setti
         gpu_setup=GpuSetup() if closed_world else read_gpu_setup((*project.files, *project.inputs)),
         machine_types=config.machine_types,
         mentions_karpenter=bool(files_with_any({b"karpenter"}, (*project.files, *project.inputs))),
+        has_unread_pools=any(file.kinds & _UNREAD_POOL_KINDS for file in (*project.files, *project.inputs)),
         has_every_node_pool=_applies_every_node_pool(project),
     )
 

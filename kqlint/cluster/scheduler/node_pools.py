@@ -71,7 +71,8 @@ def _assemble(
     nodes: Listing, groups: Listing, in_cluster: Sequence[Manifest], infrastructure: Infrastructure, settings: Settings
 ) -> NodePools | Gap:
     complete = settings.closed_world or nodes.complete or bool(groups.items)
-    declared = declared_pools((*infrastructure.manifests, *in_cluster), settings, not infrastructure.is_ambiguous)
+    is_whole = not infrastructure.is_ambiguous and not settings.has_unread_pools
+    declared = declared_pools((*infrastructure.manifests, *in_cluster), settings, is_whole)
     pools = (*_fold(nodes.items, complete), *map(_read_group, groups.items), *declared)
     if settings.autoscaled and (pools or complete):
         found = NodePools(pools, _AUTOSCALED)
@@ -84,8 +85,8 @@ def _assemble(
     found.catalog = Catalog(settings.machine_types)
     _add_cluster_facts(found, infrastructure)
     found.has_every_node_pool = settings.has_every_node_pool
-    if settings.mentions_karpenter and not any(each.known_kind == "NodePool" for each in in_cluster):
-        # Its NodePools come from somewhere else.
+    lacks_node_pools = settings.mentions_karpenter and not any(each.known_kind == "NodePool" for each in in_cluster)
+    if lacks_node_pools or settings.has_unread_pools:
         found.has_every_pool = False
     return found
 

@@ -313,6 +313,14 @@ def test_a_class_that_creates_no_pools_needs_one_with_its_label(tmp_path, terraf
     assert Result(tmp_path, files).outcome == outcome
 
 
+@pytest.mark.parametrize("selector", [{CLASS: "large"}, {ACCELERATOR: "nvidia-h100-80gb"}])
+def test_a_pool_in_a_kind_that_is_not_read_may_be_the_pods(tmp_path, selector):
+    files = {"gke.tf": gke_pool() + gke_cluster(), "class.yaml": compute_class(), "job.yaml": job(selector)}
+    assert Result(tmp_path, files).outcome == "unschedulable"
+    pool = "apiVersion: container.cnrm.cloud.google.com/v1beta1\nkind: ContainerNodePool\nmetadata: {name: more}\n"
+    assert Result(tmp_path, {"pool.yaml": pool}).outcome == "unknown"
+
+
 @pytest.mark.parametrize(
     ("selector", "limits", "rule"),
     [
