@@ -19,7 +19,9 @@ def _cells(row: Row) -> list[str]:
         f"{ours:.{digits}f} / {theirs:.{digits}f}"
         for ours, theirs, digits in zip(row.ours, row.theirs, (2, 2, 0), strict=True)
     )
-    return [row.work, row.against, f"{wall:.2f}", goal, f"{cpu:.2f}", *figures]
+    cells = [f"{wall:.{3 if wall < 0.01 else 2}f}", goal, f"{cpu:.2f}", *figures]
+    # Of the language server, only the wall time is measured.
+    return [row.work, row.against, *("" if "nan" in cell else cell for cell in cells)]
 
 
 def _absolute(path: str) -> Path:
