@@ -13,8 +13,8 @@ from kqlint.migrate.files import rewrite
 from kqlint.migrate.run import FileMigration, Migration, plan_migration
 from kqlint.report.migration import migration_diff, migration_json, migration_text
 from kqlint.report.style import Paint
+from kqlint.sources.files.provider import STDIN
 from kqlint.sources.options import Options
-from kqlint.sources.origin import STDIN
 
 _WRITERS = 8
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from kqlint.engine.session import TargetUsed
 from kqlint.findings.finding import Finding
-from kqlint.kube.reasons import Severity
+from kqlint.kube.severity import Severity
 from kqlint.text.values import Span
 
 # The same for findings that are merged into one.

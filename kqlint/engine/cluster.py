@@ -12,9 +12,9 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Notes, Reason, stoppers
 from kqlint.resolve.resolver import Resolver
 from kqlint.sources.cluster_scopes import cluster_scopes
+from kqlint.sources.files.provider import STDIN
 from kqlint.sources.files.source_file import SourceFile, files_with_any
 from kqlint.sources.options import Options
-from kqlint.sources.origin import STDIN
 from kqlint.sources.project import Project, read_project
 from kqlint.sources.renderers.build import Build
 from kqlint.sources.scope import Scope, project_config, whole_scope

@@ -12,9 +12,9 @@ from kqlint.kube.manifest import Manifest
 from kqlint.resolve.dependencies import Dependency
 from kqlint.resolve.references import cohort_above
 from kqlint.resolve.unread import unread_files
+from kqlint.sources.files.provider import STDIN
 from kqlint.sources.files.recording import RecordingFiles
 from kqlint.sources.files.source_file import SourceFile
-from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import Build
 
 

@@ -13,7 +13,8 @@ from kqlint.engine.incremental import work_on_parts
 from kqlint.engine.inventory import errors, not_judged
 from kqlint.engine.session import Session, TargetUsed
 from kqlint.engine.workers import Progress
-from kqlint.findings.finding import Finding, ObjectName, finding_of, shown_path
+from kqlint.findings.finding import Finding, ObjectName, shown_path
+from kqlint.findings.locating import finding_of
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import show_quantity
 from kqlint.kube.reasons import Gap, Note, Reason, Step

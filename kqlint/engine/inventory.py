@@ -13,7 +13,8 @@ from kqlint.engine.check_report import NotJudged
 from kqlint.engine.cluster import ClusterSession, Part, clusters
 from kqlint.engine.incremental import work_on_parts
 from kqlint.engine.workers import Progress
-from kqlint.findings.finding import Finding, finding_of
+from kqlint.findings.finding import Finding
+from kqlint.findings.locating import finding_of
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note, Reason
 from kqlint.sources.files.source_file import SourceFile

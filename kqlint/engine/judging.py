@@ -20,7 +20,7 @@ from kqlint.findings.finding import Finding, Place
 from kqlint.findings.fingerprints import with_fingerprints
 from kqlint.findings.merging import merged
 from kqlint.kube.kinds import GROUP_OF, KUEUE_GROUP
-from kqlint.kube.reasons import Severity
+from kqlint.kube.severity import Severity
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.options import Options

@@ -8,7 +8,8 @@ from kqlint.engine.cluster import ClusterSession, clusters
 from kqlint.engine.explain import Explained, explained
 from kqlint.engine.judging import report_on
 from kqlint.engine.session import Session
-from kqlint.findings.finding import Finding, Place, finding_of
+from kqlint.findings.finding import Finding, Place
+from kqlint.findings.locating import finding_of
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Reason
 from kqlint.resolve.resolver import Resolver

@@ -33,8 +33,8 @@ from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap
 from kqlint.kube.served import is_builtin
 from kqlint.model.flavors import read_flavor
+from kqlint.sources.files.provider import STDIN
 from kqlint.sources.options import Options
-from kqlint.sources.origin import STDIN
 from kqlint.sources.scope import project_config, whole_scope
 
 

@@ -10,7 +10,8 @@ from kqlint.engine.check_report import FindingKey, key_of
 from kqlint.engine.cluster import ClusterSession, Contents, Part
 from kqlint.engine.later_faults import errors_of, later_faults
 from kqlint.findings.clashes import clashes
-from kqlint.findings.finding import Finding, ObjectName, finding_of
+from kqlint.findings.finding import Finding, ObjectName
+from kqlint.findings.locating import finding_of
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Note, Reason
 from kqlint.resolve.resolver import JUDGED_AT_ONCE

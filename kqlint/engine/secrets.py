@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from kqlint.cache.run import may_hold_secret
 from kqlint.findings.finding import Finding
+from kqlint.sources.files.provider import STDIN
 from kqlint.sources.options import Options
-from kqlint.sources.origin import STDIN
 from kqlint.text.problems import Unreadable
 
 

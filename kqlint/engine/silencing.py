@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from kqlint.engine.cluster import ClusterSession
-from kqlint.findings.finding import Finding, finding_of
+from kqlint.findings.finding import Finding
 from kqlint.findings.ignores import FileIgnores, idle_ignore
+from kqlint.findings.locating import finding_of
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import is_within
 

@@ -19,7 +19,8 @@ from kqlint.cluster.kueue.jobframework.workloads import priority_value
 from kqlint.cluster.verdict import Outcome, Verdict
 from kqlint.engine.cluster import ClusterSession
 from kqlint.engine.inventory import errors
-from kqlint.findings.finding import Finding, ObjectName, finding_of
+from kqlint.findings.finding import Finding, ObjectName
+from kqlint.findings.locating import finding_of
 from kqlint.kube.kinds import DECLARED_KINDS, SCHEDULER_QUEUE_KINDS
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.reasons import Gap, Gate, Reason, stoppers

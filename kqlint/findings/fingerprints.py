@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kqlint.findings.finding import Finding
-from kqlint.sources.origin import STDIN
+from kqlint.sources.files.provider import STDIN
 from kqlint.text.near_miss import could_become
 from kqlint.text.values import KeyPath
 

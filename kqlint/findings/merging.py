@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from kqlint.findings.finding import SEVERITIES, Finding
+from kqlint.findings.finding import Finding
+from kqlint.kube.severity import SEVERITIES
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:

@@ -1,29 +1,14 @@
 """What a check has to say: a reason for a finding, a gap in what it could see, or a step for `explain`."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from kqlint.kube.manifest import FieldRef
+from kqlint.kube.severity import Severity
 from kqlint.kube.unknowns import MARKDOWN_ENDINGS, is_unknown, reads_unknown_field
-from kqlint.text.values import KeyPath
+from kqlint.text.values import Fix, KeyPath
 
-Severity = Literal["error", "warning", "note"]
 Gate = Literal["apply", "admit", "create pods", "schedule"]
-
-
-class Fix(NamedTuple):
-    """An edit with one right answer, in the manifest that its reason sits on.
-
-    `quote` makes the scalar at `path` a string. `set` writes `argument` at `path`. `move` takes the entry at `path` to
-    the key path `argument`. `reorder` puts the list at `path` in the order of the old indexes in `argument`.
-    """
-
-    action: Literal["quote", "set", "move", "reorder"]
-    path: KeyPath
-    argument: Any = None
-
-    def __hash__(self) -> int:
-        return hash(self.path)
 
 
 REJECTED = "will be rejected"

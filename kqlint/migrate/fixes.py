@@ -6,12 +6,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from kqlint.findings.finding import FixEdit as Placed
-from kqlint.kube.reasons import Fix
 from kqlint.migrate.editor import Editor, below
 from kqlint.text.edits import Edit
 from kqlint.text.read import Document, read_documents
 from kqlint.text.spans import written_scalar
-from kqlint.text.values import KeyPath, Placeholder, dig
+from kqlint.text.values import Fix, KeyPath, Placeholder, dig
 
 
 def apply_fixes(text: str, wanted: Sequence[Sequence[Placed]]) -> tuple[str, list[int]]:

@@ -16,9 +16,9 @@ from kqlint.migrate.target import KueueTarget, kueue_target
 from kqlint.migrate.terraform import left_in_terraform
 from kqlint.sources.cluster_scopes import cluster_scopes
 from kqlint.sources.files.listing import CHART_FILE, TERRAFORM_ENDINGS, walk
+from kqlint.sources.files.provider import STDIN
 from kqlint.sources.files.source_file import SourceFile
 from kqlint.sources.options import Options
-from kqlint.sources.origin import STDIN
 from kqlint.sources.scope import Scope, project_config, whole_scope
 from kqlint.text.decode import DecodedText, decode
 from kqlint.text.problems import Unreadable

@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable
 
 from kqlint.engine.check_report import Report
-from kqlint.findings.finding import SEVERITIES, Finding
+from kqlint.findings.finding import Finding
+from kqlint.kube.severity import SEVERITIES
 from kqlint.sources.files.listing import nearest_with
-from kqlint.sources.files.provider import DISK
-from kqlint.sources.origin import STDIN
+from kqlint.sources.files.provider import DISK, STDIN
 
 
 def repository_paths(report: Report) -> Callable[[str], str]:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 
 from kqlint.engine.check_report import Report
-from kqlint.findings.finding import SEVERITIES, Finding
+from kqlint.findings.finding import Finding
+from kqlint.kube.severity import SEVERITIES
 from kqlint.report.ci import repository_paths
 from kqlint.report.excerpts import footnotes
 from kqlint.report.style import Paint, printable
 from kqlint.report.text import render_text
-from kqlint.sources.origin import STDIN
+from kqlint.sources.files.provider import STDIN
 from kqlint.text.words import plural
 
 # GitHub shows this many annotations of each level for a step, and drops the rest without a word.

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from kqlint.cluster.pipeline.queue_options import QueueOption
 from kqlint.engine.session import TargetUsed
-from kqlint.findings.finding import SEVERITIES, Finding, ObjectName
+from kqlint.findings.finding import Finding, ObjectName
+from kqlint.kube.severity import SEVERITIES
 from kqlint.kube.target import show_version
 from kqlint.kube.versions import unsupported_pair
 from kqlint.report.json_text import as_json

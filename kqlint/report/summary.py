@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kqlint.engine.check_report import NotJudged, Report
 from kqlint.engine.session import TargetUsed
-from kqlint.findings.finding import SEVERITIES
+from kqlint.kube.severity import SEVERITIES
 from kqlint.kube.target import show_version
 from kqlint.kube.versions import unsupported_pair
 from kqlint.report.style import Paint

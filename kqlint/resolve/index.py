@@ -15,8 +15,8 @@ from kqlint.resolve.samples import is_sample_apart_from
 from kqlint.resolve.source_locations import SourceLocation
 from kqlint.sources.documents import Read
 from kqlint.sources.files.listing import is_within
+from kqlint.sources.files.provider import STDIN
 from kqlint.sources.files.source_file import POD_GROUP, SourceFile
-from kqlint.sources.origin import STDIN
 from kqlint.sources.project import Project
 from kqlint.text.values import Placeholder
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from kqlint.errors import CannotRun
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import KUSTOMIZATION_NAMES, MANIFEST_ENDINGS, TERRAFORM_ENDINGS, is_within
+from kqlint.sources.files.provider import STDIN
 from kqlint.sources.files.recording import RecordingFiles
 from kqlint.sources.files.source_file import GITOPS_APIS, SourceFile, search_bytes
 from kqlint.sources.options import Options
-from kqlint.sources.origin import STDIN
 from kqlint.sources.project import kinds_that_matter
 from kqlint.sources.renderers.build import AssembledCluster
 from kqlint.sources.renderers.inputs import Inputs

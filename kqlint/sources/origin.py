@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from kqlint.kube.manifest import Location, Manifest
-from kqlint.kube.reasons import Reason, Severity
+from kqlint.kube.reasons import Reason
+from kqlint.kube.severity import Severity
 from kqlint.text.document import Document
 from kqlint.text.values import KeyPath, Span
-
-STDIN = "<stdin>"
 
 
 class FileOrigin(NamedTuple):

@@ -11,11 +11,10 @@ from kqlint.kube.reasons import Gap, Note, Notes
 from kqlint.kube.target import Target
 from kqlint.sources.config.settings import Config
 from kqlint.sources.files.listing import CHART_FILE
-from kqlint.sources.files.provider import FileProvider
+from kqlint.sources.files.provider import STDIN, FileProvider
 from kqlint.sources.files.source_file import SourceFile, embedded_in
 from kqlint.sources.fragments import fragments
 from kqlint.sources.options import Options
-from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import AssembledCluster, Build, Builds, Needs
 from kqlint.sources.renderers.inputs import job_namespaces
 from kqlint.sources.renderers.registry import RENDERERS

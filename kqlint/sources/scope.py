@@ -10,9 +10,8 @@ from kqlint.sources.files.listing import (
     folders_above,
     nearest_with,
 )
-from kqlint.sources.files.provider import FileProvider
+from kqlint.sources.files.provider import STDIN, FileProvider
 from kqlint.sources.options import Options
-from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import AssembledCluster, KueuePin
 
 

@@ -1,6 +1,6 @@
 """The values that a document is made of, and addresses within it."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Fields = dict[str, Any]
 KeyPath = tuple[str | int, ...]
@@ -20,6 +20,21 @@ class Span(NamedTuple):
     column: int
     end_line: int
     end_column: int
+
+
+class Fix(NamedTuple):
+    """An edit with one right answer, in the object that its finding is on.
+
+    `quote` makes the scalar at `path` a string. `set` writes `argument` at `path`. `move` takes the entry at `path` to
+    the key path `argument`. `reorder` puts the list at `path` in the order of the old indexes in `argument`.
+    """
+
+    action: Literal["quote", "set", "move", "reorder"]
+    path: KeyPath
+    argument: Any = None
+
+    def __hash__(self) -> int:
+        return hash(self.path)
 
 
 def dig(value: Any, *path: str | int) -> Any:

@@ -46,7 +46,7 @@ def test_with_no_edit_nothing_is_judged_and_the_engine_is_not_even_loaded(projec
     )
     assert first.splitlines()[:-1] == second.splitlines()[:-1]
     assert "Checked " in second
-    assert "kqlint.resolve.resolver" not in second.split()
+    assert {"kqlint.resolve.resolver", "kqlint.kube.manifest"}.isdisjoint(second.split())
 
 
 def test_after_a_job_is_edited_only_that_job_is_judged(project, judged):

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.pod import REQUIRED_NODE_TERMS
-from kqlint.kube.reasons import Fix, Message, Reason
+from kqlint.kube.reasons import Message, Reason
 from kqlint.kube.schema.walk import Trail, flat
 from kqlint.kube.target import Target, Version, show_version
-from kqlint.text.values import Fields, dig
+from kqlint.text.values import Fields, Fix, dig
 
 _NODE_LABELS = {
     "beta.kubernetes.io/arch": "kubernetes.io/arch",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.names import LONGEST_LABEL, dns1035_label_fault
 from kqlint.kube.operator_releases import OperatorRelease
-from kqlint.kube.reasons import Severity
+from kqlint.kube.severity import Severity
 from kqlint.kube.target import show_version
 from kqlint.text.values import Placeholder
 from kqlint.text.words import closest, listed, suggesting

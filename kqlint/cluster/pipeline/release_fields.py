@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
-from kqlint.kube.reasons import Fix, Reason
+from kqlint.kube.reasons import Reason
 from kqlint.text.near_miss import is_near_miss
-from kqlint.text.values import KeyPath, show_path
+from kqlint.text.values import Fix, KeyPath, show_path
 from kqlint.text.words import suggesting
 
 # The fields of each mapping, by its path below `spec`. A list's items go by the path of the list.

@@ -11,14 +11,14 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.metadata import refusal
 from kqlint.kube.names import dns_label_fault, dns_subdomain_fault, qualified_name_fault
 from kqlint.kube.quantity import parse_quantity
-from kqlint.kube.reasons import Fix, Message, Reason
+from kqlint.kube.reasons import Message, Reason
 from kqlint.kube.schema.bounds import LIST_KEYS
 from kqlint.kube.schema.hints import Hint, hint_for, operator_doubt
 from kqlint.kube.schema.validate import Schema
 from kqlint.kube.schema.walk import SchemaFault
 from kqlint.kube.served import is_builtin
 from kqlint.kube.target import Target
-from kqlint.text.values import KeyPath, show_path
+from kqlint.text.values import Fix, KeyPath, show_path
 from kqlint.text.words import listed, suggesting
 
 _TYPE_NAMES = {

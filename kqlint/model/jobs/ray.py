@@ -7,13 +7,13 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import refusal
 from kqlint.kube.pod import Pod
 from kqlint.kube.quantity import amounts
-from kqlint.kube.reasons import Fix, Reason
+from kqlint.kube.reasons import Reason
 from kqlint.model import release_changes as changes
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job, Kind, Review, entries, number_at, pod_set
 from kqlint.model.releases import Release
 from kqlint.model.workload import PodSet
-from kqlint.text.values import Fields, dig
+from kqlint.text.values import Fields, Fix, dig
 
 _CLUSTER_PATHS = {
     "RayCluster": ("spec",),

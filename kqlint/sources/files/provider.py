@@ -14,6 +14,9 @@ T = TypeVar("T")
 FileType = Literal["file", "folder", "link", "other"]
 Entry = tuple[str, FileType]
 
+# Stands for a path where the text was piped in.
+STDIN = "<stdin>"
+
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _FIRST_READ = 1 << 16
 _TYPES: dict[int, FileType] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}

@@ -14,8 +14,8 @@ from kqlint.kube.unknowns import MARKDOWN_ENDINGS
 from kqlint.sources.documents import Read, read_file
 from kqlint.sources.embedded import WORKFLOW_KINDS, embedded_manifests, in_values
 from kqlint.sources.files.listing import TEMPLATE_ENDINGS, TERRAFORM_ENDINGS
-from kqlint.sources.files.provider import DISK, FileProvider
-from kqlint.sources.origin import STDIN, file_reason
+from kqlint.sources.files.provider import DISK, STDIN, FileProvider
+from kqlint.sources.origin import file_reason
 from kqlint.text.decode import decode
 from kqlint.text.problems import Unreadable
 

@@ -15,8 +15,7 @@ from kqlint.cluster.apiserver.validation.checks import (
     one_of,
     shape,
 )
-from kqlint.kube.reasons import Fix
-from kqlint.text.values import Fields, KeyPath, Placeholder, dig
+from kqlint.text.values import Fields, Fix, KeyPath, Placeholder, dig
 
 _MOST_RULES = 20
 _LONGEST_INDEX_LIST = 64 * 1024

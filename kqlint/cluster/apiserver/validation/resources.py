@@ -6,10 +6,10 @@ from kqlint.cluster.apiserver.validation.checks import Check, containers, did_yo
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.names import qualified_name_fault
 from kqlint.kube.quantity import MILLI, ONE, UNLIMITED, parse_quantity, round_up, show_quantity
-from kqlint.kube.reasons import Fix, Reason
+from kqlint.kube.reasons import Reason
 from kqlint.kube.requests import Side, containers_total, is_extended, is_pod_level
 from kqlint.kube.unknowns import is_unknown
-from kqlint.text.values import Fields, KeyPath, Placeholder, dig
+from kqlint.text.values import Fields, Fix, KeyPath, Placeholder, dig
 
 POD_LEVEL_SINCE = (1, 34)
 PLAIN_RESOURCES = ("cpu", "memory", "ephemeral-storage")

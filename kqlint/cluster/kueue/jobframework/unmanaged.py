@@ -4,11 +4,12 @@ from kqlint.cluster.kueue.webhooks.defaulting import ANNOTATION_DROPPED_IN, Name
 from kqlint.cluster.view import View
 from kqlint.kube.labels import QUEUE_NAME
 from kqlint.kube.manifest import FieldRef
-from kqlint.kube.reasons import Fix, Gap, Message, Notes, Reason
+from kqlint.kube.reasons import Gap, Message, Notes, Reason
 from kqlint.kube.target import show_version
 from kqlint.kube.unknowns import is_unknown
 from kqlint.model.jobs.job import Job
 from kqlint.model.jobs.keys import PREFIX
+from kqlint.text.values import Fix
 from kqlint.text.words import edits_between, listed, suggesting
 
 _EXTERNAL = Gap("a job is queued by its own operator, which Kueue's Configuration lists under externalFrameworks")

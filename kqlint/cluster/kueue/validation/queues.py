@@ -7,12 +7,12 @@ from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.metadata import check_label_selector, check_unique, refusal, repeated
 from kqlint.kube.names import qualified_name_fault
 from kqlint.kube.quantity import parse_quantity
-from kqlint.kube.reasons import Fix, Reason
+from kqlint.kube.reasons import Reason
 from kqlint.kube.target import Target
 from kqlint.kube.unknowns import is_unknown
 from kqlint.model import release_changes as changes
 from kqlint.model.releases import release_of
-from kqlint.text.values import Fields, Placeholder, dig
+from kqlint.text.values import Fields, Fix, Placeholder, dig
 from kqlint.text.words import closest, listed, suggesting
 
 _MOST_IN_ALL_GROUPS = 256

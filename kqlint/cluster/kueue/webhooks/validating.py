@@ -10,12 +10,12 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.metadata import refusal
 from kqlint.kube.names import LONGEST_LABEL, dns_subdomain_fault
 from kqlint.kube.pod import Pod
-from kqlint.kube.reasons import Fix, Reason
+from kqlint.kube.reasons import Reason
 from kqlint.model import release_changes as changes
 from kqlint.model.configuration import KueueConfig
 from kqlint.model.jobs import keys
 from kqlint.model.jobs.job import Job, Review
-from kqlint.text.values import Placeholder, dig
+from kqlint.text.values import Fix, Placeholder, dig
 
 _NAME_HELP = "use lower-case letters, digits, '-' and '.'"
 _CHECKED_JOB_KEYS = frozenset({keys.MAX_EXEC_TIME, keys.PREBUILT_WORKLOAD})

@@ -8,7 +8,8 @@ from typing import Any
 from kqlint.kube.manifest import Location, Manifest, Origin
 from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.documents import Read, read_manifests
-from kqlint.sources.origin import STDIN, FileOrigin
+from kqlint.sources.files.provider import STDIN
+from kqlint.sources.origin import FileOrigin
 from kqlint.sources.renderers.helm.alignment import ACTION, Template, TemplateLine
 from kqlint.sources.renderers.helm.provenance import ValuesIndex
 from kqlint.text.values import KeyPath, Span, dig

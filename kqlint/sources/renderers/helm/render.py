@@ -12,8 +12,8 @@ from kqlint.kube.reasons import Gap, Note
 from kqlint.sources.documents import Read, read_manifests
 from kqlint.sources.embedded import in_values
 from kqlint.sources.files.listing import CHART_FILE, KUSTOMIZATION_NAMES
+from kqlint.sources.files.provider import STDIN
 from kqlint.sources.files.source_file import SourceFile
-from kqlint.sources.origin import STDIN
 from kqlint.sources.renderers.build import Build, Builds, Needs
 from kqlint.sources.renderers.helm.alignment import Template
 from kqlint.sources.renderers.helm.charts import Chart, belonging, chart_files, helpers_of, text_of
