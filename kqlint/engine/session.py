@@ -54,7 +54,7 @@ class Session:
             return
         with caching(folder) as cache:
             key = ("derived", os.getcwd(), options.closed_world)
-            files.derived_earlier = cache.get(*key) or {}
+            files.load_derived = lambda: cache.get(*key) or {}
             yield options
             if files.newly_derived >= _WORTH_STORING:
                 cache.put(*key, value=dict(files.derived))

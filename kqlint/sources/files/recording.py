@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from kqlint.cache.store import digest, digest_of
@@ -23,7 +24,7 @@ class RecordingFiles(FileProvider):
 
     def __init__(self, base: FileProvider) -> None:
         self.seen: Observations = {}
-        self.derived_earlier: Derived = {}
+        self.load_derived: Callable[[], Derived] = dict
         self.derived: Derived = defaultdict(dict)
         self.newly_derived = 0
         self._base = base
@@ -79,12 +80,17 @@ class RecordingFiles(FileProvider):
         derived, whole_key = self.derived[name], (self._digests[path], *key) if key else self._digests[path]
         value: T | None = derived.get(whole_key)
         if value is None:
-            value = self.derived_earlier[name].get(whole_key) if name in self.derived_earlier else None
+            value = self._derived_earlier[name].get(whole_key) if name in self._derived_earlier else None
             if value is None:
                 value = compute(content)
                 self.newly_derived += 1
             derived[whole_key] = value
         return value
+
+    @cached_property
+    def _derived_earlier(self) -> Derived:
+        """Loaded late, as a run that finds nothing changed has no use for it."""
+        return self.load_derived()
 
     def digest(self, path: str) -> bytes | None:
         """Of a file's content. None if it was not read, so that what it holds can have had no effect."""
