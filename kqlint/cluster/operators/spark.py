@@ -75,7 +75,8 @@ def _check_sizes(spec: FieldRef) -> Violations:
     for at in (spec.at(role, field) for role in _ROLES for field in ("memory", "memoryOverhead")):
         if type(at.value) is str and re.fullmatch(r"[0-9]+[KMGT]i|[0-9]+\.[0-9]+[KMGTkmgt]i?", at.value):
             help = "write a whole number with one of Java's units, such as `4g` or `1536m`"
-            yield RuleViolation("invalid-value", at, f"Spark cannot read the size {at.value}", help, doubt=doubt)
+            why = f"Spark cannot read the size {at.value}"
+            yield RuleViolation("invalid-value", at, why, help, doubt=doubt, stops=not doubt)
 
 
 def _check_cpu_is_charged(spec: FieldRef) -> Violations:
