@@ -91,10 +91,13 @@ def _project(bench: Bench) -> Iterator[Row]:
     cold, folder = bench.project, bench.project.folder
     job = cold._replace(before=bench.edit(folder / CHANGED_JOB, r"--seed=\d+", "--seed={}"))
     quota = cold._replace(before=bench.edit(folder / _CHANGED_QUEUES, r"nominalQuota: \d+", "nominalQuota: 1{:02}"))
-    *ours, theirs = bench.costs(cold, job, quota, bench.kubeconform(folder, ".", bench.size))
+    earlier = [bench.with_earlier_commit(cold._replace(before=nothing))] if bench.earlier else []
+    theirs, *ours = bench.costs(bench.kubeconform(folder, ".", bench.size), cold, job, quota, *earlier)
     yield Row(f"{bench.size:,} documents, after one Job was edited", "kubeconform", 0.1, ours[1], theirs)
     yield Row("The same, after one team's quota was edited", "kubeconform", 0.2, ours[2], theirs)
     yield Row("The same, cold, filling the cache", "kubeconform", 0.8, ours[0], theirs)
+    if earlier:
+        yield Row("The same, cold", "the earlier commit", 1.1, ours[0], ours[3])
     answer = answer_to_an_edit(KQLINT, folder, folder / CHANGED_JOB, bench.home / "cache-editor", 4 * bench.rounds)
     yield Row("The same, an edit to a Job in the editor", "a cold run", 0.03, answer, ours[0])
 
