@@ -8,6 +8,11 @@ REGION = "topology.kubernetes.io/region"
 
 KARPENTER_POOL = "karpenter.sh/nodepool"
 CAPACITY_TYPE = "karpenter.sh/capacity-type"
+KARPENTER_AWS_PREFIX = "karpenter.k8s.aws/instance-"
+
+# The cluster autoscaler's tags on an Auto Scaling group start with these.
+AUTOSCALER_TAG = "k8s.io/cluster-autoscaler/"
+NODE_TEMPLATE_TAG = f"{AUTOSCALER_TAG}node-template/"
 
 GKE_POOL = "cloud.google.com/gke-nodepool"
 GKE_FAMILY = "cloud.google.com/machine-family"
@@ -50,7 +55,7 @@ ALIASES = {
 
 # What Karpenter's providers, and EKS Auto Mode, put before the name of a machine's attribute.
 ATTRIBUTE_PREFIXES = {
-    "karpenter.k8s.aws/instance-": "aws",
+    KARPENTER_AWS_PREFIX: "aws",
     "eks.amazonaws.com/instance-": "aws",
     "karpenter.azure.com/sku-": "azure",
     "karpenter.k8s.gcp/instance-": "gcp",

@@ -2,6 +2,7 @@
 
 from kqlint.kube.target import Version
 from kqlint.migrate.plan import ObjectPlan
+from kqlint.model.configuration import PREEMPTION_STRATEGIES
 from kqlint.text.values import Fields
 
 _PODS_READY = "waitForPodsReady"
@@ -10,7 +11,7 @@ _OFF_SWITCH = "DisableWaitForPodsReady"
 # Defaults that v1beta1 gave an enabled section, which v1beta2 needs written out.
 _OLD_DEFAULTS: dict[str, Fields] = {
     _PODS_READY: {"timeout": "5m", "blockAdmission": True},
-    "fairSharing": {"preemptionStrategies": ["LessThanOrEqualToFinalShare", "LessThanInitialShare"]},
+    "fairSharing": {"preemptionStrategies": list(PREEMPTION_STRATEGIES)},
 }
 
 

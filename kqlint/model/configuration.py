@@ -12,6 +12,8 @@ from kqlint.model.release_changes import Change
 from kqlint.model.releases import Release, release_of
 from kqlint.text.values import Fields, Placeholder, dig
 
+# Fair sharing's strategies, in the order that Kueue uses by default.
+PREEMPTION_STRATEGIES = ("LessThanOrEqualToFinalShare", "LessThanInitialShare")
 DEFAULT_NAMESPACE = "kueue-system"
 BUILT_ON_PODS = frozenset({"deployment", "statefulset", "leaderworkerset.x-k8s.io/leaderworkerset"})
 

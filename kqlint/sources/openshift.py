@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from kqlint.kube.kinds import GROUP_OF
 from kqlint.kube.manifest import Location, Manifest, Origin
+from kqlint.model.configuration import PREEMPTION_STRATEGIES
 from kqlint.text.values import Fields, KeyPath, dig
 
 _CONFIG = ("spec", "config")
@@ -47,7 +48,7 @@ def configuration_of(kueue: Manifest) -> list[Manifest]:
         "managedJobsNamespaceSelector": {"matchLabels": {"kueue.openshift.io/managed": "true"}},
     }
     if dig(config, "preemption", "preemptionPolicy") == "FairSharing":
-        data["fairSharing"] = {"preemptionStrategies": ["LessThanOrEqualToFinalShare", "LessThanInitialShare"]}
+        data["fairSharing"] = {"preemptionStrategies": list(PREEMPTION_STRATEGIES)}
     if mappings := dig(config, "resources", "deviceClassMappings"):
         data["resources"] = {"deviceClassMappings": mappings}
     return [Manifest(data, TranslatedOrigin(kueue.origin))]

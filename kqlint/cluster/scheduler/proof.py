@@ -9,7 +9,7 @@ from kqlint.cluster.scheduler.selector_requirements import as_requirements, node
 from kqlint.cluster.scheduler.wording import show_pool
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import FieldRef
-from kqlint.kube.node_labels import ALIASES
+from kqlint.kube.node_labels import ALIASES, NODE_TEMPLATE_TAG
 from kqlint.kube.reasons import PLACEHOLDER_GAP, Gap, Message, Notes, Reason
 from kqlint.kube.requests import request_field
 from kqlint.kube.selectors import meets
@@ -20,7 +20,6 @@ from kqlint.text.values import Fields, Placeholder
 
 # Pods on a running node put these there, so no autoscaler knows of them.
 _DISCOVERED_LABELS = ("nvidia.com/", "feature.node.kubernetes.io/")
-_TEMPLATE_TAG = "k8s.io/cluster-autoscaler/node-template/"
 _ASSUMED_ENOUGH = ("pods", "ephemeral-storage")
 
 
@@ -119,7 +118,7 @@ def _unseen_by_autoscaler(needs: PodRequirements, pool: NodePool, who: str, node
     unseen = [[label for label in way if is_unseen(label.key, label.values)] for way in selected_labels(pod)]
     if all(unseen):
         label = unseen[0][0]
-        tag_at = declaration.template_at.at(f"{_TEMPLATE_TAG}label/{label.key}")
+        tag_at = declaration.template_at.at(f"{NODE_TEMPLATE_TAG}label/{label.key}")
         return _not_scaled_up(who, pool, "label", label.key, label.at, tag_at if tag_at.value else declaration.at)
     for resource in needs.requests if template is not None else ():
         if resource not in (template or ()):
@@ -131,7 +130,7 @@ def _not_scaled_up(who: str, pool: NodePool, part: str, name: str, at: FieldRef,
     what = f"the label {name}" if part == "label" else name
     help = f"add the label {name} to the pool itself"
     if pool.declaration and pool.declaration.template is not None:
-        help = f"tag the group with {_TEMPLATE_TAG}{part}/{name}"
+        help = f"tag the group with {NODE_TEMPLATE_TAG}{part}/{name}"
     return Reason(
         "pool-not-scaled-from-zero",
         Message(

@@ -20,7 +20,7 @@ from kqlint.text.values import Fields, Placeholder
 from kqlint.text.words import listed
 
 _PREFIX_OF_NODE_CLASS = {
-    "EC2NodeClass": "karpenter.k8s.aws/instance-",
+    "EC2NodeClass": keys.KARPENTER_AWS_PREFIX,
     "NodeClass": "eks.amazonaws.com/instance-",
     "AKSNodeClass": "karpenter.azure.com/sku-",
     "GCENodeClass": "karpenter.k8s.gcp/instance-",

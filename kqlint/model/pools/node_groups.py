@@ -22,11 +22,9 @@ from kqlint.model.pools.gpus import aks_profile, product_name
 from kqlint.text.values import Placeholder
 from kqlint.text.words import listed
 
-_AUTOSCALER_TAGS = "k8s.io/cluster-autoscaler/"
-_TEMPLATE_TAGS = tuple(f"{_AUTOSCALER_TAGS}node-template/{part}/" for part in ("label", "resources"))
+_TEMPLATE_TAGS = tuple(f"{keys.NODE_TEMPLATE_TAG}{part}/" for part in ("label", "resources"))
 # What the cluster autoscaler works out for an empty Auto Scaling group without any tag.
 _ALWAYS_IN_TEMPLATE = {keys.ARCH, keys.OS, keys.INSTANCE_TYPE, keys.ZONE, keys.REGION, "cpu", "memory", "pods", GPU}
-_KARPENTER_PREFIX = "karpenter.k8s.aws/instance-"
 _IMAGES_WITHOUT_DRIVER = r"(?:AL2|AL2023|BOTTLEROCKET)_(?:x86_64|ARM_64)(?:_STANDARD|_FIPS)?"
 _IMAGE_ARCHITECTURES = {"_x86_64": "amd64", "_ARM_64": "arm64"}
 _NAME_LABELS = {"gke": (keys.GKE_POOL,), "eks": (keys.EKS_POOL,), "aks": (keys.AKS_POOL, "agentpool")}
@@ -141,13 +139,16 @@ def _add_eks(builder: PoolBuilder, spec: FieldRef, unknown: set[str]) -> None:
     declaration.labels_at.setdefault(keys.EKS_CAPACITY_TYPE, spec.at("spot"))
     if not declaration.has_unknown_labels:
         # Only the nodes that Karpenter makes have its labels.
-        declaration.decided |= {keys.CAPACITY_TYPE, *(_KARPENTER_PREFIX + name for name in attribute_names("aws"))}
+        declaration.decided |= {
+            keys.CAPACITY_TYPE,
+            *(keys.KARPENTER_AWS_PREFIX + name for name in attribute_names("aws")),
+        }
     if re.fullmatch(_IMAGES_WITHOUT_DRIVER, text_at(spec.at("image"))) and not builder.context.gpu_setup.has_operator:
         declaration.without_driver_at = spec.at("image")
     if spec.at("efa").value is False:
         declaration.without_efa_at = spec.at("efa")
     tags = spec.at("tags").value if isinstance(spec.at("tags").value, dict) else {}
-    has_autoscaler = any(tag.startswith(_AUTOSCALER_TAGS) for tag in tags)
+    has_autoscaler = any(tag.startswith(keys.AUTOSCALER_TAG) for tag in tags)
     if not has_autoscaler or count_at(spec.at("minSize")) != 0 or "tags" in unknown or Placeholder in map(type, tags):
         return
     tagged = {tag.removeprefix(start): tags[tag] for tag in tags for start in _TEMPLATE_TAGS if tag.startswith(start)}

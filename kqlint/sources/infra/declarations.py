@@ -8,13 +8,13 @@ from typing import Any
 
 from kqlint.kube.kinds import DECLARED_CLUSTER, DECLARED_POOL
 from kqlint.kube.manifest import Manifest
+from kqlint.kube.node_labels import NODE_TEMPLATE_TAG
 from kqlint.sources.infra.places import InfraPlace, PlacesOrigin, UsedAt
 from kqlint.sources.infra.values import EvaluationError, Value, constant, joined, merged, to_number, to_string, unknown
 from kqlint.text.values import KeyPath, Placeholder
 
 _POOL_FIELDS = ("machineTypes", "accelerators", "labels", "taints", "minSize", "maxSize", "spot", "zones", "tags")
 _EFFECTS = {"noschedule": "NoSchedule", "prefernoschedule": "PreferNoSchedule", "noexecute": "NoExecute"}
-_NODE_TEMPLATE = "k8s.io/cluster-autoscaler/node-template/"
 _FLAG_VALUE = r"""[= ]["'\\]*((?:\$\{[^}]*\}|[^\s"'\\])+)"""
 
 
@@ -165,9 +165,9 @@ def with_node_template(labels: Value, taints: Value, tags: Value) -> tuple[Value
     tagged_taints = []
     known_taints = {_taint(item).get("key").data for _, item in taints.entries()}
     for key, value in tags.entries():
-        if not str(key).startswith(_NODE_TEMPLATE) or not isinstance(value.data, str):
+        if not str(key).startswith(NODE_TEMPLATE_TAG) or not isinstance(value.data, str):
             continue
-        group, _, name = str(key).removeprefix(_NODE_TEMPLATE).partition("/")
+        group, _, name = str(key).removeprefix(NODE_TEMPLATE_TAG).partition("/")
         if group == "label":
             tagged_labels[name] = value
         elif group == "taint" and name not in known_taints:
@@ -178,11 +178,11 @@ def with_node_template(labels: Value, taints: Value, tags: Value) -> tuple[Value
 
 def node_template_tags(labels: Value, taints: Value) -> Value:
     """The tags that eksctl's `propagateASGTags` makes."""
-    tags = {f"{_NODE_TEMPLATE}label/{key}": value for key, value in labels.entries()}
+    tags = {f"{NODE_TEMPLATE_TAG}label/{key}": value for key, value in labels.entries()}
     for _, item in taints.entries():
         taint = _taint(item)
         if not taint.unknown:
-            tags[f"{_NODE_TEMPLATE}taint/{taint.get('key').data}"] = taint.get("value")
+            tags[f"{NODE_TEMPLATE_TAG}taint/{taint.get('key').data}"] = taint.get("value")
     return Value(tags, labels.place, partial=labels.incomplete or taints.incomplete)
 
 

@@ -12,6 +12,7 @@ from kqlint.cluster.view import Listing, View
 from kqlint.kube.manifest import Manifest
 from kqlint.kube.quantity import parse_quantity, show_quantity
 from kqlint.kube.requests import is_extended
+from kqlint.model.configuration import PREEMPTION_STRATEGIES
 from kqlint.model.queues import read_cluster_queue
 from kqlint.text.values import dig
 from kqlint.text.words import listed
@@ -19,7 +20,6 @@ from kqlint.text.words import listed
 NEVER = "Never"
 NEXT_FLAVOR = "TryNextFlavor"
 BORROWING_FIRST = "BorrowingOverPreemption"
-_DEFAULT_STRATEGIES = ("LessThanOrEqualToFinalShare", "LessThanInitialShare")
 
 
 class QueuePolicy(NamedTuple):
@@ -94,7 +94,7 @@ def queue_policy(member: Manifest, view: View) -> QueuePolicy:
         # `Preempt` is its name in v1beta1.
         when_can_preempt="MayStopSearch" if when_can_preempt == "Preempt" else str(when_can_preempt),
         preference=str(dig(spec, "flavorFungibility", "preference") or BORROWING_FIRST),
-        share_strategies=tuple(map(str, strategies or _DEFAULT_STRATEGIES)),
+        share_strategies=tuple(map(str, strategies or PREEMPTION_STRATEGIES)),
         by_usage=_orders_by_usage(member, view),
     )
 

@@ -14,14 +14,19 @@ from kqlint.kube.reasons import Reason
 from kqlint.kube.selectors import selects
 from kqlint.kube.target import Target, show_version
 from kqlint.model import release_changes as changes
-from kqlint.model.configuration import BUILT_ON_PODS, KueueConfig, is_switched_on, read_configuration
+from kqlint.model.configuration import (
+    BUILT_ON_PODS,
+    PREEMPTION_STRATEGIES,
+    KueueConfig,
+    is_switched_on,
+    read_configuration,
+)
 from kqlint.model.jobs.job import entries, number_at
 from kqlint.text.values import KeyPath, Placeholder
 from kqlint.text.words import closest, listed, suggesting
 
 _RULE = "invalid-configuration"
 _SPARK, _SPARK_GATE = "sparkoperator.k8s.io/sparkapplication", "SparkApplicationIntegration"
-_PREEMPTION_STRATEGIES = ("LessThanOrEqualToFinalShare", "LessThanInitialShare")
 _NEVER_NEGATIVE: tuple[KeyPath, ...] = (
     ("multiKueue", "gcInterval"),
     ("multiKueue", "workerLostTimeout"),
@@ -149,11 +154,11 @@ def _resources(resources: FieldRef, config: KueueConfig) -> Iterator[Reason]:
 def _fair_sharing(root: FieldRef) -> Iterator[Reason]:
     strategies = root.at("fairSharing", "preemptionStrategies")
     given, is_newer = tuple(strategies.value or ()), not root.manifest.api_version.endswith("v1beta1")
-    allowed = (_PREEMPTION_STRATEGIES, _PREEMPTION_STRATEGIES[:1], _PREEMPTION_STRATEGIES[1:])
+    allowed = (PREEMPTION_STRATEGIES, PREEMPTION_STRATEGIES[:1], PREEMPTION_STRATEGIES[1:])
     if is_switched_on(root.manifest, "fairSharing") and given not in allowed and (given or is_newer):
         why = "fair sharing needs one preemption strategy, or both in their usual order"
-        at = next((each for each in entries(strategies) if each.value not in _PREEMPTION_STRATEGIES), strategies)
-        yield refusal(_RULE, at, why, f"write preemptionStrategies: [{', '.join(_PREEMPTION_STRATEGIES)}]")
+        at = next((each for each in entries(strategies) if each.value not in PREEMPTION_STRATEGIES), strategies)
+        yield refusal(_RULE, at, why, f"write preemptionStrategies: [{', '.join(PREEMPTION_STRATEGIES)}]")
     admission = root.at("admissionFairSharing")
     interval = admission.at("usageSamplingInterval")
     yield from _not_negative(interval)

@@ -13,7 +13,7 @@ from kqlint.model.jobs.job import entries, number_at
 
 _AUTOSCALER_V2 = "RAY_enable_autoscaler_v2"
 _RESOURCE_PARAMS = ("num-cpus", "num-gpus", "memory", "resources")
-_DEFAULT_PORTS = {"client": 10001, "dashboard": 8265, "gcs-server": 6379, "serve": 8000}
+DEFAULT_PORTS = {"client": 10001, "dashboard": 8265, "gcs-server": 6379, "serve": 8000}
 _SERVICE_TYPES = ("ClusterIP", "NodePort", "LoadBalancer")
 
 
@@ -42,7 +42,7 @@ def _check_head_service(head: FieldRef) -> Violations:
     """KubeRay adds the container's ports, or else its default ones, to those that headService lists."""
     ports = head.at("template", "spec", "containers", 0, "ports")
     own = {port.at("name").value or f"port {port.path[-1]}": port.at("containerPort").value for port in entries(ports)}
-    added = {"metrics": METRICS_PORT} | (own or _DEFAULT_PORTS)
+    added = {"metrics": METRICS_PORT} | (own or DEFAULT_PORTS)
     for port in entries(head.at("headService", "spec", "ports")):
         name, number = port.at("name"), port.at("port")
         is_tcp = port.at("protocol").value in (None, "TCP")

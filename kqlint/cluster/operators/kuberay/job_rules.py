@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from kqlint.cluster.operators.kuberay.cluster_rules import check_never_restarts
+from kqlint.cluster.operators.kuberay.cluster_rules import DEFAULT_PORTS, check_never_restarts
 from kqlint.cluster.operators.violations import RuleViolation, Violations, check_at_least, check_choice, conflict, since
 from kqlint.kube.manifest import FieldRef
 from kqlint.kube.operator_releases import OperatorRelease
@@ -14,7 +14,6 @@ from kqlint.text.problems import Unreadable
 from kqlint.text.read import read_documents
 
 _DELETION_ORDER = ("DeleteWorkers", "DeleteCluster", "DeleteSelf")
-_HEAD_PORTS = {"dashboard": 8265, "serve": 8000}
 _UPGRADES = ("None", "NewCluster", "NewClusterWithIncrementalUpgrade")
 
 
@@ -72,7 +71,7 @@ def _check_head_port(cluster: FieldRef, name: str, effect: str) -> Violations:
     if not ports.value or name in written or (name == "serve" and any(each.startswith("serve-") for each in written)):
         return
     why = f"its head lists ports, so KubeRay adds none, and none is named {name}"
-    help = f"add the port {{name: {name}, containerPort: {_HEAD_PORTS[name]}}}"
+    help = f"add the port {{name: {name}, containerPort: {DEFAULT_PORTS[name]}}}"
     yield RuleViolation("missing-field", ports, why, help, unknown_among(service_ports, *names), effect)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kqlint.kube.node_labels import AUTOSCALER_TAG
 from kqlint.sources.infra.declarations import (
     Declaration,
     is_all_spot,
@@ -30,7 +31,6 @@ _INTERFACE_INPUTS = ("network_interfaces", "launch_template_id", "launch_templat
 # Before version 18, the module took its groups under these names.
 _OLDER_GROUP_INPUTS = ("node_groups", "worker_groups", "worker_groups_launch_template")
 _CLUSTER_TAG = "kubernetes.io/cluster/"
-_AUTOSCALER_TAG = "k8s.io/cluster-autoscaler/"
 
 
 def _cluster_name(arguments: Value) -> Value:
@@ -134,9 +134,7 @@ def _auto_scaling_group(resource: Resource, clusters: list[ClusterResource]) -> 
     """It is a node group only if its tags say so."""
     arguments = resource.arguments
     tags = _tag_blocks(arguments.get("tag"))
-    if not any(key.startswith((_CLUSTER_TAG, _AUTOSCALER_TAG)) for key in tags.data) and not (
-        tags.partial and clusters
-    ):
+    if not any(key.startswith((_CLUSTER_TAG, AUTOSCALER_TAG)) for key in tags.data) and not (tags.partial and clusters):
         return
     named = [Value(key, tag.place) for key, tag in tags.data.items() if key.startswith(_CLUSTER_TAG)]
     cluster = cluster_of(named[0] if named else unknown(arguments.place), clusters)
