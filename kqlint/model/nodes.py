@@ -8,7 +8,7 @@ from kqlint.kube.manifest import FieldRef
 from kqlint.kube.node_labels import ALIASES
 from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.requests import Amounts
-from kqlint.model.machines import DEVICES, MIG_PREFIX, SHARED_GPU, Catalog, Machine
+from kqlint.model.machines import DEVICES, DISK, MIG_PREFIX, SHARED_GPU, Catalog, Machine
 from kqlint.model.pools.declaration import PoolDeclaration
 from kqlint.text.values import Fields, Placeholder
 
@@ -74,6 +74,11 @@ class NodePool(NamedTuple):
     def at_worst(self) -> "NodePool":
         """With only as much of each resource as its nodes surely have."""
         return self._replace(allocatable={**self.allocatable, **self.at_least}) if self.at_least else self
+
+    def unreserved(self) -> "NodePool":
+        """With all but the last unit of its machine's cpu and memory, and any disk, as a script may set one up."""
+        nearly_all = {name: self.machine.capacity[name] - 1 for name in ("cpu", "memory")} if self.machine else {}
+        return self._replace(allocatable=self.allocatable | nearly_all | {DISK: UNLIMITED})
 
     def label_is_unknown(self, key: str) -> bool:
         """Whether its nodes may have this label, although `labels` does not say so."""

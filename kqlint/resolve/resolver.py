@@ -250,11 +250,14 @@ class Resolver:
     def _choose(self, nearest: Sequence[Manifest]) -> Manifest | None:
         if len(nearest) < 2:
             return nearest[0] if nearest else None
-        # Of two in one file or build, the later one is applied over the earlier.
-        alternatives = {(self.index.location(each), each.namespace): each for each in nearest}
+        alternatives = self._by_place(nearest)
         places = tuple(alternatives)
         choice = self._choices.pick(places) if len(places) > 1 else 0
         return alternatives[places[choice]]
+
+    def _by_place(self, same: Sequence[Manifest]) -> dict[tuple[SourceLocation, str | None], Manifest]:
+        """Of two in one file or build, the later one is applied over the earlier."""
+        return {(self.index.location(each), each.namespace): each for each in same}
 
     def _accepted(self, location: SourceLocation, candidates: Sequence[Manifest]) -> Manifest | None:
         chosen = self._choose(self.index.nearest(location, candidates))
@@ -333,7 +336,7 @@ class Resolver:
 
     def _chosen_together(self, policies: Sequence[Sequence[Manifest]]) -> Iterator[list[Manifest]]:
         """Many overlays, each with some of the policies, give too many combinations. One overlay is taken at a time."""
-        places = [{(self.index.location(each), each.namespace): each for each in same} for same in policies]
+        places = [self._by_place(same) for same in policies]
         choices = dict.fromkeys(tuple(each) for each in places if len(each) > 1)
         if math.prod(map(len, choices)) <= _MOST_POLICY_COMBINATIONS:
             return map(list, policies)

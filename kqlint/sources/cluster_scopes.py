@@ -100,12 +100,9 @@ def _used_by_overlays(files: set[str], whole: Scope) -> set[str]:
     kustomizations = sorted(file for file in files if os.path.basename(file) in KUSTOMIZATION_NAMES)
     if not kustomizations:
         return set()
-    from kqlint.sources.renderers.kustomize.layers import Layers
+    from kqlint.sources.renderers.kustomize.layers import files_named_by
 
-    layers = Layers(Inputs(whole.root, whole.provider))
-    for file in kustomizations:
-        layers.load(file)
-    return {file for layer in layers.all() for file in layer.named}
+    return files_named_by(kustomizations, whole.root, whole.provider)
 
 
 def _content(path: str, whole: Scope) -> bytes:

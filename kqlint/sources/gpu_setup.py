@@ -57,8 +57,12 @@ def _lines_of(name: str, config: Sharing, file: SourceFile) -> tuple[PointOrigin
     return tuple(_line_at(file, offset) for offset in offsets if offset >= 0)
 
 
+def _text_of(file: SourceFile) -> str:
+    return file.raw.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
 def _line_at(file: SourceFile, offset: int) -> PointOrigin:
-    text = file.raw.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    text = _text_of(file)
     number = file.raw.count(b"\n", 0, offset) + 1
     line = text.split("\n", number)[number - 1].rstrip()
     return PointOrigin(file.path, text, Span(number, len(line) - len(line.lstrip()) + 1, number, len(line) + 1))
@@ -66,7 +70,7 @@ def _line_at(file: SourceFile, offset: int) -> PointOrigin:
 
 def _documents_of(file: SourceFile) -> list[Any]:
     """In Terraform, each heredoc is a string under the name that it is given."""
-    text = file.raw.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    text = _text_of(file)
     if not file.path.endswith(TERRAFORM_ENDINGS):
         return _parsed(text)
     return [{name: body} for name, _, body in re.findall(_HEREDOC, text)]

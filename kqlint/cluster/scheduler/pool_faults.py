@@ -2,9 +2,7 @@
 
 from kqlint.cluster.scheduler.pod_requirements import PodRequirements, selection_for
 from kqlint.cluster.scheduler.wording import show_pool
-from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import Message, Reason
-from kqlint.model.machines import DISK
 from kqlint.model.nodes import NodePool, NodePools
 
 RESERVATION_VARIES = "how much a node keeps back varies with its image and settings"
@@ -34,15 +32,7 @@ def empty_pool_fault(needs: PodRequirements, opening: Message, nodes: NodePools)
 def fits_but_for_reservation(needs: PodRequirements) -> bool:
     """Whether some machine that it may use has more cpu and memory than the pod asks for, and enough of the rest."""
     pools = (each.pool for each in needs.selection.by_shape.values() if not needs.untolerated_taints(each.pool))
-    return any(_is_within_capacity(needs, pool) for pool in pools)
-
-
-def _is_within_capacity(needs: PodRequirements, pool: NodePool) -> bool:
-    if pool.machine is None:
-        return False
-    nearly_all = {resource: pool.machine.capacity[resource] - 1 for resource in ("cpu", "memory")}
-    # The pods' storage may be on a disk that a script sets up.
-    return needs.space_on(pool._replace(allocatable=pool.allocatable | nearly_all | {DISK: UNLIMITED})) > 0
+    return any(needs.space_on(pool.unreserved()) > 0 for pool in pools if pool.machine)
 
 
 def _with_one_node_each(nodes: NodePools) -> NodePools:

@@ -103,8 +103,8 @@ def _implied_gang(batches: Sequence[Batch], job: Job) -> Gang:
         least_at = policy.at("minAvailable")
         # Without a scheduling policy, the operator's gang scheduling may well be off.
         least = number_at(least_at, total if policy.value else 1)
-    elif job.runtime and job.runtime.at("spec", "podGroupPolicy", "volcano").value is not None:
-        least_at, least = job.runtime.at("spec", "podGroupPolicy", "volcano"), total
+    elif in_runtime := _runtime_policy(job):
+        least_at, least = in_runtime, total
     else:
         least_at = job.annotation_at(_MIN_MEMBER)
         least = as_integer(least_at.value) or 1
@@ -115,9 +115,15 @@ def _implied_gang(batches: Sequence[Batch], job: Job) -> Gang:
     return Gang(notes=(Reason("gang-never-whole", message, least_at, f"lower it to {total}, or run {least} pods"),))
 
 
+def _runtime_policy(job: Job) -> FieldRef | None:
+    """Where a TrainJob's runtime asks for a Volcano PodGroup."""
+    policy = job.runtime.at("spec", "podGroupPolicy", "volcano") if job.runtime else None
+    return policy if policy and policy.value is not None else None
+
+
 def _queue_of(batch: Batch, job: Job) -> FieldRef | None:
     owner = job.manifest
-    if job.runtime and job.runtime.at("spec", "podGroupPolicy", "volcano").value is not None:
+    if job.runtime and _runtime_policy(job):
         return first_written(jobset_annotation(owner, job.runtime, VOLCANO_QUEUE_NAME))
     return first_written(
         owner.at("spec", "runPolicy", "schedulingPolicy", "queue"),

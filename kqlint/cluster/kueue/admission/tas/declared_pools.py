@@ -21,12 +21,10 @@ from kqlint.cluster.scheduler.wording import allocatable_fields, show_amount, sh
 from kqlint.kube.labels import HOSTNAME
 from kqlint.kube.manifest import FieldRef, Manifest
 from kqlint.kube.node_labels import ARCH, COMPUTE_CLASS
-from kqlint.kube.quantity import UNLIMITED
 from kqlint.kube.reasons import Gap, Message, Reason
 from kqlint.kube.requests import is_extended, request_field
 from kqlint.kube.taints import show_taint, untolerated
 from kqlint.model.flavors import Flavor
-from kqlint.model.machines import DISK
 from kqlint.model.nodes import NodePool, NodePools
 from kqlint.model.pools.declaration import PoolDeclaration
 from kqlint.model.pools.levels import has_level, lacks_level, level_meant, shared_value
@@ -124,7 +122,8 @@ class PoolFit(NamedTuple):
         return None
 
     def _misfit(self, pools: Pools, wanted: PlacementRequest, lenient: PlacementRequest) -> Reason | None:
-        best = [_bound(list(map(_unreserved, types)), wanted, max, None) for types in pools.values()]
+        # How much a node keeps back varies, and is for the schedule gate to warn of.
+        best = [_bound([each.unreserved() for each in types], wanted, max, None) for types in pools.values()]
         if reason := self._no_room(best, lenient):
             return self._with_cause(reason, pools, best, lenient)
         if reason := self._no_room(best, wanted):
@@ -177,12 +176,6 @@ class PoolFit(NamedTuple):
         cause, at, help = barred[0]
         says = never(self.request, f"{subject(self.request, self.assigned.requests)} {cause}")
         return Reason(reason.rule, says, at, help, tuple(lines))
-
-
-def _unreserved(pool: NodePool) -> NodePool:
-    """How much a node keeps back varies, and is for the schedule gate to warn of."""
-    whole = {name: pool.machine.capacity[name] - 1 for name in ("cpu", "memory")} if pool.machine else {}
-    return pool._replace(allocatable=pool.allocatable | whole | {DISK: UNLIMITED})
 
 
 def _bound(
