@@ -58,7 +58,8 @@ def read_manifests(
         if isinstance(document, Unreadable):
             notes += _broken(document, file, text, templated, named)
             continue
-        if templated and _is_template(document, text):
+        written = text[document.start : document.end]
+        if templated and _is_template(document, written):
             notes += [UNREAD_TEMPLATE] if dig(document.data, "kind") else []
             continue
         if isinstance(document.data, list) and _holds_objects(document.data):
@@ -68,7 +69,7 @@ def read_manifests(
                 data = _still_encrypted({key: value for key, value in data.items() if key != "sops"})
             manifest = Manifest(data, FileOrigin(file, text, document, prefix), namespace)
             if not manifest.kind or not manifest.api_version:
-                notes += _untyped(manifest, document, "" if prefix else text[document.start : document.end])
+                notes += _untyped(manifest, document, "" if prefix else written)
             elif Placeholder in (type(manifest.kind), type(manifest.api_version)):
                 notes.append(UNREAD_TEMPLATE)
             else:
@@ -76,14 +77,12 @@ def read_manifests(
                     manifest.unknown_paths = tuple(_within(prefix, document.uncertain))
                 if document.duplicates:
                     notes += _duplicate_keys(manifest, document, prefix, text)
-                written = None if prefix else text[document.start : document.end]
-                manifests.append(mark_bare_names(manifest, written) if templated else manifest)
+                manifests.append(mark_bare_names(manifest, None if prefix else written) if templated else manifest)
     return Read(manifests, tuple(notes))
 
 
-def _is_template(document: Document, text: str) -> bool:
+def _is_template(document: Document, written: str) -> bool:
     """Template syntax within a string, as in a ConfigMap's data, does not make it one."""
-    written = text[document.start : document.end]
     if "#@" not in written and "[[" not in written:
         return False
     data = repr(document.data)

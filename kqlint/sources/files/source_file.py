@@ -148,10 +148,10 @@ class SourceFile:
 
     def read(self) -> Read:
         """A file of workloads alone is not kept, so that memory does not grow with the project."""
-        if self.templated and self.path != STDIN and ARGO_SKIP_MARK in self.raw:
-            return Read([], (_SKIPPED_BY_ARGO,) if self.kinds else ())
         read = self._read
         if read is None:
+            if self.templated and self.path != STDIN and ARGO_SKIP_MARK in self.raw:
+                return Read([], (_SKIPPED_BY_ARGO,) if self.kinds else ())
             read = read_file(self.path, self.raw, namespace=self.namespace, templated=self.templated, named=self.named)
             if self.kinds & {"Configuration", "KubeSchedulerConfiguration", *WORKFLOW_KINDS}:
                 read.manifests.extend(self._embedded(read.manifests))

@@ -97,6 +97,8 @@ class _KeptManifest(Manifest):
 def unless_kept(make: Callable[[Inputs], Builds], root: str, provider: FileProvider, *key: object) -> Builds:
     """`make` must depend on nothing but the key and what it reads of the Inputs that it is given."""
     inputs = Inputs(root, provider)
+    if current_cache() is None:
+        return make(inputs)
     builds = kept_builds((root, key), partial(make, inputs), inputs)
     if builds is None:
         recording = RecordingFiles(provider)
